@@ -1,0 +1,3 @@
+//! Shows what a compiler pass did, as a diff of control-flow graphs.
+
+pub mod diff;
