@@ -1,5 +1,34 @@
 //! Shows what a compiler pass did, as a diff of control-flow graphs.
+//!
+//! ```
+//! use passlens::diff::{Comparison, DiffOptions, Status};
+//! use passlens::manager::{Pipeline, RunOptions, Runner};
+//!
+//! let module = passlens::read("define i32 @f(i32 %x) { %unused = mul i32 %x, %x  ret i32 %x }").into_result()?;
+//! let f = module.find("f").unwrap();
+//! let pipeline = Pipeline::parse("dce", &passlens::passes::registry())?;
+//! let runner = Runner::new(module, &pipeline, RunOptions::default())?;
+//! let mut timeline = runner.timeline();
+//! let result = runner.run(&mut timeline)?;
+//! assert!(!passlens::print(&result).contains("mul"));
+//!
+//! let diff = Comparison::new(&timeline, 0..1).function(f, DiffOptions::default()).unwrap();
+//! assert_eq!(diff.status, Status::Changed);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+pub mod analysis;
+pub mod diagnostic;
 pub mod diff;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod graph;
+pub mod ir;
+pub mod limits;
+pub mod manager;
+pub mod passes;
+mod reading;
+mod syntax;
+pub mod timeline;
+
+pub use reading::{Reading, read};
+pub use syntax::{print, print_function};

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use super::Anchor;
+pub use crate::syntax::TokenKind;
+
 /// How a function, block or edge differs between two versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
@@ -115,22 +118,3 @@ pub struct Token {
     /// The value or block that the token names.
     pub target: Option<Anchor>,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TokenKind {
-    Opcode,
-    Keyword,
-    Type,
-    Local,
-    Global,
-    Label,
-    Literal,
-    String,
-    Metadata,
-    Punctuation,
-}
-
-/// Names a value or a block of one function, the same in every version that has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Anchor(pub u64);

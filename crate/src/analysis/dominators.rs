@@ -1,0 +1,114 @@
+//! Which blocks lie on every path from the entry to a block.
+
+use std::rc::Rc;
+
+use super::{Analyses, Analysis, Cfg, Subject};
+use crate::graph::{DominatorTree, IteratedFrontier};
+use crate::ir::{BlockId, Changes, Function, InstId, Value};
+
+/// An unreachable block dominates nothing, and nothing dominates it.
+#[derive(Debug, PartialEq)]
+pub struct Dominators {
+    cfg: Rc<Cfg>,
+    pub(crate) tree: DominatorTree,
+}
+
+impl Analysis for Dominators {
+    const NAME: &'static str = "dominators";
+    const READS: Changes = Changes::CONTROL_FLOW;
+
+    fn compute(subject: Subject, analyses: &mut Analyses) -> Dominators {
+        Dominators::new(analyses.get(subject))
+    }
+}
+
+impl Dominators {
+    pub fn new(cfg: Rc<Cfg>) -> Dominators {
+        Dominators { tree: DominatorTree::new(&cfg.graph, 0), cfg }
+    }
+
+    pub fn cfg(&self) -> &Rc<Cfg> {
+        &self.cfg
+    }
+
+    /// A reachable block dominates itself.
+    pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        self.cfg.is_reachable(above)
+            && self.cfg.is_reachable(below)
+            && self.tree.dominates(self.cfg.number(above), self.cfg.number(below))
+    }
+
+    /// Whether every path to `block` takes the edge from `source` to `target`.
+    pub fn edge_dominates(
+        &self,
+        function: &Function,
+        source: BlockId,
+        target: BlockId,
+        block: BlockId,
+    ) -> bool {
+        let is_only_way_in = |other| {
+            other == source || !self.cfg.is_reachable(other) || self.dominates(target, other)
+        };
+        self.dominates(target, block)
+            && !self.dominates(target, source)
+            && self.cfg.predecessors(target).all(is_only_way_in)
+            && function.successors(source).iter().filter(|own| **own == target).count() == 1
+    }
+
+    /// Whether `value` may be used just before `place`. Within one block this walks the block.
+    pub fn is_available_at(&self, function: &Function, value: Value, place: InstId) -> bool {
+        let Some(definition) = value.as_instruction() else { return true };
+        let (home, block) = (function.block_of(definition), function.block_of(place));
+        match function[definition].successors() {
+            [normal, ..] if function[definition].opcode.is_call() => {
+                self.edge_dominates(function, home, *normal, block)
+            }
+            _ if home == block => function.following(definition).any(|id| id == place),
+            _ => self.dominates(home, block),
+        }
+    }
+
+    /// The immediate dominator.
+    pub fn parent(&self, block: BlockId) -> Option<BlockId> {
+        Some(self.cfg.block(self.tree.parent(self.cfg.try_number(block)?)?))
+    }
+
+    pub fn children(
+        &self,
+        block: BlockId,
+    ) -> impl ExactSizeIterator<Item = BlockId> + DoubleEndedIterator + '_ {
+        self.cfg.blocks_of(self.tree.children(self.cfg.number(block)))
+    }
+
+    pub fn depth(&self, block: BlockId) -> u32 {
+        self.tree.depth(self.cfg.number(block))
+    }
+
+    /// The reachable blocks, each directly before all that it dominates.
+    pub fn preorder(&self) -> impl ExactSizeIterator<Item = BlockId> + DoubleEndedIterator + '_ {
+        self.cfg.blocks_of(self.tree.preorder())
+    }
+
+    pub fn common_dominator(&self, a: BlockId, b: BlockId) -> Option<BlockId> {
+        Some(
+            self.cfg.block(
+                self.tree.common_ancestor(self.cfg.try_number(a)?, self.cfg.try_number(b)?)?,
+            ),
+        )
+    }
+
+    /// A finder of the blocks where definitions meet, which can be asked many times.
+    pub(crate) fn meeting_points(
+        &self,
+    ) -> impl FnMut(&[BlockId], &dyn Fn(BlockId) -> bool) -> Vec<BlockId> + '_ {
+        let mut scratch = IteratedFrontier::new(&self.cfg.graph, &self.tree);
+        move |defining, keep| {
+            let reachable = defining.iter().filter(|block| self.cfg.is_reachable(**block));
+            let numbers: Vec<u32> = reachable.map(|block| self.cfg.number(*block)).collect();
+            let found = scratch.iterated_frontier(&self.cfg.graph, &self.tree, &numbers, |node| {
+                keep(self.cfg.block(node))
+            });
+            self.cfg.blocks_of(&found).collect()
+        }
+    }
+}

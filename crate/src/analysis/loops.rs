@@ -1,0 +1,96 @@
+//! Natural loops: cycles with one entry, the header. Irreducible cycles are not loops here.
+
+use std::rc::Rc;
+
+use super::{Analyses, Analysis, Cfg, Dominators, Subject};
+use crate::graph::{LoopId, NaturalLoops};
+use crate::ir::{BlockId, Changes};
+
+/// Means something only to the [`Loops`] that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Loop(LoopId);
+
+#[derive(Debug, PartialEq)]
+pub struct Loops {
+    cfg: Rc<Cfg>,
+    forest: NaturalLoops,
+}
+
+impl Analysis for Loops {
+    const NAME: &'static str = "loops";
+    const READS: Changes = Changes::CONTROL_FLOW;
+
+    fn compute(subject: Subject, analyses: &mut Analyses) -> Loops {
+        let dominators: Rc<Dominators> = analyses.get(subject);
+        let cfg = dominators.cfg().clone();
+        Loops { forest: NaturalLoops::new(&cfg.graph, &dominators.tree), cfg }
+    }
+}
+
+impl Loops {
+    /// Each loop before those inside it.
+    pub fn outermost_first(&self) -> impl DoubleEndedIterator<Item = Loop> + use<> {
+        self.forest.loops().map(Loop)
+    }
+
+    pub fn header(&self, of: Loop) -> BlockId {
+        self.cfg.block(self.forest.header(of.0))
+    }
+
+    pub fn parent(&self, of: Loop) -> Option<Loop> {
+        self.forest.parent(of.0).map(Loop)
+    }
+
+    /// 1 for an outermost loop.
+    pub fn depth(&self, of: Loop) -> u32 {
+        self.forest.depth(of.0)
+    }
+
+    /// With those of inner loops, in reverse postorder.
+    pub fn blocks(&self, of: Loop) -> Vec<BlockId> {
+        let mut blocks: Vec<BlockId> = self.cfg.blocks_of(self.forest.blocks(of.0)).collect();
+        blocks.sort_by_key(|block| self.cfg.rank(*block));
+        blocks
+    }
+
+    pub fn innermost(&self, block: BlockId) -> Option<Loop> {
+        self.forest.innermost(self.cfg.try_number(block)?).map(Loop)
+    }
+
+    /// False for a block that is newer than this result.
+    pub fn contains(&self, of: Loop, block: BlockId) -> bool {
+        self.cfg.try_number(block).is_some_and(|node| self.forest.contains(of.0, node))
+    }
+
+    /// The blocks with an edge back to the header.
+    pub fn latches(&self, of: Loop) -> Vec<BlockId> {
+        self.cfg.predecessors(self.header(of)).filter(|block| self.contains(of, *block)).collect()
+    }
+
+    /// The one block outside that leads to the header, if it leads nowhere else.
+    pub fn preheader(&self, of: Loop) -> Option<BlockId> {
+        let mut outside =
+            self.cfg.predecessors(self.header(of)).filter(|block| !self.contains(of, *block));
+        outside
+            .next()
+            .filter(|block| outside.next().is_none() && self.cfg.successors(*block).len() == 1)
+    }
+
+    /// The edges that leave the loop.
+    pub fn exit_edges(&self, of: Loop) -> Vec<(BlockId, BlockId)> {
+        let edges = self
+            .blocks(of)
+            .into_iter()
+            .flat_map(|block| self.cfg.successors(block).map(move |target| (block, target)));
+        edges.filter(|(_, target)| !self.contains(of, *target)).collect()
+    }
+
+    /// The blocks outside that the loop leads to, each once.
+    pub fn exit_blocks(&self, of: Loop) -> Vec<BlockId> {
+        let mut exits: Vec<BlockId> =
+            self.exit_edges(of).into_iter().map(|(_, target)| target).collect();
+        exits.sort_by_key(|block| self.cfg.number(*block));
+        exits.dedup();
+        exits
+    }
+}

@@ -1,0 +1,22 @@
+//! Facts about programs, one analysis a file, and the cache that keeps them.
+
+mod cache;
+mod call_graph;
+mod cfg;
+mod dominators;
+mod frontiers;
+mod liveness;
+mod loops;
+mod post_dominators;
+mod verifier;
+
+pub(crate) use cache::Cache;
+pub use cache::{Analyses, Analysis, AnalysisEvent, AnalysisUse, Clock, Level, Subject, Unit};
+pub use call_graph::CallGraph;
+pub use cfg::Cfg;
+pub use dominators::Dominators;
+pub use frontiers::Frontiers;
+pub use liveness::Liveness;
+pub use loops::{Loop, Loops};
+pub use post_dominators::PostDominators;
+pub(crate) use verifier::{mark_faults, verify_function};

@@ -1,0 +1,87 @@
+//! Judges whether a function is a valid program: its shape, its types, and the dominance of its values.
+//!
+//! It does not check debug info or which attributes go together.
+
+mod dominance;
+mod shape;
+mod types;
+
+use std::rc::Rc;
+
+use super::{Cfg, Dominators};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{BlockId, Describer, Entity, Fault, Function, Global, Module, Type};
+use crate::limits;
+use crate::syntax::Printer;
+
+/// Verifies each function that was read whole, and marks those with faults so that passes skip them.
+pub(crate) fn mark_faults(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
+    let readable = module.functions().filter(|(_, function)| function.has_valid_body());
+    let verdicts: Vec<_> =
+        readable.map(|(id, function)| (id, verify_function(module, function))).collect();
+    for (id, faults) in verdicts {
+        for (block, diagnostic) in faults {
+            if let Some(Global::Function(function)) = module.globals.get_mut(&id) {
+                Rc::make_mut(function)
+                    .faults
+                    .push(Fault { block: Some(block), message: diagnostic.message.clone() });
+            }
+            if diagnostics.len() < limits::DIAGNOSTICS {
+                diagnostics.push(diagnostic);
+            }
+        }
+    }
+}
+
+pub(crate) fn verify_function(module: &Module, function: &Function) -> Vec<(BlockId, Diagnostic)> {
+    let mut verifier =
+        Verifier { module, function, say: Describer { module, function }, faults: Vec::new() };
+    verifier.check_references();
+    if verifier.faults.is_empty() {
+        let dominators = Dominators::new(Rc::new(Cfg::new(function)));
+        verifier.check_shape(dominators.cfg());
+        verifier.check_types();
+        verifier.check_dominance(&dominators);
+    }
+    verifier.faults
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    say: Describer<'a>,
+    faults: Vec<(BlockId, Diagnostic)>,
+}
+
+impl Verifier<'_> {
+    /// Only a faulty pass can break this, and the other checks rely on it.
+    fn check_references(&mut self) {
+        let function = self.function;
+        for id in function.instructions() {
+            let values = function[id].operands.iter().filter_map(|operand| operand.as_entity());
+            let blocks = function[id].blocks.iter().map(|block| Entity::Block(*block));
+            if !values.chain(blocks).all(|entity| function.contains(entity)) {
+                self.fault(
+                    id,
+                    format!("{} uses a value or a block that was deleted", self.say.entity(id)),
+                );
+            }
+        }
+    }
+
+    fn fault(&mut self, place: impl Into<Entity>, message: impl Into<String>) {
+        let place = place.into();
+        let block = match place {
+            Entity::Instruction(id) => self.function.block_of(id),
+            Entity::Block(block) => block,
+            Entity::Argument(_) => self.function.entry(),
+        };
+        if self.faults.len() < limits::DIAGNOSTICS {
+            self.faults.push((block, Diagnostic::error(self.function.span_of(place), message)));
+        }
+    }
+
+    fn spell(&self, ty: Type) -> Rc<str> {
+        Printer::for_picture(self.module, false).type_text(ty)
+    }
+}

@@ -1,0 +1,163 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Shows what a compiler pass did. The passes are our own, named after their LLVM counterparts.
+#[derive(Parser)]
+#[command(version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Runs passes and prints the result
+    Opt(Opt),
+    /// Lists the passes
+    Passes(Passes),
+}
+
+#[derive(Args)]
+pub struct Opt {
+    #[command(flatten)]
+    pub files: Files,
+    /// Passes, as in 'mem2reg,cgscc(inline,function(sccp))' or 'default'
+    #[arg(short, long = "passes", value_name = "PIPELINE")]
+    pub pipeline: Option<String>,
+    #[command(flatten)]
+    pub run: Run,
+    #[command(flatten)]
+    pub trace: Trace,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    #[command(flatten)]
+    pub files: Files,
+    /// Passes, as in 'mem2reg,cgscc(inline,function(sccp))' or 'default'
+    #[arg(short, long = "passes", value_name = "PIPELINE")]
+    pub pipeline: String,
+    /// The function to show. A picture without one shows the first that changed
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Shows the call graph instead of a function
+    #[arg(long, conflicts_with = "function")]
+    pub call_graph: bool,
+    #[arg(long, default_value = "text")]
+    pub format: DiffFormat,
+    /// Adds boxes and edge points to the JSON
+    #[arg(long)]
+    pub layout: bool,
+    /// The side that an SVG shows
+    #[arg(long, default_value = "unified")]
+    pub view: View,
+    /// The colours of an SVG
+    #[arg(long, default_value = "auto")]
+    pub theme: Theme,
+    /// Shows and compares debug locations and records
+    #[arg(long)]
+    pub debug_info: bool,
+    #[command(flatten)]
+    pub run: Run,
+}
+
+#[derive(Args)]
+pub struct Passes {
+    #[arg(long, default_value = "text")]
+    pub format: ListFormat,
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// The IR, or - for standard input
+    pub file: PathBuf,
+    /// Writes to this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Refuses text that would be repaired with a warning
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Choosing what runs")]
+pub struct Run {
+    /// Leaves out these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub skip: Vec<String>,
+    /// Leaves out this pass and all after it
+    #[arg(long, value_name = "PASS")]
+    pub skip_from: Option<String>,
+    /// Leaves out all after this pass
+    #[arg(long, value_name = "PASS")]
+    pub skip_after: Option<String>,
+    /// Changes no other function; may be repeated
+    #[arg(long, value_name = "FUNCTION")]
+    pub only: Vec<String>,
+    /// Runs only the first N transforms, each on one unit, for bisecting
+    #[arg(long, value_name = "N")]
+    pub stop_after: Option<usize>,
+    /// Leaves functions marked optnone alone, as LLVM does
+    #[arg(long)]
+    pub honour_optnone: bool,
+    /// Verifies after every pass, so that a failure names it
+    #[arg(long)]
+    pub verify_each: bool,
+    /// After every pass, computes each cached analysis again and compares (slow)
+    #[arg(long)]
+    pub verify_analyses: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Watching the run, on standard error")]
+pub struct Trace {
+    /// Prints the IR before these passes, or 'all'
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub print_before: Vec<String>,
+    /// Prints the IR after these passes, or 'all'
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub print_after: Vec<String>,
+    /// Prints the IR after each pass that changed it
+    #[arg(long)]
+    pub print_changed: bool,
+    /// Prints what each pass did or declined, and why
+    #[arg(long)]
+    pub remarks: bool,
+    /// Prints each step, with what triggered it and the analyses it used
+    #[arg(long)]
+    pub trace: bool,
+    /// Prints the time of each pass and analysis
+    #[arg(long)]
+    pub time_passes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum DiffFormat {
+    Text,
+    Json,
+    Svg,
+    Dot,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ListFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum View {
+    Unified,
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Theme {
+    Auto,
+    Light,
+    Dark,
+}

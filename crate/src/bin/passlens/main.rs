@@ -1,0 +1,22 @@
+//! The `passlens` command.
+
+mod arguments;
+mod files;
+mod opt;
+mod passes;
+mod problem;
+mod running;
+mod trace;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Opt(arguments) => opt::run(&arguments),
+        Command::Passes(arguments) => passes::run(&arguments),
+    };
+    outcome.map_or_else(problem::Problem::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,20 @@
+//! `passlens opt`
+
+use crate::arguments::Opt;
+use crate::problem::Problem;
+use crate::trace::Tracer;
+use crate::{files, running};
+
+pub fn run(arguments: &Opt) -> Result<(), Problem> {
+    let pipeline = running::pipeline(arguments.pipeline.as_deref().unwrap_or_default())?;
+    let mut tracer = Tracer::new(&arguments.trace, &pipeline, arguments.run.stop_after)?;
+    let module = files::read_module(&arguments.files)?;
+    let module = running::runner(module, &pipeline, &arguments.run)?
+        .run(&mut tracer)
+        .map_err(Problem::input)?;
+    tracer.finish();
+    files::write(arguments.files.output.as_deref(), &passlens::print(&module))?;
+    // Freeing a large module takes a while, and the process is about to end.
+    std::mem::forget(module);
+    Ok(())
+}

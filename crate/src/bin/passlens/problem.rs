@@ -1,0 +1,49 @@
+//! Messages on standard error, and exit statuses.
+
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use passlens::diagnostic::{Diagnostic, Severity};
+
+/// Each holds the whole text to print.
+pub enum Problem {
+    Input(String),
+    Usage(String),
+}
+
+impl Problem {
+    pub fn input(message: impl std::fmt::Display) -> Problem {
+        Problem::Input(format!("error: {message}"))
+    }
+
+    pub fn usage(message: impl std::fmt::Display) -> Problem {
+        Problem::Usage(format!("error: {message}"))
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (text, status) = match self {
+            Problem::Input(text) => (text, 1),
+            Problem::Usage(text) => (text, 2),
+        };
+        eprintln!("{text}");
+        ExitCode::from(status)
+    }
+}
+
+/// The message with `FILE:LINE:COLUMN` and the line it points at.
+pub fn located(diagnostic: &Diagnostic, file: &str, text: &str) -> String {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let start = text.floor_char_boundary(diagnostic.span.start as usize);
+    let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    let end = text.floor_char_boundary(diagnostic.span.end as usize).clamp(start, line_end);
+    let snippet = Snippet::source(&text[line_start..line_end])
+        .path(file)
+        .line_start(diagnostic.line_and_column(text).0)
+        .annotation(AnnotationKind::Primary.span(start - line_start..end - line_start));
+    Renderer::plain().render(&[level.primary_title(&diagnostic.message).element(snippet)])
+}

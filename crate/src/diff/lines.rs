@@ -1,0 +1,193 @@
+//! Compares the instructions of two blocks, down to their tokens.
+
+use imara_diff::{Algorithm, Diff, InternedInput, Interner};
+
+use super::pairing::{Pairing, Version};
+use super::{Anchor, DiffOptions, Line, LineDiff, LineStatus, Token};
+use crate::ir::{BlockId, Entity, InstId};
+use crate::syntax::{Identity, Listing, Printer};
+
+pub(super) struct LineComparer<'a> {
+    /// Before and after.
+    sides: [Option<(Version<'a>, Printer<'a>)>; 2],
+    pairing: &'a Pairing,
+    options: DiffOptions,
+}
+
+/// What makes two tokens the same.
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'t> {
+    Text(&'t str),
+    Shared(Identity),
+    /// Something that only this side has.
+    Unpaired(usize, Entity),
+}
+
+const BEFORE: usize = 0;
+const AFTER: usize = 1;
+
+impl<'a> LineComparer<'a> {
+    pub fn new(
+        before: Option<Version<'a>>,
+        after: Option<Version<'a>>,
+        pairing: &'a Pairing,
+        options: DiffOptions,
+    ) -> Self {
+        let with_printer = |version: Version<'a>| {
+            (version, Printer::for_picture(version.module, options.debug_info))
+        };
+        LineComparer {
+            sides: [before.map(with_printer), after.map(with_printer)],
+            pairing,
+            options,
+        }
+    }
+
+    pub fn signature(&mut self) -> LineDiff {
+        let listings = self.sides.each_mut().map(|side| {
+            let (version, printer) = side.as_mut()?;
+            printer.signature(version.function);
+            Some(printer.take())
+        });
+        self.line(Anchor(u64::MAX), listings, usize::MAX)
+    }
+
+    /// The lines of a block that either side may lack.
+    pub fn block(&mut self, old: Option<BlockId>, new: Option<BlockId>) -> Vec<LineDiff> {
+        let (old, new) = (self.instructions(BEFORE, old), self.instructions(AFTER, new));
+        // Instructions that kept their order are the common subsequence; other pairs have moved.
+        let mut input = empty_input();
+        input.update_before(old.iter().map(|id| self.key(BEFORE, (*id).into())));
+        input.update_after(new.iter().map(|id| self.key(AFTER, (*id).into())));
+        let order = Diff::compute(Algorithm::Histogram, &input);
+        let (mut lines, mut i, mut j) = (Vec::with_capacity(old.len().max(new.len())), 0, 0);
+        while i < old.len() || j < new.len() {
+            if i < old.len() && order.is_removed(i as u32) {
+                lines.push(self.one_sided(BEFORE, old[i]));
+                i += 1;
+            } else if j < new.len() && order.is_added(j as u32) {
+                lines.push(self.one_sided(AFTER, new[j]));
+                j += 1;
+            } else {
+                lines.push(self.instruction(Some(old[i]), Some(new[j])));
+                (i, j) = (i + 1, j + 1);
+            }
+        }
+        lines
+    }
+
+    fn instructions(&self, side: usize, block: Option<BlockId>) -> Vec<InstId> {
+        let Some(((Version { function, .. }, _), block)) = self.sides[side].as_ref().zip(block)
+        else {
+            return Vec::new();
+        };
+        function
+            .instructions_in(block)
+            .filter(|id| self.options.debug_info || !function[*id].is_debug())
+            .collect()
+    }
+
+    fn one_sided(&mut self, side: usize, id: InstId) -> LineDiff {
+        let partner = if side == BEFORE { self.pairing.after(id) } else { self.pairing.before(id) };
+        match (partner, side) {
+            (Some(Entity::Instruction(new)), BEFORE) => LineDiff {
+                status: LineStatus::MovedOut,
+                after: None,
+                ..self.instruction(Some(id), Some(new))
+            },
+            (Some(Entity::Instruction(old)), _) => LineDiff {
+                status: LineStatus::MovedIn,
+                before: None,
+                ..self.instruction(Some(old), Some(id))
+            },
+            (_, BEFORE) => self.instruction(Some(id), None),
+            _ => self.instruction(None, Some(id)),
+        }
+    }
+
+    fn instruction(&mut self, old: Option<InstId>, new: Option<InstId>) -> LineDiff {
+        let mut print = |side: usize, id: Option<InstId>| {
+            let ((version, printer), id) = self.sides[side].as_mut().zip(id)?;
+            printer.instruction(version.function, id);
+            Some(printer.take())
+        };
+        let listings = [print(BEFORE, old), print(AFTER, new)];
+        // A new name for the very same instruction shows where it is defined, and not at its uses.
+        self.line(
+            Entity::from(new.or(old).expect("a line has a side")).into(),
+            listings,
+            usize::from(old == new),
+        )
+    }
+
+    /// The first `spelled` tokens are compared by their text.
+    fn line(&self, anchor: Anchor, listings: [Option<Listing>; 2], spelled: usize) -> LineDiff {
+        let (status, marks) = match &listings {
+            [Some(old), Some(new)] => match self.token_diff([old, new], spelled) {
+                None => (LineStatus::Same, None),
+                marks => (LineStatus::Changed, marks),
+            },
+            [Some(_), None] => (LineStatus::Removed, None),
+            _ => (LineStatus::Added, None),
+        };
+        let [old, new] = listings;
+        let before = old.map(|old| {
+            self.finish(BEFORE, old, |index| {
+                marks.as_ref().is_some_and(|marks| marks.is_removed(index))
+            })
+        });
+        let after = new.map(|new| {
+            self.finish(AFTER, new, |index| {
+                marks.as_ref().is_some_and(|marks| marks.is_added(index))
+            })
+        });
+        LineDiff { anchor, status, before, after }
+    }
+
+    /// `None` if no token differs.
+    fn token_diff(&self, listings: [&Listing; 2], spelled: usize) -> Option<Diff> {
+        let keys = |side: usize| {
+            let listing = listings[side];
+            listing.tokens.iter().enumerate().map(move |(index, token)| match token.identity {
+                Identity::Local(entity) if index >= spelled => self.key(side, entity),
+                Identity::Global(_) if index >= spelled => Key::Shared(token.identity),
+                Identity::Metadata(_) | Identity::Group(_) => Key::Shared(token.identity),
+                _ => Key::Text(&listing.text[token.range.clone()]),
+            })
+        };
+        if keys(BEFORE).eq(keys(AFTER)) {
+            return None;
+        }
+        let mut input = empty_input();
+        input.update_before(keys(BEFORE));
+        input.update_after(keys(AFTER));
+        Some(Diff::compute(Algorithm::Myers, &input))
+    }
+
+    fn key<'t>(&self, side: usize, entity: Entity) -> Key<'t> {
+        let shared = if side == BEFORE {
+            self.pairing.after(entity)
+        } else {
+            self.pairing.before(entity).map(|_| entity)
+        };
+        shared.map_or(Key::Unpaired(side, entity), |entity| Key::Shared(Identity::Local(entity)))
+    }
+
+    fn finish(&self, side: usize, listing: Listing, is_changed: impl Fn(u32) -> bool) -> Line {
+        let tokens = listing.tokens.into_iter().zip(0..).map(|(token, index)| {
+            let target = match token.identity {
+                Identity::Local(entity) if side == BEFORE => {
+                    Some(self.pairing.after(entity).unwrap_or(entity).into())
+                }
+                Identity::Local(entity) => Some(entity.into()),
+                _ => None,
+            };
+            Token { range: token.range, kind: token.kind, changed: is_changed(index), target }
+        });
+        Line { tokens: tokens.collect(), text: listing.text }
+    }
+}
+
+fn empty_input<'t>() -> InternedInput<Key<'t>> {
+    InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(0) }
+}

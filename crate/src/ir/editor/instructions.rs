@@ -1,0 +1,203 @@
+//! Edits to instructions.
+
+use super::{Changes, Editor, EventKind, Origin};
+use crate::ir::{BlockId, ConstantKind, Entity, InstId, Instruction, Name, Opcode, Value};
+
+/// Where an instruction goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Before(InstId),
+    After(InstId),
+    /// After the phis that the block has: the place for another.
+    AfterPhis(BlockId),
+    BeforeTerminator(BlockId),
+    /// Last in a block that has no terminator yet.
+    End(BlockId),
+}
+
+impl Editor<'_> {
+    /// Adds an instruction. Its name is made unique, and if it has no debug location it takes its origin's.
+    pub fn insert(
+        &mut self,
+        place: Place,
+        mut instruction: Instruction,
+        origin: impl Into<Origin>,
+    ) -> InstId {
+        let origin = origin.into();
+        instruction.name =
+            if instruction.has_result() { self.grant_name(instruction.name) } else { Name::None };
+        if let Origin::CreatedFrom(Entity::Instruction(source)) = origin
+            && self.contains(source)
+        {
+            instruction.span = self[source].span;
+            if !matches!(instruction.opcode, Opcode::Phi | Opcode::Alloca) {
+                instruction.location = instruction.location.or(self[source].location);
+            }
+        }
+        let (block, next) = self.resolve(place);
+        let changes = self.changes_from(&instruction);
+        let function = self.write(changes);
+        let id = function.allocate(instruction);
+        function.link(id, block, next);
+        self.add_to_indices(id);
+        self.record(id, EventKind::Created(origin));
+        id
+    }
+
+    /// Deletes an instruction. Whatever still uses it gets poison, which a debug record shows as optimised out.
+    pub fn remove(&mut self, id: InstId) {
+        self.record(id, EventKind::Removed);
+        self.delete(id);
+    }
+
+    /// Makes every user of the instruction use `value`, and deletes it.
+    pub fn replace(&mut self, id: InstId, value: impl Into<Value>) {
+        let value = value.into();
+        self.record(id, EventKind::ReplacedBy(value));
+        self.replace_uses(id, value);
+        self.delete(id);
+    }
+
+    /// Makes every user of `old`, debug records included, use `new`.
+    pub fn replace_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
+        let (old, new) = (old.into(), new.into());
+        for user in self.users_where(old, |_| old != new) {
+            self.replace_operand(user, old, new);
+        }
+    }
+
+    /// Replaces each `old` among the operands of one instruction.
+    pub fn replace_operand(&mut self, user: InstId, old: Value, new: Value) {
+        for index in 0..self[user].operands.len() {
+            if self[user].operands[index] == old {
+                self.set_operand(user, index, new);
+            }
+        }
+    }
+
+    pub fn set_operand(&mut self, user: InstId, index: usize, value: impl Into<Value>) {
+        let (old, new) = (self[user].operands[index], value.into());
+        if old == new {
+            return;
+        }
+        let is_debug = self[user].is_debug();
+        if let Some(uses) = self.uses.get_mut() {
+            uses.get_mut().remove(old, is_debug);
+            uses.get_mut().add(new, user, is_debug);
+        }
+        let mut changes = Changes::INSTRUCTIONS;
+        changes.set(Changes::CALLS, self.mentions_global(old) || self.mentions_global(new));
+        self.write(changes).instruction_mut(user).operands[index] = new;
+        self.record(user, EventKind::Changed);
+    }
+
+    /// Changes an instruction in place, so that it keeps its identity. Its name is not the closure's to change.
+    pub fn modify(&mut self, id: InstId, change: impl FnOnce(&mut Instruction)) {
+        let old = self.shared(id);
+        let mut new = Instruction::clone(&old);
+        change(&mut new);
+        new.name = match (old.has_result(), new.has_result()) {
+            (_, false) => Name::None,
+            (true, true) => old.name,
+            (false, true) => self.grant_name(new.name),
+        };
+        if new == *old {
+            return;
+        }
+        let mut changes = self.changes_from(&old) | self.changes_from(&new);
+        changes.set(Changes::CONTROL_FLOW, old.successors() != new.successors());
+        self.remove_from_indices(id);
+        self.write(changes).set_instruction(id, new);
+        self.add_to_indices(id);
+        self.record(id, EventKind::Changed);
+    }
+
+    /// Puts `new` in the place of an instruction, keeping its identity, name, users and debug location.
+    pub fn rewrite(&mut self, id: InstId, new: Instruction) {
+        self.modify(id, |old| *old = Instruction { location: old.location, span: old.span, ..new });
+    }
+
+    pub fn move_to(&mut self, id: InstId, place: Place) {
+        let (block, next) = self.resolve(place);
+        let source = self.block_of(id);
+        if next == Some(id) || (source, self.next(id)) == (block, next) {
+            return;
+        }
+        let moved = self.shared(id);
+        if let Some(predecessors) = self.predecessors.get_mut() {
+            predecessors.remove(source, moved.successors());
+            predecessors.add(block, moved.successors());
+        }
+        let changes = if moved.is_terminator() { Changes::CONTROL_FLOW } else { Changes::empty() };
+        let function = self.write(changes | Changes::INSTRUCTIONS);
+        function.unlink(id);
+        function.link(id, block, next);
+        self.record(id, EventKind::Moved(source));
+    }
+
+    fn delete(&mut self, id: InstId) {
+        if self[id].has_result() {
+            let users = self.users_where(id.into(), |user| user != id);
+            if !users.is_empty() {
+                let poison = self.context().poison(self[id].ty);
+                users
+                    .into_iter()
+                    .for_each(|user| self.replace_operand(user, id.into(), poison.into()));
+            }
+        }
+        self.remove_from_indices(id);
+        let changes = self.changes_from(&self[id]);
+        let function = self.write(changes);
+        function.unlink(id);
+        function.free(id);
+    }
+
+    fn resolve(&self, place: Place) -> (BlockId, Option<InstId>) {
+        match place {
+            Place::Before(id) => (self.block_of(id), Some(id)),
+            Place::After(id) => (self.block_of(id), self.next(id)),
+            Place::AfterPhis(block) => {
+                (block, self.instructions_in(block).find(|id| !self[*id].is_phi()))
+            }
+            Place::BeforeTerminator(block) => (block, Some(self.terminator(block))),
+            Place::End(block) => (block, None),
+        }
+    }
+
+    fn add_to_indices(&mut self, id: InstId) {
+        let instruction = &self.function[id];
+        if let Some(uses) = self.uses.get_mut() {
+            uses.get_mut().add_all(id, instruction);
+        }
+        if let Some(predecessors) = self.predecessors.get_mut() {
+            predecessors.add(self.function.block_of(id), instruction.successors());
+        }
+    }
+
+    fn remove_from_indices(&mut self, id: InstId) {
+        let instruction = &self.function[id];
+        if let Some(uses) = self.uses.get_mut() {
+            uses.get_mut().remove_all(instruction);
+        }
+        if let Some(predecessors) = self.predecessors.get_mut() {
+            predecessors.remove(self.function.block_of(id), instruction.successors());
+        }
+    }
+
+    /// What changes when this instruction comes or goes.
+    fn changes_from(&self, instruction: &Instruction) -> Changes {
+        let mut changes = Changes::INSTRUCTIONS;
+        changes.set(Changes::CONTROL_FLOW, instruction.is_terminator());
+        let mentions_global =
+            || instruction.operands.iter().any(|operand| self.mentions_global(*operand));
+        changes.set(Changes::CALLS, instruction.opcode.is_call() || mentions_global());
+        changes
+    }
+
+    fn mentions_global(&self, value: Value) -> bool {
+        let is_global = &mut |kind: &ConstantKind| {
+            matches!(kind, ConstantKind::Global(_) | ConstantKind::BlockAddress(..))
+        };
+        value.as_constant().is_some_and(|constant| self.context().any_part(constant, is_global))
+    }
+}

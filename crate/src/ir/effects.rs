@@ -1,0 +1,315 @@
+//! The one table of what instructions can do beside computing a result.
+
+use super::{
+    AttributeValue, Attributes, BinaryOp, Context, Flags, Instruction, Intrinsic, Module, Opcode,
+    Ordering, Value,
+};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Effects: u8 {
+        const READS = 1;
+        const WRITES = 1 << 1;
+        /// It may be undefined behaviour, so it must not run where it did not run before.
+        const MAY_TRAP = 1 << 2;
+        const MAY_NOT_RETURN = 1 << 3;
+        const MAY_UNWIND = 1 << 4;
+        /// The set of threads that run it together must not change.
+        const CONVERGENT = 1 << 5;
+        /// Its place is part of the function's structure: a terminator or a pad.
+        const PINNED = 1 << 6;
+    }
+}
+
+impl Effects {
+    /// Whether the instruction can go when nothing uses its result.
+    pub fn is_removable(self) -> bool {
+        !self.intersects(
+            Effects::WRITES | Effects::MAY_NOT_RETURN | Effects::MAY_UNWIND | Effects::PINNED,
+        )
+    }
+
+    /// Whether the instruction may run on paths where it did not.
+    pub fn is_speculatable(self) -> bool {
+        self.is_empty()
+    }
+
+    /// Whether the next instruction is sure to run after this one.
+    pub fn always_continues(self) -> bool {
+        !self.intersects(Effects::MAY_NOT_RETURN | Effects::MAY_UNWIND)
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct MemoryAccess: u8 {
+        const READ = Effects::READS.bits();
+        const WRITE = Effects::WRITES.bits();
+    }
+}
+
+/// What a call may do to each kind of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryEffects {
+    /// Memory reached through pointer arguments.
+    pub arguments: MemoryAccess,
+    /// Memory that no code in this module can reach.
+    pub inaccessible: MemoryAccess,
+    pub other: MemoryAccess,
+}
+
+impl MemoryEffects {
+    pub const NONE: MemoryEffects = MemoryEffects::everywhere(MemoryAccess::empty());
+    pub const ANY: MemoryEffects = MemoryEffects::everywhere(MemoryAccess::all());
+
+    pub const fn everywhere(access: MemoryAccess) -> MemoryEffects {
+        MemoryEffects { arguments: access, inaccessible: access, other: access }
+    }
+
+    pub fn overall(self) -> MemoryAccess {
+        self.arguments | self.inaccessible | self.other
+    }
+
+    /// What is left when both limits hold.
+    pub fn intersection(self, limit: MemoryEffects) -> MemoryEffects {
+        MemoryEffects {
+            arguments: self.arguments & limit.arguments,
+            inaccessible: self.inaccessible & limit.inaccessible,
+            other: self.other & limit.other,
+        }
+    }
+
+    /// Reads the inside of `memory(read, argmem: readwrite)`.
+    fn parse(text: &str) -> MemoryEffects {
+        let mut effects = MemoryEffects::NONE;
+        for entry in text.split(',') {
+            let (place, access) = entry.split_once(':').unwrap_or(("", entry));
+            let access = match access.trim() {
+                "none" => MemoryAccess::empty(),
+                "read" => MemoryAccess::READ,
+                "write" => MemoryAccess::WRITE,
+                _ => MemoryAccess::all(),
+            };
+            match place.trim() {
+                "" => effects = MemoryEffects::everywhere(access),
+                "argmem" => effects.arguments = access,
+                "inaccessiblemem" => effects.inaccessible = access,
+                _ => effects.other |= access,
+            }
+        }
+        effects
+    }
+}
+
+/// What a list of function attributes says about a call.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Promises {
+    memory: MemoryEffects,
+    ruled_out: Effects,
+    convergent: bool,
+}
+
+impl Module {
+    pub fn effects(&self, instruction: &Instruction) -> Effects {
+        use Opcode::*;
+        let everything_in_memory = Effects::READS | Effects::WRITES | Effects::MAY_TRAP;
+        let effects = match instruction.opcode {
+            Binary(operation) if self.division_may_trap(operation, instruction.operands[1]) => {
+                Effects::MAY_TRAP
+            }
+            Binary(_) | FNeg | Cast(_) | ICmp(_) | FCmp(_) | Select | Freeze | Phi
+            | GetElementPtr | ExtractElement | InsertElement | ShuffleVector | ExtractValue
+            | InsertValue | Debug => Effects::empty(),
+            Alloca => Effects::MAY_TRAP,
+            Store if instruction.flags.contains(Flags::VOLATILE) => {
+                everything_in_memory | Effects::MAY_NOT_RETURN
+            }
+            Load | Store if is_ordered(instruction) => everything_in_memory,
+            Load => Effects::READS | Effects::MAY_TRAP,
+            Store => Effects::WRITES | Effects::MAY_TRAP,
+            Fence | CmpXchg | AtomicRmw | VaArg | CatchPad | CatchRet => everything_in_memory,
+            Call | Invoke | CallBr => self.call_effects(instruction),
+            Resume | CatchSwitch | CleanupRet => Effects::MAY_UNWIND,
+            LandingPad | CleanupPad | Ret | Jump | Branch | Switch | IndirectBr | Unreachable => {
+                Effects::empty()
+            }
+            Opaque => Effects::all(),
+        };
+        if instruction.opcode.is_terminator() || instruction.opcode.is_pad() {
+            effects | Effects::PINNED
+        } else {
+            effects
+        }
+    }
+
+    /// What a call may do to memory, by the attributes of the call and of its callee.
+    pub fn call_memory_effects(&self, call: &Instruction) -> MemoryEffects {
+        self.call_promises(call).memory
+    }
+
+    /// What the attributes of a function allow it to do to memory.
+    pub fn declared_memory_effects(&self, attributes: Attributes) -> MemoryEffects {
+        promises(self.context(), attributes).memory
+    }
+
+    /// Whether the call or its callee has the function attribute `key`.
+    pub fn call_has_attribute(&self, call: &Instruction, key: &str) -> bool {
+        let own = call.call_site().map(|site| site.attributes);
+        let inherited = self.callee(call).map(|callee| callee.attributes);
+        own.into_iter()
+            .chain(inherited)
+            .any(|attributes| self.context.has_attribute(attributes, key))
+    }
+
+    /// The attribute `key` of an argument, from the call or from its callee.
+    pub fn argument_attribute(
+        &self,
+        call: &Instruction,
+        index: usize,
+        key: &str,
+    ) -> Option<AttributeValue> {
+        let own = self.context.attribute(*call.call_site()?.arguments.get(index)?, key);
+        own.or_else(|| {
+            self.context.attribute(self.callee(call)?.parameters.get(index)?.attributes, key)
+        })
+    }
+
+    fn call_effects(&self, call: &Instruction) -> Effects {
+        let promises = self.call_promises(call);
+        let mut effects = (Effects::MAY_TRAP | Effects::MAY_NOT_RETURN | Effects::MAY_UNWIND)
+            - promises.ruled_out;
+        effects |= Effects::from_bits_retain(promises.memory.overall().bits());
+        effects.set(Effects::CONVERGENT, promises.convergent);
+        effects.set(Effects::PINNED, call.flags.contains(Flags::MUSTTAIL));
+        effects
+    }
+
+    fn call_promises(&self, call: &Instruction) -> Promises {
+        let context = self.context();
+        let site = call.call_site();
+        let mut own = promises(context, site.map(|site| site.attributes).unwrap_or_default());
+        let declared = self.callee(call).map(|callee| callee.attributes);
+        let inherited = match self.intrinsic(call) {
+            Some(intrinsic) => intrinsic_promises(context, intrinsic, declared.unwrap_or_default()),
+            None => declared.map(|attributes| promises(context, attributes)),
+        };
+        match inherited {
+            Some(inherited) => {
+                own.memory = own.memory.intersection(inherited.memory);
+                own.ruled_out |= inherited.ruled_out;
+                own.convergent |= inherited.convergent;
+            }
+            None => own.convergent |= self.callee_id(call).is_some(),
+        }
+        let passes_memory = |attributes: &Attributes| {
+            context
+                .attribute_list(*attributes)
+                .iter()
+                .any(|attribute| matches!(attribute.value, AttributeValue::Type(_)))
+        };
+        // A `byval` argument is copied, whatever the callee does.
+        if own.memory.arguments.is_empty()
+            && site.is_some_and(|site| site.arguments.iter().any(passes_memory))
+        {
+            own.memory.arguments = MemoryAccess::READ;
+        }
+        // A bundle can do anything, and so can assembly with side effects, whatever the attributes say.
+        if site.is_some_and(|site| !site.bundles.is_empty()) || self.is_volatile_assembly(call) {
+            own.memory = MemoryEffects::ANY;
+        }
+        own
+    }
+
+    fn is_volatile_assembly(&self, call: &Instruction) -> bool {
+        let callee = call
+            .callee()
+            .and_then(Value::as_constant)
+            .map(|callee| self.context.constant_kind(callee));
+        matches!(callee, Some(super::ConstantKind::Assembly(text)) if self.context.text(*text).starts_with("sideeffect"))
+    }
+
+    fn division_may_trap(&self, operation: BinaryOp, divisor: Value) -> bool {
+        if !operation.is_integer_division() {
+            return false;
+        }
+        let context = self.context();
+        let known = divisor
+            .as_constant()
+            .and_then(|divisor| context.as_signed(context.as_splat(divisor).unwrap_or(divisor)));
+        match known {
+            None | Some(0) => true,
+            Some(-1) => matches!(operation, BinaryOp::SDiv | BinaryOp::SRem),
+            Some(_) => false,
+        }
+    }
+}
+
+fn is_ordered(access: &Instruction) -> bool {
+    access.flags.contains(Flags::VOLATILE)
+        || access.access().ordering.is_some_and(|ordering| ordering != Ordering::Unordered)
+}
+
+/// LLVM knows an intrinsic's attributes whether or not the text has them. `None` if we do not.
+fn intrinsic_promises(
+    context: &Context,
+    intrinsic: Intrinsic,
+    declared: Attributes,
+) -> Option<Promises> {
+    use Intrinsic::*;
+    let returns = Effects::MAY_NOT_RETURN | Effects::MAY_UNWIND;
+    let (memory, ruled_out) = match intrinsic {
+        _ if intrinsic.is_pure() => (MemoryEffects::NONE, returns | Effects::MAY_TRAP),
+        LifetimeStart | LifetimeEnd | Memcpy | Memmove | Memset => {
+            (MemoryEffects { arguments: MemoryAccess::all(), ..MemoryEffects::NONE }, returns)
+        }
+        Assume | NoAliasScopeDeclaration => {
+            (MemoryEffects { inaccessible: MemoryAccess::all(), ..MemoryEffects::NONE }, returns)
+        }
+        StackSave | StackRestore | VaStart | VaEnd | VaCopy => (MemoryEffects::ANY, returns),
+        Trap => (MemoryEffects::ANY, Effects::MAY_UNWIND),
+        _ if declared == Attributes::NONE => return None,
+        _ => return Some(promises(context, declared)),
+    };
+    Some(Promises { memory, ruled_out, convergent: false })
+}
+
+fn promises(context: &Context, attributes: Attributes) -> Promises {
+    let mut cache = context.attributes.promises.borrow_mut();
+    *cache.entry(attributes).or_insert_with(|| read_promises(context, attributes))
+}
+
+fn read_promises(context: &Context, attributes: Attributes) -> Promises {
+    let (none, all) = (MemoryEffects::NONE, MemoryAccess::all());
+    // A group that was filtered out of the text may have said `convergent`.
+    let has_missing_group = context.attribute_list(attributes).iter().any(
+        |attribute| matches!(attribute.value, AttributeValue::Group(number) if context.group(number).is_none()),
+    );
+    let mut promises = Promises {
+        memory: MemoryEffects::ANY,
+        ruled_out: Effects::empty(),
+        convergent: has_missing_group,
+    };
+    for attribute in context.all_attributes(attributes) {
+        let mut limit = MemoryEffects::ANY;
+        match (context.text(attribute.key), attribute.value) {
+            ("nounwind", _) => promises.ruled_out |= Effects::MAY_UNWIND,
+            ("willreturn", _) => promises.ruled_out |= Effects::MAY_NOT_RETURN,
+            ("speculatable", _) => promises.ruled_out |= Effects::MAY_TRAP,
+            ("convergent", _) => promises.convergent = true,
+            ("memory", AttributeValue::Parenthesised(text)) => {
+                limit = MemoryEffects::parse(context.text(text))
+            }
+            ("readnone", _) => limit = none,
+            ("readonly", _) => limit = MemoryEffects::everywhere(MemoryAccess::READ),
+            ("writeonly", _) => limit = MemoryEffects::everywhere(MemoryAccess::WRITE),
+            ("argmemonly", _) => limit = MemoryEffects { arguments: all, ..none },
+            ("inaccessiblememonly", _) => limit = MemoryEffects { inaccessible: all, ..none },
+            ("inaccessiblemem_or_argmemonly", _) => {
+                limit = MemoryEffects { arguments: all, inaccessible: all, ..none }
+            }
+            _ => {}
+        }
+        promises.memory = promises.memory.intersection(limit);
+    }
+    promises
+}

@@ -1,0 +1,280 @@
+//! Modules and their globals.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use strum::{EnumString, IntoStaticStr};
+
+use super::{
+    Attachments, AttributeValue, Attributes, CastOp, Constant, ConstantKind, Context, DataLayout,
+    Function, Instruction, Metadata, Name, Opcode, Symbol, Type, TypeKind, Value,
+};
+use crate::diagnostic::Span;
+
+/// Means the same global in every version of a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Dialect {
+    #[default]
+    Llvm,
+}
+
+/// Which tools the module is written for. A pass writes only what those accept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flavour {
+    pub dialect: Dialect,
+    /// Also means LLVM 14 or older: no `memory(...)`, `nneg`, `disjoint` or `splat`.
+    pub typed_pointers: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Linkage {
+    #[default]
+    External,
+    Private,
+    Internal,
+    AvailableExternally,
+    Linkonce,
+    LinkonceOdr,
+    Weak,
+    WeakOdr,
+    Common,
+    Appending,
+    ExternWeak,
+}
+
+impl Linkage {
+    /// No other module can name it.
+    pub fn is_local(self) -> bool {
+        matches!(self, Linkage::Private | Linkage::Internal)
+    }
+
+    /// The linker may put a different definition in its place.
+    pub fn is_replaceable(self) -> bool {
+        matches!(self, Linkage::Linkonce | Linkage::Weak | Linkage::Common | Linkage::ExternWeak)
+    }
+
+    /// This very definition runs, not an equivalent one that was optimised differently.
+    pub fn is_exact(self) -> bool {
+        self.is_local() || self == Linkage::External
+    }
+
+    /// It may be dropped when nothing in this module uses it.
+    pub fn is_discardable(self) -> bool {
+        use Linkage::*;
+        matches!(self, Private | Internal | Linkonce | LinkonceOdr | AvailableExternally)
+    }
+}
+
+/// What functions and variables have in common.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    pub name: Name,
+    pub linkage: Linkage,
+    pub address_space: u32,
+    /// `dso_local`, visibility, `thread_local`, `unnamed_addr`, `addrspace` and the like.
+    pub qualifiers: Attributes,
+    /// `section`, `comdat`, `align`, `personality` and the like.
+    pub placement: Attributes,
+    pub attachments: Attachments,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum VariableKind {
+    Global,
+    Constant,
+    Alias,
+    IFunc,
+}
+
+/// Any global but a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variable {
+    pub header: Header,
+    pub kind: VariableKind,
+    pub value_type: Type,
+    /// The initial value, the target of an alias or the resolver of an ifunc.
+    pub initializer: Option<Constant>,
+    pub attributes: Attributes,
+}
+
+#[derive(Clone, Debug)]
+pub enum Global {
+    Variable(Rc<Variable>),
+    Function(Rc<Function>),
+}
+
+impl Global {
+    pub fn header(&self) -> &Header {
+        match self {
+            Global::Variable(variable) => &variable.header,
+            Global::Function(function) => &function.header,
+        }
+    }
+
+    pub fn as_function(&self) -> Option<&Rc<Function>> {
+        match self {
+            Global::Function(function) => Some(function),
+            Global::Variable(_) => None,
+        }
+    }
+
+    /// Calls `visit` for each constant that the global holds, in its header, initializer or code.
+    pub fn visit_constants(&self, context: &Context, mut visit: impl FnMut(Constant)) {
+        for attribute in context.attribute_list(self.header().placement) {
+            if let AttributeValue::Constant(constant) = attribute.value {
+                visit(constant);
+            }
+        }
+        match self {
+            Global::Variable(variable) => variable.initializer.into_iter().for_each(visit),
+            Global::Function(function) => {
+                let operands = function.instructions().flat_map(|id| &function[id].operands);
+                operands.filter_map(|operand| operand.as_constant()).for_each(visit);
+            }
+        }
+    }
+}
+
+/// The parts of a module that no pass changes.
+#[derive(Clone, Default)]
+pub(crate) struct Preamble {
+    /// `source_filename`, `target` and `module asm` lines.
+    pub directives: Vec<Symbol>,
+    pub data_layout: DataLayout,
+    pub named_types: Vec<Type>,
+    /// Each name with its selection kind.
+    pub comdats: Vec<(Symbol, Symbol)>,
+    pub named_metadata: Vec<(Symbol, Vec<Metadata>)>,
+    /// Above the number of every metadata node in the input.
+    pub next_metadata_number: u32,
+    pub next_group_number: u32,
+    /// Use-list orders and ThinLTO summaries, which hold only until the module is edited.
+    pub perishable: Vec<Symbol>,
+}
+
+/// One version of a program. A clone shares every function with the original.
+#[derive(Clone, Default)]
+pub struct Module {
+    pub(crate) context: Rc<Context>,
+    pub(crate) flavour: Flavour,
+    pub(crate) preamble: Rc<Preamble>,
+    pub(crate) globals: IndexMap<GlobalId, Global, FxBuildHasher>,
+    /// Globals that a pass deleted, as opposed to those that the text never defined.
+    pub(crate) removed: FxHashSet<GlobalId>,
+    pub(crate) edited: bool,
+    /// For each kind of [`super::Changes`], how many edits of that kind led to this version.
+    pub(crate) revisions: [u32; 8],
+}
+
+impl Module {
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn flavour(&self) -> Flavour {
+        self.flavour
+    }
+
+    pub fn data_layout(&self) -> &DataLayout {
+        &self.preamble.data_layout
+    }
+
+    /// In text order.
+    pub fn globals(&self) -> impl Iterator<Item = (GlobalId, &Global)> {
+        self.globals.iter().map(|(id, global)| (*id, global))
+    }
+
+    /// Definitions and declarations, in text order.
+    pub fn functions(&self) -> impl Iterator<Item = (GlobalId, &Rc<Function>)> {
+        self.globals().filter_map(|(id, global)| Some((id, global.as_function()?)))
+    }
+
+    /// `None` for a global that is used but not defined, of which the worst must be assumed.
+    pub fn global(&self, id: GlobalId) -> Option<&Global> {
+        self.globals.get(&id)
+    }
+
+    pub fn function(&self, id: GlobalId) -> Option<&Rc<Function>> {
+        self.global(id)?.as_function()
+    }
+
+    pub fn variable(&self, id: GlobalId) -> Option<&Variable> {
+        match self.global(id)? {
+            Global::Variable(variable) => Some(variable),
+            Global::Function(_) => None,
+        }
+    }
+
+    pub(crate) fn was_removed(&self, id: GlobalId) -> bool {
+        self.removed.contains(&id)
+    }
+
+    pub fn global_name(&self, id: GlobalId) -> Name {
+        self.global(id).map_or_else(|| self.context.first_name(id), |global| global.header().name)
+    }
+
+    /// Looks a global up by its name without sigil, as [`Context::bare_name`] gives it.
+    pub fn find(&self, name: &str) -> Option<GlobalId> {
+        let has_name = |global: &Global| self.context.bare_name(global.header().name) == name;
+        self.globals().find(|(_, global)| has_name(global)).map(|(id, _)| id)
+    }
+
+    pub fn function_type(&self, function: &Function) -> Type {
+        self.context.intern_type(TypeKind::Function {
+            result: function.result,
+            parameters: function.parameters.iter().map(|parameter| parameter.ty).collect(),
+            variadic: function.variadic,
+        })
+    }
+
+    /// The constant that points at `global`, whose id is `id`.
+    pub fn address_of(&self, id: GlobalId, global: &Global) -> Constant {
+        let pointee = match global {
+            _ if !self.flavour.typed_pointers => Type::UNKNOWN,
+            Global::Variable(variable) => variable.value_type,
+            Global::Function(function) => self.function_type(function),
+        };
+        let ty = self.pointer_to(pointee, global.header().address_space);
+        self.context.intern_constant(ty, ConstantKind::Global(id))
+    }
+
+    /// The global that a call names directly.
+    pub fn callee_id(&self, call: &Instruction) -> Option<GlobalId> {
+        self.context.as_global(call.callee()?.as_constant()?)
+    }
+
+    /// The function that a call names directly, if the call agrees with its type.
+    pub fn callee(&self, call: &Instruction) -> Option<&Rc<Function>> {
+        let function = self.function(self.callee_id(call)?)?;
+        let (result, parameters, variadic) =
+            self.context.signature(call.call_site()?.function_type)?;
+        let declared = function.parameters.iter().map(|parameter| &parameter.ty);
+        (result == function.result && variadic == function.variadic && declared.eq(parameters))
+            .then_some(function)
+    }
+
+    /// The global that `value` is, behind any constant bit casts.
+    pub fn as_global(&self, value: Value) -> Option<GlobalId> {
+        let mut constant = value.as_constant()?;
+        while let ConstantKind::Expression(expression) = self.context.constant_kind(constant)
+            && expression.opcode == Opcode::Cast(CastOp::BitCast)
+        {
+            constant = expression.operands[0];
+        }
+        self.context.as_global(constant)
+    }
+}

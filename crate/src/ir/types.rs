@@ -1,0 +1,249 @@
+//! Interned types.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use strum::{EnumString, IntoStaticStr};
+
+use super::context::Interner;
+use super::{Context, Name, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Type(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TypeKind {
+    Void,
+    Label,
+    Metadata,
+    Token,
+    Integer(u32),
+    Float(FloatKind),
+    /// `pointee` is set in modules with typed pointers only.
+    Pointer {
+        space: u32,
+        pointee: Option<Type>,
+    },
+    Vector {
+        element: Type,
+        length: u32,
+        scalable: bool,
+    },
+    Array {
+        element: Type,
+        length: u64,
+    },
+    Struct {
+        fields: Box<[Type]>,
+        packed: bool,
+    },
+    /// A nominal struct; [`Context::resolved`] gives its body, if it has one.
+    Named(Name),
+    Function {
+        result: Type,
+        parameters: Box<[Type]>,
+        variadic: bool,
+    },
+    Target {
+        name: Symbol,
+        types: Box<[Type]>,
+        integers: Box<[u32]>,
+    },
+    /// A type that is only a keyword to us, such as `x86_amx`.
+    Other(Symbol),
+    /// The type of something that could not be read. It agrees with every type.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum FloatKind {
+    Half,
+    BFloat,
+    Float,
+    Double,
+    #[strum(serialize = "x86_fp80")]
+    X87,
+    Fp128,
+    #[strum(serialize = "ppc_fp128")]
+    DoubleDouble,
+}
+
+impl FloatKind {
+    pub fn bits(self) -> u32 {
+        match self {
+            FloatKind::Half | FloatKind::BFloat => 16,
+            FloatKind::Float => 32,
+            FloatKind::Double => 64,
+            FloatKind::X87 => 80,
+            FloatKind::Fp128 | FloatKind::DoubleDouble => 128,
+        }
+    }
+}
+
+impl Type {
+    pub const VOID: Type = Type(0);
+    pub const LABEL: Type = Type(1);
+    pub const METADATA: Type = Type(2);
+    pub const TOKEN: Type = Type(3);
+    pub const UNKNOWN: Type = Type(4);
+    pub const I1: Type = Type(5);
+    pub const I8: Type = Type(6);
+    pub const I32: Type = Type(7);
+    pub const I64: Type = Type(8);
+    /// The opaque pointer of address space 0. Passes ask [`super::Module::pointer_to`] instead.
+    pub(crate) const PTR: Type = Type(9);
+}
+
+pub(super) struct TypeTable {
+    kinds: Interner<Box<TypeKind>>,
+    bodies: RefCell<FxHashMap<Type, Type>>,
+}
+
+impl Default for TypeTable {
+    fn default() -> Self {
+        use TypeKind::*;
+        let kinds = Interner::default();
+        // In the order of the constants of `Type`.
+        for kind in [Void, Label, Metadata, Token, Unknown]
+            .into_iter()
+            .chain([1, 8, 32, 64].map(Integer))
+            .chain([Pointer { space: 0, pointee: None }])
+        {
+            kinds.insert(Box::new(kind));
+        }
+        TypeTable { kinds, bodies: RefCell::default() }
+    }
+}
+
+impl Context {
+    pub fn intern_type(&self, kind: TypeKind) -> Type {
+        let kinds = &self.types.kinds;
+        let index = kinds.get_full(&kind).unwrap_or_else(|| kinds.insert_full(Box::new(kind))).0;
+        Type(index as u32)
+    }
+
+    pub fn type_kind(&self, ty: Type) -> &TypeKind {
+        &self.types.kinds[ty.0 as usize]
+    }
+
+    /// Like [`Context::type_kind`], but sees through the name of a struct that has a body.
+    pub fn resolved(&self, ty: Type) -> &TypeKind {
+        match self.type_kind(ty) {
+            named @ TypeKind::Named(_) => {
+                self.struct_body(ty).map_or(named, |body| self.type_kind(body))
+            }
+            kind => kind,
+        }
+    }
+
+    pub(crate) fn struct_body(&self, named: Type) -> Option<Type> {
+        self.types.bodies.borrow().get(&named).copied()
+    }
+
+    pub(crate) fn set_struct_body(&self, named: Type, body: Option<Type>) {
+        let mut bodies = self.types.bodies.borrow_mut();
+        match body {
+            Some(body) => bodies.insert(named, body),
+            None => bodies.remove(&named),
+        };
+    }
+
+    pub fn integer_type(&self, bits: u32) -> Type {
+        match bits {
+            1 => Type::I1,
+            8 => Type::I8,
+            32 => Type::I32,
+            64 => Type::I64,
+            _ => self.intern_type(TypeKind::Integer(bits)),
+        }
+    }
+
+    /// The width of a scalar integer type.
+    pub fn integer_bits(&self, ty: Type) -> Option<u32> {
+        match self.type_kind(ty) {
+            TypeKind::Integer(bits) => Some(*bits),
+            _ => None,
+        }
+    }
+
+    pub fn float_kind(&self, ty: Type) -> Option<FloatKind> {
+        match self.type_kind(ty) {
+            TypeKind::Float(kind) => Some(*kind),
+            _ => None,
+        }
+    }
+
+    /// The address space of a scalar pointer type.
+    pub fn address_space(&self, ty: Type) -> Option<u32> {
+        match self.type_kind(ty) {
+            TypeKind::Pointer { space, .. } => Some(*space),
+            _ => None,
+        }
+    }
+
+    pub fn is_pointer(&self, ty: Type) -> bool {
+        self.address_space(ty).is_some()
+    }
+
+    pub fn is_aggregate(&self, ty: Type) -> bool {
+        matches!(
+            self.type_kind(ty),
+            TypeKind::Array { .. } | TypeKind::Struct { .. } | TypeKind::Named(_)
+        )
+    }
+
+    /// The length of a vector type, and whether it is scalable.
+    pub fn vector_shape(&self, ty: Type) -> Option<(u32, bool)> {
+        match self.type_kind(ty) {
+            TypeKind::Vector { length, scalable, .. } => Some((*length, *scalable)),
+            _ => None,
+        }
+    }
+
+    /// The element of a vector type; any other type itself.
+    pub fn scalar_type(&self, ty: Type) -> Type {
+        match self.type_kind(ty) {
+            TypeKind::Vector { element, .. } => *element,
+            _ => ty,
+        }
+    }
+
+    /// `element`, in a vector as long as `shape` if that is one.
+    pub fn shaped_like(&self, shape: Type, element: Type) -> Type {
+        self.vector_shape(shape).map_or(element, |(length, scalable)| {
+            self.intern_type(TypeKind::Vector { element, length, scalable })
+        })
+    }
+
+    /// The number of members of a struct, an array or a fixed vector.
+    pub fn member_count(&self, ty: Type) -> Option<u64> {
+        match self.resolved(ty) {
+            TypeKind::Struct { fields, .. } => Some(fields.len() as u64),
+            TypeKind::Array { length, .. } => Some(*length),
+            TypeKind::Vector { length, scalable: false, .. } => Some(u64::from(*length)),
+            _ => None,
+        }
+    }
+
+    /// The type of a member. Only a struct's index is checked against its bounds.
+    pub fn member_type(&self, ty: Type, index: u64) -> Option<Type> {
+        match self.resolved(ty) {
+            TypeKind::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
+            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => Some(*element),
+            _ => None,
+        }
+    }
+
+    /// The result, the parameters and whether more may follow.
+    pub fn signature(&self, function_type: Type) -> Option<(Type, &[Type], bool)> {
+        match self.type_kind(function_type) {
+            TypeKind::Function { result, parameters, variadic } => {
+                Some((*result, parameters, *variadic))
+            }
+            _ => None,
+        }
+    }
+}

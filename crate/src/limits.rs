@@ -1,0 +1,16 @@
+//! The bounds on input. Each is far above what compilers emit.
+
+/// Bytes of IR text.
+pub const INPUT_BYTES: usize = 256 << 20;
+
+/// Levels of types, constants or metadata within one another. Code that walks them may recurse.
+pub const NESTING_DEPTH: usize = 200;
+
+/// Messages about one text; the rest are dropped.
+pub const DIAGNOSTICS: usize = 200;
+
+/// Passes in one pipeline.
+pub const PIPELINE_ROWS: usize = 1000;
+
+/// Managers and presets within one another.
+pub const PIPELINE_DEPTH: usize = 16;

@@ -1,0 +1,278 @@
+//! What a pass is, and what it declares about itself.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::PassContext;
+use crate::analysis::{Analyses, Analysis, Level, Subject};
+use crate::ir::{Changes, Dialect, Editor, GlobalId, Module, ModuleEditor};
+
+/// Runs on each function with a valid body. A plain function is one too.
+pub trait FunctionPass: Any {
+    /// Called once, before the first run.
+    fn prepare(&mut self, _module: &Module) {}
+
+    fn run(&mut self, editor: &mut Editor, context: &mut PassContext);
+}
+
+/// Runs on each strongly connected component of the call graph, callees first, and changes only its members.
+pub trait SccPass: Any {
+    /// Called once, before the first run.
+    fn prepare(&mut self, _module: &Module) {}
+
+    fn run(&mut self, module: &mut ModuleEditor, members: &[GlobalId], context: &mut PassContext);
+}
+
+/// Runs once. It may change only the functions that [`PassContext::may_change`] allows.
+pub trait ModulePass: Any {
+    /// Called once, before the run.
+    fn prepare(&mut self, _module: &Module) {}
+
+    fn run(&mut self, module: &mut ModuleEditor, context: &mut PassContext);
+}
+
+impl<F: FnMut(&mut Editor, &mut PassContext) + 'static> FunctionPass for F {
+    fn run(&mut self, editor: &mut Editor, context: &mut PassContext) {
+        self(editor, context);
+    }
+}
+
+impl<F: FnMut(&mut ModuleEditor, &[GlobalId], &mut PassContext) + 'static> SccPass for F {
+    fn run(&mut self, module: &mut ModuleEditor, members: &[GlobalId], context: &mut PassContext) {
+        self(module, members, context);
+    }
+}
+
+impl<F: FnMut(&mut ModuleEditor, &mut PassContext) + 'static> ModulePass for F {
+    fn run(&mut self, module: &mut ModuleEditor, context: &mut PassContext) {
+        self(module, context);
+    }
+}
+
+pub(super) enum Instance {
+    Function(Box<dyn FunctionPass>),
+    Scc(Box<dyn SccPass>),
+    Module(Box<dyn ModulePass>),
+    Analysis(fn(&mut Analyses, Subject)),
+}
+
+impl Instance {
+    pub fn prepare(&mut self, module: &Module) {
+        match self {
+            Instance::Function(pass) => pass.prepare(module),
+            Instance::Scc(pass) => pass.prepare(module),
+            Instance::Module(pass) => pass.prepare(module),
+            Instance::Analysis(_) => {}
+        }
+    }
+
+    pub fn as_any(&self) -> &dyn Any {
+        match self {
+            Instance::Function(pass) => &**pass,
+            Instance::Scc(pass) => &**pass,
+            Instance::Module(pass) => &**pass,
+            Instance::Analysis(compute) => compute,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum PassKind {
+    Transform,
+    Analysis,
+}
+
+/// The results that a transform claims to leave true. A result survives only if the editor saw
+/// nothing against the claim, and all survive when nothing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preserves {
+    Nothing,
+    Only(&'static [&'static str]),
+    /// The analyses that read only control flow. Changing it all the same is an error.
+    Cfg,
+    All,
+    AllExcept(&'static [&'static str]),
+}
+
+impl Preserves {
+    pub(super) fn covers(self, analysis: &str, reads: Changes) -> bool {
+        match self {
+            Preserves::Nothing => false,
+            Preserves::Only(names) => names.contains(&analysis),
+            Preserves::Cfg => reads == Changes::CONTROL_FLOW,
+            Preserves::All => true,
+            Preserves::AllExcept(names) => !names.contains(&analysis),
+        }
+    }
+}
+
+/// Something that may stand in `<>` after the name of a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PassOption {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Set for `name=N`, and absent for a flag, which is off unless it is named.
+    pub default: Option<u64>,
+}
+
+/// The options of one mention of a pass.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PassOptions(pub(super) Vec<(&'static str, u64)>);
+
+impl PassOptions {
+    pub fn flag(&self, name: &str) -> bool {
+        self.number(name) != 0
+    }
+
+    /// The number given, or else the option's default.
+    pub fn number(&self, name: &str) -> u64 {
+        self.0.iter().rfind(|(own, _)| *own == name).map_or(0, |(_, value)| *value)
+    }
+}
+
+/// A pass as the registry knows it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct PassInfo {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub kind: PassKind,
+    pub level: Level,
+    pub dialects: &'static [Dialect],
+    /// Analyses and transforms that run first.
+    pub requires: &'static [&'static str],
+    pub preserves: Preserves,
+    /// It looks at nothing but blocks and edges.
+    pub cfg_only: bool,
+    pub skippable: bool,
+    pub options: Vec<PassOption>,
+    /// A small module on which the pass shows what it does.
+    pub example: Option<&'static str>,
+    pub(super) factory: Rc<dyn Fn(&PassOptions) -> Instance>,
+}
+
+impl PassInfo {
+    /// `factory` makes a fresh instance for each mention in a pipeline.
+    pub fn function<P: FunctionPass>(
+        name: &'static str,
+        description: &'static str,
+        factory: impl Fn(&PassOptions) -> P + 'static,
+    ) -> PassInfo {
+        PassInfo::new(
+            name,
+            description,
+            Level::Function,
+            Rc::new(move |options| Instance::Function(Box::new(factory(options)))),
+        )
+    }
+
+    pub fn scc<P: SccPass>(
+        name: &'static str,
+        description: &'static str,
+        factory: impl Fn(&PassOptions) -> P + 'static,
+    ) -> PassInfo {
+        PassInfo::new(
+            name,
+            description,
+            Level::Scc,
+            Rc::new(move |options| Instance::Scc(Box::new(factory(options)))),
+        )
+    }
+
+    pub fn module<P: ModulePass>(
+        name: &'static str,
+        description: &'static str,
+        factory: impl Fn(&PassOptions) -> P + 'static,
+    ) -> PassInfo {
+        PassInfo::new(
+            name,
+            description,
+            Level::Module,
+            Rc::new(move |options| Instance::Module(Box::new(factory(options)))),
+        )
+    }
+
+    pub fn analysis<A: Analysis>(description: &'static str) -> PassInfo {
+        let factory = Rc::new(|_: &PassOptions| {
+            Instance::Analysis(|analyses, subject| drop(analyses.get::<A>(subject)))
+        });
+        let info = PassInfo::new(A::NAME, description, A::LEVEL, factory)
+            .preserves(Preserves::All)
+            .read_only();
+        PassInfo { cfg_only: A::READS == Changes::CONTROL_FLOW, ..info }
+    }
+
+    fn new(
+        name: &'static str,
+        description: &'static str,
+        level: Level,
+        factory: Rc<dyn Fn(&PassOptions) -> Instance>,
+    ) -> PassInfo {
+        PassInfo {
+            name,
+            description,
+            kind: PassKind::Transform,
+            level,
+            dialects: &[Dialect::Llvm],
+            requires: &[],
+            preserves: Preserves::Nothing,
+            cfg_only: false,
+            skippable: true,
+            options: Vec::new(),
+            example: None,
+            factory,
+        }
+    }
+
+    pub fn requires(self, requires: &'static [&'static str]) -> PassInfo {
+        PassInfo { requires, ..self }
+    }
+
+    pub fn preserves(self, preserves: Preserves) -> PassInfo {
+        PassInfo { preserves, ..self }
+    }
+
+    pub fn dialects(self, dialects: &'static [Dialect]) -> PassInfo {
+        PassInfo { dialects, ..self }
+    }
+
+    /// Lists it as an analysis: it reports, and changing anything is an error.
+    pub fn read_only(self) -> PassInfo {
+        PassInfo { kind: PassKind::Analysis, ..self }
+    }
+
+    pub fn cfg_only(self) -> PassInfo {
+        PassInfo { cfg_only: true, ..self }
+    }
+
+    pub fn unskippable(self) -> PassInfo {
+        PassInfo { skippable: false, ..self }
+    }
+
+    pub fn flag(mut self, name: &'static str, description: &'static str) -> PassInfo {
+        self.options.push(PassOption { name, description, default: None });
+        self
+    }
+
+    pub fn number(
+        mut self,
+        name: &'static str,
+        default: u64,
+        description: &'static str,
+    ) -> PassInfo {
+        self.options.push(PassOption { name, description, default: Some(default) });
+        self
+    }
+
+    pub fn example(self, example: &'static str) -> PassInfo {
+        PassInfo { example: Some(example), ..self }
+    }
+
+    pub(super) fn default_options(&self) -> PassOptions {
+        PassOptions(
+            self.options.iter().map(|option| (option.name, option.default.unwrap_or(0))).collect(),
+        )
+    }
+}

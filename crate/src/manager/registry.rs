@@ -1,0 +1,91 @@
+//! The passes and presets that pipelines can name.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::PassInfo;
+
+/// A name for a whole pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preset {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub pipeline: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RegistryError {
+    #[error("'{0}' is registered already")]
+    Duplicate(String),
+    #[error("unknown pass '{name}'{}", suggestion(nearest))]
+    Unknown { name: String, nearest: Option<String> },
+}
+
+/// `Registry::default()` is empty; [`crate::passes::registry`] has ours.
+#[derive(Clone, Default)]
+pub struct Registry {
+    passes: BTreeMap<&'static str, Rc<PassInfo>>,
+    presets: Vec<Preset>,
+}
+
+impl Registry {
+    pub fn register(&mut self, info: PassInfo) -> Result<(), RegistryError> {
+        self.check_free(info.name)?;
+        self.passes.insert(info.name, Rc::new(info));
+        Ok(())
+    }
+
+    pub fn register_preset(
+        &mut self,
+        name: &'static str,
+        title: &'static str,
+        pipeline: &'static str,
+    ) -> Result<(), RegistryError> {
+        self.check_free(name)?;
+        self.presets.push(Preset { name, title, pipeline });
+        Ok(())
+    }
+
+    /// Sorted by name.
+    pub fn passes(&self) -> impl Iterator<Item = &PassInfo> {
+        self.passes.values().map(|info| &**info)
+    }
+
+    pub fn presets(&self) -> &[Preset] {
+        &self.presets
+    }
+
+    pub fn pass(&self, name: &str) -> Result<&Rc<PassInfo>, RegistryError> {
+        self.passes.get(name).ok_or_else(|| {
+            let known =
+                self.passes.keys().copied().chain(self.presets.iter().map(|preset| preset.name));
+            RegistryError::Unknown { name: name.to_owned(), nearest: nearest(name, known) }
+        })
+    }
+
+    pub(super) fn preset(&self, name: &str) -> Option<&Preset> {
+        self.presets.iter().find(|preset| preset.name == name)
+    }
+
+    fn check_free(&self, name: &str) -> Result<(), RegistryError> {
+        if self.passes.contains_key(name) || self.preset(name).is_some() {
+            return Err(RegistryError::Duplicate(name.to_owned()));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn nearest<T: AsRef<str>>(name: &str, known: impl Iterator<Item = T>) -> Option<String> {
+    let name: String = name.to_lowercase().chars().take(64).collect();
+    let scored = known.map(|own| (strsim::jaro_winkler(&name, own.as_ref()), own));
+    scored
+        .filter(|(score, _)| *score > 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, own)| own.as_ref().to_owned())
+}
+
+pub(super) fn suggestion(nearest: &Option<String>) -> String {
+    nearest.as_ref().map_or(String::new(), |nearest| format!("; did you mean '{nearest}'?"))
+}

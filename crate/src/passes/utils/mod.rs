@@ -1,0 +1,3 @@
+//! Edits and questions that several passes share.
+
+pub mod dead;

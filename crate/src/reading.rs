@@ -1,0 +1,42 @@
+//! From text to a verified module.
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::Module;
+use crate::{analysis, limits, syntax};
+
+/// What could be read, and what there is to say about the text.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Reading {
+    pub module: Module,
+    /// In text order.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads and verifies IR. It never fails: a module with errors can still be drawn, and passes skip
+/// the functions that have them.
+pub fn read(text: &str) -> Reading {
+    if text.len() > limits::INPUT_BYTES {
+        let message =
+            format!("the text is larger than the limit of {} MiB", limits::INPUT_BYTES >> 20);
+        return Reading {
+            module: Module::default(),
+            diagnostics: vec![Diagnostic::error(Span::default(), message)],
+        };
+    }
+    let (mut module, mut diagnostics) = syntax::read_module(text);
+    analysis::mark_faults(&mut module, &mut diagnostics);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    Reading { module, diagnostics }
+}
+
+impl Reading {
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.is_error())
+    }
+
+    /// The module, unless the text has an error.
+    pub fn into_result(self) -> Result<Module, Diagnostic> {
+        self.first_error().cloned().map_or(Ok(self.module), Err)
+    }
+}

@@ -1,0 +1,225 @@
+//! The blocks of a function, and recovery from an instruction that cannot be read.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::super::keywords;
+use super::super::lexer::Token;
+use super::cursor::Cursor;
+use super::locals::Locals;
+use super::metadata::AttachmentList;
+use super::{Read, Reader};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{
+    BlockId, Detail, Entity, GlobalId, InstId, Instruction, Name, Opcode, Piece, Type,
+};
+
+impl Reader<'_> {
+    pub(super) fn body(&mut self, id: GlobalId, range: Range<usize>) {
+        let Some(header) = self.module.function(id) else { return };
+        let mut locals = Locals::new(header.as_ref().clone());
+        self.cursor = Cursor::new(&self.text[..range.end], range.start);
+        self.define_parameters(&mut locals);
+        let mut open_block = None;
+        while self.token() != Token::End {
+            let span = self.span();
+            if self.token() == Token::Label {
+                let name = self.name(Token::Label).unwrap_or_default();
+                open_block = Some(self.define_block(&mut locals, name, span));
+            } else if self.word() == "uselistorder" {
+                match self.perishable() {
+                    Ok(line) => locals.function.use_orders.push(line),
+                    Err(error) => self.report_fault(&mut locals, error),
+                }
+            } else {
+                let block =
+                    open_block.unwrap_or_else(|| self.define_block(&mut locals, Name::None, span));
+                let id = self.statement(&mut locals);
+                locals.function.link(id, block, None);
+                open_block = Some(block).filter(|_| !locals.function[id].is_terminator());
+            }
+        }
+        self.finish_body(&mut locals, Span::new(range.end, range.end));
+        *self.function_mut(id).expect("it was a function above") = locals.function;
+    }
+
+    fn finish_body(&mut self, locals: &mut Locals, end: Span) {
+        if locals.function.incomplete {
+            let name = locals.function.header.span;
+            let message = "this function is cut off before its '}'; it is drawn as far as it goes, and passes skip it";
+            self.report_fault(locals, Diagnostic::warning(name, message));
+        }
+        if !locals.function.has_body() {
+            self.define_block(locals, Name::None, end);
+            if !locals.function.incomplete {
+                self.report_fault(
+                    locals,
+                    Diagnostic::error(end, "expected at least one block in a function"),
+                );
+            }
+        }
+        self.settle_awaited(locals);
+        if locals.function.faults.is_empty() {
+            self.check_repeated_entries(locals);
+        }
+    }
+
+    fn statement(&mut self, locals: &mut Locals) -> InstId {
+        let start = self.span();
+        let mut name = Name::None;
+        if self.token() == Token::Local && self.peek() == Token::Equals {
+            name = self.name(Token::Local).unwrap_or_default();
+            self.take();
+        }
+        let restart = self.cursor.clone();
+        let is_unknown = self.token() == Token::Word && !keywords::starts_instruction(self.word());
+        let mut instruction = self.annotated_instruction(locals).unwrap_or_else(|error| {
+            let is_cut_off = locals.function.incomplete && self.token() == Token::End;
+            self.cursor = restart;
+            let opaque = self.opaque(locals, name != Name::None, error.span.start);
+            if is_unknown {
+                let message = format!(
+                    "{}; it is carried along as something that may do anything",
+                    error.message
+                );
+                self.report(Diagnostic::warning(error.span, message));
+            } else if !is_cut_off {
+                self.report_fault(locals, error);
+            }
+            opaque
+        });
+        instruction.span = self.span_from(start);
+        if instruction.has_result() {
+            instruction.name = name;
+        } else if name != Name::None {
+            self.report_fault(
+                locals,
+                Diagnostic::error(start, "expected no name, since this instruction has no result"),
+            );
+        }
+        self.define_instruction(locals, instruction)
+    }
+
+    fn annotated_instruction(&mut self, locals: &mut Locals) -> Read<Instruction> {
+        if self.token() == Token::Record {
+            return self.debug_record(locals);
+        }
+        let mut instruction = self.instruction(locals)?;
+        let mut attachments = AttachmentList::new();
+        while self.eat(Token::Comma) {
+            match self.attachment()? {
+                (kind, node) if self.context.text(kind) == "dbg" => {
+                    instruction.location = Some(node)
+                }
+                attachment => attachments.push(attachment),
+            }
+        }
+        instruction.attachments = self.context.intern_attachments(&attachments);
+        let is_next =
+            matches!(self.token(), Token::End | Token::Label | Token::Local | Token::Record);
+        if !is_next && !self.is_at_line_start() && !keywords::starts_instruction(self.word()) {
+            return self.expected("the end of the instruction");
+        }
+        Ok(instruction)
+    }
+
+    /// Carries an instruction as text, with its values and blocks as real operands.
+    fn opaque(&mut self, locals: &mut Locals, has_result: bool, error_at: u32) -> Instruction {
+        let mut instruction = Instruction::new(
+            Opcode::Opaque,
+            if has_result { Type::UNKNOWN } else { Type::VOID },
+            [],
+        );
+        let (mut pieces, mut after_label) = (Vec::new(), false);
+        let first = self.span().start;
+        while self.token() != Token::End
+            && (self.span().start == first || !self.is_at_statement(error_at))
+        {
+            let (before, text) = (self.cursor.clone(), self.slice());
+            if self.span().start > self.cursor.previous_end && !pieces.is_empty() {
+                pieces.push(Piece::Text(self.context.symbol(" ")));
+            }
+            let operand = match self.token() {
+                Token::Local if after_label || self.names_block(locals) => {
+                    let block = self.block_reference(locals).ok().filter(|_| after_label);
+                    block.map(|block| instruction.blocks.push(block)).map(|()| Piece::Block)
+                }
+                Token::Local | Token::Global if self.names_value(locals) => {
+                    let value = self.value(locals, Type::UNKNOWN).ok();
+                    value.map(|value| instruction.operands.push(value)).map(|()| Piece::Operand)
+                }
+                _ => None,
+            };
+            pieces.push(operand.unwrap_or_else(|| {
+                self.cursor = before;
+                Piece::Text(self.context.symbol(self.take()))
+            }));
+            after_label = text == "label";
+        }
+        instruction.with_detail(Detail::Opaque(pieces.into()))
+    }
+
+    /// Whether a new statement starts here. Up to the error, lines still belong to the failed one.
+    fn is_at_statement(&self, error_at: u32) -> bool {
+        let starts = match self.token() {
+            Token::Label | Token::Record => true,
+            Token::Local => self.peek() == Token::Equals,
+            Token::Word => {
+                !self.is_at_type()
+                    && !matches!(self.word(), "to" | "unwind" | "catch" | "filter" | "cleanup")
+            }
+            _ => false,
+        };
+        starts && self.is_at_line_start() && self.span().start >= error_at
+    }
+
+    fn names_block(&mut self, locals: &Locals) -> bool {
+        matches!(self.peek_local(locals), Some(Entity::Block(_)))
+    }
+
+    /// Whether the name here is known as a value: it could also be a type.
+    fn names_value(&mut self, locals: &Locals) -> bool {
+        self.token() == Token::Global || self.peek_local(locals).is_some()
+    }
+
+    fn peek_local(&mut self, locals: &Locals) -> Option<Entity> {
+        let here = self.cursor.clone();
+        let name = self.name(Token::Local);
+        self.cursor = here;
+        locals.find(name.ok()?)
+    }
+
+    /// LLVM wants a phi entry for each edge. We keep one for each block, so this is checked here.
+    fn check_repeated_entries(&mut self, locals: &mut Locals) {
+        let function = &locals.function;
+        let edges = super::super::printer::repeated_edges(function);
+        let mut errors = Vec::new();
+        for (block, phi) in function
+            .blocks()
+            .flat_map(|block| function.phis(block).map(move |phi| (block, &function[phi])))
+        {
+            let mut written = FxHashMap::<BlockId, usize>::default();
+            if let Detail::WrittenOrder(order) = &phi.detail {
+                order.iter().for_each(|source| *written.entry(*source).or_default() += 1);
+            }
+            let counts = |source: &BlockId| {
+                [written.get(source), edges.get(&(*source, block))]
+                    .map(|count| count.copied().unwrap_or(1))
+            };
+            if let Some((source, [found, wanted])) =
+                phi.blocks.iter().map(|source| (source, counts(source))).find(|(_, [a, b])| a != b)
+            {
+                let name = self.context.bare_name(function[*source].name);
+                let message = format!(
+                    "expected one entry for each edge from %{name}, so {wanted}, found {found}"
+                );
+                errors.push((block, Diagnostic::error(phi.span, message)));
+            }
+        }
+        for (block, error) in errors {
+            locals.block = Some(block);
+            self.report_fault(locals, error);
+        }
+    }
+}

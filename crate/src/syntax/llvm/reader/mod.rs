@@ -1,0 +1,198 @@
+//! Reads a module in two rounds: first all that is outside function bodies, then the bodies, which
+//! by then know every type and global. After an error it goes on at the next entity or instruction.
+
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod cursor;
+mod globals;
+mod instructions;
+mod locals;
+mod metadata;
+mod missing;
+mod types;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use cursor::Cursor;
+use missing::Mentions;
+use rustc_hash::FxHashMap;
+
+use super::lexer::Token;
+use super::{keywords, scan};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{
+    Context, DataLayout, Flavour, Function, Global, GlobalId, Metadata, Module, Name, Preamble,
+    Type,
+};
+use crate::limits;
+
+type Read<T> = Result<T, Diagnostic>;
+
+/// What Compiler Explorer puts in place of the rest of a long listing.
+const TRUNCATION_MARK: &str = "[truncated; too many lines]";
+
+/// Reads as much as can be read. The module is not verified.
+pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
+    let text = text.trim_end().strip_suffix(TRUNCATION_MARK).unwrap_or(text);
+    let context = Rc::new(Context::default());
+    let flavour = Flavour { typed_pointers: scan::has_typed_pointers(text), ..Flavour::default() };
+    let mut reader = Reader {
+        text,
+        cursor: Cursor::new(text, 0),
+        depth: 0,
+        context: &context,
+        module: Module { context: context.clone(), flavour, ..Module::default() },
+        diagnostics: Vec::new(),
+        mentions: Mentions::default(),
+        type_aliases: FxHashMap::default(),
+        numbered_metadata: FxHashMap::default(),
+        next_global_number: 0,
+        bodies: Vec::new(),
+    };
+    reader.entities();
+    reader.check_named_types();
+    for (id, range) in std::mem::take(&mut reader.bodies) {
+        reader.body(id, range);
+    }
+    reader.resolve_block_addresses();
+    reader.report_missing();
+    (reader.module, reader.diagnostics)
+}
+
+struct Reader<'t> {
+    text: &'t str,
+    cursor: Cursor<'t>,
+    depth: usize,
+    context: &'t Context,
+    module: Module,
+    diagnostics: Vec<Diagnostic>,
+    mentions: Mentions,
+    /// `%word = type i32`, which is only another spelling.
+    type_aliases: FxHashMap<Name, Type>,
+    numbered_metadata: FxHashMap<u32, Metadata>,
+    next_global_number: u32,
+    bodies: Vec<(GlobalId, Range<usize>)>,
+}
+
+impl Reader<'_> {
+    fn entities(&mut self) {
+        while self.token() != Token::End {
+            let start = self.span().start;
+            if let Err(error) = self.entity() {
+                self.report(error);
+                self.skip_to_entity(start);
+            }
+        }
+    }
+
+    fn entity(&mut self) -> Read<()> {
+        match (self.token(), self.word()) {
+            (Token::Global, _) => self.variable(),
+            (Token::Local, _) => self.type_definition(),
+            (Token::Comdat, _) => self.comdat(),
+            (Token::MetadataNumber, _) => self.metadata_definition(),
+            (Token::MetadataName, _) => self.named_metadata(),
+            (Token::Summary, _) | (_, "uselistorder" | "uselistorder_bb") => {
+                let line = self.perishable()?;
+                self.preamble().perishable.push(line);
+                Ok(())
+            }
+            (_, "define" | "declare") => self.function(),
+            (_, "attributes") => self.attribute_group(),
+            (_, "source_filename" | "target" | "module") => self.directive(),
+            _ => self.expected("a function, a global, a type or metadata"),
+        }
+    }
+
+    fn directive(&mut self) -> Read<()> {
+        let lead = match (self.take(), self.word()) {
+            ("source_filename", _) => "source_filename =",
+            ("target", "triple") => "target triple =",
+            ("target", "datalayout") => "target datalayout =",
+            ("module", "asm") => "module asm",
+            ("module", _) => return self.expected("'asm'"),
+            _ => return self.expected("'triple' or 'datalayout'"),
+        };
+        self.eat(Token::Word);
+        if lead.ends_with('=') {
+            self.expect(Token::Equals)?;
+        }
+        let text = self.context.text(self.quoted()?);
+        if lead == "target datalayout =" {
+            self.preamble().data_layout = DataLayout::parse(text.trim_matches('"'));
+        }
+        let line = self.context.symbol(&format!("{lead} {text}"));
+        self.preamble().directives.push(line);
+        Ok(())
+    }
+
+    /// A use-list order or a summary entry, as text.
+    fn perishable(&mut self) -> Read<crate::ir::Symbol> {
+        let start = self.span().start as usize;
+        if self.eat(Token::Summary) {
+            self.expect(Token::Equals)?;
+            self.expect(Token::Label)?;
+            if !self.eat(Token::Integer) {
+                self.parenthesised()?;
+            }
+        } else {
+            // The indices are the first braces that hold a bare integer.
+            while self.token() != Token::OpenBrace || self.peek() != Token::Integer {
+                if self.token() == Token::End {
+                    return self.expected("a list of indices");
+                }
+                self.take();
+            }
+            self.take();
+            self.list(Token::CloseBrace, Self::number::<u32>)?;
+        }
+        Ok(self.tidy_symbol(self.text_from(start)))
+    }
+
+    /// Goes on to something in the first column that can start an entity.
+    fn skip_to_entity(&mut self, failed_at: u32) {
+        use Token::*;
+        loop {
+            let start = self.span().start;
+            let can_start = match self.token() {
+                End => return,
+                Global | Local | Comdat | MetadataNumber | MetadataName | Summary => {
+                    self.text.as_bytes()[..start as usize].ends_with(b"\n")
+                }
+                _ => keywords::starts_entity(self.word()) && self.is_at_line_start(),
+            };
+            if can_start && start > failed_at {
+                return;
+            }
+            self.take();
+        }
+    }
+
+    fn preamble(&mut self) -> &mut Preamble {
+        Rc::make_mut(&mut self.module.preamble)
+    }
+
+    fn function_mut(&mut self, id: GlobalId) -> Option<&mut Function> {
+        match self.module.globals.get_mut(&id)? {
+            Global::Function(function) => Some(Rc::make_mut(function)),
+            Global::Variable(_) => None,
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        // Warnings leave room, so that an error is never crowded out.
+        let room =
+            if diagnostic.is_error() { limits::DIAGNOSTICS } else { limits::DIAGNOSTICS / 2 };
+        if self.diagnostics.len() < room {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// A type as an error message spells it.
+    fn spell(&self, ty: Type) -> String {
+        super::Printer::new(&self.module).type_text(ty).to_string()
+    }
+}
