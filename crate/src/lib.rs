@@ -32,3 +32,5 @@ pub mod timeline;
 
 pub use reading::{Reading, read};
 pub use syntax::{print, print_function};
+mod layout;
+pub mod render;

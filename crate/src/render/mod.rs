@@ -1,0 +1,81 @@
+//! Draws a [`GraphDiff`](crate::diff::GraphDiff) as SVG, DOT or text, without knowing any IR.
+
+mod card;
+mod dot;
+mod escape;
+mod picture;
+mod svg;
+#[cfg(test)]
+mod tests;
+mod text;
+mod wrap;
+
+pub use dot::dot;
+pub use picture::Picture;
+pub use text::{TextRow, TextRowKind, text, text_rows};
+
+use crate::diff::{EdgeDiff, LineStatus, Status};
+
+/// The rules that [`Picture::shell`] relies on. All are scoped under the class `passlens-graph`.
+pub const STYLE_SHEET: &str = include_str!("style.css");
+
+/// Which versions a picture shows. All three share their coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum View {
+    #[default]
+    Unified,
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Theme {
+    /// Follows `prefers-color-scheme`.
+    #[default]
+    Auto,
+    Light,
+    Dark,
+}
+
+impl View {
+    const ALL: [View; 3] = [View::Unified, View::Before, View::After];
+
+    /// Whether a block or an edge of this status appears.
+    pub fn shows(self, status: Status) -> bool {
+        !matches!((self, status), (View::Before, Status::Added) | (View::After, Status::Removed))
+    }
+}
+
+fn block_sign(status: Status) -> char {
+    match status {
+        Status::Same => ' ',
+        Status::Changed => '~',
+        Status::Added => '+',
+        Status::Removed => '-',
+    }
+}
+
+fn line_sign(status: LineStatus) -> char {
+    match status {
+        LineStatus::Same => ' ',
+        LineStatus::Changed => '~',
+        LineStatus::Added => '+',
+        LineStatus::Removed => '-',
+        LineStatus::MovedIn => '>',
+        LineStatus::MovedOut => '<',
+    }
+}
+
+fn edge_label(edge: &EdgeDiff, view: View) -> String {
+    const MOST_COLUMNS: usize = 20;
+    let [before, after] =
+        [&edge.label_before, &edge.label_after].map(|label| wrap::shorten(label, MOST_COLUMNS));
+    match (view, edge.status) {
+        (View::Before, _) | (_, Status::Removed) => before.into(),
+        (View::Unified, Status::Same) if edge.label_before != edge.label_after => {
+            let or_dot = |label: &str| if label.is_empty() { "·" } else { label }.to_owned();
+            format!("{}→{}", or_dot(&before), or_dot(&after))
+        }
+        _ => after.into(),
+    }
+}

@@ -1,0 +1,90 @@
+//! A diff with its layout, from which any view can be drawn.
+
+use super::{Theme, View, card, edge_label, svg, wrap};
+use crate::diff::{BlockDiff, EdgeDiff, GraphDiff, TokenKind};
+use crate::layout::{self, Layout};
+
+/// The union of both versions, laid out once, so that nothing moves from one view to another.
+///
+/// Coordinates are pixels from the top left. Indices are those of the diff's blocks and edges.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub(super) diff: GraphDiff,
+    pub(super) layout: Layout,
+}
+
+impl Picture {
+    /// Copies the diff. `Picture::from` takes it instead.
+    pub fn new(diff: &GraphDiff) -> Self {
+        diff.clone().into()
+    }
+
+    pub fn diff(&self) -> &GraphDiff {
+        &self.diff
+    }
+
+    /// The width and height of the graph, which [`svg`](Self::svg) puts a heading above.
+    pub fn size(&self) -> [i32; 2] {
+        [self.layout.width, self.layout.height]
+    }
+
+    /// Left, top, width and height.
+    pub fn block_box(&self, block: usize) -> [i32; 4] {
+        self.layout.boxes[block]
+    }
+
+    /// The corners of an edge, from its source to its target.
+    pub fn edge_points(&self, edge: usize) -> &[[i32; 2]] {
+        &self.layout.routes[edge].points
+    }
+
+    /// A self-contained SVG document, headed by the function's signature.
+    pub fn svg(&self, view: View, theme: Theme) -> String {
+        svg::written(|out| svg::document(out, self, view, theme))
+    }
+
+    /// An `<svg>` with the edges and the frames of the blocks, each with an empty
+    /// `<g class="lines">`. It needs [`STYLE_SHEET`](super::STYLE_SHEET).
+    pub fn shell(&self, view: View) -> String {
+        svg::written(|out| svg::shell(out, self, view))
+    }
+
+    /// The markup for one block's `<g class="lines">`.
+    pub fn lines(&self, view: View, block: usize) -> String {
+        svg::written(|out| svg::lines(out, self, view, block))
+    }
+}
+
+impl From<GraphDiff> for Picture {
+    fn from(diff: GraphDiff) -> Self {
+        let nodes: Vec<_> = diff.blocks.iter().map(node).collect();
+        let edges: Vec<_> = diff.edges.iter().map(edge).collect();
+        Picture { layout: layout::layout(&nodes, &edges), diff }
+    }
+}
+
+fn node(block: &BlockDiff) -> layout::Node {
+    let (width, height) = card::measure(block);
+    let last = block.lines.last().and_then(|line| line.after.as_ref().or(line.before.as_ref()));
+    let opcode = last.and_then(|line| {
+        let token = line.tokens.iter().find(|token| token.kind == TokenKind::Opcode)?;
+        Some(&line.text[token.range.clone()])
+    });
+    layout::Node {
+        width,
+        height,
+        is_return: matches!(opcode, Some("ret" | "OpReturn" | "OpReturnValue")),
+    }
+}
+
+fn edge(edge: &EdgeDiff) -> layout::Edge {
+    const LABEL_COLUMN: i32 = 6;
+    // The unified label holds those of both sides.
+    let columns = wrap::columns(&edge_label(edge, View::Unified));
+    layout::Edge {
+        from: edge.from as u32,
+        to: edge.to as u32,
+        class: edge.status as u8,
+        label_width: LABEL_COLUMN * columns as i32,
+    }
+}
