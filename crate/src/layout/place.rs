@@ -50,6 +50,7 @@ pub(super) fn place(widths: &[i32], edges: &[Edge], structure: &Structure) -> Pl
         structure,
         links: (0..=structure.root).map(|node| Link { head: node, x: 0, row: 0 }).collect(),
         shapes: (0..=structure.root).map(|_| Shape::default()).collect(),
+        sides: vec![0; structure.root as usize],
         lanes: Vec::new(),
         bundles: vec![0; edges.len()],
         lane_of: vec![None; edges.len()],
@@ -79,6 +80,8 @@ struct Placer<'a> {
     /// A union-find forest with offsets, so that moving a region moves all it holds.
     links: Vec<Link>,
     shapes: Vec<Shape>,
+    /// Where the lanes into a node run: -1 on the left, 1 on the right, 0 wherever is shortest.
+    sides: Vec<i32>,
     lanes: Vec<Lane>,
     bundles: Vec<u32>,
     lane_of: Vec<Option<u32>>,
@@ -99,6 +102,9 @@ struct Member {
     row: i32,
     /// Where its incoming edges come from, on average.
     pull: i32,
+    /// The first row that those edges pass, or its own if they pass none.
+    lane_top: i32,
+    side: i32,
 }
 
 impl Placer<'_> {
@@ -126,12 +132,17 @@ impl Placer<'_> {
         let floor = if is_bottom { shape.rows().end } else { 1 };
         let mut members: Vec<_> = group.iter().map(|&node| self.member(node, floor)).collect();
         members.sort_by_key(|member| (member.pull, structure.arrivals.get(member.head).first()));
+        if members.len() > 2 {
+            self.choose_sides(shape, &mut members);
+        }
         let dominators = group.iter().filter_map(|&node| structure.dominators.parent(node));
         let wish = mean(dominators.map(|node| self.position(node).0));
         let pull = mean(members.iter().map(|member| member.pull));
 
         let mut packed = Shape::default();
         for shelf in shelves(&mut members) {
+            // The lane that starts highest runs outermost, so it must end outermost too.
+            shelf.sort_by_key(|member| member.side * (member.row - member.lane_top));
             let floor = packed.rows().end;
             for member in shelf.iter_mut() {
                 member.row = member.row.max(floor);
@@ -152,12 +163,28 @@ impl Placer<'_> {
         }
     }
 
+    /// Sends the lanes of many members, such as a big loop's exits, down the nearer side, and puts
+    /// those that start highest last, for the lowest shelves.
+    fn choose_sides(&mut self, shape: &Shape, members: &mut [Member]) {
+        for member in members.iter_mut() {
+            if let Some((left, right)) = shape.extent(member.lane_top..member.row) {
+                member.side = if member.pull - left < right - member.pull { -1 } else { 1 };
+                self.sides[member.head as usize] = member.side;
+            }
+        }
+        members.sort_by_key(|member| member.row - member.lane_top);
+    }
+
     fn member(&mut self, head: u32, floor: i32) -> Member {
         let structure = self.structure;
         let above = structure.acyclic.predecessors(head).iter();
         let row = above.map(|&node| self.position(node).1 + 1).fold(floor, i32::max);
         let pull = mean(structure.arrivals.get(head).iter().map(|&edge| self.origin(edge)));
-        Member { head, shape: std::mem::take(&mut self.shapes[head as usize]), x: 0, row, pull }
+        let edges = self.edges;
+        let sources = structure.arrivals.get(head).iter().map(|&e| edges[e as usize].from);
+        let lane_top = sources.map(|node| self.position(node).1 + 1).fold(row, i32::min);
+        let shape = std::mem::take(&mut self.shapes[head as usize]);
+        Member { head, shape, x: 0, row, pull, lane_top, side: 0 }
     }
 
     /// Packs outward from the spine, which stays at zero. Without one, the shelf is centred.
@@ -253,10 +280,11 @@ impl Placer<'_> {
         let Some((left, right)) = extent else { return target };
         let (left, right) = ((left - LANE_MARGIN).min(target), (right + LANE_MARGIN).max(target));
         let detour = |x: i32| 2 * (x - source).abs() + (x - target).abs();
+        let side = self.sides[edges[bundle[0] as usize].to as usize];
         match self.structure.kinds[bundle[0] as usize] {
             Kind::Back => left,
             Kind::Fan if bundle.len() > 1 => left,
-            _ if detour(left) < detour(right) => left,
+            _ if side < 0 || (side == 0 && detour(left) < detour(right)) => left,
             _ => right,
         }
     }

@@ -7,7 +7,8 @@ use super::{Edge, Node};
 use crate::graph::{DominatorTree, Graph, Lists, LoopForest, LoopId, reverse_postorder};
 
 /// With more successors than this, a node's edges leave as one line and are labelled on arrival.
-const MOST_BRANCHES: usize = 3;
+/// A conditional branch whose targets both changed has four.
+const MOST_BRANCHES: usize = 4;
 /// With more returns than this, all but the last are early exits and stay near their branch.
 const MOST_RETURNS: usize = 4;
 

@@ -35,7 +35,7 @@ pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: T
     }
     let top = 2 * PADDING + ROW_HEIGHT * rows;
 
-    open(out, picture, [width, top + graph_height], theme)?;
+    open(out, picture, [width, top + graph_height], view, theme)?;
     write!(out, "<title>{}</title><style>{STYLE_SHEET}</style>", Xml(&picture.diff.name))?;
     write!(out, r#"<rect class="canvas" width="{width}" height="{}"/>"#, top + graph_height)?;
     write!(out, r#"<g class="signature"><rect class="bar" width="{width}" height="{top}"/>"#)?;
@@ -47,7 +47,7 @@ pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: T
 }
 
 pub(super) fn shell(out: &mut String, picture: &Picture, view: View) -> Result {
-    open(out, picture, picture.size(), Theme::Auto)?;
+    open(out, picture, picture.size(), view, Theme::Auto)?;
     graph(out, picture, view, false)?;
     out.write_str("</svg>")
 }
@@ -70,7 +70,18 @@ pub(super) fn lines(out: &mut String, picture: &Picture, view: View, index: usiz
     Ok(())
 }
 
-fn open(out: &mut String, picture: &Picture, [width, height]: [i32; 2], theme: Theme) -> Result {
+fn open(
+    out: &mut String,
+    picture: &Picture,
+    [width, height]: [i32; 2],
+    view: View,
+    theme: Theme,
+) -> Result {
+    let view = match view {
+        View::Unified => "unified",
+        View::Before => "before",
+        View::After => "after",
+    };
     let theme = match theme {
         Theme::Auto => "",
         Theme::Light => r#" data-theme="light""#,
@@ -79,7 +90,7 @@ fn open(out: &mut String, picture: &Picture, [width, height]: [i32; 2], theme: T
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" class="passlens-graph"{theme} "#)?;
     write!(out, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
     let name = Xml(&picture.diff.name);
-    write!(out, r#"role="group" aria-label="Control-flow graph of {name}">"#)
+    write!(out, r#"data-view="{view}" role="group" aria-label="Control-flow graph of {name}">"#)
 }
 
 fn graph(out: &mut String, picture: &Picture, view: View, with_lines: bool) -> Result {

@@ -145,6 +145,14 @@ fn a_change_deep_in_a_huge_line_stays_visible() {
 }
 
 #[test]
+fn a_phi_wraps_between_its_entries() {
+    let mut phi = side(&format!("%x = phi i32{}", " [ %value , %block ] ,".repeat(6))).unwrap();
+    phi.tokens.pop();
+    let rows = wrap::wrap(wrap::pieces(&phi, wrap::Mark::New), card::MOST_COLUMNS);
+    assert!(rows.len() > 1 && rows[1..].iter().all(|row| row[0].text == "["));
+}
+
+#[test]
 fn text_fits_its_card() {
     for length in 1..120 {
         for unit in ["x", "漢", "ab ", "e\u{301}"] {

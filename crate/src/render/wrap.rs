@@ -72,20 +72,17 @@ pub(super) fn wrap(mut pieces: Vec<Piece<'_>>, width: usize) -> Vec<Vec<Piece<'_
         fit(piece, room, &mut fitted);
     }
     let (mut rows, mut row, mut used) = (Vec::new(), Vec::new(), 0);
-    for word in fitted.chunk_by(|_, next| !next.space_before) {
-        // A word moves to the next row whole, unless no row could hold it.
-        let whole = Some(row_columns(word)).filter(|&columns| columns <= room);
-        for (index, piece) in word.iter().enumerate() {
-            let needed = whole.filter(|_| index == 0).unwrap_or(piece.advance());
-            if !row.is_empty() && used + needed > width {
-                rows.push(std::mem::take(&mut row));
-                used = INDENT;
-            }
-            let piece =
-                Piece { space_before: piece.space_before && !row.is_empty(), ..piece.clone() };
-            used += piece.advance();
-            row.push(piece);
+    let lengths = unit_lengths(&fitted);
+    for (mut piece, (word, phrase)) in fitted.into_iter().zip(lengths) {
+        // A phrase or a word moves to the next row whole, unless no row could hold it.
+        let phrase = if 2 * used > width { phrase } else { 0 };
+        let units = [phrase, word].into_iter().filter(|&columns| columns <= room);
+        if !row.is_empty() && used + units.fold(piece.advance(), usize::max) > width {
+            rows.push(std::mem::take(&mut row));
+            (used, piece.space_before) = (INDENT, false);
         }
+        used += piece.advance();
+        row.push(piece);
     }
     rows.push(row);
     if rows.len() > MOST_ROWS { elide(rows) } else { rows }
@@ -108,6 +105,25 @@ pub(super) fn shorten(text: &str, width: usize) -> Cow<'_, str> {
     let head = fitting_bytes(text.chars(), width - tail_width - 1);
     let tail = fitting_bytes(text.chars().rev(), tail_width);
     format!("{}…{}", &text[..head], &text[text.len() - tail..]).into()
+}
+
+/// The columns of the word and of the phrase that each piece starts, or zero. A phrase ends with a
+/// comma, except for the one inside a phi's `[ value, block ]`.
+fn unit_lengths(pieces: &[Piece]) -> Vec<(usize, usize)> {
+    let mut lengths = vec![(0, 0); pieces.len()];
+    let (mut word, mut phrase, mut in_brackets) = (0, 0, false);
+    for (index, piece) in pieces.iter().enumerate() {
+        if piece.space_before {
+            word = index;
+            if index > 0 && pieces[index - 1].text == "," && !in_brackets {
+                phrase = index;
+            }
+        }
+        in_brackets = piece.text == "[" || (in_brackets && piece.text != "]");
+        lengths[word].0 += piece.advance();
+        lengths[phrase].1 += piece.advance();
+    }
+    lengths
 }
 
 /// Shortens a long token or, if it changed and so must be seen whole, splits it.
