@@ -140,7 +140,7 @@ impl Placer<'_> {
         let pull = mean(members.iter().map(|member| member.pull));
 
         let mut packed = Shape::default();
-        for shelf in shelves(&mut members) {
+        for shelf in shelves(&mut members, shape) {
             // The lane that starts highest runs outermost, so it must end outermost too.
             shelf.sort_by_key(|member| member.side * (member.row - member.lane_top));
             let floor = packed.rows().end;
@@ -316,18 +316,18 @@ impl Placer<'_> {
     }
 }
 
-/// Wraps siblings, in order, as words wrap into lines.
-fn shelves(members: &mut [Member]) -> Vec<&mut [Member]> {
+/// Wraps siblings, in order, as words wrap into lines, but no narrower than what is `above` them.
+fn shelves<'a>(members: &'a mut [Member], above: &Shape) -> Vec<&'a mut [Member]> {
     if members.len() <= 3 {
         return vec![members];
     }
-    let size = |Member { shape, .. }: &Member| {
+    let size = |shape: &Shape| {
         let (left, right) = shape.extent(shape.rows()).unwrap_or_default();
         (i64::from(right - left), i64::from(shape.height()))
     };
-    let sizes: Vec<_> = members.iter().map(size).collect();
+    let sizes: Vec<_> = members.iter().map(|member| size(&member.shape)).collect();
     let area: i64 = sizes.iter().map(|(width, height)| width * height * ROW_HEIGHT).sum();
-    let limit = (2 * area).isqrt().max(SHELF_WIDTH);
+    let limit = (2 * area).isqrt().max(SHELF_WIDTH).max(size(above).0);
     let (mut shelves, mut rest) = (Vec::new(), members);
     let (mut used, mut count) = (0, 0);
     for (width, _) in sizes {

@@ -60,6 +60,18 @@ fn a_return_lies_below_a_longer_dead_end() {
 }
 
 #[test]
+fn the_exits_of_a_loop_nest_without_crossing() {
+    // Blocks 0 to 5 are the loop, and each leaves it for a block of its own.
+    let drawn = plain(13, (0..6).flat_map(|n| [(n, (n + 1) % 6), (n, n + 6), (n + 6, 12)]));
+    let exits: Vec<Vec<_>> =
+        drawn.routes[1..].iter().step_by(3).map(|r| segments(r).collect()).collect();
+    for (index, exit) in exits.iter().enumerate() {
+        let earlier = exits[..index].concat();
+        assert!(!exit.iter().any(|&a| earlier.iter().any(|&b| overlap(a, b))), "exit {index}");
+    }
+}
+
+#[test]
 fn a_wide_switch_wraps() {
     let drawn = plain(2002, (1..=2000).flat_map(|case| [(0, case), (case, 2001)]));
     assert!(drawn.width < 4 * drawn.height && drawn.height < 4 * drawn.width);
