@@ -191,12 +191,17 @@ impl Router<'_> {
         for index in order {
             let (wire, spot) = (&mut self.wires[index], blocks[edges[index].to as usize]);
             let (from, net) = (incoming(wire), wire.end_net);
+            let label = if wire.kind == Kind::Fan { edges[index].label_width } else { 0 };
             wire.end = *ports.entry((edges[index].to, net)).or_insert_with(|| {
                 let x = free_port(spot, from, |x, distance| {
-                    let near = (spot.row, x - distance)..=(spot.row, x + distance);
+                    let room = if distance > 0 { distance + label } else { 0 };
+                    let near = (spot.row, x - distance)..=(spot.row, x + room);
                     taken.range(near).all(|(_, &other)| other == net)
                 });
-                taken.insert((spot.row, x), net);
+                // Later ports keep off the label too.
+                for covered in (x..=x + label).step_by(2 * NEAR as usize) {
+                    taken.entry((spot.row, covered)).or_insert(net);
+                }
                 x
             });
         }

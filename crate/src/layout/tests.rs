@@ -72,6 +72,20 @@ fn the_exits_of_a_loop_nest_without_crossing() {
 }
 
 #[test]
+fn no_edge_runs_through_the_label_of_a_case() {
+    let edge = |from, to, label_width| Edge { from, to, class: 0, label_width };
+    for label_width in (6..120).step_by(6) {
+        let cases = (1..6).map(|case| edge(0, case, label_width));
+        let edges: Vec<_> = cases.chain([edge(3, 4, 0), edge(5, 4, 0)]).collect();
+        let drawn = layout(&[Node { width: 300, height: 50, is_return: false }; 6], &edges);
+        for Route { label: [x, y], .. } in &drawn.routes[..5] {
+            let mut all = drawn.routes.iter().flat_map(segments);
+            assert!(!all.any(|line| overlap(line, [*x, y - 4, label_width, 8])), "{label_width}");
+        }
+    }
+}
+
+#[test]
 fn a_wide_switch_wraps() {
     let drawn = plain(2002, (1..=2000).flat_map(|case| [(0, case), (case, 2001)]));
     assert!(drawn.width < 4 * drawn.height && drawn.height < 4 * drawn.width);

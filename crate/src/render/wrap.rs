@@ -113,7 +113,8 @@ fn unit_lengths(pieces: &[Piece]) -> Vec<(usize, usize)> {
     let mut lengths = vec![(0, 0); pieces.len()];
     let (mut word, mut phrase, mut in_brackets) = (0, 0, false);
     for (index, piece) in pieces.iter().enumerate() {
-        if piece.space_before {
+        // A type stays with its value.
+        if piece.space_before && pieces[index.saturating_sub(1)].kind != Some(TokenKind::Type) {
             word = index;
             if index > 0 && pieces[index - 1].text == "," && !in_brackets {
                 phrase = index;
