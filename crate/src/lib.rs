@@ -20,6 +20,7 @@
 pub mod analysis;
 pub mod diagnostic;
 pub mod diff;
+mod eval;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod graph;
 pub mod ir;

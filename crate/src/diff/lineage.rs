@@ -26,9 +26,9 @@ pub(super) fn pair(
     let (mut origins, mut fates) = (FxHashMap::default(), FxHashMap::default());
     for event in timeline.edits_of(id, rows).flat_map(|(_, edit)| &edit.journal.events) {
         match event.kind {
-            EventKind::Created(origin) => drop(origins.insert(event.subject, origin)),
+            EventKind::Created(origin) => _ = origins.insert(event.subject, origin),
             EventKind::ReplacedBy(_) | EventKind::MergedInto(_) => {
-                drop(fates.insert(event.subject, event.kind))
+                _ = fates.insert(event.subject, event.kind)
             }
             _ => {}
         }

@@ -160,6 +160,8 @@ pub enum DebugArgument {
     Value,
     /// So many operands in a `!DIArgList`.
     List(u32),
+    /// The offset that `llvm.dbg.value` had before LLVM 6.
+    Offset(Constant),
 }
 
 /// A part of the text of an opaque instruction.

@@ -190,9 +190,9 @@ impl<'m> Editor<'m> {
         self.name_manager().fresh(module, prefix)
     }
 
-    /// Gives `entity` a name that came from [`Editor::fresh_name`].
+    /// Gives `entity` a name, which is made unique.
     pub fn rename(&mut self, entity: impl Into<Entity>, name: Name) {
-        let entity = entity.into();
+        let (entity, name) = (entity.into(), self.grant_name(name));
         let function = self.write(Changes::NAMES);
         match entity {
             Entity::Instruction(id) => function.instruction_mut(id).name = name,

@@ -8,6 +8,8 @@ use crate::ir::{Function, Module, Name, Symbol};
 #[derive(Default)]
 pub struct NameManager {
     taken: FxHashSet<Symbol>,
+    /// Given out by [`NameManager::fresh`], and not yet asked for by the thing they were made for.
+    promised: FxHashSet<Symbol>,
     counters: FxHashMap<String, u32>,
 }
 
@@ -31,6 +33,7 @@ impl NameManager {
             count += 1;
             if self.claim(module, candidate) {
                 self.counters.insert(prefix.to_owned(), count);
+                self.promised.insert(candidate);
                 return Name::Text(candidate);
             }
         }
@@ -38,10 +41,13 @@ impl NameManager {
 
     /// `wanted` if it is free, and otherwise `wanted` with a count.
     pub fn unique(&mut self, module: &Module, wanted: Symbol) -> Name {
-        if self.claim(module, wanted) {
+        if self.promised.remove(&wanted) || self.claim(module, wanted) {
             return Name::Text(wanted);
         }
-        self.fresh(module, &format!("{}.", module.context().text(wanted)))
+        let Name::Text(counted) = self.fresh(module, &format!("{}.", module.context().text(wanted))) else {
+            unreachable!("a fresh name is a text")
+        };
+        self.unique(module, counted)
     }
 
     fn claim(&mut self, module: &Module, symbol: Symbol) -> bool {

@@ -220,7 +220,7 @@ impl Printer<'_> {
             instruction.location.filter(|_| record.as_call.is_none()).map(DebugArgument::Node);
         let mut operands = instruction.operands.iter().copied();
         self.separated(record.arguments.iter().copied().chain(location), |printer, argument| {
-            if record.as_call.is_some() {
+            if record.as_call.is_some() && !matches!(argument, DebugArgument::Offset(_)) {
                 printer.ty(Type::METADATA);
                 printer.space();
             }
@@ -234,6 +234,7 @@ impl Printer<'_> {
             };
             match argument {
                 DebugArgument::Node(node) => printer.metadata(node),
+                DebugArgument::Offset(offset) => printer.typed_constant(offset),
                 DebugArgument::Value => printer.separated(operands.next(), print_value),
                 DebugArgument::List(count) => {
                     printer.token(TokenKind::Metadata, "!DIArgList");

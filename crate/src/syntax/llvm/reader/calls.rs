@@ -160,8 +160,8 @@ impl Reader<'_> {
         let start = self.span();
         self.expect(Token::OpenParen)?;
         let mut arguments = self.list(Token::CloseParen, |reader| {
-            if is_call {
-                reader.expect_word("metadata")?;
+            if is_call && !reader.eat_word("metadata") {
+                return reader.typed_constant().map(DebugArgument::Offset);
             }
             if reader.slice() == "!DIArgList" {
                 reader.take();

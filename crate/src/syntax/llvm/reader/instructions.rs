@@ -258,7 +258,7 @@ impl Reader<'_> {
         match opcode {
             Opcode::Unreachable => {}
             Opcode::Ret if self.word() == "void" && self.peek() != Token::OpenParen => {
-                drop(self.take())
+                _ = self.take()
             }
             Opcode::Ret | Opcode::Resume => operands.push(self.typed_value(locals)?.1),
             Opcode::Branch if self.word() == "label" => {

@@ -1,0 +1,17 @@
+//! Finds the values that are constant on every path that can run, puts the constants in their place,
+//! folds the branches on them and deletes the blocks that can never run.
+
+use super::utils::cfg;
+use super::utils::propagate::{self, Fact};
+use crate::analysis::Cfg;
+use crate::ir::Editor;
+use crate::manager::PassContext;
+
+pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
+    let solution = propagate::solve(editor, vec![Fact::Varies; editor.parameters().len()], &|_| None);
+    solution.apply(editor);
+    if !editor.blocks().all(|block| solution.runs(block)) {
+        let graph = context.force::<Cfg>(editor);
+        cfg::remove_unreachable(editor, &graph);
+    }
+}

@@ -1,0 +1,87 @@
+//! Tidies control flow: deletes unreachable blocks, folds branches whose way is known, merges and
+//! bypasses blocks that only jump, turns small diamonds into selects, and simplifies switches.
+//!
+//! Each rule looks at one block and its neighbours, and they run until none applies.
+
+mod blocks;
+mod branches;
+mod speculation;
+mod switches;
+mod unreachable;
+
+use rustc_hash::FxHashSet;
+
+use super::utils::{cfg, phis};
+use crate::analysis::Cfg;
+use crate::ir::{BlockId, Editor};
+use crate::manager::{FunctionPass, PassContext};
+
+pub(super) struct SimplifyCfg {
+    /// Only deletes, folds and merges: it makes no selects and no switches.
+    pub fast: bool,
+}
+
+/// True if it changed something. The block may then be gone.
+type Rule = fn(&mut Editor, BlockId, &Headers) -> bool;
+
+/// The targets of back edges.
+type Headers = FxHashSet<BlockId>;
+
+const FAST_RULES: &[Rule] = &[
+    remove_trivial_phis,
+    branches::fold_known,
+    switches::drop_default_cases,
+    blocks::merge_successor,
+    blocks::bypass,
+];
+
+const OTHER_RULES: &[Rule] = &[
+    unreachable::cut_after_call,
+    unreachable::avoid,
+    branches::call_instead_of_invoke,
+    branches::fold_implied,
+    switches::to_branch,
+    switches::absorb_comparison,
+    speculation::make_selects,
+    speculation::join_conditions,
+];
+
+impl FunctionPass for SimplifyCfg {
+    fn run(&mut self, editor: &mut Editor, context: &mut PassContext) {
+        let rules = || FAST_RULES.iter().chain(OTHER_RULES.iter().filter(|_| !self.fast));
+        loop {
+            let graph = context.force::<Cfg>(editor);
+            let mut changed = cfg::remove_unreachable(editor, &graph);
+            let order = graph.reverse_postorder();
+            let is_header = |block: &BlockId| graph.predecessors(*block).any(|source| graph.rank(source) >= graph.rank(*block));
+            let headers: Headers = order.iter().copied().filter(is_header).collect();
+            let mut pending: Vec<BlockId> = order.iter().rev().copied().collect();
+            while let Some(block) = pending.pop() {
+                if !editor.contains(block) {
+                    continue;
+                }
+                if block != editor.entry() && editor.predecessors(block).iter().all(|source| *source == block) {
+                    editor.remark(block, |say| format!("nothing leads to {} any more", say.block(block)));
+                    editor.remove_blocks(&[block]);
+                    continue;
+                }
+                let lone_source = Some(editor.predecessors(block)).filter(|sources| sources.len() == 1).map(|sources| sources[0]);
+                if rules().any(|rule| rule(editor, block, &headers)) {
+                    changed = true;
+                    // A block that has become simpler may complete a pattern that starts just above it.
+                    pending.extend(lone_source.filter(|source| editor.contains(*source) && editor.successors(*source).len() <= 2));
+                    pending.push(block);
+                }
+            }
+            if !changed {
+                return;
+            }
+        }
+    }
+}
+
+fn remove_trivial_phis(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
+    let Some(phi) = editor.phis(block).find(|phi| phis::only_value(editor, *phi).is_some()) else { return false };
+    editor.remark(phi, |say| format!("{} can have only one value", say.value(phi)));
+    phis::remove_trivial(editor, editor.phi_list(block))
+}

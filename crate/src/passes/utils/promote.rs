@@ -1,0 +1,214 @@
+//! Turns stack slots into SSA values (Cytron et al., "Efficiently Computing Static Single Assignment
+//! Form and the Control Dependence Graph"), with phis only where the slot is live.
+
+use slotmap::SecondaryMap;
+
+use super::{debug, phis};
+use crate::analysis::Dominators;
+use crate::ir::{BlockId, CastOp, Editor, Flags, InstId, Instruction, Intrinsic, Name, Opcode, Place, Type, Value};
+
+/// The `alloca`s of the entry block, which run once for each call.
+pub fn entry_slots(editor: &Editor) -> Vec<InstId> {
+    editor.instructions_in(editor.entry()).filter(|id| editor[*id].opcode == Opcode::Alloca).collect()
+}
+
+/// Why a slot must stay in memory.
+pub fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
+    let alloca = &editor[slot];
+    if alloca.operands.iter().any(|count| editor.as_integer(*count) != Some(1)) {
+        return Some("it holds several elements");
+    }
+    if alloca.flags.intersects(Flags::INALLOCA | Flags::SWIFTERROR) {
+        return Some("the calling convention needs it");
+    }
+    editor.users(slot).into_iter().find_map(|id| {
+        let user = &editor[id];
+        let accessed = match user.opcode {
+            Opcode::Store if user.operands[0] == slot.into() => return Some("its address is stored"),
+            Opcode::Load => user.ty,
+            Opcode::Store => editor.ty(user.operands[0]),
+            _ if only_marks_lifetime(editor, id) => return None,
+            Opcode::GetElementPtr => return Some("its members are addressed one by one, which is work for sroa"),
+            opcode if opcode.is_call() => return Some("its address is passed to a call"),
+            _ => return Some("its address is used as a value"),
+        };
+        match user.flags.contains(Flags::VOLATILE) {
+            true => Some("an access to it is volatile"),
+            false => (Some(accessed) != alloca.element_type()).then_some("it is accessed as another type"),
+        }
+    })
+}
+
+/// Whether the instruction is a lifetime marker, or a cast of the slot that only markers use.
+fn only_marks_lifetime(editor: &Editor, id: InstId) -> bool {
+    let is_marker = |id: InstId| editor[id].opcode == Opcode::Call && editor.module().intrinsic(&editor[id]).is_some_and(Intrinsic::is_lifetime_marker);
+    let is_cast = matches!(editor[id].opcode, Opcode::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) | Opcode::GetElementPtr);
+    is_marker(id) || is_cast && editor.users(id).into_iter().all(is_marker)
+}
+
+struct Variable {
+    slot: InstId,
+    ty: Type,
+    reason: Option<u32>,
+    declarations: Vec<InstId>,
+    storing: Vec<BlockId>,
+    /// The blocks that load it before they store it.
+    reading: Vec<BlockId>,
+    current: Value,
+}
+
+struct Promotion {
+    variables: Vec<Variable>,
+    numbers: SecondaryMap<InstId, usize>,
+    /// For each block, its new phis with their variables.
+    phis: SecondaryMap<BlockId, Vec<(usize, InstId)>>,
+    /// For each block, its successors that have new phis, and its place among their entries.
+    entries: SecondaryMap<BlockId, Vec<(BlockId, usize)>>,
+}
+
+/// Promotes slots that have no [`obstacle`].
+pub fn promote(editor: &mut Editor, slots: &[InstId], dominators: &Dominators) {
+    if slots.is_empty() {
+        return;
+    }
+    let variables = slots.iter().map(|&slot| {
+        editor.remark(slot, |say| format!("{} is only loaded and stored, so it needs no memory", say.value(slot)));
+        let ty = editor[slot].element_type().expect("a slot is an alloca");
+        let (declarations, current) = (debug::declarations(editor, slot), editor.context().undef(ty).into());
+        Variable { slot, ty, reason: editor.reason(), declarations, storing: Vec::new(), reading: Vec::new(), current }
+    });
+    let numbers = slots.iter().copied().zip(0..).collect();
+    let mut promotion = Promotion { variables: variables.collect(), numbers, phis: SecondaryMap::new(), entries: SecondaryMap::new() };
+    promotion.find_accesses(editor);
+    let phis = promotion.place_phis(editor, dominators);
+    promotion.rename(editor, dominators);
+    for variable in &promotion.variables {
+        editor.resume_reason(variable.reason);
+        remove_slot(editor, variable.slot);
+    }
+    for (variable, phi) in phis {
+        editor.resume_reason(promotion.variables[variable].reason);
+        phis::remove_trivial(editor, [phi]);
+    }
+}
+
+impl Promotion {
+    fn accessed(&self, access: &Instruction) -> Option<usize> {
+        self.numbers.get(access.pointer()?.as_instruction()?).copied()
+    }
+
+    fn find_accesses(&mut self, editor: &Editor) {
+        for block in editor.blocks() {
+            for access in editor.instructions_in(block).map(|id| &editor[id]) {
+                let Some(number) = self.accessed(access) else { continue };
+                let Variable { storing, reading, .. } = &mut self.variables[number];
+                if storing.last() == Some(&block) {
+                    continue;
+                }
+                if access.opcode == Opcode::Store {
+                    storing.push(block);
+                } else if reading.last() != Some(&block) {
+                    reading.push(block);
+                }
+            }
+        }
+    }
+
+    fn place_phis(&mut self, editor: &mut Editor, dominators: &Dominators) -> Vec<(usize, InstId)> {
+        let (cfg, mut meeting_points, mut placed) = (dominators.cfg(), dominators.meeting_points(), Vec::new());
+        // Marks hold the number of the variable that set them, so they need no clearing.
+        let (mut stores, mut live) = (SecondaryMap::new(), SecondaryMap::new());
+        for (number, variable) in self.variables.iter().enumerate() {
+            // What the entry block alone stores reaches everywhere.
+            if variable.reading.is_empty() || variable.storing.iter().all(|block| *block == editor.entry()) {
+                continue;
+            }
+            stores.extend(variable.storing.iter().map(|block| (*block, number)));
+            let mut pending = variable.reading.clone();
+            while let Some(block) = pending.pop() {
+                if live.insert(block, number) != Some(number) {
+                    pending.extend(cfg.predecessors(block).filter(|source| stores.get(*source) != Some(&number)));
+                }
+            }
+            editor.resume_reason(variable.reason);
+            for block in meeting_points(&variable.storing, &|block| live.get(block) == Some(&number)) {
+                let name = match editor[variable.slot].name {
+                    Name::Text(name) => editor.fresh_name(&format!("{}.", editor.context().text(name))),
+                    _ => Name::None,
+                };
+                let poison = Value::from(editor.context().poison(variable.ty));
+                let phi = Instruction::phi(variable.ty, cfg.predecessors(block).map(|source| (source, poison)));
+                let last = self.phis.get(block).and_then(|phis| phis.last());
+                let phi = editor.insert(last.map_or(Place::AfterPhis(block), |(_, last)| Place::After(*last)), phi.named(name), variable.slot);
+                if last.is_none() {
+                    for (index, source) in cfg.predecessors(block).enumerate() {
+                        push(&mut self.entries, source, (block, index));
+                    }
+                }
+                push(&mut self.phis, block, (number, phi));
+                placed.push((number, phi));
+            }
+        }
+        placed
+    }
+
+    /// Walks the dominator tree with the value that each variable has.
+    fn rename(&mut self, editor: &mut Editor, dominators: &Dominators) {
+        let mut shadowed: Vec<(u32, usize, Value)> = Vec::new();
+        for block in dominators.preorder() {
+            let depth = dominators.depth(block);
+            while let Some((_, number, value)) = shadowed.pop_if(|(own, ..)| *own >= depth) {
+                self.variables[number].current = value;
+            }
+            let mut assign = |variables: &mut [Variable], editor: &mut Editor, number: usize, value, place: Option<InstId>| {
+                let variable = &mut variables[number];
+                shadowed.push((depth, number, std::mem::replace(&mut variable.current, value)));
+                editor.resume_reason(variable.reason);
+                for (declaration, place) in variable.declarations.iter().filter_map(|own| Some((*own, place?))) {
+                    debug::record_value(editor, declaration, value, Place::Before(place));
+                }
+            };
+            let mut next = editor.insertion_point(block);
+            for &(number, phi) in self.phis.get(block).into_iter().flatten() {
+                assign(&mut self.variables, editor, number, phi.into(), next);
+            }
+            while let Some(id) = next {
+                next = editor.next(id);
+                let Some(number) = self.accessed(&editor[id]) else { continue };
+                if editor[id].opcode == Opcode::Store {
+                    assign(&mut self.variables, editor, number, editor[id].operands[0], Some(id));
+                    editor.remove(id);
+                } else {
+                    editor.resume_reason(self.variables[number].reason);
+                    editor.replace(id, self.variables[number].current);
+                }
+            }
+            for &(successor, index) in self.entries.get(block).into_iter().flatten() {
+                for &(number, phi) in &self.phis[successor] {
+                    editor.resume_reason(self.variables[number].reason);
+                    editor.set_operand(phi, index, self.variables[number].current);
+                }
+            }
+        }
+    }
+}
+
+/// Deletes a slot with what still mentions it: markers, records, and accesses that never run.
+fn remove_slot(editor: &mut Editor, slot: InstId) {
+    for user in editor.users(slot) {
+        if editor[user].opcode != Opcode::Load {
+            editor.users(user).into_iter().for_each(|marker| editor.remove(marker));
+        }
+        editor.remove(user);
+    }
+    for record in editor.debug_users(slot) {
+        if editor[record].debug_record().is_some_and(|own| editor.context().text(own.kind) == "declare") {
+            editor.remove(record);
+        }
+    }
+    editor.remove(slot);
+}
+
+fn push<T>(lists: &mut SecondaryMap<BlockId, Vec<T>>, block: BlockId, item: T) {
+    lists.entry(block).expect("the block exists").or_default().push(item);
+}
