@@ -152,6 +152,9 @@ pub struct AnalysisEvent {
     pub milliseconds: f64,
 }
 
+/// A unit, and the name of an analysis.
+type ResultKey = (Unit, &'static str);
+
 struct Entry {
     name: &'static str,
     level: Level,
@@ -159,7 +162,7 @@ struct Entry {
     stamp: u32,
     result: Rc<dyn Any>,
     /// The analyses that it asked for.
-    inputs: Vec<(Unit, &'static str)>,
+    inputs: Vec<ResultKey>,
     is_reproducible: fn(&dyn Any, Subject) -> bool,
 }
 
@@ -171,9 +174,9 @@ pub struct Analyses(pub(crate) Cache);
 pub(crate) struct Cache {
     units: IndexMap<Unit, Vec<Entry>, FxBuildHasher>,
     /// For each computation under way, what it has asked for.
-    asking: Vec<Vec<(Unit, &'static str)>>,
+    asking: Vec<Vec<ResultKey>>,
     /// Results that rest on results of another unit, by what they rest on.
-    foreign_users: Vec<((Unit, &'static str), (Unit, &'static str))>,
+    foreign_users: Vec<(ResultKey, ResultKey)>,
     pub clock: Option<Clock>,
     pub events: Vec<AnalysisEvent>,
 }

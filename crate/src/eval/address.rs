@@ -2,7 +2,8 @@
 
 use super::Width;
 use crate::ir::{
-    CastOp, Constant, ConstantKind, Detail, GlobalId, Module, Opcode, Type, TypeKind, Value, VariableKind,
+    CastOp, Constant, ConstantKind, Detail, GlobalId, Module, Opcode, Type, TypeKind, Value,
+    VariableKind,
 };
 
 /// Splits a `getelementptr` into a constant byte offset, which it gives, and other indices, which go
@@ -22,11 +23,17 @@ pub fn element_offset(
             reached = context.member_type(parent, known.unwrap_or(0) as u64)?;
             match context.resolved(parent) {
                 TypeKind::Struct { .. } => {
-                    offset = offset.checked_add(module.member_offset(parent, known? as u64)?.try_into().ok()?)?;
+                    offset = offset.checked_add(
+                        module.member_offset(parent, known? as u64)?.try_into().ok()?,
+                    )?;
                     continue;
                 }
                 // The lanes of a vector have no padding between them.
-                TypeKind::Vector { .. } if module.bit_size(reached)? != module.allocation_size(reached)? * 8 => return None,
+                TypeKind::Vector { .. }
+                    if module.bit_size(reached)? != module.allocation_size(reached)? * 8 =>
+                {
+                    return None;
+                }
                 _ => {}
             }
         }
@@ -43,7 +50,11 @@ pub fn element_offset(
 }
 
 /// The byte offset of a `getelementptr` whose indices are all constant.
-pub fn constant_offset(module: &Module, element: Type, indices: impl IntoIterator<Item = Value>) -> Option<i64> {
+pub fn constant_offset(
+    module: &Module,
+    element: Type,
+    indices: impl IntoIterator<Item = Value>,
+) -> Option<i64> {
     let mut is_constant = true;
     element_offset(module, element, indices, |_, _| is_constant = false).filter(|_| is_constant)
 }
@@ -68,9 +79,12 @@ pub fn global_and_offset(module: &Module, mut pointer: Constant) -> Option<(Glob
 /// What a load of `ty` gives, if `pointer` points into a constant global that nothing can replace.
 pub fn load(module: &Module, ty: Type, pointer: Constant) -> Option<Constant> {
     let (id, offset) = global_and_offset(module, pointer)?;
-    let variable = module.variable(id).filter(|variable| variable.kind == VariableKind::Constant)?;
+    let variable =
+        module.variable(id).filter(|variable| variable.kind == VariableKind::Constant)?;
     let header = &variable.header;
-    if header.linkage.is_replaceable() || module.context().has_attribute(header.qualifiers, "externally_initialized") {
+    if header.linkage.is_replaceable()
+        || module.context().has_attribute(header.qualifiers, "externally_initialized")
+    {
         return None;
     }
     read(module, variable.initializer?, offset.try_into().ok()?, ty)
@@ -94,10 +108,17 @@ pub fn read(module: &Module, whole: Constant, offset: u64, ty: Type) -> Option<C
     {
         return Some(found);
     }
-    let bits = context.primitive_bits(ty).filter(|(bits, _)| *bits == size * 8 && size <= 16 && context.vector_shape(ty).is_none())?.0;
+    let bits = context
+        .primitive_bits(ty)
+        .filter(|(bits, _)| *bits == size * 8 && size <= 16 && context.vector_shape(ty).is_none())?
+        .0;
     let mut value = 0;
     for position in 0..size {
-        let shift = if module.data_layout().is_big_endian() { bits - 8 - position * 8 } else { position * 8 };
+        let shift = if module.data_layout().is_big_endian() {
+            bits - 8 - position * 8
+        } else {
+            position * 8
+        };
         value |= u128::from(byte(module, whole, offset + position)?) << shift;
     }
     match context.float_kind(ty) {
@@ -111,9 +132,8 @@ pub fn read(module: &Module, whole: Constant, offset: u64, ty: Type) -> Option<C
 pub fn member_at(module: &Module, ty: Type, offset: u64) -> Option<(u64, u64)> {
     let index = match module.context().resolved(ty) {
         TypeKind::Array { element, .. } => offset.checked_div(module.allocation_size(*element)?)?,
-        TypeKind::Struct { fields, .. } => {
-            (0..fields.len() as u64).rfind(|index| module.member_offset(ty, *index).is_some_and(|start| start <= offset))?
-        }
+        TypeKind::Struct { fields, .. } => (0..fields.len() as u64)
+            .rfind(|index| module.member_offset(ty, *index).is_some_and(|start| start <= offset))?,
         _ => return None,
     };
     Some((index, module.member_offset(ty, index)?))
@@ -125,10 +145,23 @@ fn byte(module: &Module, whole: Constant, offset: u64) -> Option<u8> {
     if let Some((index, start)) = member_at(module, ty, offset) {
         return byte(module, context.member(whole, index)?, offset - start);
     }
-    let (ConstantKind::Integer(value) | ConstantKind::Float(value)) = context.constant_kind(whole) else { return None };
+    let (ConstantKind::Integer(value) | ConstantKind::Float(value)) = context.constant_kind(whole)
+    else {
+        return None;
+    };
     let bits = Width::new(module.bit_size(ty)? as u32)?.bits() as u64;
-    if !bits.is_multiple_of(8) || offset >= bits / 8 || bits > 64 && context.float_kind(ty).is_some() {
+    if !bits.is_multiple_of(8)
+        || offset >= bits / 8
+        || bits > 64 && context.float_kind(ty).is_some()
+    {
         return None;
     }
-    Some((value >> if module.data_layout().is_big_endian() { bits - 8 - offset * 8 } else { offset * 8 }) as u8)
+    Some(
+        (value
+            >> if module.data_layout().is_big_endian() {
+                bits - 8 - offset * 8
+            } else {
+                offset * 8
+            }) as u8,
+    )
 }

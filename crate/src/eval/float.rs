@@ -24,7 +24,13 @@ macro_rules! with_type {
     };
 }
 
-pub fn operation(opcode: Opcode, flags: Flags, kind: FloatKind, to: Scalar, operands: &[u128]) -> Outcome {
+pub fn operation(
+    opcode: Opcode,
+    flags: Flags,
+    kind: FloatKind,
+    to: Scalar,
+    operands: &[u128],
+) -> Outcome {
     if let (Opcode::Cast(_), Scalar::Float(target), &[bits]) = (opcode, to, operands) {
         // Every format fits in a quad, so this rounds once.
         let wide: Quad = with_type!(kind, F => F::from_bits(bits).convert(&mut false).value);
@@ -33,7 +39,13 @@ pub fn operation(opcode: Opcode, flags: Flags, kind: FloatKind, to: Scalar, oper
     with_type!(kind, F => typed_operation::<F>(opcode, flags, to, operands))
 }
 
-pub fn from_integer(operation: CastOp, flags: Flags, from: Width, to: FloatKind, value: u128) -> Outcome {
+pub fn from_integer(
+    operation: CastOp,
+    flags: Flags,
+    from: Width,
+    to: FloatKind,
+    value: u128,
+) -> Outcome {
     let bits = with_type!(to, F => match operation {
         CastOp::SIToFP => F::from_i128(from.signed(value)).value.to_bits(),
         _ => F::from_u128(value).value.to_bits(),
@@ -41,11 +53,20 @@ pub fn from_integer(operation: CastOp, flags: Flags, from: Width, to: FloatKind,
     Outcome::poison_if(flags.contains(Flags::NNEG) && from.is_negative(value), bits)
 }
 
-pub fn intrinsic(intrinsic: Intrinsic, flags: Flags, kind: FloatKind, arguments: &[u128]) -> Outcome {
+pub fn intrinsic(
+    intrinsic: Intrinsic,
+    flags: Flags,
+    kind: FloatKind,
+    arguments: &[u128],
+) -> Outcome {
     match (intrinsic, kind, arguments) {
         // IEEE 754 fixes the square root exactly, so the host's will do.
-        (Intrinsic::Sqrt, FloatKind::Float, &[bits]) => square_root::<Single>(flags, f32::from_bits(bits as u32).sqrt().to_bits().into()),
-        (Intrinsic::Sqrt, FloatKind::Double, &[bits]) => square_root::<Double>(flags, f64::from_bits(bits as u64).sqrt().to_bits().into()),
+        (Intrinsic::Sqrt, FloatKind::Float, &[bits]) => {
+            square_root::<Single>(flags, f32::from_bits(bits as u32).sqrt().to_bits().into())
+        }
+        (Intrinsic::Sqrt, FloatKind::Double, &[bits]) => {
+            square_root::<Double>(flags, f64::from_bits(bits as u64).sqrt().to_bits().into())
+        }
         _ => with_type!(kind, F => typed_intrinsic::<F>(intrinsic, flags, arguments)),
     }
 }
@@ -56,7 +77,12 @@ pub fn is_portable(kind: FloatKind, bits: u128) -> bool {
     test() == Outcome::Bits(0)
 }
 
-fn typed_operation<F: Float>(opcode: Opcode, flags: Flags, to: Scalar, operands: &[u128]) -> Outcome {
+fn typed_operation<F: Float>(
+    opcode: Opcode,
+    flags: Flags,
+    to: Scalar,
+    operands: &[u128],
+) -> Outcome {
     let Some([a, b, _]) = allowed::<F>(flags, operands) else { return Outcome::Poison };
     let result = match (opcode, to) {
         (Opcode::FNeg, _) => -a,
@@ -79,7 +105,10 @@ fn typed_operation<F: Float>(opcode: Opcode, flags: Flags, to: Scalar, operands:
                 CastOp::FPToSI => a.to_i128(width.bits() as usize).map(|value| value as u128),
                 _ => a.to_u128(width.bits() as usize),
             };
-            return Outcome::poison_if(converted.status.contains(Status::INVALID_OP), width.wrap(converted.value));
+            return Outcome::poison_if(
+                converted.status.contains(Status::INVALID_OP),
+                width.wrap(converted.value),
+            );
         }
         _ => return Outcome::Unsupported,
     };
@@ -111,11 +140,13 @@ fn square_root<F: Float>(flags: Flags, bits: u128) -> Outcome {
 
 /// The operands, padded with zeros, unless a fast-math flag rules one out.
 fn allowed<F: Float>(flags: Flags, operands: &[u128]) -> Option<[F; 3]> {
-    let values = [0, 1, 2].map(|index| operands.get(index).map_or(F::ZERO, |bits| F::from_bits(*bits)));
+    let values =
+        [0, 1, 2].map(|index| operands.get(index).map_or(F::ZERO, |bits| F::from_bits(*bits)));
     values.iter().all(|value| checked(flags, *value) != Outcome::Poison).then_some(values)
 }
 
 fn checked<F: Float>(flags: Flags, value: F) -> Outcome {
-    let is_ruled_out = flags.contains(Flags::NNAN) && value.is_nan() || flags.contains(Flags::NINF) && value.is_infinite();
+    let is_ruled_out = flags.contains(Flags::NNAN) && value.is_nan()
+        || flags.contains(Flags::NINF) && value.is_infinite();
     Outcome::poison_if(is_ruled_out, value.to_bits())
 }

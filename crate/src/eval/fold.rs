@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Outcome, Scalar, Width, address, float};
 use crate::ir::{
-    CastOp, Constant, ConstantKind, Context, Expression, Flags, Instruction, IntPredicate, Intrinsic, Linkage, Module,
-    Opcode, Type, Value,
+    CastOp, Constant, ConstantKind, Context, Expression, Flags, Instruction, IntPredicate,
+    Intrinsic, Linkage, Module, Opcode, Type, Value,
 };
 use crate::limits;
 
@@ -14,101 +14,179 @@ const MOST_MEMBERS: u64 = 1024;
 
 /// The result of an instruction whose operands are all constants.
 pub fn constant_instruction(module: &Module, instruction: &Instruction) -> Option<Constant> {
-    let operands: Option<SmallVec<[Constant; 4]>> = instruction.operands.iter().map(|operand| operand.as_constant()).collect();
+    let operands: Option<SmallVec<[Constant; 4]>> =
+        instruction.operands.iter().map(|operand| operand.as_constant()).collect();
     with_operands(module, instruction, &operands?)
 }
 
 /// The result that the instruction would have with these operands.
-pub fn with_operands(module: &Module, instruction: &Instruction, operands: &[Constant]) -> Option<Constant> {
+pub fn with_operands(
+    module: &Module,
+    instruction: &Instruction,
+    operands: &[Constant],
+) -> Option<Constant> {
     let (context, ty, opcode) = (module.context(), instruction.ty, instruction.opcode);
     let is_poison = |constant: &Constant| *context.constant_kind(*constant) == ConstantKind::Poison;
     match (opcode, operands) {
-        (Opcode::Binary(operation), [_, divisor]) if operation.is_integer_division() && is_poison(divisor) => None,
-        (Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::FCmp(_) | Opcode::GetElementPtr, _)
-            if operands.iter().any(is_poison) =>
+        (Opcode::Binary(operation), [_, divisor])
+            if operation.is_integer_division() && is_poison(divisor) =>
         {
-            Some(context.poison(ty))
+            None
         }
+        (
+            Opcode::Binary(_)
+            | Opcode::FNeg
+            | Opcode::Cast(_)
+            | Opcode::ICmp(_)
+            | Opcode::FCmp(_)
+            | Opcode::GetElementPtr,
+            _,
+        ) if operands.iter().any(is_poison) => Some(context.poison(ty)),
         (Opcode::ICmp(predicate), &[a, b]) if context.is_pointer(context.constant_type(a)) => {
             compare_pointers(module, predicate, a, b).map(|holds| context.boolean(holds))
         }
-        (Opcode::Cast(CastOp::PtrToInt | CastOp::IntToPtr | CastOp::BitCast), &[value]) if context.is_zero(value) => {
-            (context.primitive_bits(ty).is_some() || context.is_pointer(ty)).then(|| context.zero(ty))
+        (Opcode::Cast(CastOp::PtrToInt | CastOp::IntToPtr | CastOp::BitCast), &[value])
+            if context.is_zero(value) =>
+        {
+            (context.primitive_bits(ty).is_some() || context.is_pointer(ty))
+                .then(|| context.zero(ty))
         }
         (Opcode::Cast(CastOp::PtrToInt | CastOp::IntToPtr | CastOp::BitCast), &[value])
             if context.is_pointer(ty) || context.is_pointer(context.constant_type(value)) =>
         {
             expression(context, instruction, operands)
         }
-        (Opcode::Cast(_), &[value]) if context.vector_shape(ty) != context.vector_shape(context.constant_type(value)) => None,
-        (Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::FCmp(_), _) => {
-            lanes(context, ty, operands, |from, to, bits| super::operation(opcode, instruction.flags, from, to, bits))
+        (Opcode::Cast(_), &[value])
+            if context.vector_shape(ty) != context.vector_shape(context.constant_type(value)) =>
+        {
+            None
         }
+        (
+            Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::FCmp(_),
+            _,
+        ) => lanes(context, ty, operands, |from, to, bits| {
+            super::operation(opcode, instruction.flags, from, to, bits)
+        }),
         (Opcode::GetElementPtr, [base, indices @ ..]) => {
-            let is_same = context.constant_type(*base) == ty && indices.iter().all(|index| context.is_zero(*index));
+            let is_same = context.constant_type(*base) == ty
+                && indices.iter().all(|index| context.is_zero(*index));
             if is_same { Some(*base) } else { expression(context, instruction, operands) }
         }
-        (Opcode::Select, &[condition, if_true, if_false]) => context.as_integer(condition).map(|bit| if bit == 1 { if_true } else { if_false }),
-        (Opcode::Freeze, &[value]) if context.is_undef_or_poison(value) => context.primitive_bits(ty).map(|_| context.zero(ty)),
-        (Opcode::Freeze, &[value]) => is_well_defined(context, value).then_some(value),
-        (Opcode::ExtractValue, &[whole]) => {
-            instruction.indices().iter().try_fold(whole, |part, index| context.member(part, u64::from(*index)))
+        (Opcode::Select, &[condition, if_true, if_false]) => {
+            context.as_integer(condition).map(|bit| if bit == 1 { if_true } else { if_false })
         }
-        (Opcode::InsertValue, &[whole, part]) => inserted(context, whole, instruction.indices(), part),
-        (Opcode::ExtractElement, &[vector, index]) => context.member(vector, context.as_integer(index)?.try_into().ok()?),
-        (Opcode::InsertElement, &[vector, lane, index]) => inserted(context, vector, &[context.as_integer(index)?.try_into().ok()?], lane),
+        (Opcode::Freeze, &[value]) if context.is_undef_or_poison(value) => {
+            context.primitive_bits(ty).map(|_| context.zero(ty))
+        }
+        (Opcode::Freeze, &[value]) => is_well_defined(context, value).then_some(value),
+        (Opcode::ExtractValue, &[whole]) => instruction
+            .indices()
+            .iter()
+            .try_fold(whole, |part, index| context.member(part, u64::from(*index))),
+        (Opcode::InsertValue, &[whole, part]) => {
+            inserted(context, whole, instruction.indices(), part)
+        }
+        (Opcode::ExtractElement, &[vector, index]) => {
+            context.member(vector, context.as_integer(index)?.try_into().ok()?)
+        }
+        (Opcode::InsertElement, &[vector, lane, index]) => {
+            inserted(context, vector, &[context.as_integer(index)?.try_into().ok()?], lane)
+        }
         (Opcode::ShuffleVector, &[first, second, mask]) => {
             let length = context.member_count(context.constant_type(first))?;
-            built(context, ty, |lane| match context.as_integer(context.member(mask, lane)?)? as u64 {
-                index if index < length => context.member(first, index),
-                index => context.member(second, index - length),
+            built(context, ty, |lane| {
+                match context.as_integer(context.member(mask, lane)?)? as u64 {
+                    index if index < length => context.member(first, index),
+                    index => context.member(second, index - length),
+                }
             })
         }
-        (Opcode::Load, &[pointer]) if instruction.is_simple_access() => address::load(module, ty, pointer),
+        (Opcode::Load, &[pointer]) if instruction.is_simple_access() => {
+            address::load(module, ty, pointer)
+        }
         (Opcode::Call, [_, arguments @ ..]) => call(module, instruction, arguments),
         _ => None,
     }
 }
 
 /// The result of a binary operation without flags.
-pub fn binary(module: &Module, operation: crate::ir::BinaryOp, a: Constant, b: Constant) -> Option<Constant> {
+pub fn binary(
+    module: &Module,
+    operation: crate::ir::BinaryOp,
+    a: Constant,
+    b: Constant,
+) -> Option<Constant> {
     let ty = module.context().constant_type(a);
-    constant_instruction(module, &Instruction::binary(operation, ty, Value::from(a), Value::from(b)))
+    constant_instruction(
+        module,
+        &Instruction::binary(operation, ty, Value::from(a), Value::from(b)),
+    )
 }
 
 /// Whether no part of the constant is, or could turn out to be, undef or poison.
 pub fn is_well_defined(context: &Context, constant: Constant) -> bool {
     use ConstantKind::*;
-    !context.any_part(constant, &mut |kind| matches!(kind, Undef | Poison | Expression(_) | Undefined(_)))
+    !context.any_part(constant, &mut |kind| {
+        matches!(kind, Undef | Poison | Expression(_) | Undefined(_))
+    })
 }
 
 fn call(module: &Module, call: &Instruction, arguments: &[Constant]) -> Option<Constant> {
     let context = module.context();
-    let intrinsic = module.intrinsic(call).filter(|own| own.is_pure() && !call.flags.contains(Flags::MUSTTAIL))?;
+    let intrinsic = module
+        .intrinsic(call)
+        .filter(|own| own.is_pure() && !call.flags.contains(Flags::MUSTTAIL))?;
     if let &[a, b] = arguments
         && context.is_aggregate(call.ty)
     {
         let ty = context.constant_type(a);
-        let (result, overflowed) = super::with_overflow(intrinsic, Width::of(context, ty)?, context.as_integer(a)?, context.as_integer(b)?)?;
-        return Some(context.aggregate(call.ty, vec![context.integer(ty, result), context.boolean(overflowed)]));
+        let (result, overflowed) = super::with_overflow(
+            intrinsic,
+            Width::of(context, ty)?,
+            context.as_integer(a)?,
+            context.as_integer(b)?,
+        )?;
+        return Some(
+            context
+                .aggregate(call.ty, vec![context.integer(ty, result), context.boolean(overflowed)]),
+        );
     }
     // Whether this one is fused is the machine's choice.
     if intrinsic == Intrinsic::FMulAdd {
         return None;
     }
-    lanes(context, call.ty, arguments, |from, to, bits| super::intrinsic(intrinsic, call.flags, from, to, bits))
+    lanes(context, call.ty, arguments, |from, to, bits| {
+        super::intrinsic(intrinsic, call.flags, from, to, bits)
+    })
 }
 
 /// Applies `compute` to each lane. Scalar operands of a vector operation count for every lane.
-fn lanes(context: &Context, ty: Type, operands: &[Constant], compute: impl Fn(Scalar, Scalar, &[u128]) -> Outcome) -> Option<Constant> {
-    let (from, to) = (Scalar::of(context, context.constant_type(*operands.first()?))?, Scalar::of(context, ty)?);
+fn lanes(
+    context: &Context,
+    ty: Type,
+    operands: &[Constant],
+    compute: impl Fn(Scalar, Scalar, &[u128]) -> Outcome,
+) -> Option<Constant> {
+    let (from, to) =
+        (Scalar::of(context, context.constant_type(*operands.first()?))?, Scalar::of(context, ty)?);
     let element = context.scalar_type(ty);
     let lane = |index: u64| {
         let bits = operands.iter().map(|operand| {
             let is_vector = context.vector_shape(context.constant_type(*operand)).is_some();
-            match (context.constant_kind(if is_vector { context.member(*operand, index)? } else { *operand }), from) {
+            match (
+                context.constant_kind(if is_vector {
+                    context.member(*operand, index)?
+                } else {
+                    *operand
+                }),
+                from,
+            ) {
                 (ConstantKind::Integer(bits), _) => Some(*bits),
-                (ConstantKind::Float(bits), Scalar::Float(kind)) if float::is_portable(kind, *bits) => Some(*bits),
+                (ConstantKind::Float(bits), Scalar::Float(kind))
+                    if float::is_portable(kind, *bits) =>
+                {
+                    Some(*bits)
+                }
                 _ => None,
             }
         });
@@ -124,7 +202,11 @@ fn lanes(context: &Context, ty: Type, operands: &[Constant], compute: impl Fn(Sc
     if ty == element { lane(0) } else { built(context, ty, lane) }
 }
 
-fn built(context: &Context, ty: Type, member: impl Fn(u64) -> Option<Constant>) -> Option<Constant> {
+fn built(
+    context: &Context,
+    ty: Type,
+    member: impl Fn(u64) -> Option<Constant>,
+) -> Option<Constant> {
     let count = context.member_count(ty).filter(|count| *count <= MOST_MEMBERS)?;
     Some(context.aggregate(ty, (0..count).map(member).collect::<Option<_>>()?))
 }
@@ -132,31 +214,55 @@ fn built(context: &Context, ty: Type, member: impl Fn(u64) -> Option<Constant>) 
 fn inserted(context: &Context, whole: Constant, path: &[u32], part: Constant) -> Option<Constant> {
     let [first, rest @ ..] = path else { return Some(part) };
     let changed = inserted(context, context.member(whole, u64::from(*first))?, rest, part)?;
-    built(context, context.constant_type(whole), |index| if index == u64::from(*first) { Some(changed) } else { context.member(whole, index) })
+    built(context, context.constant_type(whole), |index| {
+        if index == u64::from(*first) { Some(changed) } else { context.member(whole, index) }
+    })
 }
 
 /// The instruction as a constant expression, unless that would grow past what a reader takes.
-fn expression(context: &Context, instruction: &Instruction, operands: &[Constant]) -> Option<Constant> {
+fn expression(
+    context: &Context,
+    instruction: &Instruction,
+    operands: &[Constant],
+) -> Option<Constant> {
     let mut parts = 0;
     let mut is_unfit = |kind: &ConstantKind| {
         parts += 1;
-        parts > limits::NESTING_DEPTH / 8 || matches!(kind, ConstantKind::Undef | ConstantKind::Undefined(_))
+        parts > limits::NESTING_DEPTH / 8
+            || matches!(kind, ConstantKind::Undef | ConstantKind::Undefined(_))
     };
     if operands.iter().any(|operand| context.any_part(*operand, &mut is_unfit)) {
         return None;
     }
     let Instruction { opcode, flags, ty, .. } = *instruction;
-    let expression = Expression { opcode, flags, detail: instruction.detail.clone(), operands: operands.into(), in_range: None };
+    let expression = Expression {
+        opcode,
+        flags,
+        detail: instruction.detail.clone(),
+        operands: operands.into(),
+        in_range: None,
+    };
     Some(context.intern_constant(ty, ConstantKind::Expression(Box::new(expression))))
 }
 
-fn compare_pointers(module: &Module, predicate: IntPredicate, a: Constant, b: Constant) -> Option<bool> {
+fn compare_pointers(
+    module: &Module,
+    predicate: IntPredicate,
+    a: Constant,
+    b: Constant,
+) -> Option<bool> {
     let context = module.context();
     let is_equal = match [a, b].map(|pointer| address::global_and_offset(module, pointer)) {
-        _ if context.is_zero(a) && context.is_zero(b) => return Some(super::compare_integers(predicate, Width::new(1)?, 0, 0)),
+        _ if context.is_zero(a) && context.is_zero(b) => {
+            return Some(super::compare_integers(predicate, Width::new(1)?, 0, 0));
+        }
         _ if !predicate.is_equality() => return None,
         [Some((x, i)), Some((y, j))] if x == y && i.abs_diff(j) < 1 << 15 => i == j,
-        [Some(x), Some(y)] if x.0 != y.0 && [x, y].into_iter().all(|place| has_own_address(module, place)) => false,
+        [Some(x), Some(y)]
+            if x.0 != y.0 && [x, y].into_iter().all(|place| has_own_address(module, place)) =>
+        {
+            false
+        }
         [Some(place), None] if context.is_zero(b) && is_inside(module, place) => false,
         [None, Some(place)] if context.is_zero(a) && is_inside(module, place) => false,
         _ => return None,
@@ -170,18 +276,27 @@ fn is_inside(module: &Module, (id, offset): (crate::ir::GlobalId, i64)) -> bool 
     let Some(global) = module.global(id) else { return false };
     let header = global.header();
     let size = match global {
-        Global::Variable(variable) if matches!(variable.kind, VariableKind::Alias | VariableKind::IFunc) => 0,
+        Global::Variable(variable)
+            if matches!(variable.kind, VariableKind::Alias | VariableKind::IFunc) =>
+        {
+            0
+        }
         Global::Variable(variable) => module.allocation_size(variable.value_type).unwrap_or(0),
         Global::Function(_) => 1,
     };
     let is_absolute = module.context().attachment(header.attachments, "absolute_symbol").is_some();
-    header.linkage != Linkage::ExternWeak && header.address_space == 0 && !is_absolute && u64::try_from(offset).is_ok_and(|offset| offset < size)
+    header.linkage != Linkage::ExternWeak
+        && header.address_space == 0
+        && !is_absolute
+        && u64::try_from(offset).is_ok_and(|offset| offset < size)
 }
 
 /// Whether the linker cannot merge the global with another.
 fn has_own_address(module: &Module, place: (crate::ir::GlobalId, i64)) -> bool {
     let is_distinct = |header: &crate::ir::Header| {
-        !header.linkage.is_replaceable() && !module.context().has_attribute(header.qualifiers, "unnamed_addr")
+        !header.linkage.is_replaceable()
+            && !module.context().has_attribute(header.qualifiers, "unnamed_addr")
     };
-    is_inside(module, place) && module.global(place.0).is_some_and(|global| is_distinct(global.header()))
+    is_inside(module, place)
+        && module.global(place.0).is_some_and(|global| is_distinct(global.header()))
 }

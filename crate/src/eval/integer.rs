@@ -48,11 +48,14 @@ pub fn binary(operation: BinaryOp, flags: Flags, width: Width, a: u128, b: u128)
     let has = |flag| flags.contains(flag);
     let (is_poison, result) = match operation {
         Add | Sub | Mul => {
-            let [(result, unsigned), (_, signed)] = [false, true].map(|signed| overflowing(operation, signed, width, a, b));
+            let [(result, unsigned), (_, signed)] =
+                [false, true].map(|signed| overflowing(operation, signed, width, a, b));
             (has(Flags::NUW) && unsigned || has(Flags::NSW) && signed, result)
         }
         UDiv | SDiv | URem | SRem if b == 0 => return Outcome::Undefined("division by zero"),
-        SDiv | SRem if a == width.sign_bit() && y == -1 => return Outcome::Undefined("signed division overflows"),
+        SDiv | SRem if a == width.sign_bit() && y == -1 => {
+            return Outcome::Undefined("signed division overflows");
+        }
         UDiv => (has(Flags::EXACT) && !a.is_multiple_of(b), a / b),
         SDiv => (has(Flags::EXACT) && x % y != 0, (x / y) as u128),
         URem => (false, a % b),
@@ -60,7 +63,11 @@ pub fn binary(operation: BinaryOp, flags: Flags, width: Width, a: u128, b: u128)
         Shl | LShr | AShr if b >= u128::from(width.0) => return Outcome::Poison,
         Shl => {
             let result = width.wrap(a << b);
-            (has(Flags::NUW) && result >> b != a || has(Flags::NSW) && width.signed(result) >> b != x, result)
+            (
+                has(Flags::NUW) && result >> b != a
+                    || has(Flags::NSW) && width.signed(result) >> b != x,
+                result,
+            )
         }
         LShr => (has(Flags::EXACT) && a >> b << b != a, a >> b),
         AShr => (has(Flags::EXACT) && a >> b << b != a, (x >> b) as u128),
@@ -74,7 +81,8 @@ pub fn binary(operation: BinaryOp, flags: Flags, width: Width, a: u128, b: u128)
 
 pub fn compare(predicate: IntPredicate, width: Width, a: u128, b: u128) -> bool {
     use IntPredicate::*;
-    let order = if predicate.is_signed() { width.signed(a).cmp(&width.signed(b)) } else { a.cmp(&b) };
+    let order =
+        if predicate.is_signed() { width.signed(a).cmp(&width.signed(b)) } else { a.cmp(&b) };
     match predicate {
         Eq => order.is_eq(),
         Ne => order.is_ne(),
@@ -90,9 +98,15 @@ pub fn cast(operation: CastOp, flags: Flags, from: Width, to: Width, value: u128
         CastOp::Trunc => {
             let result = to.wrap(value);
             let loses_value = flags.contains(Flags::NUW) && result != value;
-            Outcome::poison_if(loses_value || flags.contains(Flags::NSW) && to.signed(result) != from.signed(value), result)
+            Outcome::poison_if(
+                loses_value
+                    || flags.contains(Flags::NSW) && to.signed(result) != from.signed(value),
+                result,
+            )
         }
-        CastOp::ZExt => Outcome::poison_if(flags.contains(Flags::NNEG) && from.is_negative(value), value),
+        CastOp::ZExt => {
+            Outcome::poison_if(flags.contains(Flags::NNEG) && from.is_negative(value), value)
+        }
         CastOp::SExt => Outcome::Bits(to.wrap(from.signed(value) as u128)),
         _ => Outcome::Unsupported,
     }
@@ -158,5 +172,12 @@ fn overflowing(operation: BinaryOp, signed: bool, width: Width, a: u128, b: u128
         _ => (a.overflowing_mul(b), x.overflowing_mul(y)),
     };
     let result = width.wrap(unsigned_result);
-    (result, if signed { overflowed || width.signed(result) != signed_result } else { carried || result != unsigned_result })
+    (
+        result,
+        if signed {
+            overflowed || width.signed(result) != signed_result
+        } else {
+            carried || result != unsigned_result
+        },
+    )
 }

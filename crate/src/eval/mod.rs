@@ -22,7 +22,9 @@ impl Scalar {
     /// The type itself, or the element of a vector.
     pub fn of(context: &Context, ty: Type) -> Option<Scalar> {
         let ty = context.scalar_type(ty);
-        Width::of(context, ty).map(Scalar::Integer).or_else(|| context.float_kind(ty).map(Scalar::Float))
+        Width::of(context, ty)
+            .map(Scalar::Integer)
+            .or_else(|| context.float_kind(ty).map(Scalar::Float))
     }
 }
 
@@ -44,27 +46,52 @@ impl Outcome {
 }
 
 /// One lane of an arithmetic operation, a comparison or a cast, on operands that are not poison.
-pub fn operation(opcode: Opcode, flags: Flags, from: Scalar, to: Scalar, operands: &[u128]) -> Outcome {
+pub fn operation(
+    opcode: Opcode,
+    flags: Flags,
+    from: Scalar,
+    to: Scalar,
+    operands: &[u128],
+) -> Outcome {
     use Scalar::{Float, Integer};
     match (opcode, from, to, operands) {
-        (Opcode::Binary(operation), Integer(width), _, &[a, b]) => integer::binary(operation, flags, width, a, b),
+        (Opcode::Binary(operation), Integer(width), _, &[a, b]) => {
+            integer::binary(operation, flags, width, a, b)
+        }
         (Opcode::ICmp(predicate), Integer(width), _, &[a, b]) => {
             let signs_differ = width.is_negative(a) != width.is_negative(b);
-            Outcome::poison_if(flags.contains(Flags::SAMESIGN) && signs_differ, integer::compare(predicate, width, a, b).into())
+            Outcome::poison_if(
+                flags.contains(Flags::SAMESIGN) && signs_differ,
+                integer::compare(predicate, width, a, b).into(),
+            )
         }
         (Opcode::Cast(CastOp::BitCast), _, _, &[bits]) => Outcome::Bits(bits),
-        (Opcode::Cast(operation), Integer(from), Integer(to), &[bits]) => integer::cast(operation, flags, from, to, bits),
-        (Opcode::Cast(operation), Integer(from), Float(to), &[bits]) => float::from_integer(operation, flags, from, to, bits),
+        (Opcode::Cast(operation), Integer(from), Integer(to), &[bits]) => {
+            integer::cast(operation, flags, from, to, bits)
+        }
+        (Opcode::Cast(operation), Integer(from), Float(to), &[bits]) => {
+            float::from_integer(operation, flags, from, to, bits)
+        }
         (_, Float(kind), ..) => float::operation(opcode, flags, kind, to, operands),
         _ => Outcome::Unsupported,
     }
 }
 
 /// One lane of a pure intrinsic with a scalar result, on arguments that are not poison.
-pub fn intrinsic(intrinsic: Intrinsic, flags: Flags, from: Scalar, to: Scalar, arguments: &[u128]) -> Outcome {
+pub fn intrinsic(
+    intrinsic: Intrinsic,
+    flags: Flags,
+    from: Scalar,
+    to: Scalar,
+    arguments: &[u128],
+) -> Outcome {
     match (from, to) {
-        (Scalar::Integer(from), Scalar::Integer(to)) => integer::intrinsic(intrinsic, from, to, arguments),
-        (Scalar::Float(kind), Scalar::Float(_)) => float::intrinsic(intrinsic, flags, kind, arguments),
+        (Scalar::Integer(from), Scalar::Integer(to)) => {
+            integer::intrinsic(intrinsic, from, to, arguments)
+        }
+        (Scalar::Float(kind), Scalar::Float(_)) => {
+            float::intrinsic(intrinsic, flags, kind, arguments)
+        }
         _ => Outcome::Unsupported,
     }
 }

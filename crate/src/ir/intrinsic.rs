@@ -27,7 +27,7 @@ pub enum Intrinsic {
     VaEnd,
     #[strum(serialize = "va_copy")]
     VaCopy,
-    #[strum(serialize = "experimental.deoptimize")]
+    #[strum(disabled)]
     Deoptimize,
     #[strum(serialize = "experimental.noalias.scope.decl")]
     NoAliasScopeDeclaration,
@@ -86,6 +86,10 @@ impl Intrinsic {
     /// `None` if the name is not an intrinsic's.
     pub fn from_name(name: &str) -> Option<Intrinsic> {
         let mut base = name.strip_prefix("llvm.")?;
+        // Its suffix can be any type, `isVoid` included.
+        if base.starts_with("experimental.deoptimize") {
+            return Some(Intrinsic::Deoptimize);
+        }
         // A suffix that spells a type has a digit. So `memcpy.inline` is not taken for `memcpy`.
         while let Some((front, suffix)) = base.rsplit_once('.')
             && suffix.contains(|c: char| c.is_ascii_digit())

@@ -9,6 +9,7 @@ mod sccp;
 mod simplifycfg;
 mod single_return;
 mod table;
+#[allow(dead_code)]
 mod utils;
 
 pub use table::registry;

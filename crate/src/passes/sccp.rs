@@ -8,7 +8,8 @@ use crate::ir::Editor;
 use crate::manager::PassContext;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
-    let solution = propagate::solve(editor, vec![Fact::Varies; editor.parameters().len()], &|_| None);
+    let solution =
+        propagate::solve(editor, vec![Fact::Varies; editor.parameters().len()], &|_| None);
     solution.apply(editor);
     if !editor.blocks().all(|block| solution.runs(block)) {
         let graph = context.force::<Cfg>(editor);

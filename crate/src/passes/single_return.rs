@@ -8,9 +8,13 @@ pub(super) fn run(editor: &mut Editor, _: &mut PassContext) {
     if editor.return_count() < 2 {
         return;
     }
-    let (bound, free): (Vec<InstId>, Vec<InstId>) = editor.returns().partition(|ret| cfg::is_bound_to_call(editor, *ret));
+    let (bound, free): (Vec<InstId>, Vec<InstId>) =
+        editor.returns().partition(|ret| cfg::is_bound_to_call(editor, *ret));
     for ret in bound {
-        editor.decline(ret, |_| "this return stays, since it must directly follow its musttail or deoptimize call".into());
+        editor.decline(ret, |_| {
+            "this return stays, since it must directly follow its musttail or deoptimize call"
+                .into()
+        });
     }
     if editor.result_type() == Type::TOKEN {
         editor.note(|_| "the returns stay, since a token cannot go through a phi".into());

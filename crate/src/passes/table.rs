@@ -48,20 +48,36 @@ fn transforms() -> Vec<PassInfo> {
         })
         .preserves(Preserves::Cfg)
         .example(example!("dce")),
-        PassInfo::function("mem2reg", "Turns stack slots into SSA values and phis", |_| mem2reg::run)
-            .requires(&["dominators"])
-            .preserves(Preserves::Cfg)
-            .example(example!("mem2reg")),
-        PassInfo::function("sccp", "Propagates constants along the paths that can run", |_| sccp::run)
-            .example(example!("sccp")),
-        PassInfo::function("simplifycfg", "Merges blocks, folds branches and makes selects", |options| simplifycfg::SimplifyCfg { fast: options.flag("fast") })
-            .flag("fast", "Only deletes, folds and merges")
-            .example(example!("simplifycfg")),
-        PassInfo::function("single-return", "Sends every return to one block", |_| single_return::run)
-            .example(example!("single-return")),
-        PassInfo::function("break-constant-expr", "Turns constant expressions into instructions", |options| break_constant_expr::BreakConstantExpr { all_structs: options.flag("all-structs") })
-            .flag("all-structs", "Rebuilds every constant struct too")
-            .preserves(Preserves::Cfg)
-            .example(example!("break-constant-expr")),
+        PassInfo::function("mem2reg", "Turns stack slots into SSA values and phis", |_| {
+            mem2reg::run
+        })
+        .requires(&["dominators"])
+        .preserves(Preserves::Cfg)
+        .example(example!("mem2reg")),
+        PassInfo::function("sccp", "Propagates constants along the paths that can run", |_| {
+            sccp::run
+        })
+        .example(example!("sccp")),
+        PassInfo::function(
+            "simplifycfg",
+            "Merges blocks, folds branches and makes selects",
+            |options| simplifycfg::SimplifyCfg { fast: options.flag("fast") },
+        )
+        .flag("fast", "Only deletes, folds and merges")
+        .example(example!("simplifycfg")),
+        PassInfo::function("single-return", "Sends every return to one block", |_| {
+            single_return::run
+        })
+        .example(example!("single-return")),
+        PassInfo::function(
+            "break-constant-expr",
+            "Turns constant expressions into instructions",
+            |options| break_constant_expr::BreakConstantExpr {
+                all_structs: options.flag("all-structs"),
+            },
+        )
+        .flag("all-structs", "Rebuilds every constant struct too")
+        .preserves(Preserves::Cfg)
+        .example(example!("break-constant-expr")),
     ]
 }

@@ -16,6 +16,8 @@ pub struct Arguments {
 pub enum Command {
     /// Runs passes and prints the result
     Opt(Opt),
+    /// Shows what passes did to each function
+    Diff(Diff),
     /// Lists the passes
     Passes(Passes),
 }

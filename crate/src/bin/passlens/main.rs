@@ -1,6 +1,7 @@
 //! The `passlens` command.
 
 mod arguments;
+mod diff;
 mod files;
 mod opt;
 mod passes;
@@ -16,6 +17,7 @@ use clap::Parser;
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Opt(arguments) => opt::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Passes(arguments) => passes::run(&arguments),
     };
     outcome.map_or_else(problem::Problem::report, |()| ExitCode::SUCCESS)

@@ -44,7 +44,9 @@ impl NameManager {
         if self.promised.remove(&wanted) || self.claim(module, wanted) {
             return Name::Text(wanted);
         }
-        let Name::Text(counted) = self.fresh(module, &format!("{}.", module.context().text(wanted))) else {
+        let Name::Text(counted) =
+            self.fresh(module, &format!("{}.", module.context().text(wanted)))
+        else {
             unreachable!("a fresh name is a text")
         };
         self.unique(module, counted)

@@ -10,7 +10,9 @@ pub(super) fn merge_successor(editor: &mut Editor, block: BlockId, _: &Headers) 
     if editor.predecessors(next).len() != 1 || editor[next].address.is_some() {
         return false;
     }
-    editor.remark(next, |say| format!("{} is reached only by the jump from {}", say.block(next), say.block(block)));
+    editor.remark(next, |say| {
+        format!("{} is reached only by the jump from {}", say.block(next), say.block(block))
+    });
     editor.merge_into_predecessor(next, block);
     true
 }
@@ -18,39 +20,70 @@ pub(super) fn merge_successor(editor: &mut Editor, block: BlockId, _: &Headers) 
 /// Leads the predecessors of a block that only jumps straight to its target.
 pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> bool {
     let Some(target) = jump_target(editor, block) else { return false };
-    if block == editor.entry() || editor[block].address.is_some() || cfg::body(editor, block).next().is_some() {
+    if block == editor.entry()
+        || editor[block].address.is_some()
+        || cfg::body(editor, block).next().is_some()
+    {
         return false;
     }
     let sources = editor.predecessors(block).to_vec();
     // A preheader or a latch that gathers several edges keeps its loop simple.
     let shapes_loop = sources.len() > 1 && (headers.contains(&block) || headers.contains(&target));
-    if shapes_loop || !sources.iter().all(|source| cfg::can_redirect(editor, *source, block)) || !phis_only_feed(editor, block, target) {
+    if shapes_loop
+        || !sources.iter().all(|source| cfg::can_redirect(editor, *source, block))
+        || !phis_only_feed(editor, block, target)
+    {
         return false;
     }
     let target_phis = editor.phi_list(target);
     let shared: Vec<BlockId> = match target_phis.is_empty() {
         true => Vec::new(),
-        false => sources.iter().copied().filter(|source| editor.successors(*source).contains(&target)).collect(),
+        false => sources
+            .iter()
+            .copied()
+            .filter(|source| editor.successors(*source).contains(&target))
+            .collect(),
     };
-    let agrees = |phi: &InstId, source: &BlockId| editor[*phi].incoming_from(*source) == Some(through(editor, *phi, block, *source));
+    let agrees = |phi: &InstId, source: &BlockId| {
+        editor[*phi].incoming_from(*source) == Some(through(editor, *phi, block, *source))
+    };
     if !target_phis.iter().all(|phi| shared.iter().all(|source| agrees(phi, source))) {
         return false;
     }
-    editor.remark(block, |say| format!("{} only jumps to {}, so its predecessors go there directly", say.block(block), say.block(target)));
+    editor.remark(block, |say| {
+        format!(
+            "{} only jumps to {}, so its predecessors go there directly",
+            say.block(block),
+            say.block(target)
+        )
+    });
     for phi in target_phis {
-        let added: Vec<_> = sources.iter().filter(|own| !shared.contains(own)).map(|own| (*own, through(editor, phi, block, *own))).collect();
+        let added: Vec<_> = sources
+            .iter()
+            .filter(|own| !shared.contains(own))
+            .map(|own| (*own, through(editor, phi, block, *own)))
+            .collect();
         editor.modify(phi, |phi| {
             let mut entries: Vec<_> = phi.incoming().collect();
-            let place = entries.iter().position(|(source, _)| *source == block).expect("a phi has an entry for each predecessor");
+            let place = entries
+                .iter()
+                .position(|(source, _)| *source == block)
+                .expect("a phi has an entry for each predecessor");
             entries.splice(place..=place, added);
             (phi.blocks, phi.operands) = entries.into_iter().unzip();
         });
     }
     let context = editor.context();
-    let loop_hints = context.filtered_attachments(editor[editor.terminator(block)].attachments, |kind, _| kind == "llvm.loop");
+    let loop_hints = context
+        .filtered_attachments(editor[editor.terminator(block)].attachments, |kind, _| {
+            kind == "llvm.loop"
+        });
     for source in sources.into_iter().rev() {
         let id = editor.terminator(source);
-        let closes_other_loop = editor.successors(source).iter().any(|successor| *successor != block && headers.contains(successor));
+        let closes_other_loop = editor
+            .successors(source)
+            .iter()
+            .any(|successor| *successor != block && headers.contains(successor));
         if editor[id].attachments == Default::default() && !closes_other_loop {
             editor.modify(id, |terminator| terminator.attachments = loop_hints);
         }
@@ -63,7 +96,8 @@ pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> 
 /// Where a block that ends in a jump to another goes.
 pub(super) fn jump_target(editor: &Editor, block: BlockId) -> Option<BlockId> {
     let terminator = &editor[editor.terminator(block)];
-    (terminator.opcode == Opcode::Jump && terminator.blocks[0] != block).then(|| terminator.blocks[0])
+    (terminator.opcode == Opcode::Jump && terminator.blocks[0] != block)
+        .then(|| terminator.blocks[0])
 }
 
 /// What `phi` takes when control comes from `source` by way of `block`.
@@ -77,8 +111,11 @@ fn through(editor: &Editor, phi: InstId, block: BlockId, source: BlockId) -> Val
 fn phis_only_feed(editor: &Editor, block: BlockId, target: BlockId) -> bool {
     editor.phis(block).all(|phi| {
         editor.users(phi).into_iter().all(|user| {
-            let is_from_block = |(source, value): (BlockId, Value)| value != phi.into() || source == block;
-            editor[user].is_phi() && editor.block_of(user) == target && editor[user].incoming().all(is_from_block)
+            let is_from_block =
+                |(source, value): (BlockId, Value)| value != phi.into() || source == block;
+            editor[user].is_phi()
+                && editor.block_of(user) == target
+                && editor[user].incoming().all(is_from_block)
         })
     })
 }

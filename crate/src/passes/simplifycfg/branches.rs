@@ -18,8 +18,11 @@ pub(super) fn fold_known(editor: &mut Editor, block: BlockId, _: &Headers) -> bo
         }
         _ => None,
     };
-    let target = if let Some(target) = cfg::target_for(&terminator, editor, condition).or_else(addressed) {
-        editor.remark(id, |say| format!("branch folded: its condition is {}", say.value(condition)));
+    let target = if let Some(target) =
+        cfg::target_for(&terminator, editor, condition).or_else(addressed)
+    {
+        editor
+            .remark(id, |say| format!("branch folded: its condition is {}", say.value(condition)));
         target
     } else if let [first, rest @ ..] = &terminator.blocks[..]
         && rest.iter().all(|other| other == first)
@@ -38,12 +41,20 @@ pub(super) fn fold_implied(editor: &mut Editor, block: BlockId, _: &Headers) -> 
     let &[source] = editor.predecessors(block) else { return false };
     let [earlier, later] = [source, block].map(|own| editor.shared(editor.terminator(own)));
     let are_branches = earlier.opcode == Opcode::Branch && later.opcode == Opcode::Branch;
-    if !are_branches || source == block || earlier.operands != later.operands || earlier.blocks[0] == earlier.blocks[1] {
+    if !are_branches
+        || source == block
+        || earlier.operands != later.operands
+        || earlier.blocks[0] == earlier.blocks[1]
+    {
         return false;
     }
     let holds = earlier.blocks[0] == block;
     editor.remark(editor.terminator(block), |say| {
-        format!("branch folded: {} is {holds} on the way from {}", say.value(later.operands[0]), say.block(source))
+        format!(
+            "branch folded: {} is {holds} on the way from {}",
+            say.value(later.operands[0]),
+            say.block(source)
+        )
     });
     cfg::narrow_terminator(editor, block, Instruction::jump(later.blocks[usize::from(!holds)]));
     true
@@ -52,11 +63,17 @@ pub(super) fn fold_implied(editor: &mut Editor, block: BlockId, _: &Headers) -> 
 /// Turns an `invoke` of something that cannot unwind into a call.
 pub(super) fn call_instead_of_invoke(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     let id = editor.terminator(block);
-    if editor[id].opcode != Opcode::Invoke || editor.effects(id).contains(Effects::MAY_UNWIND) || catches_faults(editor) {
+    if editor[id].opcode != Opcode::Invoke
+        || editor.effects(id).contains(Effects::MAY_UNWIND)
+        || catches_faults(editor)
+    {
         return false;
     }
-    let (context, [normal, unwind]) = (editor.context(), [editor[id].blocks[0], editor[id].blocks[1]]);
-    editor.remark(id, |say| format!("the callee cannot unwind, so the edge to {} is never taken", say.block(unwind)));
+    let (context, [normal, unwind]) =
+        (editor.context(), [editor[id].blocks[0], editor[id].blocks[1]]);
+    editor.remark(id, |say| {
+        format!("the callee cannot unwind, so the edge to {} is never taken", say.block(unwind))
+    });
     editor.remove_incoming(unwind, block);
     editor.modify(id, |call| {
         call.opcode = Opcode::Call;
@@ -70,9 +87,16 @@ pub(super) fn call_instead_of_invoke(editor: &mut Editor, block: BlockId, _: &He
 /// Windows' structured exception handling also unwinds on hardware faults, which `nounwind` does not rule out.
 fn catches_faults(editor: &Editor) -> bool {
     let (module, context) = (editor.module(), editor.context());
-    let Some(crate::ir::AttributeValue::Constant(personality)) = context.attribute(editor.header().placement, "personality") else {
+    let Some(crate::ir::AttributeValue::Constant(personality)) =
+        context.attribute(editor.header().placement, "personality")
+    else {
         return false;
     };
-    let name = module.as_global(personality.into()).map(|id| context.bare_name(module.global_name(id)));
-    name.is_none_or(|name| name.starts_with("_except_handler") || name == "__C_specific_handler" || name == "__CxxFrameHandler3")
+    let name =
+        module.as_global(personality.into()).map(|id| context.bare_name(module.global_name(id)));
+    name.is_none_or(|name| {
+        name.starts_with("_except_handler")
+            || name == "__C_specific_handler"
+            || name == "__CxxFrameHandler3"
+    })
 }

@@ -53,23 +53,33 @@ impl FunctionPass for SimplifyCfg {
             let graph = context.force::<Cfg>(editor);
             let mut changed = cfg::remove_unreachable(editor, &graph);
             let order = graph.reverse_postorder();
-            let is_header = |block: &BlockId| graph.predecessors(*block).any(|source| graph.rank(source) >= graph.rank(*block));
+            let is_header = |block: &BlockId| {
+                graph.predecessors(*block).any(|source| graph.rank(source) >= graph.rank(*block))
+            };
             let headers: Headers = order.iter().copied().filter(is_header).collect();
             let mut pending: Vec<BlockId> = order.iter().rev().copied().collect();
             while let Some(block) = pending.pop() {
                 if !editor.contains(block) {
                     continue;
                 }
-                if block != editor.entry() && editor.predecessors(block).iter().all(|source| *source == block) {
-                    editor.remark(block, |say| format!("nothing leads to {} any more", say.block(block)));
+                if block != editor.entry()
+                    && editor.predecessors(block).iter().all(|source| *source == block)
+                {
+                    editor.remark(block, |say| {
+                        format!("nothing leads to {} any more", say.block(block))
+                    });
                     editor.remove_blocks(&[block]);
                     continue;
                 }
-                let lone_source = Some(editor.predecessors(block)).filter(|sources| sources.len() == 1).map(|sources| sources[0]);
+                let lone_source = Some(editor.predecessors(block))
+                    .filter(|sources| sources.len() == 1)
+                    .map(|sources| sources[0]);
                 if rules().any(|rule| rule(editor, block, &headers)) {
                     changed = true;
                     // A block that has become simpler may complete a pattern that starts just above it.
-                    pending.extend(lone_source.filter(|source| editor.contains(*source) && editor.successors(*source).len() <= 2));
+                    pending.extend(lone_source.filter(|source| {
+                        editor.contains(*source) && editor.successors(*source).len() <= 2
+                    }));
                     pending.push(block);
                 }
             }
@@ -81,7 +91,9 @@ impl FunctionPass for SimplifyCfg {
 }
 
 fn remove_trivial_phis(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
-    let Some(phi) = editor.phis(block).find(|phi| phis::only_value(editor, *phi).is_some()) else { return false };
+    let Some(phi) = editor.phis(block).find(|phi| phis::only_value(editor, *phi).is_some()) else {
+        return false;
+    };
     editor.remark(phi, |say| format!("{} can have only one value", say.value(phi)));
     phis::remove_trivial(editor, editor.phi_list(block))
 }

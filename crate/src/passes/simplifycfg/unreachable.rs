@@ -7,11 +7,21 @@ use crate::passes::utils::cfg;
 /// Deletes what follows a call that never returns.
 pub(super) fn cut_after_call(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     // Looking only at the end of the block would miss calls in blocks that were merged.
-    let never_returns = |call: &Instruction| call.opcode == Opcode::Call && editor.module().call_has_attribute(call, "noreturn");
-    let Some(call) = editor.instructions_in(block).find(|id| never_returns(&editor[*id])) else { return false };
-    let next = editor.following(call).find(|id| !editor[*id].is_debug()).expect("a block ends in a terminator");
+    let never_returns = |call: &Instruction| {
+        call.opcode == Opcode::Call && editor.module().call_has_attribute(call, "noreturn")
+    };
+    let Some(call) = editor.instructions_in(block).find(|id| never_returns(&editor[*id])) else {
+        return false;
+    };
+    let next = editor
+        .following(call)
+        .find(|id| !editor[*id].is_debug())
+        .expect("a block ends in a terminator");
     let end = editor.terminator(block);
-    if editor[next].opcode == Opcode::Unreachable || editor[end].opcode.is_pad() || cfg::is_bound_to_call(editor, end) {
+    if editor[next].opcode == Opcode::Unreachable
+        || editor[end].opcode.is_pad()
+        || cfg::is_bound_to_call(editor, end)
+    {
         return false;
     }
     editor.remark(call, |_| "the call never returns, so nothing after it runs".into());
@@ -21,23 +31,40 @@ pub(super) fn cut_after_call(editor: &mut Editor, block: BlockId, _: &Headers) -
 
 /// Takes the edges to a block that is undefined behaviour out of their branches.
 pub(super) fn avoid(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
-    let is_harmless = |id| !editor.effects(id).intersects(Effects::WRITES | Effects::MAY_NOT_RETURN | Effects::MAY_UNWIND | Effects::PINNED);
-    if editor[editor.terminator(block)].opcode != Opcode::Unreachable || !cfg::body(editor, block).all(is_harmless) {
+    let is_harmless = |id| {
+        !editor.effects(id).intersects(
+            Effects::WRITES | Effects::MAY_NOT_RETURN | Effects::MAY_UNWIND | Effects::PINNED,
+        )
+    };
+    if editor[editor.terminator(block)].opcode != Opcode::Unreachable
+        || !cfg::body(editor, block).all(is_harmless)
+    {
         return false;
     }
     let mut changed = false;
     for source in editor.predecessors(block).to_vec() {
         let old = editor.shared(editor.terminator(source));
         let new = match old.opcode {
-            Opcode::Jump | Opcode::Branch => {
-                old.blocks.iter().find(|target| **target != block).map_or(Instruction::unreachable(), |other| Instruction::jump(*other))
-            }
+            Opcode::Jump | Opcode::Branch => old
+                .blocks
+                .iter()
+                .find(|target| **target != block)
+                .map_or(Instruction::unreachable(), |other| Instruction::jump(*other)),
             Opcode::Switch if old.cases().any(|(_, target)| target == block) => {
-                Instruction::switch(old.operands[0], old.blocks[0], old.cases().filter(|(_, target)| *target != block))
+                Instruction::switch(
+                    old.operands[0],
+                    old.blocks[0],
+                    old.cases().filter(|(_, target)| *target != block),
+                )
             }
             _ => continue,
         };
-        editor.remark(editor.terminator(source), |say| format!("reaching {} would be undefined behaviour, so no edge leads there", say.block(block)));
+        editor.remark(editor.terminator(source), |say| {
+            format!(
+                "reaching {} would be undefined behaviour, so no edge leads there",
+                say.block(block)
+            )
+        });
         cfg::narrow_terminator(editor, source, new);
         changed = true;
     }

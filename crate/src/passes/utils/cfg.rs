@@ -12,7 +12,9 @@ pub fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
     let Some(&first) = unreachable.first() else { return false };
     editor.remark(first, |say| match unreachable.len() {
         1 => format!("no path from the entry leads to {}", say.block(first)),
-        count => format!("no path from the entry leads to {} and {} more", say.block(first), count - 1),
+        count => {
+            format!("no path from the entry leads to {} and {} more", say.block(first), count - 1)
+        }
     });
     editor.remove_blocks(&unreachable);
     true
@@ -23,7 +25,9 @@ pub fn target_for(terminator: &Instruction, editor: &Editor, value: Value) -> Op
     let known = editor.as_integer(value)?;
     match terminator.opcode {
         Opcode::Branch => Some(terminator.blocks[usize::from(known == 0)]),
-        Opcode::Switch if terminator.operands[1..].iter().all(|case| editor.as_integer(*case).is_some()) => {
+        Opcode::Switch
+            if terminator.operands[1..].iter().all(|case| editor.as_integer(*case).is_some()) =>
+        {
             let found = terminator.cases().find(|(case, _)| Value::from(*case) == value);
             Some(found.map_or(terminator.blocks[0], |(_, target)| target))
         }
@@ -34,14 +38,19 @@ pub fn target_for(terminator: &Instruction, editor: &Editor, value: Value) -> Op
 /// Gives a block a terminator that leads to no new block, and deletes what only the old one needed.
 pub fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instruction) {
     let id = editor.terminator(block);
-    let (old, kept): (_, FxHashSet<BlockId>) = (editor.shared(id), new.blocks.iter().copied().collect());
-    for lost in editor.distinct_successors(block).into_iter().filter(|successor| !kept.contains(successor)) {
+    let (old, kept): (_, FxHashSet<BlockId>) =
+        (editor.shared(id), new.blocks.iter().copied().collect());
+    for lost in
+        editor.distinct_successors(block).into_iter().filter(|successor| !kept.contains(successor))
+    {
         editor.remove_incoming(lost, block);
     }
     if old.has_result() {
         editor.replace_uses(id, editor.context().poison(old.ty));
     }
-    let attachments = editor.context().filtered_attachments(old.attachments, |kind, _| kind == "llvm.loop" && !kept.is_empty());
+    let attachments = editor
+        .context()
+        .filtered_attachments(old.attachments, |kind, _| kind == "llvm.loop" && !kept.is_empty());
     editor.rewrite(id, Instruction { attachments, ..new });
     dead::sweep(editor, old.operands.iter().copied());
 }
@@ -50,7 +59,8 @@ pub fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instruction) 
 pub fn cut_off(editor: &mut Editor, first: InstId) {
     let block = editor.block_of(first);
     let end = editor.terminator(block);
-    let doomed: Vec<InstId> = std::iter::once(first).chain(editor.following(first)).filter(|id| *id != end).collect();
+    let doomed: Vec<InstId> =
+        std::iter::once(first).chain(editor.following(first)).filter(|id| *id != end).collect();
     doomed.into_iter().rev().for_each(|id| editor.remove(id));
     narrow_terminator(editor, block, Instruction::unreachable());
 }
@@ -58,37 +68,58 @@ pub fn cut_off(editor: &mut Editor, first: InstId) {
 /// Whether the edges from `source` to `target` can be turned towards another ordinary block.
 pub fn can_redirect(editor: &Editor, source: BlockId, target: BlockId) -> bool {
     let opcode = editor[editor.terminator(source)].opcode;
-    matches!(opcode, Opcode::Jump | Opcode::Branch | Opcode::Switch | Opcode::Invoke) && editor.pad(target).is_none()
+    matches!(opcode, Opcode::Jump | Opcode::Branch | Opcode::Switch | Opcode::Invoke)
+        && editor.pad(target).is_none()
 }
 
 /// Leads the edges from `sources` to `target` through a new block. Each must pass [`can_redirect`].
-pub fn split_predecessors(editor: &mut Editor, target: BlockId, sources: &[BlockId], name: Name) -> BlockId {
+pub fn split_predecessors(
+    editor: &mut Editor,
+    target: BlockId,
+    sources: &[BlockId],
+    name: Name,
+) -> BlockId {
     let middle = editor.create_block(editor.previous_block(target), name, target);
     let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
     for phi in editor.phi_list(target) {
-        let (taken, mut kept): (Vec<_>, Vec<_>) = editor[phi].incoming().partition(|(source, _)| moved.contains(source));
+        let (taken, mut kept): (Vec<_>, Vec<_>) =
+            editor[phi].incoming().partition(|(source, _)| moved.contains(source));
         let value = match taken.as_slice() {
             [(_, first), rest @ ..] if rest.iter().all(|(_, value)| value == first) => *first,
             _ => {
                 let name = editor.context().derived_name(editor[phi].name, ".in");
-                editor.insert(Place::End(middle), Instruction::phi(editor[phi].ty, taken).named(name), phi).into()
+                editor
+                    .insert(
+                        Place::End(middle),
+                        Instruction::phi(editor[phi].ty, taken).named(name),
+                        phi,
+                    )
+                    .into()
             }
         };
-        let place = editor[phi].blocks.iter().position(|source| moved.contains(source)).unwrap_or(kept.len());
+        let place = editor[phi]
+            .blocks
+            .iter()
+            .position(|source| moved.contains(source))
+            .unwrap_or(kept.len());
         kept.insert(place, (middle, value));
         editor.modify(phi, |phi| (phi.blocks, phi.operands) = kept.into_iter().unzip());
     }
     for &source in sources {
         editor.redirect(source, target, middle);
     }
-    let origin = sources.first().map_or(target.into(), |source| crate::ir::Origin::from(editor.terminator(*source)));
+    let origin = sources
+        .first()
+        .map_or(target.into(), |source| crate::ir::Origin::from(editor.terminator(*source)));
     editor.insert(Place::End(middle), Instruction::jump(target), origin);
     middle
 }
 
 /// The instructions of a block but its phis, its debug records and its terminator.
 pub fn body<'e>(editor: &'e Editor, block: BlockId) -> impl Iterator<Item = InstId> + 'e {
-    editor.instructions_in(block).filter(|id| !editor[*id].is_phi() && !editor[*id].is_debug() && !editor[*id].is_terminator())
+    editor.instructions_in(block).filter(|id| {
+        !editor[*id].is_phi() && !editor[*id].is_debug() && !editor[*id].is_terminator()
+    })
 }
 
 /// Whether a `ret` must stay directly behind the call before it.
@@ -96,14 +127,19 @@ pub fn is_bound_to_call(editor: &Editor, ret: InstId) -> bool {
     use crate::ir::{CastOp, Flags, Intrinsic};
     let mut before = editor.preceding(ret).map(|id| &editor[id]);
     let call = before.find(|own| !own.is_debug() && own.opcode != Opcode::Cast(CastOp::BitCast));
-    call.is_some_and(|call| call.flags.contains(Flags::MUSTTAIL) || editor.module().intrinsic(call) == Some(Intrinsic::Deoptimize))
+    call.is_some_and(|call| {
+        call.flags.contains(Flags::MUSTTAIL)
+            || editor.module().intrinsic(call) == Some(Intrinsic::Deoptimize)
+    })
 }
 
 /// Sends the given returns to one new block, with a phi for the result.
 pub fn merge_returns(editor: &mut Editor, returns: &[InstId], name: &str) {
     let (context, ty) = (editor.context(), editor.result_type());
     let exit = editor.create_block(editor.last_block(), context.name(name), returns[0]);
-    let results = returns.iter().filter_map(|ret| Some((editor.block_of(*ret), *editor[*ret].operands.first()?)));
+    let results = returns
+        .iter()
+        .filter_map(|ret| Some((editor.block_of(*ret), *editor[*ret].operands.first()?)));
     let phi = Instruction::phi(ty, results).named(context.name(&format!("{name}.value")));
     let result = phi.has_result().then(|| editor.insert(Place::End(exit), phi, returns[0]).into());
     editor.insert(Place::End(exit), Instruction::ret(result), returns[returns.len() - 1]);

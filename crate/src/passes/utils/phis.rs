@@ -21,7 +21,11 @@ pub fn only_value(editor: &Editor, phi: InstId) -> Option<Value> {
         None => Some(context.poison(editor[phi].ty).into()),
         Some(value) if !has_undef && !has_poison => Some(value),
         // Undef may become any value, but not poison. An instruction might not dominate the phi.
-        Some(Value::Constant(constant)) if !has_undef || fold::is_well_defined(context, constant) => only,
+        Some(Value::Constant(constant))
+            if !has_undef || fold::is_well_defined(context, constant) =>
+        {
+            only
+        }
         Some(Value::Argument(_)) if !has_undef => only,
         Some(_) => None,
     }
@@ -32,7 +36,9 @@ pub fn remove_trivial(editor: &mut Editor, phis: impl IntoIterator<Item = InstId
     let (mut pending, mut changed): (Vec<InstId>, _) = (phis.into_iter().collect(), false);
     pending.reverse();
     while let Some(phi) = pending.pop() {
-        let Some(value) = editor.contains(phi).then(|| only_value(editor, phi)).flatten() else { continue };
+        let Some(value) = editor.contains(phi).then(|| only_value(editor, phi)).flatten() else {
+            continue;
+        };
         // Only in code that never runs can a phi's one value come after it in its own block.
         if value.as_instruction().is_some_and(|id| editor.block_of(id) == editor.block_of(phi)) {
             continue;

@@ -5,11 +5,17 @@ use slotmap::SecondaryMap;
 
 use super::{debug, phis};
 use crate::analysis::Dominators;
-use crate::ir::{BlockId, CastOp, Editor, Flags, InstId, Instruction, Intrinsic, Name, Opcode, Place, Type, Value};
+use crate::ir::{
+    BlockId, CastOp, Editor, Flags, InstId, Instruction, Intrinsic, Name, Opcode, Place, Type,
+    Value,
+};
 
 /// The `alloca`s of the entry block, which run once for each call.
 pub fn entry_slots(editor: &Editor) -> Vec<InstId> {
-    editor.instructions_in(editor.entry()).filter(|id| editor[*id].opcode == Opcode::Alloca).collect()
+    editor
+        .instructions_in(editor.entry())
+        .filter(|id| editor[*id].opcode == Opcode::Alloca)
+        .collect()
 }
 
 /// Why a slot must stay in memory.
@@ -24,25 +30,36 @@ pub fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
     editor.users(slot).into_iter().find_map(|id| {
         let user = &editor[id];
         let accessed = match user.opcode {
-            Opcode::Store if user.operands[0] == slot.into() => return Some("its address is stored"),
+            Opcode::Store if user.operands[0] == slot.into() => {
+                return Some("its address is stored");
+            }
             Opcode::Load => user.ty,
             Opcode::Store => editor.ty(user.operands[0]),
             _ if only_marks_lifetime(editor, id) => return None,
-            Opcode::GetElementPtr => return Some("its members are addressed one by one, which is work for sroa"),
+            Opcode::GetElementPtr => {
+                return Some("its members are addressed one by one, which is work for sroa");
+            }
             opcode if opcode.is_call() => return Some("its address is passed to a call"),
             _ => return Some("its address is used as a value"),
         };
         match user.flags.contains(Flags::VOLATILE) {
             true => Some("an access to it is volatile"),
-            false => (Some(accessed) != alloca.element_type()).then_some("it is accessed as another type"),
+            false => (Some(accessed) != alloca.element_type())
+                .then_some("it is accessed as another type"),
         }
     })
 }
 
 /// Whether the instruction is a lifetime marker, or a cast of the slot that only markers use.
 fn only_marks_lifetime(editor: &Editor, id: InstId) -> bool {
-    let is_marker = |id: InstId| editor[id].opcode == Opcode::Call && editor.module().intrinsic(&editor[id]).is_some_and(Intrinsic::is_lifetime_marker);
-    let is_cast = matches!(editor[id].opcode, Opcode::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) | Opcode::GetElementPtr);
+    let is_marker = |id: InstId| {
+        editor[id].opcode == Opcode::Call
+            && editor.module().intrinsic(&editor[id]).is_some_and(Intrinsic::is_lifetime_marker)
+    };
+    let is_cast = matches!(
+        editor[id].opcode,
+        Opcode::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) | Opcode::GetElementPtr
+    );
     is_marker(id) || is_cast && editor.users(id).into_iter().all(is_marker)
 }
 
@@ -72,13 +89,29 @@ pub fn promote(editor: &mut Editor, slots: &[InstId], dominators: &Dominators) {
         return;
     }
     let variables = slots.iter().map(|&slot| {
-        editor.remark(slot, |say| format!("{} is only loaded and stored, so it needs no memory", say.value(slot)));
+        editor.remark(slot, |say| {
+            format!("{} is only loaded and stored, so it needs no memory", say.value(slot))
+        });
         let ty = editor[slot].element_type().expect("a slot is an alloca");
-        let (declarations, current) = (debug::declarations(editor, slot), editor.context().undef(ty).into());
-        Variable { slot, ty, reason: editor.reason(), declarations, storing: Vec::new(), reading: Vec::new(), current }
+        let (declarations, current) =
+            (debug::declarations(editor, slot), editor.context().undef(ty).into());
+        Variable {
+            slot,
+            ty,
+            reason: editor.reason(),
+            declarations,
+            storing: Vec::new(),
+            reading: Vec::new(),
+            current,
+        }
     });
     let numbers = slots.iter().copied().zip(0..).collect();
-    let mut promotion = Promotion { variables: variables.collect(), numbers, phis: SecondaryMap::new(), entries: SecondaryMap::new() };
+    let mut promotion = Promotion {
+        variables: variables.collect(),
+        numbers,
+        phis: SecondaryMap::new(),
+        entries: SecondaryMap::new(),
+    };
     promotion.find_accesses(editor);
     let phis = promotion.place_phis(editor, dominators);
     promotion.rename(editor, dominators);
@@ -115,31 +148,48 @@ impl Promotion {
     }
 
     fn place_phis(&mut self, editor: &mut Editor, dominators: &Dominators) -> Vec<(usize, InstId)> {
-        let (cfg, mut meeting_points, mut placed) = (dominators.cfg(), dominators.meeting_points(), Vec::new());
+        let (cfg, mut meeting_points, mut placed) =
+            (dominators.cfg(), dominators.meeting_points(), Vec::new());
         // Marks hold the number of the variable that set them, so they need no clearing.
         let (mut stores, mut live) = (SecondaryMap::new(), SecondaryMap::new());
         for (number, variable) in self.variables.iter().enumerate() {
             // What the entry block alone stores reaches everywhere.
-            if variable.reading.is_empty() || variable.storing.iter().all(|block| *block == editor.entry()) {
+            if variable.reading.is_empty()
+                || variable.storing.iter().all(|block| *block == editor.entry())
+            {
                 continue;
             }
             stores.extend(variable.storing.iter().map(|block| (*block, number)));
             let mut pending = variable.reading.clone();
             while let Some(block) = pending.pop() {
                 if live.insert(block, number) != Some(number) {
-                    pending.extend(cfg.predecessors(block).filter(|source| stores.get(*source) != Some(&number)));
+                    pending.extend(
+                        cfg.predecessors(block)
+                            .filter(|source| stores.get(*source) != Some(&number)),
+                    );
                 }
             }
             editor.resume_reason(variable.reason);
-            for block in meeting_points(&variable.storing, &|block| live.get(block) == Some(&number)) {
+            for block in
+                meeting_points(&variable.storing, &|block| live.get(block) == Some(&number))
+            {
                 let name = match editor[variable.slot].name {
-                    Name::Text(name) => editor.fresh_name(&format!("{}.", editor.context().text(name))),
+                    Name::Text(name) => {
+                        editor.fresh_name(&format!("{}.", editor.context().text(name)))
+                    }
                     _ => Name::None,
                 };
                 let poison = Value::from(editor.context().poison(variable.ty));
-                let phi = Instruction::phi(variable.ty, cfg.predecessors(block).map(|source| (source, poison)));
+                let phi = Instruction::phi(
+                    variable.ty,
+                    cfg.predecessors(block).map(|source| (source, poison)),
+                );
                 let last = self.phis.get(block).and_then(|phis| phis.last());
-                let phi = editor.insert(last.map_or(Place::AfterPhis(block), |(_, last)| Place::After(*last)), phi.named(name), variable.slot);
+                let phi = editor.insert(
+                    last.map_or(Place::AfterPhis(block), |(_, last)| Place::After(*last)),
+                    phi.named(name),
+                    variable.slot,
+                );
                 if last.is_none() {
                     for (index, source) in cfg.predecessors(block).enumerate() {
                         push(&mut self.entries, source, (block, index));
@@ -160,11 +210,17 @@ impl Promotion {
             while let Some((_, number, value)) = shadowed.pop_if(|(own, ..)| *own >= depth) {
                 self.variables[number].current = value;
             }
-            let mut assign = |variables: &mut [Variable], editor: &mut Editor, number: usize, value, place: Option<InstId>| {
+            let mut assign = |variables: &mut [Variable],
+                              editor: &mut Editor,
+                              number: usize,
+                              value,
+                              place: Option<InstId>| {
                 let variable = &mut variables[number];
                 shadowed.push((depth, number, std::mem::replace(&mut variable.current, value)));
                 editor.resume_reason(variable.reason);
-                for (declaration, place) in variable.declarations.iter().filter_map(|own| Some((*own, place?))) {
+                for (declaration, place) in
+                    variable.declarations.iter().filter_map(|own| Some((*own, place?)))
+                {
                     debug::record_value(editor, declaration, value, Place::Before(place));
                 }
             };
@@ -202,7 +258,10 @@ fn remove_slot(editor: &mut Editor, slot: InstId) {
         editor.remove(user);
     }
     for record in editor.debug_users(slot) {
-        if editor[record].debug_record().is_some_and(|own| editor.context().text(own.kind) == "declare") {
+        if editor[record]
+            .debug_record()
+            .is_some_and(|own| editor.context().text(own.kind) == "declare")
+        {
             editor.remove(record);
         }
     }

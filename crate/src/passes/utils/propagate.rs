@@ -7,7 +7,10 @@ use smallvec::SmallVec;
 
 use super::cfg;
 use crate::eval::fold;
-use crate::ir::{BinaryOp, BlockId, Constant, ConstantKind, Context, Editor, Flags, InstId, Instruction, Opcode, Value};
+use crate::ir::{
+    BinaryOp, BlockId, Constant, ConstantKind, Context, Editor, Flags, InstId, Instruction, Opcode,
+    Value,
+};
 
 /// What is known of a value. It only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,9 +47,19 @@ pub struct Solution {
 }
 
 /// `call_result` may know better than the folder what a call gives.
-pub fn solve(editor: &Editor, arguments: Vec<Fact>, call_result: &dyn Fn(&Instruction) -> Option<Fact>) -> Solution {
-    let solution = Solution { arguments, facts: SecondaryMap::new(), running: SecondaryMap::new(), taken: FxHashSet::default() };
-    let mut solver = Solver { editor, call_result, solution, blocks: vec![editor.entry()], changed: Vec::new() };
+pub fn solve(
+    editor: &Editor,
+    arguments: Vec<Fact>,
+    call_result: &dyn Fn(&Instruction) -> Option<Fact>,
+) -> Solution {
+    let solution = Solution {
+        arguments,
+        facts: SecondaryMap::new(),
+        running: SecondaryMap::new(),
+        taken: FxHashSet::default(),
+    };
+    let mut solver =
+        Solver { editor, call_result, solution, blocks: vec![editor.entry()], changed: Vec::new() };
     loop {
         if let Some(id) = solver.changed.pop() {
             editor.users(id).into_iter().for_each(|user| solver.visit(user));
@@ -76,8 +89,12 @@ impl Solution {
     /// Puts the constants in, and folds the branches on them. Blocks that never run are left unreachable.
     pub fn apply(&self, editor: &mut Editor) {
         for argument in (0..self.arguments.len() as u32).map(Value::Argument) {
-            if let (Fact::Constant(constant), true) = (self.fact(argument), editor.is_used(argument)) {
-                editor.remark_on_function(|say| format!("every call passes {} as {}", say.value(constant), say.value(argument)));
+            if let (Fact::Constant(constant), true) =
+                (self.fact(argument), editor.is_used(argument))
+            {
+                editor.remark_on_function(|say| {
+                    format!("every call passes {} as {}", say.value(constant), say.value(argument))
+                });
                 editor.replace_uses(argument, constant);
             }
         }
@@ -89,18 +106,32 @@ impl Solution {
                 && let Some(target) = cfg::target_for(&terminator, editor, constant.into())
             {
                 editor.remark(editor.terminator(block), |say| match condition {
-                    Value::Constant(_) => format!("branch folded: its condition is {}", say.value(constant)),
-                    _ => format!("branch folded: {} is always {}", say.value(condition), say.value(constant)),
+                    Value::Constant(_) => {
+                        format!("branch folded: its condition is {}", say.value(constant))
+                    }
+                    _ => format!(
+                        "branch folded: {} is always {}",
+                        say.value(condition),
+                        say.value(constant)
+                    ),
                 });
                 cfg::narrow_terminator(editor, block, Instruction::jump(target));
             }
         }
-        for id in running.iter().flat_map(|block| editor.instructions_in(*block)).collect::<Vec<_>>() {
+        for id in
+            running.iter().flat_map(|block| editor.instructions_in(*block)).collect::<Vec<_>>()
+        {
             let Fact::Constant(constant) = self.fact(id.into()) else { continue };
             let is_removable = editor.effects(id).is_removable();
             if is_removable || editor.is_used(id) {
-                editor.remark(id, |say| format!("{} is always {}", say.value(id), say.value(constant)));
-                if is_removable { editor.replace(id, constant) } else { editor.replace_uses(id, constant) }
+                editor.remark(id, |say| {
+                    format!("{} is always {}", say.value(id), say.value(constant))
+                });
+                if is_removable {
+                    editor.replace(id, constant)
+                } else {
+                    editor.replace_uses(id, constant)
+                }
             }
         }
     }
@@ -128,9 +159,18 @@ impl Solver<'_, '_> {
             return;
         }
         let is_choice = matches!(instruction.opcode, Opcode::Branch | Opcode::Switch);
-        match instruction.operands.first().filter(|_| is_choice).map(|condition| self.solution.fact(*condition)) {
+        match instruction
+            .operands
+            .first()
+            .filter(|_| is_choice)
+            .map(|condition| self.solution.fact(*condition))
+        {
             Some(Fact::Unseen) => {}
-            Some(Fact::Constant(known)) if let Some(target) = cfg::target_for(instruction, editor, known.into()) => self.take(block, target),
+            Some(Fact::Constant(known))
+                if let Some(target) = cfg::target_for(instruction, editor, known.into()) =>
+            {
+                self.take(block, target)
+            }
             _ => instruction.blocks.iter().for_each(|target| self.take(block, *target)),
         }
     }
@@ -158,26 +198,43 @@ impl Solver<'_, '_> {
     fn evaluate(&self, instruction: &Instruction, block: BlockId) -> Fact {
         let (context, fact) = (self.editor.context(), |value: Value| self.solution.fact(value));
         if instruction.is_phi() {
-            let taken = instruction.incoming().filter(|(source, _)| self.solution.taken.contains(&(*source, block)));
+            let taken = instruction
+                .incoming()
+                .filter(|(source, _)| self.solution.taken.contains(&(*source, block)));
             return taken.fold(Fact::Unseen, |all, (_, value)| all.meet(fact(value), context));
         }
-        if instruction.opcode.is_call() && !instruction.flags.contains(Flags::MUSTTAIL) && let Some(known) = (self.call_result)(instruction) {
+        if instruction.opcode.is_call()
+            && !instruction.flags.contains(Flags::MUSTTAIL)
+            && let Some(known) = (self.call_result)(instruction)
+        {
             return known;
         }
-        let facts: SmallVec<[Fact; 4]> = instruction.operands.iter().map(|operand| fact(*operand)).collect();
+        let facts: SmallVec<[Fact; 4]> =
+            instruction.operands.iter().map(|operand| fact(*operand)).collect();
         match (instruction.opcode, &facts[..]) {
             (Opcode::Select, [Fact::Unseen, ..]) => Fact::Unseen,
-            (Opcode::Select, &[Fact::Constant(known), a, b]) if let Some(bit) = context.as_integer(known) => if bit == 1 { a } else { b },
-            (Opcode::Select, &[_, a, b]) => a.meet(b, context),
-            (Opcode::Binary(operation), &[Fact::Constant(known), Fact::Varies] | &[Fact::Varies, Fact::Constant(known)])
-                if absorbs(context, operation, known) =>
+            (Opcode::Select, &[Fact::Constant(known), a, b])
+                if let Some(bit) = context.as_integer(known) =>
             {
-                Fact::Constant(known)
+                if bit == 1 {
+                    a
+                } else {
+                    b
+                }
             }
+            (Opcode::Select, &[_, a, b]) => a.meet(b, context),
+            (
+                Opcode::Binary(operation),
+                &[Fact::Constant(known), Fact::Varies] | &[Fact::Varies, Fact::Constant(known)],
+            ) if absorbs(context, operation, known) => Fact::Constant(known),
             _ if facts.contains(&Fact::Unseen) => Fact::Unseen,
             _ => {
-                let known = facts.iter().map(|fact| if let Fact::Constant(constant) = fact { Some(*constant) } else { None });
-                let folded = known.collect::<Option<SmallVec<[_; 4]>>>().and_then(|all| fold::with_operands(self.editor.module(), instruction, &all));
+                let known = facts.iter().map(|fact| {
+                    if let Fact::Constant(constant) = fact { Some(*constant) } else { None }
+                });
+                let folded = known
+                    .collect::<Option<SmallVec<[_; 4]>>>()
+                    .and_then(|all| fold::with_operands(self.editor.module(), instruction, &all));
                 folded.map_or(Fact::Varies, Fact::Constant)
             }
         }

@@ -12,6 +12,8 @@ use crate::ir::{
     Access, Alignment, BlockId, Detail, Flags, Instruction, Opcode, Type, TypeKind, Value,
 };
 
+type TypedValues = SmallVec<[(Type, Value); 4]>;
+
 impl Reader<'_> {
     pub(super) fn instruction(&mut self, locals: &mut Locals) -> Read<Instruction> {
         let start = self.span();
@@ -83,7 +85,7 @@ impl Reader<'_> {
         &mut self,
         locals: &mut Locals,
         instruction: &mut Instruction,
-    ) -> Read<(SmallVec<[(Type, Value); 4]>, Type)> {
+    ) -> Read<(TypedValues, Type)> {
         if instruction.opcode == Opcode::GetElementPtr {
             instruction.detail = Detail::Element(self.value_type()?);
             self.expect(Token::Comma)?;

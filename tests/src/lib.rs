@@ -1,0 +1,73 @@
+//! What the tests share.
+
+pub mod oracle;
+
+use std::path::{Path, PathBuf};
+
+use passlens::ir::Module;
+use passlens::manager::{Pipeline, RunOptions, Runner};
+use passlens::timeline::Timeline;
+
+/// Reads text that must be free of errors.
+pub fn module(text: &str) -> Module {
+    passlens::read(text).into_result().unwrap_or_else(|error| {
+        let (line, column) = error.line_and_column(text);
+        panic!("{line}:{column}: {error}\n{}", text.lines().nth(line - 1).unwrap_or_default())
+    })
+}
+
+/// Options that check every step and every cached analysis.
+pub fn checked() -> RunOptions {
+    let mut options = RunOptions::default();
+    options.verify_each = true;
+    options.verify_analyses = true;
+    options
+}
+
+/// Runs our passes with every check on.
+pub fn record(text: &str, pipeline: &str) -> Timeline {
+    let parsed =
+        Pipeline::parse(pipeline, &passlens::passes::registry()).expect("the pipeline parses");
+    let runner = Runner::new(module(text), &parsed, checked()).expect("the options are valid");
+    let mut timeline = runner.timeline();
+    runner.run(&mut timeline).unwrap_or_else(|failure| panic!("{pipeline}: {failure}\n{text}"));
+    timeline
+}
+
+pub fn result(timeline: &Timeline) -> String {
+    passlens::print(&timeline.module_at(timeline.row_count()))
+}
+
+pub fn optimise(text: &str, pipeline: &str) -> String {
+    result(&record(text, pipeline))
+}
+
+/// Each remark as a line: `pass: kind: message`.
+pub fn remarks(timeline: &Timeline) -> Vec<String> {
+    let lines = timeline.steps().iter().flat_map(|step| {
+        let all = step.edits.iter().flat_map(|edit| &edit.journal.remarks).chain(&step.notes);
+        all.map(|remark| {
+            format!("{}: {}: {}", step.pass, <&str>::from(remark.kind), remark.message)
+        })
+    });
+    lines.collect()
+}
+
+/// A path within the `tests` folder.
+pub fn path(relative: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// The `.ll` files of a folder within `tests`, sorted, with their text.
+pub fn inputs(folder: &str) -> Vec<(PathBuf, String)> {
+    let entries = std::fs::read_dir(path(folder)).expect("the folder exists");
+    let mut paths: Vec<PathBuf> =
+        entries.map(|entry| entry.expect("it can be listed").path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
+    paths.sort();
+    assert!(!paths.is_empty(), "{folder} has no inputs");
+    paths
+        .into_iter()
+        .map(|path| (path.clone(), std::fs::read_to_string(path).expect("it is text")))
+        .collect()
+}

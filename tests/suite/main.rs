@@ -1,0 +1,3 @@
+//! One binary for all tests, since each binary takes a while to link.
+
+mod files;
