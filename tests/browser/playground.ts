@@ -1,0 +1,117 @@
+// The page as the tests see it. Every test also fails on a page error or a request to elsewhere.
+
+import { test as base, expect } from "@playwright/test";
+import type { Page } from "@playwright/test";
+
+export { expect };
+
+export const test = base.extend<{ app: Playground }>({
+  app: async ({ page }, use) => {
+    const site = String(process.env.PASSLENS_URL);
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("response", (response) => response.ok() || faults.push(`failed: ${response.url()}`));
+    await page.context().route(
+      (url) => !url.href.startsWith(site),
+      (route) => {
+        faults.push(`request outside the site: ${route.request().url()}`);
+        return route.abort();
+      },
+    );
+    await page.goto(site);
+    const app = new Playground(page);
+    await expect(app.block("loop")).toBeVisible();
+    await use(app);
+    expect(faults).toEqual([]);
+  },
+});
+
+export class Playground {
+  constructor(readonly page: Page) {}
+
+  get editor() {
+    return this.page.getByRole("textbox", { name: "IR input" });
+  }
+
+  get pipelineText() {
+    return this.page.getByRole("textbox", { name: "Pipeline text" });
+  }
+
+  get picture() {
+    return this.page.locator(".viewport");
+  }
+
+  block(name: string) {
+    return this.picture.locator(`g[data-block="${name}"]`);
+  }
+
+  line(text: string) {
+    return this.picture.locator(".lines [data-anchor]", { hasText: text });
+  }
+
+  button(name: string) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  pass(name: string) {
+    return this.page.getByRole("checkbox", { name, exact: true });
+  }
+
+  /** The part of a pass's row that chooses it, and says what it changed. */
+  row(name: string) {
+    return this.page.locator(".pass", { has: this.pass(name) }).locator(".pass-name");
+  }
+
+  async view(name: string) {
+    await this.page.getByRole("tab", { name, exact: true }).click();
+  }
+
+  async paste(text: string) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  async open(name: string, buffer: Buffer) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button("Open").click();
+    await (await chooser).setFiles({ name, mimeType: "text/plain", buffer });
+  }
+
+  /** Opens a searchable menu and takes the first match. */
+  async pick(menu: string, query: string) {
+    await this.button(menu).click();
+    await this.page.getByRole("dialog", { name: menu }).getByRole("combobox").fill(query);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async settled() {
+    await expect(this.page.getByRole("progressbar")).toHaveCount(0);
+  }
+
+  async corner(name: string, pane = 0) {
+    const box = await this.block(name).nth(pane).boundingBox();
+    return { x: Math.round(box?.x ?? NaN), y: Math.round(box?.y ?? NaN) };
+  }
+}
+
+/** A function that returns a sum of constants, which `sccp` folds. */
+export function folding(name: string) {
+  return `define i32 @${name}() {\nstart:\n  %sum = add i32 40, 2\n  ret i32 %sum\n}\n`;
+}
+
+/** A function of `count` diamonds in a row, of which only those in `dead` can be simplified. */
+export function diamonds(name: string, count: number, dead: number[]) {
+  const parts = Array.from({ length: count }, (_, at) => {
+    const condition = dead.includes(at) ? "false" : "%c";
+    return (
+      `top${at}:\n  call void @use(i32 ${at})\n` +
+      `  br i1 ${condition}, label %side${at}, label %top${at + 1}\n` +
+      `side${at}:\n  call void @use(i32 -${at})\n  br label %top${at + 1}\n`
+    );
+  });
+  return `define void @${name}(i1 %c) {\n${parts.join("")}top${count}:\n  ret void\n}\n`;
+}
+
+export const declarations = "declare void @use(i32)\n";

@@ -1,0 +1,142 @@
+//! All that a drawing and its run know about one value, block or function.
+
+use passlens::analysis::{Analyses, CallGraph, Subject};
+use passlens::diff::{Anchor, LineDiff, LineStatus, Status};
+use passlens::ir::{Entity, GlobalId};
+
+use crate::drawing::Drawing;
+use crate::types::{Details, Event, Place, anchor_text};
+
+impl Drawing {
+    /// None if no version of the function has it.
+    pub fn inspect(&self, anchor: Anchor) -> Option<Details> {
+        match (self.function, anchor.entity(), anchor.global()) {
+            (Some(function), Some(entity), _) => self.inspect_entity(function, entity),
+            (None, _, Some(function)) => self.inspect_function(function),
+            _ => None,
+        }
+    }
+
+    fn inspect_entity(&self, id: GlobalId, entity: Entity) -> Option<Details> {
+        let (timeline, input) = (&self.run.timeline, &self.run.input);
+        let (position, first) = (0..=timeline.row_count()).find_map(|position| {
+            Some((position, timeline.function_at(id, position).filter(|own| own.contains(entity))?))
+        })?;
+        let anchor = Anchor::from(entity);
+        let found = self.find(anchor);
+        let line = found.as_ref().and_then(|(_, line)| *line);
+        let text = line.and_then(|line| line.after.as_ref().or(line.before.as_ref()));
+        let name = input.module.context().bare_name(first.name_of(entity));
+        let title = match (text, entity) {
+            (Some(line), _) => line.text.trim().into(),
+            (None, Entity::Block(_)) => format!("{name}:"),
+            (None, Entity::Instruction(own)) if name.is_empty() => first[own].opcode.name().into(),
+            (None, _) => format!("%{name}"),
+        };
+        let facts = match entity {
+            Entity::Instruction(_) | Entity::Block(_) if found.is_none() => {
+                vec!["Neither version in this picture has it.".into()]
+            }
+            Entity::Block(_) => self.edge_facts(anchor),
+            _ if name.is_empty() => Vec::new(),
+            _ => vec![self.uses(anchor)],
+        };
+        let span = Some(first.span_of(entity)).filter(|span| position == 0 && !span.is_empty());
+        let events = timeline.history(id, entity).into_iter().map(|entry| Event {
+            row: entry.row,
+            pass: entry.pass.to_string(),
+            what: entry.what,
+            why: entry.why,
+        });
+        Some(Details {
+            scene: self.id,
+            anchor: anchor_text(anchor),
+            title,
+            facts,
+            place: found.map(|(place, _)| place),
+            span: span.map(|span| input.text.span(span)),
+            line: span.map(|span| input.text.line_number(span.start)),
+            events: events.collect(),
+            function: None,
+        })
+    }
+
+    fn inspect_function(&self, id: GlobalId) -> Option<Details> {
+        let (run, anchor) = (&self.run, Anchor::from(id));
+        let (place, _) = self.find(anchor)?;
+        let graph = Analyses::default().get::<CallGraph>(Subject::of_module(&run.input.module));
+        let (callers, callees) = (graph.callers(id).count(), graph.callees(id).count());
+        let span = run.input.module.global(id).map(|global| global.header().span);
+        let edits = run.timeline.edits_of(id, 0..run.timeline.row_count());
+        let events = edits.filter(|(_, edit)| !edit.changes.is_empty()).map(|(step, edit)| Event {
+            row: step.row,
+            pass: step.pass.to_string(),
+            what: if edit.after.is_some() { "changed it" } else { "removed it" }.into(),
+            why: edit.journal.remarks.first().map(|remark| remark.message.clone()),
+        });
+        Some(Details {
+            scene: self.id,
+            anchor: anchor_text(anchor),
+            title: format!("@{}", run.name(id)),
+            facts: vec![format!(
+                "{} and {} in the input",
+                plural(callers, "caller"),
+                plural(callees, "callee")
+            )],
+            place: Some(place),
+            span: span.map(|span| run.input.text.span(span)),
+            line: span.map(|span| run.input.text.line_number(span.start)),
+            events: events.collect(),
+            function: Some(run.name(id)).filter(|name| run.id(name).is_some()),
+        })
+    }
+
+    /// The block of this anchor, or else its line. A moved line counts where it went.
+    pub fn find(&self, anchor: Anchor) -> Option<(Place, Option<&LineDiff>)> {
+        self.picture.diff().blocks.iter().enumerate().find_map(|(index, block)| {
+            if block.anchor == anchor {
+                return Some((self.place(index, None), None));
+            }
+            let is_it =
+                |line: &LineDiff| line.anchor == anchor && line.status != LineStatus::MovedOut;
+            let line = block.lines.iter().position(is_it)?;
+            Some((self.place(index, Some(line)), Some(&block.lines[line])))
+        })
+    }
+
+    fn uses(&self, anchor: Anchor) -> String {
+        let mut counts = [0; 2];
+        for line in self.picture.diff().blocks.iter().flat_map(|block| &block.lines) {
+            for (count, side) in counts.iter_mut().zip([&line.before, &line.after]) {
+                let tokens = side.iter().flat_map(|side| &side.tokens);
+                let mentions = tokens.filter(|token| token.target == Some(anchor)).count();
+                // On its own line, the first mention is the definition.
+                *count += mentions.saturating_sub(usize::from(line.anchor == anchor));
+            }
+        }
+        before_and_after(counts, "use")
+    }
+
+    fn edge_facts(&self, anchor: Anchor) -> Vec<String> {
+        let diff = self.picture.diff();
+        let counts = [Status::Added, Status::Removed].map(|absent| {
+            let present = diff.edges.iter().filter(|edge| edge.status != absent);
+            present.filter(|edge| diff.blocks[edge.to].anchor == anchor).count()
+        });
+        let block = diff.blocks.iter().find(|block| block.anchor == anchor);
+        let faults = block.into_iter().flat_map(|block| block.faults.iter().cloned());
+        [before_and_after(counts, "predecessor")].into_iter().chain(faults).collect()
+    }
+}
+
+fn before_and_after([before, after]: [usize; 2], noun: &str) -> String {
+    if before == after {
+        plural(after, noun)
+    } else {
+        format!("{} before, {after} after", plural(before, noun))
+    }
+}
+
+pub(crate) fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

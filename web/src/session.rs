@@ -1,0 +1,263 @@
+//! The methods that JavaScript calls.
+
+use std::rc::Rc;
+
+use passlens::analysis::Clock;
+use passlens::manager::Registry;
+use passlens::render;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+use web_sys::Performance;
+
+use crate::drawing::Drawing;
+use crate::input::{Input, Text};
+use crate::pipeline;
+use crate::run::Run;
+use crate::running::Running;
+use crate::types::*;
+
+/// The picture on screen, and the one that is about to replace it.
+const KEPT_DRAWINGS: usize = 2;
+
+/// Fails only for an argument that does not have its declared type.
+type Checked<T> = Result<T, JsError>;
+
+#[wasm_bindgen]
+pub struct Session {
+    registry: Registry,
+    clock: Clock,
+    input: Option<Rc<Input>>,
+    inputs_read: u32,
+    running: Option<Running>,
+    run: Option<Rc<Run>>,
+    /// The latest is last.
+    drawings: Vec<Drawing>,
+    drawings_made: u32,
+}
+
+/// Has the message of a panic passed to `listener`, since the trap that follows does not say it.
+#[wasm_bindgen(js_name = onPanic)]
+pub fn on_panic(
+    #[wasm_bindgen(unchecked_param_type = "(message: string) => void")] listener: js_sys::Function,
+) {
+    thread_local!(static LISTENER: std::cell::Cell<Option<js_sys::Function>> = Default::default());
+    LISTENER.set(Some(listener));
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        if let Some(listener) = LISTENER.take() {
+            // A listener that throws can add nothing to a panic.
+            let _ = listener.call1(&JsValue::NULL, &panic.to_string().into());
+        }
+    }));
+}
+
+impl Session {
+    /// A session with other passes than ours.
+    pub fn with_registry(registry: Registry) -> Session {
+        let performance: Performance =
+            js_sys::Reflect::get(&js_sys::global(), &"performance".into())
+                .expect("the global object is an object")
+                .unchecked_into();
+        Session {
+            registry,
+            clock: Rc::new(move || performance.now()),
+            input: None,
+            inputs_read: 0,
+            running: None,
+            run: None,
+            drawings: Vec::new(),
+            drawings_made: 0,
+        }
+    }
+
+    fn drawing(&self, id: u32) -> Option<&Drawing> {
+        self.drawings.iter().find(|drawing| drawing.id == id)
+    }
+}
+
+impl Default for Session {
+    fn default() -> Session {
+        Session::new()
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Session {
+        Session::with_registry(passlens::passes::registry())
+    }
+
+    pub fn catalog(&self) -> Ts<Catalog> {
+        out(pipeline::catalog(&self.registry))
+    }
+
+    /// The rules that the markup of `shell` and `lines` relies on.
+    #[wasm_bindgen(js_name = styleSheet)]
+    pub fn style_sheet(&self) -> String {
+        render::STYLE_SHEET.into()
+    }
+
+    /// A text with an error replaces the session's module only if it has none, or `accept_errors`.
+    pub fn read(&mut self, text: String, accept_errors: bool) -> Ts<Reading> {
+        let passlens::Reading { module, diagnostics, .. } = passlens::read(&text);
+        let text = Text::new(text);
+        let notes = diagnostics.iter().map(|diagnostic| text.note(diagnostic));
+        let (mut notes, warnings): (Vec<_>, Vec<_>) =
+            notes.partition(|note| note.severity == Severity::Error);
+        let errors = notes.len();
+        notes.extend(warnings);
+        let drawn = errors == 0 || accept_errors || self.input.is_none();
+        if drawn {
+            self.input = Some(Rc::new(Input { text, module }));
+            self.inputs_read += 1;
+        }
+        let (warnings, module) = (notes.len() - errors, self.inputs_read);
+        out(Reading { notes, errors, warnings, drawn, module })
+    }
+
+    pub fn locate(&self, offset: u32) -> Option<Ts<Location>> {
+        self.input.as_ref()?.locate(offset).map(out)
+    }
+
+    #[wasm_bindgen(js_name = parsePipeline)]
+    pub fn parse_pipeline(&self, text: String) -> Ts<ParsedPipeline> {
+        out(pipeline::parse(text, &self.registry))
+    }
+
+    /// Drops any run in progress. The last finished one answers questions until this one ends.
+    pub fn start(&mut self, pipeline: &str, options: Ts<RunOptions>) -> Checked<()> {
+        let (options, clock) = (options.to_rust()?, self.clock.clone());
+        let start = |input| Running::new(input, pipeline, &self.registry, options, clock);
+        self.running = self.input.clone().map(start);
+        Ok(())
+    }
+
+    /// Runs for about this long.
+    pub fn advance(&mut self, milliseconds: f64) -> Ts<Progress> {
+        let Some(mut running) = self.running.take() else {
+            return out(Progress { fraction: 1.0, outcome: Some(Outcome::default()) });
+        };
+        let deadline = (self.clock)() + milliseconds;
+        if !running.advance(|| (self.clock)() < deadline) {
+            return out(Progress {
+                fraction: self.running.insert(running).fraction(),
+                outcome: None,
+            });
+        }
+        let (run, outcome) = running.finish();
+        self.run = Some(Rc::new(run));
+        out(Progress { fraction: 1.0, outcome: Some(outcome) })
+    }
+
+    pub fn functions(&self, range: Ts<Range>) -> Checked<Vec<Ts<FunctionEntry>>> {
+        let range = range.to_rust()?;
+        Ok(self.run.iter().flat_map(|run| run.functions(range)).map(out).collect())
+    }
+
+    /// Nothing if the rows did not touch the function.
+    pub fn tally(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<Tally>>> {
+        let range = range.to_rust()?;
+        Ok(self.run.as_ref().and_then(|run| run.tally(function, range)).map(out))
+    }
+
+    #[wasm_bindgen(js_name = textDiff)]
+    pub fn text_diff(&self, function: &str, range: Ts<Range>) -> Checked<Option<String>> {
+        let range = range.to_rust()?;
+        Ok(self.run.as_ref().and_then(|run| Some(render::text(&run.diff(function, range)?))))
+    }
+
+    /// A function or, without one, the module.
+    pub fn print(&self, function: Option<String>, position: usize) -> Option<String> {
+        self.run.as_ref()?.print(function.as_deref(), position)
+    }
+
+    pub fn remarks(&self, function: &str, row: usize) -> Option<Vec<Ts<Remark>>> {
+        let run = self.run.as_ref()?;
+        Some(run.remarks(run.id(function)?, row).into_iter().map(out).collect())
+    }
+
+    pub fn trace(
+        &self,
+        function: Option<String>,
+        range: Ts<Range>,
+        start: usize,
+        count: usize,
+    ) -> Checked<Option<Ts<Trace>>> {
+        let Some(run) = &self.run else { return Ok(None) };
+        let only = function.and_then(|name| run.id(&name));
+        Ok(Some(out(run.trace(only, range.to_rust()?, start, count))))
+    }
+
+    /// Lays out a function or, without one, the call graph. Places are given for `view`.
+    pub fn draw(
+        &mut self,
+        function: Option<String>,
+        range: Ts<Range>,
+        view: Ts<View>,
+    ) -> Checked<Option<Ts<Scene>>> {
+        let (range, view) = (range.to_rust()?, view.to_rust()?);
+        let Some(run) = &self.run else { return Ok(None) };
+        let id = function.as_ref().and_then(|name| run.id(name));
+        if id.is_none() && function.is_some() {
+            return Ok(None);
+        }
+        let kept = self.drawings.iter().position(|drawing| {
+            Rc::ptr_eq(&drawing.run, run) && drawing.function == id && drawing.range == range
+        });
+        self.drawings_made += 1;
+        let drawing = match kept {
+            Some(index) => Some(self.drawings.remove(index)),
+            None => Drawing::new(self.drawings_made, run.clone(), id, range),
+        };
+        let Some(mut drawing) = drawing else { return Ok(None) };
+        drawing.view = view.into();
+        let scene = drawing.scene();
+        if self.drawings.len() == KEPT_DRAWINGS {
+            self.drawings.remove(0);
+        }
+        self.drawings.push(drawing);
+        Ok(Some(out(scene)))
+    }
+
+    /// The SVG of a scene without the text of its blocks.
+    pub fn shell(&self, scene: u32, view: Ts<View>) -> Checked<Option<String>> {
+        let view = view.to_rust()?.into();
+        Ok(self.drawing(scene).map(|drawing| drawing.picture.shell(view)))
+    }
+
+    /// For each of these blocks, the markup of its `<g class="lines">`.
+    pub fn lines(
+        &self,
+        scene: u32,
+        view: Ts<View>,
+        blocks: &[u32],
+    ) -> Checked<Option<Vec<String>>> {
+        let view = view.to_rust()?.into();
+        Ok(self.drawing(scene).and_then(|Drawing { picture, .. }| {
+            let lines =
+                |index| (index < picture.diff().blocks.len()).then(|| picture.lines(view, index));
+            blocks.iter().map(|index| lines(*index as usize)).collect()
+        }))
+    }
+
+    pub fn inspect(&self, scene: u32, anchor: &str) -> Option<Ts<Details>> {
+        self.drawing(scene)?.inspect(parse_anchor(anchor)?).map(out)
+    }
+
+    pub fn overlay(
+        &self,
+        scene: u32,
+        view: Ts<View>,
+        kind: Ts<OverlayKind>,
+        selected: Option<String>,
+    ) -> Checked<Option<Ts<Overlay>>> {
+        let (view, kind) = (view.to_rust()?.into(), kind.to_rust()?);
+        let selected = selected.as_deref().and_then(parse_anchor);
+        Ok(self.drawing(scene).map(|drawing| out(drawing.overlay(view, kind, selected))))
+    }
+}
+
+fn out<T: Tsify + serde::Serialize>(value: T) -> Ts<T> {
+    value.into_ts().expect("plain data has a JavaScript form")
+}

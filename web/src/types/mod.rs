@@ -1,0 +1,86 @@
+//! The plain data that crosses into JavaScript. Its TypeScript types are generated from here.
+
+mod picture;
+mod run;
+
+pub use picture::*;
+pub use run::*;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+/// Offsets into a JavaScript string, so in UTF-16 code units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct Span {
+    pub from: u32,
+    pub to: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A message about a place in a text.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Note {
+    pub severity: Severity,
+    pub span: Span,
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Reading {
+    /// Errors first.
+    pub notes: Vec<Note>,
+    pub errors: usize,
+    pub warnings: usize,
+    /// Whether this text became the session's module.
+    pub drawn: bool,
+    /// The number of the session's module, which goes up with each new one.
+    pub module: u32,
+}
+
+/// What stands at an offset of the text.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Location {
+    pub function: String,
+    pub anchor: Option<String>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Catalog {
+    pub passes: Vec<PassEntry>,
+    pub presets: Vec<Preset>,
+    /// In bytes.
+    pub input_limit: usize,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct PassEntry {
+    pub name: String,
+    pub description: String,
+    pub level: Level,
+    pub analysis: bool,
+    pub skippable: bool,
+    pub example: Option<String>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Preset {
+    pub name: String,
+    pub description: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Level {
+    Module,
+    Scc,
+    Function,
+}

@@ -1,0 +1,126 @@
+// The editor for the input, and the viewer for text that the engine prints.
+
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import type { Extension } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { DecorationSet } from "@codemirror/view";
+import type { Note, Span } from "../engine/protocol";
+import { diffTints, highlighting } from "./highlight";
+
+interface Listeners {
+  /** `typed` is false when a lot came at once, so that there is no next key to wait for. */
+  change: (typed: boolean) => void;
+  /** The user put the cursor at this offset. */
+  point: (offset: number) => void;
+}
+
+const setLinked = StateEffect.define<number | undefined>();
+const linkedLine = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(lines, transaction) {
+    const effect = transaction.effects.find((each) => each.is(setLinked));
+    if (!effect) return lines.map(transaction.changes);
+    if (effect.value === undefined) return Decoration.none;
+    const { from } = transaction.newDoc.lineAt(effect.value);
+    return Decoration.set(Decoration.line({ class: "line-linked" }).range(from));
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(text: string, listeners: Listeners) {
+    this.view = new EditorView({
+      doc: text,
+      extensions: [
+        basics("IR input"),
+        history(),
+        keymap.of([...historyKeymap, ...lintKeymap]),
+        linkedLine,
+        placeholder("Paste LLVM IR here, or drop a .ll file."),
+        // The page opens a dropped file in place of the text; the editor would insert it.
+        EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          const isA = (kind: string) => transactions.some((each) => each.isUserEvent(kind));
+          if (docChanged) listeners.change(isA("input.type") || isA("delete"));
+          else if (isA("select.pointer") && state.selection.main.empty) {
+            listeners.point(state.selection.main.head);
+          }
+        }),
+      ],
+    });
+  }
+
+  get element(): HTMLElement {
+    return this.view.dom;
+  }
+
+  get length(): number {
+    return this.view.state.doc.length;
+  }
+
+  text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** Undo brings the old text back. */
+  replace(text: string): void {
+    this.view.dispatch({
+      changes: { from: 0, to: this.length, insert: text },
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  showNotes(notes: Note[]): void {
+    const diagnostics = notes.map(({ span, severity, message }) => {
+      return { from: this.clamp(span.from), to: this.clamp(span.to), severity, message };
+    });
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  /** Lights the line of what is selected in the picture. */
+  link(span: Span | undefined, scroll: boolean): void {
+    const offset = span && this.clamp(span.from);
+    const effects: StateEffect<unknown>[] = [setLinked.of(offset)];
+    this.view.dispatch({ effects });
+    if (offset === undefined || !scroll) return;
+    // Not scrollIntoView, which on a phone would also scroll the picture off the screen.
+    const { scrollDOM } = this.view;
+    const top = this.view.lineBlockAt(offset).top - scrollDOM.scrollTop;
+    if (top < 0 || top > scrollDOM.clientHeight - 40) {
+      scrollDOM.scrollTop += top - scrollDOM.clientHeight / 2;
+    }
+  }
+
+  goTo(span: Span): void {
+    const anchor = this.clamp(span.from);
+    const effects = EditorView.scrollIntoView(anchor, { y: "center" });
+    this.view.dispatch({ selection: { anchor }, effects });
+    this.view.focus();
+  }
+
+  private clamp(offset: number): number {
+    return Math.min(offset, this.length);
+  }
+}
+
+export function createViewer(parent: HTMLElement, label: string, isDiff: boolean): EditorView {
+  const extensions = [basics(label), EditorState.readOnly.of(true), isDiff ? diffTints : []];
+  return new EditorView({ parent, extensions });
+}
+
+function basics(label: string): Extension {
+  return [
+    lineNumbers(),
+    highlighting,
+    search({ top: true }),
+    keymap.of([...defaultKeymap, ...searchKeymap]),
+    EditorView.contentAttributes.of({ "aria-label": label }),
+  ];
+}

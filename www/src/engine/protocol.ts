@@ -1,0 +1,20 @@
+// The messages between the page and the worker. Their contents are typed by the Rust side.
+
+import type { Session } from "../../../web/pkg/passlens_web";
+
+export type * from "../../../web/pkg/passlens_web";
+
+export type Method = Exclude<keyof Session, "free" | symbol>;
+export type Arguments<M extends Method> = Parameters<Session[M]>;
+export type Result<M extends Method> = ReturnType<Session[M]>;
+
+export interface Request {
+  method: Method;
+  args: unknown[];
+}
+
+export type Reply =
+  | { kind: "ready" }
+  | { kind: "result"; value: unknown }
+  /** The engine's memory can no longer be trusted, so the worker must be replaced. */
+  | { kind: "trap"; message: string };

@@ -1,0 +1,29 @@
+// Holds one session of the engine and answers one request at a time.
+
+import load, { onPanic, Session } from "../../../web/pkg/passlens_web";
+import type { Reply, Request } from "./protocol";
+
+/** A trap itself says only "unreachable", so the engine reports the cause just before. */
+let panic: string | undefined;
+
+load().then(() => {
+  onPanic((message) => (panic = message));
+  const session = new Session();
+  self.onmessage = ({ data: { method, args } }: MessageEvent<Request>) => {
+    try {
+      const value = (session[method] as (...args: unknown[]) => unknown).apply(session, args);
+      reply({ kind: "result", value });
+    } catch (error) {
+      fail(error);
+    }
+  };
+  reply({ kind: "ready" });
+}, fail);
+
+function fail(error: unknown): void {
+  reply({ kind: "trap", message: panic ?? String(error) });
+}
+
+function reply(message: Reply): void {
+  self.postMessage(message);
+}

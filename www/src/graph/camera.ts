@@ -1,0 +1,91 @@
+// One pan and zoom, shared by every pane that it is attached to.
+
+import { pointer, select } from "d3-selection";
+import { zoom, zoomIdentity } from "d3-zoom";
+import type { D3ZoomEvent } from "d3-zoom";
+
+/** A point p of the picture is at p * k + (x, y) in a pane. */
+export interface Pose {
+  x: number;
+  y: number;
+  k: number;
+}
+
+export const smallestScale = 0.002;
+const largestScale = 3;
+const glideMilliseconds = 220;
+
+export class Camera {
+  pose: Pose = { x: 0, y: 0, k: 1 };
+  private readonly elements: HTMLElement[] = [];
+  private glideFrame = 0;
+  private readonly behaviour = zoom<HTMLElement, unknown>()
+    .scaleExtent([smallestScale, largestScale])
+    .clickDistance(4)
+    // The wheel scrolls, as it does in code. A pinch on a touchpad arrives with Ctrl set.
+    .filter((event: MouseEvent) => (event.type === "wheel" ? false : event.button !== 2))
+    .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
+      if (sourceEvent && !this.syncing) this.jump(transform);
+    });
+  private syncing = false;
+
+  constructor(private readonly onMove: (pose: Pose) => void) {}
+
+  attach(element: HTMLElement): void {
+    this.elements.push(element);
+    select(element).call(this.behaviour).on("dblclick.zoom", null);
+    element.addEventListener("wheel", (event) => this.wheel(event, element), { passive: false });
+  }
+
+  jump(pose: Pose): void {
+    cancelAnimationFrame(this.glideFrame);
+    this.apply(pose);
+  }
+
+  /** Moves so that the eye can follow, unless the user asked for less motion. */
+  glide(to: Pose): void {
+    const from = this.pose;
+    this.jump(matchMedia("(prefers-reduced-motion: reduce)").matches ? to : from);
+    if (this.pose.x === to.x && this.pose.y === to.y && this.pose.k === to.k) return;
+    const start = performance.now();
+    const frame = () => {
+      const left = Math.max(0, 1 - (performance.now() - start) / glideMilliseconds) ** 3;
+      const mix = (part: keyof Pose) => to[part] + (from[part] - to[part]) * left;
+      this.apply({ x: mix("x"), y: mix("y"), k: mix("k") });
+      if (left > 0) this.glideFrame = requestAnimationFrame(frame);
+    };
+    frame();
+  }
+
+  pan(right: number, down: number): void {
+    this.jump({ k: this.pose.k, x: this.pose.x - right, y: this.pose.y - down });
+  }
+
+  /** The pose at another scale that leaves this point of a pane where it is. */
+  scaled(scale: number, [x, y]: [number, number]): Pose {
+    const k = Math.max(smallestScale, Math.min(largestScale, scale));
+    const ratio = k / this.pose.k;
+    return { k, x: x - (x - this.pose.x) * ratio, y: y - (y - this.pose.y) * ratio };
+  }
+
+  private wheel(event: WheelEvent, element: HTMLElement): void {
+    event.preventDefault();
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 24;
+    const [across, down] = [event.deltaX * unit, event.deltaY * unit];
+    if (event.ctrlKey || event.metaKey) {
+      // A touchpad sends many small steps and a mouse few large ones.
+      const factor = 2 ** (-Math.max(-24, Math.min(24, down)) / 70);
+      this.jump(this.scaled(this.pose.k * factor, pointer(event, element)));
+    } else if (event.shiftKey && across === 0) this.pan(down, 0);
+    else this.pan(across, down);
+  }
+
+  private apply({ x, y, k }: Pose): void {
+    this.pose = { x, y, k };
+    const transform = zoomIdentity.translate(x, y).scale(k);
+    this.syncing = true;
+    for (const element of this.elements) this.behaviour.transform(select(element), transform);
+    this.syncing = false;
+    this.onMove(this.pose);
+  }
+}

@@ -1,0 +1,36 @@
+// A picture that lives in the worker, and the way to fetch its parts.
+
+import type { Engine } from "../engine/client";
+import type { Range, Scene, View } from "../engine/protocol";
+
+/** The views that stand side by side. */
+export type Layout = [View] | [View, View];
+
+export interface Drawing {
+  scene: Scene;
+  styleSheet: string;
+  /** For each pane, the SVG without the blocks' text. */
+  shells: { view: View; markup: string }[];
+  /** The markup of these blocks' text, or nothing once the worker has dropped the picture. */
+  lines: (view: View, blocks: number[]) => Promise<string[] | undefined>;
+}
+
+/** Draws a function or, without a name, the call graph. */
+export async function loadDrawing(
+  engine: Engine,
+  name: string | undefined,
+  range: Range,
+  layout: Layout,
+  signal: AbortSignal,
+): Promise<Drawing | undefined> {
+  const scene = await engine.call("draw", [name, range, layout[1] ? "unified" : layout[0]], signal);
+  if (!scene) return undefined;
+  const styleSheet = await engine.call("styleSheet", [], signal);
+  const shells = [];
+  for (const view of layout) {
+    shells.push({ view, markup: (await engine.call("shell", [scene.id, view], signal)) ?? "" });
+  }
+  const lines = (view: View, blocks: number[]) =>
+    engine.call("lines", [scene.id, view, Uint32Array.from(blocks)]);
+  return { scene, styleSheet, shells, lines };
+}

@@ -1,0 +1,106 @@
+// Decides where the camera should be. Pure geometry.
+
+import type { Block, Scene } from "../engine/protocol";
+import { smallestScale } from "./camera";
+import type { Pose } from "./camera";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Below this scale, text is hard work to read. */
+const readableScale = 0.72;
+/** Below this scale, text gives way to plain boxes. */
+export const textScale = 0.34;
+const margin = 16;
+/** Things are drawn this many pixels before they come into view. */
+const reach = 200;
+
+export function fitting(scene: Size, pane: Size): Pose {
+  const fits = (side: keyof Size) => (pane[side] - 2 * margin) / scene[side];
+  const k = Math.max(smallestScale, Math.min(1.15, fits("width"), fits("height")));
+  return { k, x: (pane.width - scene.width * k) / 2, y: (pane.height - scene.height * k) / 2 };
+}
+
+/** The whole picture if it can be read that way, or else its first change. */
+export function opening(scene: Scene, pane: Size): Pose {
+  const whole = fitting(scene, pane);
+  const block = scene.blocks[scene.changes[0]?.block ?? 0];
+  if (whole.k >= readableScale || !block) return whole;
+  const k = Math.max(readableScale, Math.min(1, (pane.width - 2 * margin) / scene.width));
+  return showing(scene, block, scene.changes[0]?.y ?? block.y, k, pane);
+}
+
+/** Brings a block to the middle, with the line at height `y` in the upper part of the pane. */
+export function showing(scene: Size, block: Block, y: number, scale: number, pane: Size): Pose {
+  const k = Math.max(scale, readableScale);
+  const room = pane.width - 2 * margin;
+  let x = margin - block.x * k;
+  if (scene.width * k <= room) x = (pane.width - scene.width * k) / 2;
+  else if (block.width * k <= room) x = pane.width / 2 - (block.x + block.width / 2) * k;
+  return { k, x, y: Math.min(margin, pane.height / 3 - y * k) };
+}
+
+/**
+ * The pose that leaves one block where it is on screen while the picture changes around it: the
+ * pinned block if it survives, or else the surviving one nearest to the middle.
+ */
+export function steady(old: Scene, scene: Scene, pose: Pose, pane: Size, pinned?: string) {
+  const blocks = new Map(scene.blocks.map((block) => [block.anchor, block]));
+  const middleX = (pane.width / 2 - pose.x) / pose.k;
+  const middleY = (pane.height / 2 - pose.y) / pose.k;
+  const gap = (point: number, start: number, length: number) =>
+    Math.max(0, start - point, point - start - length);
+
+  let best: { distance: number; pose: Pose } | undefined;
+  for (const from of old.blocks) {
+    const heir = old.blocks[from.mergedInto ?? -1];
+    const to = blocks.get(from.anchor) ?? (heir && blocks.get(heir.anchor));
+    if (!to) continue;
+    const distance =
+      from.anchor === pinned
+        ? -1
+        : Math.hypot(gap(middleX, from.x, from.width), gap(middleY, from.y, from.height));
+    if (best && best.distance <= distance) continue;
+    const x = pose.x + (from.x - to.x) * pose.k;
+    best = { distance, pose: { k: pose.k, x, y: pose.y + (from.y - to.y) * pose.k } };
+  }
+  return best?.pose;
+}
+
+export interface Sight {
+  /** Indices into the scene. */
+  blocks: number[];
+  edges: number[];
+  /** Heights in the picture. */
+  top: number;
+  bottom: number;
+}
+
+/** What is drawn in detail: all that is in the pane or near it, unless it is too far to read. */
+export function inSight(scene: Scene, pose: Pose, pane: Size): Sight {
+  const [left, top] = [(-reach - pose.x) / pose.k, (-reach - pose.y) / pose.k];
+  const right = (pane.width + reach - pose.x) / pose.k;
+  const bottom = (pane.height + reach - pose.y) / pose.k;
+  const sight: Sight = { blocks: [], edges: [], top, bottom };
+  if (pose.k < textScale) return sight;
+
+  const meets = (x0 = 0, y0 = 0, x1 = 0, y1 = 0) =>
+    Math.min(x0, x1) < right &&
+    Math.max(x0, x1) > left &&
+    Math.min(y0, y1) < bottom &&
+    Math.max(y0, y1) > top;
+
+  scene.blocks.forEach(({ x, y, width, height }, index) => {
+    if (meets(x, y, x + width, y + height)) sight.blocks.push(index);
+  });
+  scene.edges.forEach(({ points }, index) => {
+    for (let at = 0; at + 3 < points.length; at += 2) {
+      if (!meets(points[at], points[at + 1], points[at + 2], points[at + 3])) continue;
+      sight.edges.push(index);
+      break;
+    }
+  });
+  return sight;
+}

@@ -1,0 +1,173 @@
+// One view of a picture in the document. Only what is in sight is in it, or given its text.
+
+import type { Overlay, View } from "../engine/protocol";
+import type { Pose } from "./camera";
+import type { Drawing } from "./drawing";
+import { textScale } from "./framing";
+import type { Sight } from "./framing";
+import { drawHalos, drawTags, linksPath } from "./overlay";
+import { Shelf } from "./shelf";
+import { shows, silhouette } from "./silhouette";
+import { outline, parseInSlices, svgElement } from "./svg";
+
+/** What the pointer is on. */
+export interface Hit {
+  anchor: string;
+  block: number;
+}
+
+interface Line {
+  element: Element;
+  top: number;
+  bottom: number;
+}
+
+/** Text stays for a while after it leaves the pane, so that panning back and forth is free. */
+const mostFilledBlocks = 160;
+
+export class Pane {
+  private readonly world = svgElement("g");
+  private readonly halos = svgElement("g");
+  private readonly links = svgElement("path", { class: "links" });
+  private readonly tags = svgElement("g");
+  private drawn: Overlay | undefined;
+  private readonly blocks = new Map<number, Element>();
+  /** The group for each block's text. */
+  private readonly texts = new Map<number, Element | null>();
+  private readonly edges = new Map<number, Element>();
+  /** The blocks that have their text, and the lines of each. */
+  private readonly filled = new Map<number, Line[]>();
+  private sight: Sight | undefined;
+  private readonly shelf = new Shelf();
+  /** The edges that are in the document. */
+  private wired = "";
+  private lit: Element[] = [];
+  private spots: Element[] = [];
+
+  /** It is built apart from the document, to be attached once its first text is there. */
+  static async create(drawing: Drawing, view: View, markup: string): Promise<Pane> {
+    return new Pane(drawing, view, await parseInSlices(markup));
+  }
+
+  private constructor(
+    private readonly drawing: Drawing,
+    readonly view: View,
+    readonly svg: SVGSVGElement,
+  ) {
+    const { scene } = drawing;
+    for (const block of svg.querySelectorAll<SVGElement>("g[data-block]")) {
+      this.blocks.set(Number(block.dataset.index), block);
+      this.texts.set(Number(block.dataset.index), block.querySelector(".lines"));
+      this.shelf.store(block);
+    }
+    // The view's edges come in the scene's order.
+    const edges = svg.querySelectorAll(".edge").values();
+    for (const [index, { status }] of scene.edges.entries()) {
+      const edge = shows(view, status) && edges.next().value;
+      if (edge) this.edges.set(index, edge);
+    }
+    svg.querySelector(".edges")?.replaceChildren();
+    for (const name of ["viewBox", "width", "height"]) svg.removeAttribute(name);
+    this.world.append(this.halos, ...svg.children, silhouette(scene, view), this.links, this.tags);
+    svg.append(this.world);
+  }
+
+  place({ x, y, k }: Pose, sight: Sight): void {
+    this.world.setAttribute("transform", `translate(${x} ${y}) scale(${k})`);
+    this.svg.classList.toggle("far", k < textScale);
+    this.sight = sight;
+    this.cull();
+  }
+
+  /** Gives these blocks their text. */
+  async fill(wanted: number[]): Promise<void> {
+    const missing = wanted.filter((index) => this.blocks.has(index) && !this.filled.has(index));
+    const texts = missing.length > 0 && (await this.drawing.lines(this.view, missing));
+    if (!texts) return;
+    for (const [at, index] of missing.entries()) {
+      this.filled.set(index, this.write(index, texts[at] ?? ""));
+    }
+    for (const index of this.filled.keys()) {
+      if (this.filled.size <= mostFilledBlocks) break;
+      if (wanted.includes(index)) continue;
+      this.write(index, "");
+      this.filled.delete(index);
+    }
+    this.cull();
+  }
+
+  /** Lights a definition, and every use of it. */
+  highlight(anchor: string | undefined): void {
+    for (const old of this.lit) old.classList.remove("selected", "use");
+    for (const spot of this.spots) spot.remove();
+    [this.lit, this.spots] = [[], []];
+    if (anchor === undefined) return;
+
+    const value = CSS.escape(anchor);
+    const definitions = [...this.svg.querySelectorAll(`[data-anchor="${value}"]`)];
+    const tokens = [...this.svg.querySelectorAll<SVGTSpanElement>(`[data-target="${value}"]`)];
+    // Text has no background in SVG, so each use gets a patch. Measuring first keeps to one layout.
+    this.spots = tokens.map((token) => {
+      const { x, y, width, height } = token.getBBox();
+      return svgElement("rect", { class: "spot", x: x - 2, y, width: width + 4, height, rx: 3 });
+    });
+    for (const [index, spot] of this.spots.entries()) tokens[index]?.parentElement?.before(spot);
+    for (const definition of definitions) definition.classList.add("selected");
+    for (const token of tokens) token.classList.add("use");
+    this.lit = [...definitions, ...tokens];
+  }
+
+  flash(block: number): void {
+    const box = this.drawing.scene.blocks[block];
+    if (!box) return;
+    const ring = svgElement("path", { class: "ring", d: outline(box) });
+    this.world.prepend(ring);
+    ring.animate({ opacity: [1, 1, 0] }, 1200).onfinish = () => ring.remove();
+  }
+
+  decorate(overlay: Overlay | undefined, inView: number[]): void {
+    const { blocks } = this.drawing.scene;
+    this.tags.replaceChildren(...drawTags(overlay, blocks, new Set(inView)));
+    if (overlay === this.drawn) return;
+    this.drawn = overlay;
+    this.svg.classList.toggle("overlaid", Boolean(overlay?.links.length));
+    this.halos.replaceChildren(...drawHalos(overlay, blocks));
+    this.links.setAttribute("d", linksPath(overlay, blocks));
+  }
+
+  private cull(): void {
+    if (!this.sight) return;
+    const { blocks, edges, top, bottom } = this.sight;
+    const lines = blocks.flatMap((index) => this.filled.get(index) ?? []);
+    const wires = edges.flatMap((index) => this.edges.get(index) ?? []);
+    if (edges.join() !== this.wired) this.svg.querySelector(".edges")?.replaceChildren(...wires);
+    this.wired = edges.join();
+    this.shelf.showOnly([
+      ...blocks.flatMap((index) => this.blocks.get(index) ?? []),
+      ...lines.filter((line) => line.bottom > top && line.top < bottom).map((line) => line.element),
+    ]);
+  }
+
+  private write(index: number, markup: string): Line[] {
+    const group = this.texts.get(index);
+    const block = this.drawing.scene.blocks[index];
+    if (!group || !block) return [];
+    group.innerHTML = markup;
+    const elements = [...group.children];
+    const tops = elements.map((line) => Number(line.querySelector(".band")?.getAttribute("y")));
+    for (const element of elements) this.shelf.store(element);
+    return elements.map((element, at) => ({
+      element,
+      top: block.y + (tops[at] ?? 0),
+      bottom: block.y + (tops[at + 1] ?? block.height),
+    }));
+  }
+}
+
+/** A name stands for what it names, the rest of a line for its instruction. */
+export function hit(target: Element): Hit | undefined {
+  const block = target.closest<SVGElement>("g[data-block]");
+  const named = target.closest<SVGElement>("[data-target], [data-anchor]");
+  const anchor = named?.dataset.target ?? named?.dataset.anchor;
+  return block && anchor ? { anchor, block: Number(block.dataset.index) } : undefined;
+}

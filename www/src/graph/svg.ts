@@ -1,0 +1,28 @@
+// Makes SVG elements.
+
+import type { Block } from "../engine/protocol";
+
+/** About ten milliseconds of parsing. */
+const sliceLength = 150_000;
+
+export function svgElement(name: string, attributes: Record<string, string | number> = {}) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
+  return element;
+}
+
+export function outline({ x, y, width, height }: Block): string {
+  return `M${x} ${y}h${width}v${height}h${-width}z`;
+}
+
+/** Parses the engine's markup, and lets the page answer the user while megabytes of it go by. */
+export async function parseInSlices(markup: string): Promise<SVGSVGElement> {
+  const inert = document.implementation.createHTMLDocument();
+  for (let at = 0; at < markup.length; at += sliceLength) {
+    if (at > 0) await new Promise((resolve) => setTimeout(resolve));
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- no other parser takes pieces
+    inert.write(markup.slice(at, at + sliceLength));
+  }
+  inert.close();
+  return document.adoptNode(inert.body.firstElementChild as SVGSVGElement);
+}

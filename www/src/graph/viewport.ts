@@ -1,0 +1,223 @@
+// Shows a drawing in one pane or two, with pan, zoom and selection. It uses no framework.
+
+import { pointer } from "d3-selection";
+import { ignoreAbandoned } from "../engine/client";
+import type { Overlay, Place, Scene, View } from "../engine/protocol";
+import { Camera } from "./camera";
+import type { Pose } from "./camera";
+import type { Drawing } from "./drawing";
+import { fitting, inSight, opening, showing, steady, textScale } from "./framing";
+import type { Sight, Size } from "./framing";
+import { hit, Pane } from "./pane";
+import type { Hit } from "./pane";
+import "./viewport.css";
+
+interface Listeners {
+  /** Nothing means that the background was clicked. */
+  pick: (hit: Hit | undefined) => void;
+  /** A double click. */
+  open: (hit: Hit) => void;
+  zoom: (scale: number) => void;
+}
+
+const arrows: Partial<Record<string, [number, number]>> = {
+  ArrowLeft: [-80, 0],
+  ArrowRight: [80, 0],
+  ArrowUp: [0, -80],
+  ArrowDown: [0, 80],
+};
+
+export class Viewport {
+  readonly element = document.createElement("div");
+  private readonly frames = [document.createElement("div"), document.createElement("div")];
+  private readonly camera = new Camera((pose) => this.moved(pose));
+  private readonly styleSheet = new CSSStyleSheet();
+  private panes: Pane[] = [];
+  private shown: { scene: Scene; size: Size } | undefined;
+  private sight: Sight = { blocks: [], edges: [], top: 0, bottom: 0 };
+  private latest: Drawing | undefined;
+  private theme = "light";
+  private selected: string | undefined;
+  /** The anchor of the block that must not move on screen. */
+  private pinned: string | undefined;
+  private overlays: Partial<Record<View, Overlay>> = {};
+  /** Until the user takes the camera, each new picture and each resize is framed afresh. */
+  private automatic = true;
+  private placing = false;
+  private filling = false;
+
+  constructor(private readonly listeners: Listeners) {
+    const { element } = this;
+    element.className = "viewport";
+    element.tabIndex = 0;
+    element.role = "group";
+    for (const frame of this.frames) {
+      frame.className = "side";
+      this.camera.attach(frame);
+      frame.addEventListener("click", (event) => this.clicked(event, frame));
+    }
+    element.addEventListener("dblclick", (event) => {
+      const found = hit(event.target as Element);
+      if (found) listeners.open(found);
+    });
+    element.addEventListener("keydown", (event) => {
+      const offset = arrows[event.key];
+      if (!offset) return;
+      event.preventDefault();
+      this.camera.pan(...offset);
+    });
+    new ResizeObserver(() => this.resized()).observe(element);
+  }
+
+  /** The old picture stays until the new one is complete. */
+  async show(drawing: Drawing | undefined): Promise<void> {
+    this.latest = drawing;
+    if (!drawing) {
+      this.panes = [];
+      this.shown = undefined;
+      this.element.replaceChildren();
+      return;
+    }
+    const { scene, shells } = drawing;
+    this.adopt(drawing.styleSheet);
+    const panes = await Promise.all(
+      shells.map(({ view, markup }) => Pane.create(drawing, view, markup)),
+    );
+    if (this.latest !== drawing) return;
+    const size = this.paneSize(panes.length);
+    const first = inSight(scene, this.poseFor(scene, size), size).blocks;
+    await Promise.all(panes.map((pane) => pane.fill(first)));
+    if (this.latest !== drawing) return;
+
+    const pose = this.poseFor(scene, size);
+    this.automatic ||= this.shown?.scene.name !== scene.name;
+    this.panes = panes;
+    this.shown = { scene, size };
+    this.overlays = {};
+    const frames = this.frames.slice(0, panes.length);
+    for (const [index, pane] of panes.entries()) {
+      pane.svg.dataset.theme = this.theme;
+      frames[index]?.replaceChildren(pane.svg);
+      frames[index]?.setAttribute("data-view", pane.view);
+    }
+    if (this.element.childElementCount !== frames.length) this.element.replaceChildren(...frames);
+    this.place(pose);
+    this.select(this.selected);
+  }
+
+  setTheme(theme: "light" | "dark"): void {
+    this.theme = theme;
+    for (const pane of this.panes) pane.svg.dataset.theme = theme;
+  }
+
+  select(anchor: string | undefined): void {
+    this.selected = anchor;
+    if (anchor === undefined) this.pinned = undefined;
+    for (const pane of this.panes) pane.highlight(anchor);
+  }
+
+  /** Keeps this block where it is on screen when the picture is replaced. */
+  pin(block: number): void {
+    this.pinned = this.shown?.scene.blocks[block]?.anchor;
+  }
+
+  setOverlays(overlays: Partial<Record<View, Overlay>>): void {
+    this.overlays = overlays;
+    this.decorate();
+  }
+
+  fit(): void {
+    if (this.shown) this.camera.glide(fitting(this.shown.scene, this.shown.size));
+  }
+
+  zoomTo(scale: number): void {
+    const { width, height } = this.shown?.size ?? { width: 0, height: 0 };
+    this.camera.glide(this.camera.scaled(scale, [width / 2, height / 2]));
+  }
+
+  /** Brings a line into view at a size that can be read, unless it is there already. */
+  reveal({ block: index, y }: Place): void {
+    const block = this.shown?.scene.blocks[index];
+    if (!this.shown || !block) return;
+    const { scene, size } = this.shown;
+    const { pose } = this.camera;
+    const target = showing(scene, block, y, pose.k, size);
+    const [left, top] = [pose.x + block.x * pose.k, pose.y + y * pose.k];
+    const across = left >= 0 && left + block.width * pose.k <= size.width;
+    const isThere = across && top >= 0 && top < size.height - 100;
+    if (!isThere || target.k !== pose.k) this.camera.glide(target);
+  }
+
+  /** Draws the eye to a block for a moment. */
+  flash(block: number): void {
+    for (const pane of this.panes) pane.flash(block);
+  }
+
+  /** From afar there is nothing to select, so a click goes closer. */
+  private clicked(event: MouseEvent, frame: HTMLElement): void {
+    if (this.camera.pose.k >= textScale) this.listeners.pick(hit(event.target as Element));
+    else this.camera.glide(this.camera.scaled(0.85, pointer(event, frame)));
+  }
+
+  private adopt(rules: string): void {
+    if (this.styleSheet.cssRules.length > 0) return;
+    this.styleSheet.replaceSync(rules);
+    (this.element.getRootNode() as Document | ShadowRoot).adoptedStyleSheets.push(this.styleSheet);
+  }
+
+  private poseFor(scene: Scene, size: Size): Pose {
+    const old = this.shown;
+    const held = !this.automatic || this.pinned !== undefined;
+    if (!old || !held || old.scene.name !== scene.name) return opening(scene, size);
+    const { pose } = this.camera;
+    const centred = { ...pose, x: pose.x + (size.width - old.size.width) / 2 };
+    return steady(old.scene, scene, centred, size, this.pinned) ?? opening(scene, size);
+  }
+
+  private paneSize(count: number): Size {
+    return { width: this.element.clientWidth / count, height: this.element.clientHeight };
+  }
+
+  private resized(): void {
+    if (!this.shown || this.element.clientWidth === 0) return;
+    const size = this.paneSize(this.panes.length);
+    const pose = this.poseFor(this.shown.scene, size);
+    this.shown.size = size;
+    this.place(pose);
+  }
+
+  /** Moves the camera without that counting as the user's doing. */
+  private place(pose: Pose): void {
+    this.placing = true;
+    this.camera.jump(pose);
+    this.placing = false;
+  }
+
+  private moved(pose: Pose): void {
+    if (!this.placing) this.automatic = false;
+    if (this.shown) this.sight = inSight(this.shown.scene, pose, this.shown.size);
+    for (const pane of this.panes) pane.place(pose, this.sight);
+    this.listeners.zoom(pose.k);
+    if (!this.filling) this.fillInView().catch(ignoreAbandoned);
+  }
+
+  /** One request at a time, however fast the camera moves. */
+  private async fillInView(): Promise<void> {
+    this.filling = true;
+    try {
+      for (let done; done !== this.camera.pose;) {
+        done = this.camera.pose;
+        const { blocks } = this.sight;
+        await Promise.all(this.panes.map((pane) => pane.fill(blocks)));
+        this.select(this.selected);
+        this.decorate();
+      }
+    } finally {
+      this.filling = false;
+    }
+  }
+
+  private decorate(): void {
+    for (const pane of this.panes) pane.decorate(this.overlays[pane.view], this.sight.blocks);
+  }
+}

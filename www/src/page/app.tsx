@@ -1,0 +1,71 @@
+import { signal, useSignal } from "@preact/signals";
+import { FileUp } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { editorFolded, openFile, sidebarFolded } from "./model/actions";
+import { Header } from "./parts/header";
+import { InputPane } from "./parts/input-pane";
+import { PipelinePane, pipelineFolded } from "./parts/pipeline-pane";
+import { Stage } from "./parts/stage";
+import { Splitter } from "./widgets/splitter";
+
+const sidebarWidth = signal<number>();
+const pipelineHeight = signal<number>();
+
+export function App() {
+  const bothOpen = !pipelineFolded.value && !editorFolded.value;
+  const pixels = (size: number | undefined) => (size === undefined ? undefined : `${size}px`);
+  return (
+    <>
+      <Header />
+      <main class="workspace">
+        <div
+          class="sidebar"
+          hidden={sidebarFolded.value}
+          style={{ "--width": pixels(sidebarWidth.value) }}
+        >
+          <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />
+          {bothOpen && (
+            <Splitter label="Pipeline height" size={pipelineHeight} side="height" least={120} />
+          )}
+          <InputPane />
+        </div>
+        {!sidebarFolded.value && (
+          <Splitter label="Sidebar width" size={sidebarWidth} side="width" least={280} />
+        )}
+        <Stage />
+      </main>
+      <DropTarget />
+    </>
+  );
+}
+
+/** The whole window takes a file. */
+function DropTarget() {
+  const hovering = useSignal(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const onFiles = (type: "dragover" | "dragleave" | "drop", act: (event: DragEvent) => void) => {
+      const listener = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        act(event);
+      };
+      addEventListener(type, listener, { signal: listening.signal });
+    };
+    onFiles("dragover", () => (hovering.value = true));
+    onFiles("dragleave", (event) => (hovering.value = event.relatedTarget !== null));
+    onFiles("drop", (event) => {
+      hovering.value = false;
+      const file = event.dataTransfer?.files[0];
+      if (file) openFile(file);
+    });
+    return () => listening.abort();
+  }, []);
+
+  return (
+    <div class="drop-target" hidden={!hovering.value}>
+      <FileUp />
+      Drop to open. The file stays on this computer.
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+// What the user can do to the text and the pipeline.
+
+import { batch, signal } from "@preact/signals";
+import { Editor } from "../../editor/editor";
+import { ignoreAbandoned } from "../../engine/client";
+import type { Note } from "../../engine/protocol";
+import type { Example } from "../../examples";
+import { chooseFunction, noOptions, options, rearrange, rows, selection, source } from "./input";
+import { tab } from "./input";
+import { catalog, details, engine, reading } from "./results";
+import { newRow } from "./rows";
+
+/** The name of the file or example that the text came from. */
+export const title = signal("");
+/** Why a file could not be opened. */
+export const refusal = signal<string>();
+export const pipelineError = signal<Note & { text: string }>();
+export const editorFolded = signal(false);
+export const sidebarFolded = signal(false);
+
+let typingTimer: ReturnType<typeof setTimeout> | undefined;
+let pipelineRequest = new AbortController();
+
+export const editor = new Editor("", { change: textChanged, point: selectAt });
+
+function textChanged(typed: boolean): void {
+  clearTimeout(typingTimer);
+  // The longer the text takes to read, the longer the pause that is worth waiting for.
+  const pause = typed ? Math.min(600, 90 + editor.length / 10_000) : 0;
+  typingTimer = setTimeout(() => {
+    typingTimer = undefined;
+    refusal.value = undefined;
+    source.value = { text: editor.text(), acceptErrors: false };
+  }, pause);
+}
+
+/** Whether offsets in the editor and in the drawn module mean the same. */
+function inStep(): boolean {
+  return typingTimer === undefined && !reading.pending.value && reading.value?.drawn === true;
+}
+
+function selectAt(offset: number): void {
+  if (!inStep()) return;
+  engine.call("locate", [offset]).then((place) => {
+    if (!place || tab.value === "calls") return;
+    batch(() => {
+      chooseFunction(place.function);
+      if (place.anchor) selection.value = { anchor: place.anchor, origin: "editor" };
+    });
+  }, ignoreAbandoned);
+}
+
+export function linkEditor(): void {
+  const span = details.value?.span;
+  editor.link(inStep() ? span : undefined, selection.peek()?.origin !== "editor");
+}
+
+export function drawDespiteErrors(): void {
+  source.value = { text: editor.text(), acceptErrors: true };
+}
+
+export function goToNote(note: Note): void {
+  batch(() => {
+    editorFolded.value = false;
+    sidebarFolded.value = false;
+  });
+  requestAnimationFrame(() => editor.goTo(note.span));
+}
+
+export function openExample(example: Example): void {
+  replaceText(example.title, example.text);
+  options.value = noOptions;
+  chooseFunction(example.function);
+  tab.value = example.tab ?? "diff";
+  typePipeline(example.pipeline);
+}
+
+export function openFile(file: File): void {
+  const limit = catalog.value?.inputLimit ?? Infinity;
+  if (file.size > limit) {
+    const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20)} MB`;
+    refusal.value = `${file.name} has ${megabytes(file.size)}; the limit is ${megabytes(limit)}.`;
+    return;
+  }
+  const reader = new FileReader();
+  reader.onload = () => replaceText(file.name, reader.result as string);
+  reader.onerror = () => (refusal.value = `${file.name} could not be read.`);
+  reader.readAsText(file);
+}
+
+function replaceText(name: string, text: string): void {
+  title.value = name;
+  editor.replace(text);
+}
+
+/** Text with an error leaves the rows as they are. */
+export function typePipeline(text: string): void {
+  pipelineRequest.abort();
+  pipelineRequest = new AbortController();
+  engine.call("parsePipeline", [text], pipelineRequest.signal).then((parsed) => {
+    pipelineError.value = parsed.error && { ...parsed.error, text };
+    if (!parsed.error) rearrange(parsed.rows.map(newRow));
+  }, ignoreAbandoned);
+}
+
+// An edit of the list replaces the text, and with it the text's error.
+rows.subscribe(() => (pipelineError.value = undefined));
+
+/** Adds a pass, or the passes of a preset, at the end. */
+export function appendPass(name: string): void {
+  engine.call("parsePipeline", [name]).then((parsed) => {
+    rearrange([...(rows.value ?? []), ...parsed.rows.map(newRow)]);
+  }, ignoreAbandoned);
+}

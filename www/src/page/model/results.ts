@@ -1,0 +1,145 @@
+// What the engine makes of the user's choices: text, then run, then function, then picture.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { Engine } from "../../engine/client";
+import type { Progress, Range, Tally } from "../../engine/protocol";
+import { loadDrawing } from "../../graph/drawing";
+import type { Layout } from "../../graph/drawing";
+import { chosenFunction, chosenRange, options, rows, selection, source, tab } from "./input";
+import { resource } from "./resource";
+import { printRows } from "./rows";
+
+/** Why the worker was lost, until a new one is started. */
+export const crash = signal<string>();
+export const engine = new Engine((reason) => (crash.value = reason));
+const generation = signal(0);
+
+export function restart(): void {
+  batch(() => {
+    crash.value = undefined;
+    generation.value++;
+  });
+}
+
+// The same input would only crash the next worker too, so wait until something differs.
+for (const choice of [source, rows, options, chosenRange, chosenFunction, tab]) {
+  choice.subscribe(() => {
+    if (crash.value !== undefined) restart();
+  });
+}
+
+/** Like `resource`, and worked out anew for each worker. */
+export function query<T>(load: Parameters<typeof resource<T>>[0]) {
+  return resource<T>((signal) => (generation.value >= 0 ? load(signal) : undefined));
+}
+
+export const catalog = query((signal) => engine.call("catalog", [], signal));
+
+export const reading = query(async (signal) => {
+  if (!source.value) return;
+  const { text, acceptErrors } = source.value;
+  const worker = generation.value;
+  return { ...(await engine.call("read", [text, acceptErrors], signal)), worker };
+});
+
+/** Differs whenever the worker holds another module, which text with an error does not give it. */
+export const moduleKey = computed(() => {
+  const { module, worker } = reading.value ?? {};
+  return module !== undefined && worker === generation.value ? `${worker}.${module}` : undefined;
+});
+
+export const progress = signal<Progress>();
+
+const lastRun = resource(async (signal) => {
+  const [ran, module] = [rows.value, moduleKey.value];
+  if (!ran || !module) return;
+  const skip = ran.flatMap((row, index) => (row.ticked ? [] : [index]));
+  const report = (state: Progress) => (progress.value = state);
+  progress.value = undefined;
+  const outcome = await engine.run(printRows(ran), { ...options.value, skip }, signal, report);
+  return { ...outcome, rows: outcome.rows.map((row, at) => ({ ...row, key: ran[at]?.key })), ran };
+});
+
+export const outcome = computed(() => lastRun.value);
+
+/** The chosen positions, within what the run on screen has. */
+export const range = computed<Range | undefined>(() => {
+  if (!outcome.value) return undefined;
+  const last = outcome.value.ran.length;
+  const { from, to } = chosenRange.value ?? { from: 0, to: last };
+  return { from: Math.min(from, last), to: Math.min(to, last) };
+});
+
+export const functions = resource(async (signal) => {
+  const positions = range.value;
+  if (!positions) return;
+  return { list: await engine.call("functions", [positions], signal), positions };
+});
+
+let shownLast: string | undefined;
+
+/** The user's choice, or else the function on screen, or else the first one that changed. */
+export const functionName = computed(() => {
+  const list = functions.value?.list ?? [];
+  const named = (wanted: string | undefined) => list.find(({ name }) => name === wanted);
+  const changed = () => list.find(({ status }) => status === "changed");
+  shownLast = (named(chosenFunction.value) ?? named(shownLast) ?? changed() ?? list[0])?.name;
+  return shownLast;
+});
+
+/** What every view of one function is of. It changes once for each change of the input. */
+export const subject = computed(() => {
+  const [name, positions] = [functionName.value, functions.value?.positions];
+  return name !== undefined && positions ? { name, range: positions } : undefined;
+});
+
+const layouts: Partial<Record<string, Layout>> = {
+  diff: ["unified"],
+  split: ["before", "after"],
+  before: ["before"],
+  after: ["after"],
+  calls: ["unified"],
+};
+export const layout = computed(() => layouts[tab.value]);
+
+export const drawing = resource((signal) => {
+  if (!subject.value || !layout.value) return undefined;
+  const name = tab.value === "calls" ? undefined : subject.value.name;
+  return loadDrawing(engine, name, subject.value.range, layout.value, signal);
+});
+
+export const details = resource((signal) => {
+  const [anchor, scene] = [selection.value?.anchor, drawing.value?.scene];
+  return anchor && scene ? engine.call("inspect", [scene.id, anchor], signal) : undefined;
+});
+
+/** What each row, and under "whole" all of them, did to the function on screen. */
+export const tallies = resource(async (signal) => {
+  const [name, ran] = [functionName.value, outcome.value?.ran];
+  if (name === undefined || !ran) return;
+  // Each count takes a diff, and the picture matters more.
+  const found = new Map<number | "whole", Tally | undefined>();
+  const count = async (from: number, to: number) => {
+    await engine.idle();
+    return engine.call("tally", [name, { from, to }], signal);
+  };
+  for (const [from, { key }] of ran.entries()) {
+    found.set(key, await count(from, from + 1));
+  }
+  found.set("whole", await count(0, ran.length));
+  return found;
+});
+
+/** What the engine is doing that the picture waits for. */
+export const activity = computed(() => {
+  if (crash.value !== undefined) return undefined;
+  if (!catalog.value) return "Loading the engine";
+  if (reading.pending.value) return "Reading";
+  if (lastRun.pending.value || !rows.value) return "Running passes";
+  return functions.pending.value || drawing.pending.value ? "Drawing" : undefined;
+});
+
+// Anchors of one module mean nothing in the next.
+effect(() => {
+  if (moduleKey.value) selection.value = undefined;
+});

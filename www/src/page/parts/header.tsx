@@ -1,0 +1,128 @@
+import { ChevronDown, CircleHelp, FolderOpen, Moon, Sun } from "lucide-preact";
+import { useMemo, useRef } from "preact/hooks";
+import { allExamples } from "../../examples";
+import logo from "../../logo.svg";
+import { openExample, openFile } from "../model/actions";
+import { catalog } from "../model/results";
+import { theme, toggleTheme } from "../model/theme";
+import { Picker } from "../widgets/picker";
+import { Popover } from "../widgets/popover";
+import { IconButton } from "../widgets/small";
+
+export function Header() {
+  const chooser = useRef<HTMLInputElement>(null);
+  const dark = theme.value === "dark";
+  return (
+    <header class="masthead">
+      <h1>
+        <img src={logo} alt="" />
+        <span>Passlens</span>
+      </h1>
+      <Examples />
+      <button class="button" onClick={() => chooser.current?.click()}>
+        <FolderOpen />
+        Open
+      </button>
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        onChange={({ currentTarget }) => {
+          const file = currentTarget.files?.[0];
+          if (file) openFile(file);
+          // So that the same file can be opened again after it was rebuilt.
+          currentTarget.value = "";
+        }}
+      />
+      <p>
+        The passes are our own, named after their LLVM counterparts. Nothing leaves your browser.
+      </p>
+      <IconButton
+        icon={dark ? Sun : Moon}
+        label={dark ? "Switch to light" : "Switch to dark"}
+        onClick={toggleTheme}
+      />
+      <Popover label="Help" button={<CircleHelp />} buttonClass="button icon" width={400}>
+        {() => <Help />}
+      </Popover>
+    </header>
+  );
+}
+
+function Examples() {
+  const examples = useMemo(() => allExamples(catalog.value?.passes ?? []), [catalog.value]);
+  const button = (
+    <>
+      Examples
+      <ChevronDown />
+    </>
+  );
+  return (
+    <Popover label="Examples" button={button} width={460}>
+      {(close) => (
+        <Picker
+          label="Search examples"
+          items={examples}
+          texts={({ title, summary, pipeline }) => [title, `${summary} ${pipeline}`]}
+          rowHeight={48}
+          render={({ title, summary, pipeline }) => (
+            <div class="two-lines">
+              <span>
+                <b class={title === pipeline ? "code" : ""}>{title}</b>
+                {title !== pipeline && <code>{pipeline}</code>}
+              </span>
+              <small title={summary}>{summary}</small>
+            </div>
+          )}
+          onPick={(example) => {
+            openExample(example);
+            close();
+          }}
+          footer="An example replaces your text. Undo in the editor brings it back."
+        />
+      )}
+    </Popover>
+  );
+}
+
+const shortcuts = [
+  [["[", "]"], "Previous or next pass"],
+  [["P", "N"], "Previous or next change"],
+  [["−", "+", "0"], "Zoom out, zoom in, fit"],
+  [["←", "↑", "→", "↓"], "Pan, while the picture has the focus"],
+  [["Ctrl", "Scroll"], "Zoom at the pointer"],
+  [["Shift", "Click"], "Choose a range of passes"],
+  [["Alt", "↑", "↓"], "Move the focused pass"],
+  [["Esc"], "Clear the selection"],
+] as const;
+
+function Help() {
+  return (
+    <div class="prose">
+      <p>
+        Passlens runs passes on your IR and draws the control-flow graph before and after as one
+        diff. The passes are our own, named after their LLVM counterparts, so <code>opt</code> may
+        give other results.
+      </p>
+      <h3>Getting IR</h3>
+      <pre>
+        clang -S -emit-llvm -fno-discard-value-names a.c{"\n"}
+        rustc --emit=llvm-ir a.rs{"\n"}
+        llvm-dis a.bc
+      </pre>
+      <h3>Keys</h3>
+      <dl class="shortcuts">
+        {shortcuts.map(([keys, meaning]) => (
+          <>
+            <dt>
+              {keys.map((key) => (
+                <kbd>{key}</kbd>
+              ))}
+            </dt>
+            <dd>{meaning}</dd>
+          </>
+        ))}
+      </dl>
+    </div>
+  );
+}

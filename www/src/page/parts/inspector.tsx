@@ -1,0 +1,109 @@
+// The card over the picture: the history of what is selected, or else the remarks of one pass.
+
+import { signal } from "@preact/signals";
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import type { Details, Remark } from "../../engine/protocol";
+import { chooseRow, chosenRange, openFunction, rows, selection, tab } from "../model/input";
+import { resource } from "../model/resource";
+import { catalog, details, engine, subject } from "../model/results";
+import { IconButton, plural } from "../widgets/small";
+
+const mostListed = 200;
+const remarksClosed = signal(false);
+
+const remarks = resource(async (signal) => {
+  if (!subject.value || !chosenRange.value || remarksClosed.value) return;
+  const { name, range } = subject.value;
+  if (range.to - range.from !== 1) return;
+  const list = await engine.call("remarks", [name, range.from], signal);
+  return { row: range.from, list: list ?? [] };
+});
+
+// Closing the card lasts while one steps from pass to pass.
+chosenRange.subscribe((range) => {
+  if (!range) remarksClosed.value = false;
+});
+
+export function Inspector() {
+  if (selection.value && details.value) return <History found={details.value} />;
+  return remarks.value && tab.value !== "calls" ? <Remarks {...remarks.value} /> : null;
+}
+
+function History({ found }: { found: Details }) {
+  const range = chosenRange.value;
+  return (
+    <Card label="History" title={found.title} onClose={() => (selection.value = undefined)}>
+      {found.facts.map((fact) => (
+        <p class="quiet">{fact}</p>
+      ))}
+      <ol class="history">
+        {found.line !== undefined && (
+          <li>
+            <div>
+              <b>In the input</b>, line {found.line.toLocaleString("en")}
+            </div>
+          </li>
+        )}
+        {found.events.slice(0, mostListed).map(({ row, pass, what, why }) => (
+          <li data-current={range && range.from <= row && row < range.to}>
+            <button title={`Show what ${pass} did`} onClick={() => chooseRow(row)}>
+              <code>{pass}</code> {what}
+              {why && <small>{why}</small>}
+            </button>
+          </li>
+        ))}
+      </ol>
+      {found.function !== undefined && (
+        <button class="button outlined" onClick={() => openFunction(found.function)}>
+          Open its diff
+        </button>
+      )}
+      {found.events.length === 0 && <p class="quiet">No pass touched it.</p>}
+    </Card>
+  );
+}
+
+function Remarks({ row, list }: { row: number; list: Remark[] }) {
+  const { name, text } = rows.value?.[row] ?? {};
+  const entry = catalog.value?.passes.find((pass) => pass.name === name);
+  return (
+    <Card label="Remarks" title={text ?? ""} onClose={() => (remarksClosed.value = true)}>
+      <p class="quiet">{entry?.description}</p>
+      <ul class="remarks">
+        {list.slice(0, mostListed).map(({ kind, message, anchor }) => (
+          <li class={kind}>
+            <button
+              disabled={!anchor}
+              onClick={() => (selection.value = anchor ? { anchor, origin: "list" } : undefined)}
+            >
+              {message}
+            </button>
+          </li>
+        ))}
+      </ul>
+      {list.length > mostListed && (
+        <p class="quiet">And {plural(list.length - mostListed, "more remark")}.</p>
+      )}
+    </Card>
+  );
+}
+
+interface CardProps {
+  label: string;
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+function Card({ label, title, onClose, children }: CardProps) {
+  return (
+    <aside class="inspector" aria-label={label}>
+      <header>
+        <code>{title}</code>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </header>
+      <div>{children}</div>
+    </aside>
+  );
+}

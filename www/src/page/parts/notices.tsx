@@ -1,0 +1,77 @@
+import { CircleAlert, Info } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { drawDespiteErrors, goToNote, refusal } from "../model/actions";
+import { activity, crash, outcome, progress, reading, restart } from "../model/results";
+
+/** Says why the picture is not simply the result of the text and the pipeline. */
+export function Notices() {
+  const error = reading.value?.notes.find(({ severity }) => severity === "error");
+  const { problem, remark } = outcome.value ?? {};
+  if (crash.value !== undefined) {
+    return (
+      <Notice action="Try again" onAction={restart}>
+        <b>The engine stopped, and your text is safe.</b> {crash.value}
+      </Notice>
+    );
+  }
+  if (refusal.value) {
+    return (
+      <Notice action="Dismiss" onAction={() => (refusal.value = undefined)}>
+        {refusal.value}
+      </Notice>
+    );
+  }
+  if (error) {
+    const drawn = reading.value?.drawn;
+    return (
+      <Notice action={drawn ? undefined : "Draw it anyway"} onAction={drawDespiteErrors}>
+        <button class="link" onClick={() => goToNote(error)}>
+          Line {error.line}
+        </button>
+        : {error.message}.{" "}
+        <span class="quiet">
+          {drawn ? "Passes run on valid functions only." : "This is the last good picture."}
+        </span>
+      </Notice>
+    );
+  }
+  if (problem) return <Notice>{problem}</Notice>;
+  return remark ? (
+    <p class="notice" role="status">
+      <Info />
+      <span>{remark}</span>
+    </p>
+  ) : null;
+}
+
+interface NoticeProps {
+  children: ComponentChildren;
+  action?: string;
+  onAction?: () => void;
+}
+
+function Notice({ children, action, onAction }: NoticeProps) {
+  return (
+    <p class="notice error" role="alert">
+      <CircleAlert />
+      <span>{children}</span>
+      {action && (
+        <button class="button outlined" onClick={onAction}>
+          {action}
+        </button>
+      )}
+    </p>
+  );
+}
+
+/** Fades in after a moment, so that quick work causes no flicker. */
+export function Activity() {
+  if (!activity.value) return null;
+  const done = activity.value === "Running passes" ? progress.value?.fraction : undefined;
+  return (
+    <p class="activity" role="progressbar" aria-label={activity.value}>
+      {activity.value}
+      {done !== undefined && <span class="quiet">{Math.floor(done * 100)}%</span>}
+    </p>
+  );
+}

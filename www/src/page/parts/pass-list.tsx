@@ -1,0 +1,161 @@
+import { signal } from "@preact/signals";
+import { GripVertical, X } from "lucide-preact";
+import { Fragment } from "preact";
+import type { Level } from "../../engine/protocol";
+import { chooseRow, chosenRange, rearrange, rows } from "../model/input";
+import { catalog, functions, outcome, tallies } from "../model/results";
+import { moveRow, sharedGroups } from "../model/rows";
+import type { Row } from "../model/rows";
+import { Counts, duration, IconButton, plural } from "../widgets/small";
+
+const managers: Record<Level, string> = {
+  module: "on the module",
+  scc: "for each SCC, callees first",
+  function: "for each function",
+};
+const dragged = signal<number>();
+
+export function PassList() {
+  const list = rows.value ?? [];
+  return (
+    <ol class="passes">
+      <li class="pass whole" data-chosen={!chosenRange.value}>
+        <button
+          class="pass-name"
+          aria-pressed={!chosenRange.value}
+          onClick={() => (chosenRange.value = undefined)}
+        >
+          <span>{list.length > 0 ? "Whole pipeline" : "No passes: the input as it is"}</span>
+          {tallies.value && list.length > 0 && <Counts tally={tallies.value.get("whole")} />}
+        </button>
+      </li>
+      {list.map((row, index) => {
+        const depth = sharedGroups(list[index - 1], row).length;
+        return (
+          <Fragment key={row.key}>
+            {row.groups.slice(depth).map((group, deeper) => (
+              <li class="manager" style={{ "--depth": depth + deeper }}>
+                <code>{group.name}</code> {managers[group.level]}
+              </li>
+            ))}
+            <PassRow key="row" row={row} index={index} list={list} />
+          </Fragment>
+        );
+      })}
+    </ol>
+  );
+}
+
+function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] }) {
+  const range = chosenRange.value;
+  const chosen = range !== undefined && range.from <= index && index < range.to;
+  const entry = catalog.value?.passes.find(({ name }) => name === row.name);
+  const required = entry?.skippable === false;
+
+  const choose = ({ shiftKey }: MouseEvent) => {
+    if (shiftKey && range) {
+      chosenRange.value = { from: Math.min(range.from, index), to: Math.max(range.to, index + 1) };
+    } else if (chosen && range.to - range.from === 1) chosenRange.value = undefined;
+    else chooseRow(index);
+  };
+  const remove = () => {
+    rearrange(list.toSpliced(index, 1));
+    focusLater((list[index + 1] ?? list[index - 1])?.key, ".pass-name");
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const onGrip = (event.target as Element).matches(".grip");
+    if (event.key === "Delete") remove();
+    else if (!direction) return;
+    else if (event.altKey || onGrip) {
+      rearrange(moveRow(list, index, index + direction));
+      focusLater(row.key, onGrip ? ".grip" : ".pass-name");
+    } else focusLater(list[index + direction]?.key, ".pass-name");
+    event.preventDefault();
+  };
+
+  return (
+    <li
+      class="pass"
+      data-key={row.key}
+      data-chosen={chosen}
+      data-ticked={row.ticked}
+      data-dragged={dragged.value === row.key}
+      style={{ "--depth": row.groups.length }}
+      onKeyDown={onKeyDown}
+    >
+      <input
+        type="checkbox"
+        aria-label={row.name}
+        checked={row.ticked}
+        disabled={required}
+        title={required ? "This pass cannot be skipped" : undefined}
+        onChange={() => (rows.value = list.with(index, { ...row, ticked: !row.ticked }))}
+      />
+      <button class="pass-name" aria-pressed={chosen} title={entry?.description} onClick={choose}>
+        <code>
+          {row.name}
+          <span class="quiet">{row.text.slice(row.name.length)}</span>
+        </code>
+        <Effect row={row} />
+      </button>
+      <button
+        class="button icon grip"
+        aria-label={`Move ${row.name}`}
+        title="Drag, or use the arrow keys, to move"
+        onPointerDown={(event) => drag(event, row.key)}
+      >
+        <GripVertical />
+      </button>
+      <IconButton icon={X} label={`Remove ${row.name}`} onClick={remove} />
+    </li>
+  );
+}
+
+/** What the row did to the function on screen, and to how many functions in all. */
+function Effect({ row }: { row: Row }) {
+  const result = outcome.value?.rows.find(({ key }) => key === row.key);
+  if (!row.ticked || !result) return null;
+  if (result.failed) return <span class="badge error">failed</span>;
+  if (!result.ran) return <span class="counts quiet">not run</span>;
+  const several = (functions.value?.list.length ?? 0) > 1;
+  const reach = `Changed ${plural(result.changed, "function")} in ${duration(result.milliseconds)}`;
+  return (
+    <>
+      {several && result.changed > 0 && (
+        <span class="reach quiet" title={reach}>
+          {result.changed.toLocaleString("en")} fn
+        </span>
+      )}
+      {tallies.value?.has(row.key) && <Counts tally={tallies.value.get(row.key)} />}
+    </>
+  );
+}
+
+/** Listens on the window, because a row that moves in the document loses pointer capture. */
+function drag(start: PointerEvent, key: number): void {
+  start.preventDefault();
+  dragged.value = key;
+  const gesture = new AbortController();
+  const { signal } = gesture;
+  const end = () => {
+    dragged.value = undefined;
+    gesture.abort();
+  };
+  const move = ({ clientX, clientY }: PointerEvent) => {
+    const under = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>("[data-key]");
+    const list = rows.value ?? [];
+    const from = list.findIndex((row) => row.key === key);
+    const to = list.findIndex((row) => String(row.key) === under?.dataset.key);
+    if (to >= 0 && to !== from) rearrange(moveRow(list, from, to));
+  };
+  addEventListener("pointermove", move, { signal });
+  addEventListener("pointerup", end, { signal });
+  addEventListener("pointercancel", end, { signal });
+}
+
+/** Waits for the list to be rendered, since an element that moves loses the focus. */
+function focusLater(key: number | undefined, part: string): void {
+  if (key === undefined) return;
+  setTimeout(() => document.querySelector<HTMLElement>(`[data-key="${key}"] ${part}`)?.focus());
+}

@@ -1,0 +1,120 @@
+import { signal, useSignal } from "@preact/signals";
+import { Plus } from "lucide-preact";
+import { useMemo } from "preact/hooks";
+import { appendPass, pipelineError, typePipeline } from "../model/actions";
+import { rows } from "../model/input";
+import { catalog, outcome } from "../model/results";
+import { printRows } from "../model/rows";
+import { Picker } from "../widgets/picker";
+import { Popover } from "../widgets/popover";
+import { duration, PaneHeading } from "../widgets/small";
+import { OptionsButton } from "./options";
+import { PassList } from "./pass-list";
+
+export const pipelineFolded = signal(false);
+
+export function PipelinePane({ height }: { height: string | undefined }) {
+  return (
+    <section
+      class="pane pipeline-pane"
+      aria-label="Pipeline"
+      data-folded={pipelineFolded.value}
+      style={{ "--height": height }}
+    >
+      <PaneHeading title="Pipeline" folded={pipelineFolded}>
+        <span class="quiet" title="Time spent in passes">
+          {outcome.value && duration(outcome.value.milliseconds)}
+        </span>
+        <AddPass />
+        <OptionsButton />
+      </PaneHeading>
+      <PassList />
+      <PipelineText />
+    </section>
+  );
+}
+
+function AddPass() {
+  const choices = useMemo(() => {
+    const { passes = [], presets = [] } = catalog.value ?? {};
+    return [
+      ...passes.map((pass) => ({ ...pass, kind: pass.analysis ? "analysis" : pass.level })),
+      ...presets.map((preset) => ({ ...preset, kind: "preset" })),
+    ].sort((a, b) => Number(a.kind === "analysis") - Number(b.kind === "analysis"));
+  }, [catalog.value]);
+  const button = (
+    <>
+      <Plus />
+      Add
+    </>
+  );
+  return (
+    <Popover label="Add a pass" button={button} width={460}>
+      {(close) => (
+        <Picker
+          label="Search passes"
+          items={choices}
+          texts={({ name, description }) => [name, description]}
+          rowHeight={48}
+          render={({ name, description, kind }) => (
+            <div class="two-lines">
+              <span>
+                <b class="code">{name}</b>
+                <i>{kind}</i>
+              </span>
+              <small title={description}>{description}</small>
+            </div>
+          )}
+          onPick={({ name }) => {
+            appendPass(name);
+            close();
+          }}
+          footer="These passes are our own, named after their LLVM counterparts."
+        />
+      )}
+    </Popover>
+  );
+}
+
+/** Shows the ticked passes, except while it holds what the user is typing. */
+function PipelineText() {
+  const typed = useSignal<string | undefined>(undefined);
+  const focused = useSignal(false);
+  const error = pipelineError.value;
+  const printed = printRows(rows.value?.filter((row) => row.ticked) ?? []);
+  const text = (focused.value ? typed.value : undefined) ?? error?.text ?? printed;
+  return (
+    <div class="pipeline-text">
+      <label data-invalid={error !== undefined}>
+        <span aria-hidden>-passes=</span>
+        <input
+          aria-label="Pipeline text"
+          aria-invalid={error !== undefined}
+          spellcheck={false}
+          autocomplete="off"
+          autocapitalize="off"
+          value={text}
+          onFocus={() => {
+            typed.value = undefined;
+            focused.value = true;
+          }}
+          onBlur={() => (focused.value = false)}
+          onInput={(event) => {
+            typed.value = event.currentTarget.value;
+            typePipeline(typed.value);
+          }}
+        />
+      </label>
+      {error && (
+        <p role="alert">
+          <code>
+            {error.text.slice(Math.max(0, error.span.from - 20), error.span.from)}
+            <mark>{error.text.slice(error.span.from, error.span.to) || " "}</mark>
+            {error.text.slice(error.span.to, error.span.to + 20)}
+          </code>
+          {error.message}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,165 @@
+import { ChevronLeft, ChevronRight, ChevronsUpDown } from "lucide-preact";
+import { PanelLeftClose, PanelLeftOpen } from "lucide-preact";
+import { useMemo } from "preact/hooks";
+import { sidebarFolded } from "../model/actions";
+import { chooseFunction, chosenRange, rows, step, tab } from "../model/input";
+import type { Tab } from "../model/input";
+import { crash, functionName, functions, layout, reading } from "../model/results";
+import { Picker } from "../widgets/picker";
+import { Popover } from "../widgets/popover";
+import { useShortcuts } from "../widgets/shortcuts";
+import { IconButton, plural, StatusSign } from "../widgets/small";
+import { GraphView } from "./graph-view";
+import { Activity, Notices } from "./notices";
+import { IrView, TextDiffView } from "./text-views";
+import { TraceView } from "./trace-view";
+
+const tabs: [Tab, string][] = [
+  ["diff", "Diff"],
+  ["split", "Side by side"],
+  ["before", "Before"],
+  ["after", "After"],
+  ["text", "Text"],
+  ["ir", "IR"],
+  ["calls", "Calls"],
+  ["trace", "Trace"],
+];
+
+export function Stage() {
+  useShortcuts({ "[": () => step(-1), "]": () => step(1) });
+  const folded = sidebarFolded.value;
+  const stale = reading.value?.drawn === false || crash.value !== undefined;
+  return (
+    <section class="stage" aria-label="Result">
+      <div class="toolbar">
+        <span class="fold">
+          <IconButton
+            icon={folded ? PanelLeftOpen : PanelLeftClose}
+            label={folded ? "Show the sidebar" : "Hide the sidebar"}
+            onClick={() => (sidebarFolded.value = !folded)}
+          />
+        </span>
+        <FunctionPicker />
+        <Stepper />
+        <Tabs />
+      </div>
+      <Notices />
+      <div class="view" role="tabpanel" aria-labelledby={`tab-${tab.value}`} data-stale={stale}>
+        <GraphView hidden={!layout.value} />
+        {tab.value === "text" && <TextDiffView />}
+        {tab.value === "ir" && <IrView />}
+        {tab.value === "trace" && <TraceView />}
+        {functions.value?.list.length === 0 && tab.value !== "ir" && <Welcome />}
+        <Activity />
+      </div>
+    </section>
+  );
+}
+
+function FunctionPicker() {
+  const all = functions.value?.list;
+  const [items, changed] = useMemo(() => {
+    const differing = all?.filter(({ status }) => status !== "same") ?? [];
+    const same = all?.filter(({ status }) => status === "same") ?? [];
+    return [[...differing, ...same], differing.length];
+  }, [all]);
+  const current = items.find(({ name }) => name === functionName.value);
+  const button = (
+    <>
+      <code class="clipped">{current ? `@${current.name}` : "no function"}</code>
+      {items.length > 1 && <span class="quiet">of {items.length.toLocaleString("en")}</span>}
+      <ChevronsUpDown />
+    </>
+  );
+  return (
+    <Popover label="Function" button={button} buttonClass="button outlined function" width={480}>
+      {(close) => (
+        <Picker
+          label="Search functions"
+          items={items}
+          current={current}
+          texts={({ name }) => [name]}
+          rowHeight={28}
+          render={({ name, status, blocks }) => (
+            <>
+              <StatusSign status={status} />
+              <code class="clipped" title={name}>
+                {name}
+              </code>
+              <small>{plural(blocks, "block")}</small>
+            </>
+          )}
+          onPick={({ name }) => {
+            chooseFunction(name);
+            if (tab.value === "calls") tab.value = "diff";
+            close();
+          }}
+          footer={`${changed.toLocaleString("en")} of ${plural(items.length, "function")} changed`}
+        />
+      )}
+    </Popover>
+  );
+}
+
+function Stepper() {
+  const range = chosenRange.value;
+  const names = rows.value?.slice(range?.from, range?.to).map((row) => row.name) ?? [];
+  const ends = names.length > 1 ? [names[0], names.at(-1)] : names;
+  const disabled = !rows.value?.length;
+  return (
+    <div class="stepper">
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous pass"
+        shortcut="["
+        disabled={disabled}
+        onClick={() => step(-1)}
+      />
+      <IconButton
+        icon={ChevronRight}
+        label="Next pass"
+        shortcut="]"
+        disabled={disabled}
+        onClick={() => step(1)}
+      />
+      <output class="clipped" aria-label="Passes shown">
+        {range ? <code>{ends.join(" … ")}</code> : "Whole pipeline"}
+      </output>
+    </div>
+  );
+}
+
+function Tabs() {
+  const onKeyDown = (event: KeyboardEvent) => {
+    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!direction) return;
+    const index = tabs.findIndex(([id]) => id === tab.value) + direction;
+    tab.value = tabs.at(index % tabs.length)?.[0] ?? "diff";
+    document.getElementById(`tab-${tab.value}`)?.focus();
+  };
+  return (
+    <div class="tabs" role="tablist" aria-label="View" onKeyDown={onKeyDown}>
+      {tabs.map(([id, label]) => (
+        <button
+          id={`tab-${id}`}
+          role="tab"
+          aria-selected={tab.value === id}
+          tabIndex={tab.value === id ? 0 : -1}
+          onClick={() => (tab.value = id)}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Welcome() {
+  return (
+    <div class="empty prose">
+      <h3>There is no function to draw yet</h3>
+      <p>Paste LLVM IR into the editor, or drop a file anywhere. These commands write one:</p>
+      <pre>clang -S -emit-llvm -fno-discard-value-names a.c{"\n"}rustc --emit=llvm-ir a.rs</pre>
+    </div>
+  );
+}

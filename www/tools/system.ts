@@ -1,0 +1,49 @@
+// Finds or installs the system packages that only the tests need: a browser and the oracles.
+
+import { announce, attempt, find, output, Refusal } from "./shell";
+
+const browsers = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** Each Debian package, and the programs of which one shows that it is there. */
+const packages: Record<string, string[]> = {
+  chromium: browsers,
+  "chromium-driver": ["chromedriver"],
+  "llvm-22": ["opt-22"],
+  "llvm-22-runtime": ["lli-22"],
+  "clang-22": ["clang-22"],
+  "llvm-14": ["llvm-as-14"],
+};
+
+export function findBrowser(): string | undefined {
+  return find(browsers);
+}
+
+export function ensureSystemPackages(): void {
+  const wanted = missing().map(([name]) => name);
+  if (wanted.length === 0) return;
+
+  const isRoot = process.getuid?.() === 0;
+  if (find(["apt-get"]) && (isRoot || output("sudo", ["-n", "true"]) !== undefined)) {
+    announce(`Installing ${wanted.join(", ")} with apt`);
+    const apt = (...args: string[]) => {
+      const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", ...args];
+      return isRoot ? attempt("env", command) : attempt("sudo", ["-n", "env", ...command]);
+    };
+    apt("update");
+    apt("install", "-y", "--no-install-recommends", ...wanted);
+  }
+
+  const left = missing();
+  if (left.length === 0) return;
+  throw new Refusal(
+    `The tests need these on PATH: ${left.map(([, programs]) => programs[0]).join(", ")}.\n` +
+      "On Debian, run this and try again:\n" +
+      `  sudo apt-get update && sudo apt-get install ${left.map(([name]) => name).join(" ")}\n` +
+      "If apt lacks an LLVM version, add its repository from https://apt.llvm.org first.\n" +
+      "Elsewhere, install them with your package manager and link them under those names.",
+  );
+}
+
+function missing() {
+  return Object.entries(packages).filter(([, programs]) => !find(programs));
+}
