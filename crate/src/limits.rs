@@ -14,3 +14,6 @@ pub const PIPELINE_ROWS: usize = 1000;
 
 /// Managers and presets within one another.
 pub const PIPELINE_DEPTH: usize = 16;
+
+/// Instructions in a function, past which nothing more is inlined into it.
+pub const INLINED_FUNCTION_SIZE: usize = 50_000;

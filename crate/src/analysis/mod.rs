@@ -1,5 +1,6 @@
 //! Facts about programs, one analysis a file, and the cache that keeps them.
 
+mod alias;
 mod cache;
 mod call_graph;
 mod cfg;
@@ -10,6 +11,8 @@ mod loops;
 mod post_dominators;
 mod verifier;
 
+pub(crate) use alias::may_capture;
+pub use alias::{Alias, AliasAnalysis, Base, Location};
 pub(crate) use cache::Cache;
 pub use cache::{Analyses, Analysis, AnalysisEvent, AnalysisUse, Clock, Level, Subject, Unit};
 pub use call_graph::CallGraph;

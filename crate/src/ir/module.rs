@@ -31,6 +31,8 @@ pub struct Flavour {
     pub dialect: Dialect,
     /// Also means LLVM 14 or older: no `memory(...)`, `nneg`, `disjoint` or `splat`.
     pub typed_pointers: bool,
+    /// LLVM 15 or older, which says `readonly` and `argmemonly` for `memory(...)`.
+    pub old_memory_attributes: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -89,6 +91,18 @@ pub struct Header {
     pub span: Span,
 }
 
+impl Header {
+    /// The personality, prefix and prologue.
+    pub fn constants<'c>(&self, context: &'c Context) -> impl Iterator<Item = Constant> + use<'c> {
+        context.attribute_list(self.placement).iter().filter_map(|attribute| {
+            match attribute.value {
+                AttributeValue::Constant(constant) => Some(constant),
+                _ => None,
+            }
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -132,17 +146,17 @@ impl Global {
         }
     }
 
-    /// Calls `visit` for each constant that the global holds, in its header, initializer or code.
+    /// Calls `visit` for each constant that the global holds, in its header, initializer or code,
+    /// debug records apart.
     pub fn visit_constants(&self, context: &Context, mut visit: impl FnMut(Constant)) {
-        for attribute in context.attribute_list(self.header().placement) {
-            if let AttributeValue::Constant(constant) = attribute.value {
-                visit(constant);
-            }
-        }
+        self.header().constants(context).for_each(&mut visit);
         match self {
             Global::Variable(variable) => variable.initializer.into_iter().for_each(visit),
             Global::Function(function) => {
-                let operands = function.instructions().flat_map(|id| &function[id].operands);
+                let operands = function
+                    .instructions()
+                    .filter(|id| !function[*id].is_debug())
+                    .flat_map(|id| &function[id].operands);
                 operands.filter_map(|operand| operand.as_constant()).for_each(visit);
             }
         }

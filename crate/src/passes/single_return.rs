@@ -1,10 +1,30 @@
 //! Sends every return to one new block, with a phi for the result.
+//!
+//! The structured form tidies the CFG first, and afterwards makes each return leave one loop at a time.
 
+use super::eliminate_multilevel_break;
+use super::simplifycfg::SimplifyCfg;
 use super::utils::cfg;
 use crate::ir::{Editor, InstId, Type};
-use crate::manager::PassContext;
+use crate::manager::{FunctionPass, PassContext};
 
-pub(super) fn run(editor: &mut Editor, _: &mut PassContext) {
+pub(super) struct SingleReturn {
+    pub structured: bool,
+}
+
+impl FunctionPass for SingleReturn {
+    fn run(&mut self, editor: &mut Editor, context: &mut PassContext) {
+        if self.structured {
+            SimplifyCfg { fast: true }.run(editor, context);
+        }
+        merge(editor);
+        if self.structured {
+            eliminate_multilevel_break::run(editor, context);
+        }
+    }
+}
+
+fn merge(editor: &mut Editor) {
     if editor.return_count() < 2 {
         return;
     }

@@ -1,7 +1,9 @@
 //! The one table of passes, from which the command's help, the page's list and the docs come.
 
 use super::*;
-use crate::analysis::{CallGraph, Cfg, Dominators, Frontiers, Liveness, Loops, PostDominators};
+use crate::analysis::{
+    AliasAnalysis, CallGraph, Cfg, Dominators, Frontiers, Liveness, Loops, PostDominators,
+};
 use crate::manager::{PassInfo, Preserves, Registry};
 
 /// The file `examples/NAME.ll`. What the pass makes of it is in `tests/expected/examples`.
@@ -38,6 +40,16 @@ fn analyses() -> Vec<PassInfo> {
         PassInfo::analysis::<Liveness>("The values that are live into and out of each block")
             .requires(&["cfg"]),
         PassInfo::analysis::<CallGraph>("Direct calls, and their strongly connected components"),
+        PassInfo::analysis::<AliasAnalysis>("Which pointers can reach the same memory"),
+        PassInfo::module(
+            "metrics",
+            "Counts instructions by opcode, against the last metrics",
+            |_| Metrics::default(),
+        )
+        .read_only(),
+        PassInfo::function("verify", "Stops the run if a function is invalid", |_| verify::run)
+            .read_only()
+            .unskippable(),
     ]
 }
 
@@ -65,9 +77,10 @@ fn transforms() -> Vec<PassInfo> {
         )
         .flag("fast", "Only deletes, folds and merges")
         .example(example!("simplifycfg")),
-        PassInfo::function("single-return", "Sends every return to one block", |_| {
-            single_return::run
+        PassInfo::function("single-return", "Sends every return to one block", |options| {
+            single_return::SingleReturn { structured: options.flag("structured") }
         })
+        .flag("structured", "Also makes each return leave one loop at a time")
         .example(example!("single-return")),
         PassInfo::function(
             "break-constant-expr",
@@ -79,5 +92,41 @@ fn transforms() -> Vec<PassInfo> {
         .flag("all-structs", "Rebuilds every constant struct too")
         .preserves(Preserves::Cfg)
         .example(example!("break-constant-expr")),
+        PassInfo::function(
+            "eliminate-multilevel-break",
+            "Makes a branch out of several loops leave one at a time",
+            |_| eliminate_multilevel_break::run,
+        )
+        .example(example!("eliminate-multilevel-break")),
+        PassInfo::function(
+            "loop-simplify",
+            "Gives loops a preheader, one back edge and their own exits",
+            |_| loop_simplify::run,
+        )
+        .requires(&["loops"])
+        .example(example!("loop-simplify")),
+        PassInfo::function("lcssa", "Makes values leave loops through phis", |_| lcssa::run)
+            .requires(&["loops", "dominators"])
+            .preserves(Preserves::Cfg)
+            .example(example!("lcssa")),
+        PassInfo::scc("inline", "Replaces calls with the bodies of small callees", |options| {
+            inline::Inline::new(options.number("threshold"), options.flag("ignore-noinline"))
+        })
+        .number("threshold", 45, "The most instructions that a call may add")
+        .flag("ignore-noinline", "Inlines functions marked noinline too")
+        .example(example!("inline")),
+        PassInfo::scc("function-attrs", "Infers what functions cannot do", |_| function_attrs::run)
+            .preserves(Preserves::Cfg)
+            .example(example!("function-attrs")),
+        PassInfo::module("globaldce", "Deletes globals that nothing can reach", |_| globaldce::run)
+            .example(example!("globaldce")),
+        PassInfo::module("ipsccp", "Propagates constants through calls and returns", |_| {
+            ipsccp::run
+        })
+        .requires(&["call-graph"])
+        .example(example!("ipsccp")),
+        PassInfo::module("instnamer", "Names all that has only a number", |_| instnamer::run)
+            .preserves(Preserves::All)
+            .example(example!("instnamer")),
     ]
 }

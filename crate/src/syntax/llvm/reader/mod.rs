@@ -59,6 +59,9 @@ pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
     }
     reader.resolve_block_addresses();
     reader.report_missing();
+    let has_word = |word| context.find_symbol(word).is_some();
+    reader.module.flavour.old_memory_attributes =
+        flavour.typed_pointers || has_word("argmemonly") && !has_word("memory");
     (reader.module, reader.diagnostics)
 }
 

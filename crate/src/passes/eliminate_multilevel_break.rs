@@ -1,0 +1,61 @@
+//! Makes a branch that leaves several loops leave one at a time.
+//!
+//! All exits of such a loop meet in a new merge block, carrying their target, and the merge block
+//! tests it. That block lies in the loop around, which is treated the same way next.
+
+use super::utils::{cfg, hub, ssa};
+use crate::analysis::{Dominators, Loop, Loops};
+use crate::ir::{BlockId, Editor, Type};
+use crate::manager::PassContext;
+
+pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
+    let loops = context.force::<Loops>(editor);
+    let deepest = loops.outermost_first().map(|own| loops.depth(own)).max().unwrap_or(0);
+    let has_tokens = editor.instructions().any(|id| editor[id].ty == Type::TOKEN);
+    let mut changed = false;
+    for depth in (2..=deepest).rev() {
+        let loops = context.force::<Loops>(editor);
+        for own in loops.outermost_first().filter(|own| loops.depth(*own) == depth) {
+            changed |= merge_exits(editor, &loops, own, has_tokens);
+        }
+    }
+    if changed {
+        let dominators = context.force::<Dominators>(editor);
+        editor.remark_on_function(|_| "values that no longer dominate their uses get phis".into());
+        ssa::restore_dominance(editor, &dominators);
+    }
+}
+
+fn merge_exits(editor: &mut Editor, loops: &Loops, own: Loop, has_tokens: bool) -> bool {
+    let (header, around) = (loops.header(own), loops.parent(own).expect("it is an inner loop"));
+    let is_far = |(_, target): &(BlockId, BlockId)| !loops.contains(around, *target);
+    let (edges, fixed): (Vec<_>, Vec<_>) = loops
+        .exit_edges(own)
+        .into_iter()
+        .partition(|(source, target)| cfg::can_redirect(editor, *source, *target));
+    if let Some(&(source, _)) = fixed.iter().find(|edge| is_far(edge)) {
+        editor.decline(source, |say| format!("an unwind edge or an indirect branch from {} leaves several loops, and cannot be split", say.block(source)));
+    }
+    let Some(&(source, target)) = edges.iter().find(|edge| is_far(edge)) else { return false };
+    if has_tokens || edges.iter().all(is_far) {
+        let reason = if has_tokens {
+            "a token cannot go through a phi"
+        } else {
+            "the loop has no ordinary exit to merge it with"
+        };
+        editor
+            .decline(source, |say| format!("the break from {} stays: {reason}", say.block(source)));
+        return false;
+    }
+    editor.remark(source, |say| {
+        format!(
+            "the edge from {} to {} leaves more than the loop at {}",
+            say.block(source),
+            say.block(target),
+            say.block(header)
+        )
+    });
+    let last = edges.last().expect("one was found above").0;
+    hub::route(editor, &edges, "merge", last);
+    true
+}

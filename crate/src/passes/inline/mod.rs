@@ -1,0 +1,119 @@
+//! Replaces a call with the body of its callee, where that is legal and the cost model finds it worthwhile.
+//!
+//! Callees come first, so a body is copied with its own calls already inlined. Calls within an SCC stay.
+//! A callee that is no longer needed is left for `globaldce`.
+
+mod cost;
+mod legality;
+mod locations;
+mod splice;
+mod unwinding;
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Editor, GlobalId, InstId, Module, ModuleEditor};
+use crate::manager::{PassContext, SccPass};
+
+pub(super) struct Inline {
+    threshold: usize,
+    ignores_noinline: bool,
+    /// How often each global is mentioned.
+    mentions: FxHashMap<GlobalId, usize>,
+    /// By callee. A callee is finished before it is first inlined, so these stay true.
+    profiles: FxHashMap<GlobalId, cost::Profile>,
+}
+
+impl Inline {
+    pub fn new(threshold: u64, ignores_noinline: bool) -> Inline {
+        let threshold = threshold.min(crate::limits::INLINED_FUNCTION_SIZE as u64) as usize;
+        Inline {
+            threshold,
+            ignores_noinline,
+            mentions: FxHashMap::default(),
+            profiles: FxHashMap::default(),
+        }
+    }
+
+    fn count_mentions(&mut self, module: &Module, id: GlobalId) {
+        let context = module.context();
+        let mut count = |constant| {
+            context.visit_globals(constant, &mut |id| *self.mentions.entry(id).or_default() += 1)
+        };
+        module
+            .global(id)
+            .into_iter()
+            .for_each(|global| global.visit_constants(context, &mut count));
+    }
+
+    fn consider(
+        &mut self,
+        editor: &mut Editor,
+        call: InstId,
+        members: &[GlobalId],
+        context: &PassContext,
+    ) {
+        let module = editor.module();
+        let Some(id) = module.callee_id(&editor[call]) else { return };
+        let Some(callee) = module.function(id).filter(|callee| callee.has_body()) else { return };
+        let verdict = if members.contains(&id) {
+            Err("it is in the same SCC as its caller, so inlining would never end".to_owned())
+        } else {
+            let profile =
+                self.profiles.entry(id).or_insert_with(|| cost::Profile::new(module, id, callee));
+            // `clang -O0` marks every function both `optnone` and `noinline`.
+            let is_unoptimised = module.context().has_attribute(callee.attributes(), "optnone")
+                && context.may_change(module, id);
+            match legality::obstacle(editor, call, callee, self.ignores_noinline || is_unoptimised)
+                .or(profile.obstacle)
+            {
+                Some(obstacle) => Err(obstacle.to_owned()),
+                None => profile.judge(
+                    editor,
+                    call,
+                    callee,
+                    self.threshold,
+                    self.mentions.get(&id) == Some(&1),
+                ),
+            }
+        };
+        match verdict {
+            Err(reason) => {
+                editor.decline(call, |say| format!("{} is not inlined: {reason}", say.global(id)))
+            }
+            Ok(reason) => {
+                editor.remark(call, |say| format!("{} is inlined: {reason}", say.global(id)));
+                splice::inline(editor, call, id, callee);
+                self.count_mentions(module, id);
+                self.mentions.entry(id).and_modify(|count| *count = count.saturating_sub(1));
+            }
+        }
+    }
+}
+
+impl SccPass for Inline {
+    fn prepare(&mut self, module: &Module) {
+        module.globals().for_each(|(id, _)| self.count_mentions(module, id));
+    }
+
+    fn run(&mut self, module: &mut ModuleEditor, members: &[GlobalId], context: &mut PassContext) {
+        for &caller in members {
+            if !context.may_change(module, caller) {
+                continue;
+            }
+            module.edit_function(caller, |editor| {
+                // From the last call up, so that splitting a block moves little.
+                let graph = crate::analysis::Cfg::new(editor);
+                let running = editor
+                    .blocks()
+                    .filter(|block| graph.is_reachable(*block))
+                    .flat_map(|block| editor.instructions_in(block));
+                let calls: Vec<InstId> =
+                    running.filter(|id| editor[*id].opcode.is_call()).collect();
+                calls
+                    .into_iter()
+                    .rev()
+                    .for_each(|call| self.consider(editor, call, members, context));
+            });
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Sparse conditional constant propagation across calls: into the arguments of functions whose every
+//! caller is known, and out of the results of functions that cannot be replaced.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::utils::cfg;
+use super::utils::propagate::{self, Fact, Solution};
+use crate::analysis::{CallGraph, Cfg, Subject};
+use crate::ir::{Editor, Function, Global, GlobalId, Instruction, Module, ModuleEditor, Opcode};
+use crate::manager::PassContext;
+
+struct Summary {
+    arguments: Vec<Fact>,
+    /// `None` if callers may not rely on this body.
+    result: Option<Fact>,
+    /// Whether anything that runs calls it.
+    is_reached: bool,
+    solution: Option<Solution>,
+}
+
+type Summaries = IndexMap<GlobalId, Summary, FxBuildHasher>;
+
+pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
+    let graph = context.get_for::<CallGraph>(Subject::of_module(module));
+    let exposed = exposed_functions(module, context);
+    let open = module.functions().filter(|(id, _)| context.may_change(module, *id));
+    let mut summaries: Summaries = open
+        .map(|(id, function)| (id, first_summary(module, function, exposed.contains(&id))))
+        .collect();
+    // Callees come first, so that most results are known by the time they are needed.
+    let callees_first = graph.components().iter().flat_map(|members| members.iter().copied());
+    let mut pending: VecDeque<GlobalId> =
+        callees_first.filter(|id| summaries.get(id).is_some_and(|own| own.is_reached)).collect();
+    let mut queued: FxHashSet<GlobalId> = pending.iter().copied().collect();
+    while let Some(id) = pending.pop_front() {
+        queued.remove(&id);
+        let old_result = summaries[&id].result;
+        let mut affected = module.edit_function(id, |editor| solve(editor, &mut summaries));
+        if summaries[&id].result != old_result {
+            affected.extend(
+                graph
+                    .callers(id)
+                    .filter(|caller| summaries.get(caller).is_some_and(|own| own.is_reached)),
+            );
+        }
+        pending.extend(affected.into_iter().filter(|id| queued.insert(*id)));
+    }
+    for (id, solution) in
+        summaries.into_iter().filter_map(|(id, summary)| Some((id, summary.solution?)))
+    {
+        module.edit_function(id, |editor| {
+            solution.apply(editor);
+            cfg::remove_unreachable(editor, &Cfg::new(editor));
+        });
+    }
+}
+
+fn first_summary(module: &Module, function: &Function, is_exposed: bool) -> Summary {
+    let context = module.context();
+    // Such a parameter is a copy or a place, not the value that the caller wrote.
+    let is_special = |attributes| {
+        ["byval", "inalloca", "preallocated", "swifterror"]
+            .iter()
+            .any(|key| context.has_attribute(attributes, key))
+    };
+    let is_naked = context.has_attribute(function.attributes(), "naked");
+    let is_reached = is_exposed || is_naked || !function.header().linkage.is_local();
+    let argument =
+        |attributes| if is_reached || is_special(attributes) { Fact::Varies } else { Fact::Unseen };
+    Summary {
+        arguments: function
+            .parameters()
+            .iter()
+            .map(|parameter| argument(parameter.attributes))
+            .collect(),
+        result: (function.header().linkage.is_exact() && !is_naked).then_some(Fact::Unseen),
+        is_reached,
+        solution: None,
+    }
+}
+
+/// Solves one function with what is known so far, and gives the callees that learned something.
+fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
+    let (module, context) = (editor.module(), editor.context());
+    let callee = |call: &Instruction| module.callee(call).and(module.callee_id(call));
+    let solution = propagate::solve(editor, summaries[&editor.id()].arguments.clone(), &|call| {
+        summaries.get(&callee(call)?)?.result
+    });
+    let (mut affected, mut result) = (Vec::new(), Fact::Unseen);
+    for instruction in editor
+        .blocks()
+        .filter(|block| solution.runs(*block))
+        .flat_map(|block| editor.instructions_in(block))
+        .map(|id| &editor[id])
+    {
+        if let (Opcode::Ret, [value]) = (instruction.opcode, &instruction.operands[..]) {
+            result = result.meet(solution.fact(*value), context);
+        }
+        let Some((id, summary)) =
+            callee(instruction).and_then(|id| Some((id, summaries.get_mut(&id)?)))
+        else {
+            continue;
+        };
+        let mut learned = !std::mem::replace(&mut summary.is_reached, true);
+        for (known, argument) in summary.arguments.iter_mut().zip(instruction.arguments()) {
+            let new = known.meet(solution.fact(*argument), context);
+            learned |= std::mem::replace(known, new) != new;
+        }
+        affected.extend(learned.then_some(id));
+    }
+    let own = &mut summaries[&editor.id()];
+    own.result = own.result.map(|known| known.meet(result, context));
+    own.solution = Some(solution);
+    affected
+}
+
+/// The functions that are mentioned other than as the callee of a call that we follow.
+fn exposed_functions(module: &Module, context: &PassContext) -> FxHashSet<GlobalId> {
+    let mut exposed = FxHashSet::default();
+    let mut expose =
+        |constant| module.context().visit_globals(constant, &mut |id| _ = exposed.insert(id));
+    for (id, global) in module.globals() {
+        let (Global::Function(function), true) = (global, context.may_change(module, id)) else {
+            global.visit_constants(module.context(), &mut expose);
+            continue;
+        };
+        function.header().constants(module.context()).for_each(&mut expose);
+        for instruction in
+            function.instructions().map(|id| &function[id]).filter(|own| !own.is_debug())
+        {
+            let others = &instruction.operands[usize::from(module.callee(instruction).is_some())..];
+            others.iter().filter_map(|operand| operand.as_constant()).for_each(&mut expose);
+        }
+    }
+    exposed
+}

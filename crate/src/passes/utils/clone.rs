@@ -1,0 +1,159 @@
+//! Copying blocks, within a function or out of another.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{
+    BlockId, Detail, Editor, Effects, Entity, Function, GlobalId, InstId, Instruction, Intrinsic,
+    Name, Opcode, Origin, Place, Type, Value,
+};
+
+/// Blocks as they were at one moment, so that they can be copied many times while the function changes.
+pub struct Region {
+    blocks: Vec<(BlockId, Name, Content)>,
+    /// Set where they are another function's.
+    source: Option<GlobalId>,
+}
+
+type Content = Vec<(InstId, Rc<Instruction>)>;
+
+/// From the originals to their copies. What it does not know stands for itself.
+#[derive(Default)]
+pub struct Copies {
+    pub values: FxHashMap<Value, Value>,
+    pub blocks: FxHashMap<BlockId, BlockId>,
+}
+
+impl Copies {
+    pub fn value(&self, original: impl Into<Value>) -> Value {
+        let original = original.into();
+        self.values.get(&original).copied().unwrap_or(original)
+    }
+
+    pub fn block(&self, original: BlockId) -> BlockId {
+        self.blocks.get(&original).copied().unwrap_or(original)
+    }
+}
+
+/// Why the blocks cannot be duplicated under a new condition.
+pub fn obstacle(editor: &Editor, blocks: &[BlockId]) -> Option<&'static str> {
+    if blocks.iter().any(|block| editor[*block].address.is_some()) {
+        return Some("the address of a block is taken");
+    }
+    blocks.iter().flat_map(|block| editor.instructions_in(*block)).find_map(|id| {
+        match editor[id].opcode {
+            Opcode::IndirectBr | Opcode::CallBr => Some("it has an indirect branch"),
+            _ if editor[id].ty == Type::TOKEN => Some("it makes a token"),
+            _ if editor.effects(id).contains(Effects::CONVERGENT) => {
+                Some("it has a convergent or unknown operation")
+            }
+            _ if editor.module().call_has_attribute(&editor[id], "noduplicate") => {
+                Some("it has a noduplicate call")
+            }
+            _ => None,
+        }
+    })
+}
+
+impl Region {
+    pub fn new(function: &Function, blocks: &[BlockId]) -> Region {
+        let content = |block: BlockId| {
+            function.instructions_in(block).map(|id| (id, function.shared(id))).collect()
+        };
+        Region {
+            blocks: blocks
+                .iter()
+                .map(|block| (*block, function[*block].name, content(*block)))
+                .collect(),
+            source: None,
+        }
+    }
+
+    /// The copier must be given every argument, and the blocks must lead to no others.
+    pub fn of_other(id: GlobalId, function: &Function, blocks: &[BlockId]) -> Region {
+        Region { source: Some(id), ..Region::new(function, blocks) }
+    }
+
+    /// Copies the blocks to after `previous`, and gives the copies in order.
+    ///
+    /// An instruction that `copies` already maps is left out. `adjust` may change each other one, or
+    /// return false to drop one that has no result. Phis in blocks outside get no entries for the copies.
+    /// Scoped alias metadata is dropped, since it would be untrue between one copy and another.
+    pub fn copy(
+        &self,
+        editor: &mut Editor,
+        mut previous: BlockId,
+        suffix: &str,
+        copies: &mut Copies,
+        mut adjust: impl FnMut(&mut Instruction) -> bool,
+    ) -> Vec<BlockId> {
+        let (module, context) = (editor.module(), editor.context());
+        let origin = |original: Entity| {
+            self.source.map_or(Origin::ClonedFrom(original), Origin::InlinedFrom)
+        };
+        let mut made = Vec::with_capacity(self.blocks.len());
+        for (block, name, _) in &self.blocks {
+            previous = editor.create_block(
+                Some(previous),
+                context.derived_name(*name, suffix),
+                origin((*block).into()),
+            );
+            copies.blocks.insert(*block, previous);
+            made.push(previous);
+        }
+        let inside: FxHashSet<Value> = self
+            .blocks
+            .iter()
+            .flat_map(|(.., content)| content)
+            .map(|(id, _)| (*id).into())
+            .collect();
+        let mut waiting = Vec::new();
+        for ((.., content), &block) in self.blocks.iter().zip(&made) {
+            for (id, original) in content {
+                let mut copy =
+                    Instruction::clone(original).named(context.derived_name(original.name, suffix));
+                let declares_scope =
+                    module.intrinsic(original) == Some(Intrinsic::NoAliasScopeDeclaration);
+                if copies.values.contains_key(&(*id).into()) || declares_scope || !adjust(&mut copy)
+                {
+                    continue;
+                }
+                if copy.is_phi() {
+                    let is_kept = |(source, _): &(BlockId, Value)| {
+                        self.source.is_none() || copies.blocks.contains_key(source)
+                    };
+                    (copy.blocks, copy.operands) = copy.incoming().filter(is_kept).unzip();
+                    copy.detail = Detail::None;
+                }
+                copy.attachments = context.filtered_attachments(copy.attachments, |kind, _| {
+                    !matches!(kind, "alias.scope" | "noalias")
+                });
+                copy.blocks.iter_mut().for_each(|target| *target = copies.block(*target));
+                let mut later = Vec::new();
+                for (index, operand) in copy.operands.iter_mut().enumerate() {
+                    let is_foreign = self.source.is_some() && operand.as_instruction().is_some();
+                    if !copies.values.contains_key(operand)
+                        && (is_foreign || inside.contains(operand))
+                    {
+                        later.push((
+                            index,
+                            std::mem::replace(operand, context.poison(Type::I1).into()),
+                        ));
+                    }
+                    *operand = copies.value(*operand);
+                }
+                let new = editor.insert(Place::End(block), copy, origin((*id).into()));
+                copies.values.insert((*id).into(), new.into());
+                waiting.extend(later.into_iter().map(|(index, operand)| (new, index, operand)));
+            }
+        }
+        // Only a debug record can name a value that was not copied.
+        for (user, index, operand) in
+            waiting.into_iter().filter(|(.., operand)| copies.values.contains_key(operand))
+        {
+            editor.set_operand(user, index, copies.value(operand));
+        }
+        made
+    }
+}
