@@ -21,12 +21,13 @@ test("the picture follows pasted and typed text", async ({ app, page }) => {
 });
 
 test("an error is marked where it is, and the last good picture stays", async ({ app, page }) => {
+  const corner = await app.corner("loop");
   // The characters before the error take more bytes than code units.
   await app.paste(`; größer 😀😀\n${folding("f").replace("ret i32 %sum", "ret i32 %missing")}`);
   await expect(page.getByRole("alert")).toContainText("Line 5");
   await expect(page.locator(".cm-lintRange-error").first()).toHaveText("%missing");
-  await expect(app.block("loop")).toBeVisible();
   await expect(app.picture.locator("svg")).toHaveCSS("opacity", "0.38");
+  expect(await app.corner("loop")).toEqual(corner);
 
   await app.button("Draw it anyway").click();
   await expect(app.block("start")).toContainText("%missing");

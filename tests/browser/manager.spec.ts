@@ -2,6 +2,41 @@
 
 import { expect, test } from "./playground";
 
+test("the trace shows nesting, triggered passes and analyses", async ({ app, page }) => {
+  await app.pipelineText.fill("cgscc(inline,function(mem2reg,lcssa,sccp,simplifycfg))");
+  await app.view("Trace");
+  const trace = page.getByRole("table", { name: "Trace" });
+  await expect(trace.locator(".unit")).toHaveText(["module", "scc @sum", "function @sum"]);
+  await expect(trace.getByRole("row", { name: /dominators for/ }).first()).toContainText(" ms");
+  await expect(trace.getByTitle("dominators computed").first()).toBeVisible();
+  await expect(trace.getByTitle("dominators reused").first()).toBeVisible();
+  await expect(trace.getByTitle("dominators dropped").first()).toBeVisible();
+
+  await app.button("Stop after step 2").click();
+  await expect(app.row("sccp")).toContainText("not run");
+  await app.button("Run all steps").click();
+  await trace.getByRole("button", { name: "sccp", exact: true }).click();
+  await expect(page.getByLabel("Passes shown")).toHaveText("sccp");
+  await expect(app.block("body")).toHaveAttribute("data-status", "changed");
+});
+
+test("the call graph shows SCCs in the order of the visit, as a diff", async ({ app, page }) => {
+  await app.pick("Examples", "Inlining");
+  await expect(app.block("@clamp")).toHaveAttribute("data-status", "removed");
+  await expect(app.block("@score")).toHaveAttribute("data-status", "changed");
+  const visit = async (name: string) =>
+    Number(/SCC (\d+)/.exec(String(await app.block(name).textContent()))?.[1]);
+  expect(await visit("@even")).toBe(await visit("@odd"));
+  expect(await visit("@abs")).toBeLessThan(await visit("@clamp"));
+  expect(await visit("@score")).toBe(4);
+  await expect(app.picture.locator(".halo")).toHaveAttribute("d", /^(M[^M]+){2}$/);
+
+  await app.block("@clamp").click();
+  await expect(page.getByRole("complementary", { name: "History" })).toContainText("removed it");
+  await app.button("Open its diff").click();
+  await expect(app.block("cap")).toHaveAttribute("data-status", "removed");
+});
+
 test("overlays draw the trees, a frontier, loops and live values", async ({ app, page }) => {
   await app.view("Before");
   const overlay = page.getByLabel("Overlay");
@@ -21,7 +56,7 @@ test("overlays draw the trees, a frontier, loops and live values", async ({ app,
   await expect(tags).toHaveText(["frontier"]);
   const loop = await app.block("loop").getAttribute("transform");
   const corner = String(/\((.*)\)/.exec(String(loop))?.[1]);
-  await expect(app.picture.locator(".halo.contrast")).toHaveAttribute("d", RegExp(`^M${corner}h`));
+  await expect(app.picture.locator(".halo.contrast")).toHaveAttribute("d", RegExp(`^M${corner}m`));
 
   await overlay.selectOption("Loops");
   await expect(tags).toHaveText(["loop header, depth 1"]);
@@ -50,6 +85,9 @@ test("a click lights the uses and the source line, and gives the history", async
     .first()
     .click();
   await expect(page.getByLabel("Passes shown")).toHaveText("mem2reg");
+
+  await app.block("body").locator(".label").click();
+  await expect(history).toContainText("dce edited 1 instruction");
 
   await app.button("%n").click();
   await expect(app.line("icmp slt").locator(".use")).toHaveText("%n");

@@ -52,6 +52,18 @@ test("passes are reordered and removed by mouse", async ({ app }) => {
   await expect(app.pipelineText).toHaveValue("sccp,simplifycfg,mem2reg");
 });
 
+test("a typed pipeline keeps its nesting while rows move through it", async ({ app, page }) => {
+  await app.pipelineText.fill("globaldce,cgscc(inline,function(sccp,dce))");
+  await expect(page.getByText("for each SCC, callees first")).toBeVisible();
+  await app.row("dce").press("Alt+ArrowUp");
+  await expect(app.pipelineText).toHaveValue("globaldce,cgscc(inline,function(dce,sccp))");
+  // A module pass cannot join an SCC manager, so it splits it.
+  await app.row("globaldce").press("Alt+ArrowDown");
+  await expect(app.pipelineText).toHaveValue("cgscc(inline),globaldce,cgscc(function(dce,sccp))");
+  await app.settled();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
 test("an error points into the pipeline text, and the rows stay", async ({ app, page }) => {
   await app.pipelineText.fill("mem2reg,scpp,dce");
   await expect(page.getByRole("alert").locator("mark")).toHaveText("scpp");

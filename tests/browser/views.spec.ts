@@ -9,6 +9,18 @@ test("before and after share their coordinates", async ({ app }) => {
   expect(await app.corner("done")).toEqual(before);
 });
 
+test("the place in the picture survives a toggle and a look at the text", async ({ app }) => {
+  await app.button("Zoom in").click();
+  await app.picture.press("ArrowLeft");
+  const corner = await app.corner("body");
+  await app.pass("dce").uncheck();
+  await expect(app.line("= mul")).toHaveAttribute("data-status", "same");
+  await app.view("Text");
+  await app.view("Diff");
+  await app.settled();
+  expect(await app.corner("body")).toEqual(corner);
+});
+
 test("side by side, the panes pan and zoom together", async ({ app, page }) => {
   await app.view("Side by side");
   await expect(app.block("loop")).toHaveCount(2);
@@ -30,6 +42,7 @@ test("side by side, the panes pan and zoom together", async ({ app, page }) => {
 test("the text diff and the resulting IR can be read and copied", async ({ app, page }) => {
   await app.view("Text");
   await expect(page.locator(".line-removed", { hasText: "alloca" })).toBeVisible();
+  await expect(page.locator(".line-added .token-changed")).toHaveText(["%body", "%body"]);
   await app.view("IR");
   const result = page.getByRole("textbox", { name: "Resulting IR" });
   await expect(result).toContainText("define i32 @sum");
@@ -55,6 +68,7 @@ test("thousands of functions are searched, with the changed ones marked", async 
   await page.keyboard.press("Escape");
   await app.pick("Function", "idle2999");
   await expect(app.picture).toHaveAccessibleName("Graph of idle2999");
+  await expect(app.editor.getByText("@idle2999")).toBeInViewport();
 });
 
 test("a large function opens on its first change, with text only in view", async ({ app }) => {

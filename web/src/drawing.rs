@@ -98,17 +98,12 @@ impl Drawing {
             self.view.shows(block.status)
                 && (block.status != diff::Status::Same || !block.faults.is_empty())
         });
-        let mut places: Vec<_> = differing
+        differing
             .map(|(index, block)| {
                 let first = block.lines.iter().position(|line| line.status != LineStatus::Same);
                 self.place(index, first.filter(|line| *line > 0))
             })
-            .collect();
-        places.sort_by_key(|place| {
-            let [x, y, ..] = self.picture.block_box(place.block);
-            (y, x)
-        });
-        places
+            .collect()
     }
 }
 

@@ -103,6 +103,6 @@ impl Text {
     }
 }
 
-fn units(text: &str) -> u32 {
+pub(crate) fn units(text: &str) -> u32 {
     (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
 }

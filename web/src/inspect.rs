@@ -1,8 +1,10 @@
 //! All that a drawing and its run know about one value, block or function.
 
+use std::collections::BTreeSet;
+
 use passlens::analysis::{Analyses, CallGraph, Subject};
 use passlens::diff::{Anchor, LineDiff, LineStatus, Status};
-use passlens::ir::{Entity, GlobalId};
+use passlens::ir::{BlockId, Entity, GlobalId};
 
 use crate::drawing::Drawing;
 use crate::types::{Details, Event, Place, anchor_text};
@@ -48,6 +50,11 @@ impl Drawing {
             what: entry.what,
             why: entry.why,
         });
+        let mut events: Vec<_> = events.collect();
+        if let Entity::Block(block) = entity {
+            events.extend(self.edits_within(id, block));
+            events.sort_by_key(|event| event.row);
+        }
         Some(Details {
             scene: self.id,
             anchor: anchor_text(anchor),
@@ -56,9 +63,43 @@ impl Drawing {
             place: found.map(|(place, _)| place),
             span: span.map(|span| input.text.span(span)),
             line: span.map(|span| input.text.line_number(span.start)),
-            events: events.collect(),
+            events,
             function: None,
         })
+    }
+
+    /// The steps that left a block in place but edited its instructions.
+    fn edits_within(&self, id: GlobalId, block: BlockId) -> Vec<Event> {
+        let timeline = &self.run.timeline;
+        let (mut latest, mut events) = (timeline.start().function(id), Vec::new());
+        for (step, edit) in timeline.edits_of(id, 0..timeline.row_count()) {
+            let Some(after) = edit.after.as_ref().and_then(|global| global.as_function()) else {
+                continue;
+            };
+            let before = latest.replace(after);
+            let Some(before) = before.filter(|own| own.contains(block) && after.contains(block))
+            else {
+                continue;
+            };
+            let members: BTreeSet<_> =
+                before.instructions_in(block).chain(after.instructions_in(block)).collect();
+            let (mut edited, mut remark) = (BTreeSet::new(), None);
+            for event in &edit.journal.events {
+                if let Entity::Instruction(own) = event.subject
+                    && members.contains(&own)
+                {
+                    edited.insert(own);
+                    remark = remark.or(event.remark);
+                }
+            }
+            events.extend((!edited.is_empty()).then(|| Event {
+                row: step.row,
+                pass: step.pass.to_string(),
+                what: format!("edited {}", plural(edited.len(), "instruction")),
+                why: remark.map(|index| edit.journal.remarks[index as usize].message.clone()),
+            }));
+        }
+        events
     }
 
     fn inspect_function(&self, id: GlobalId) -> Option<Details> {

@@ -7,10 +7,11 @@ use std::rc::Rc;
 use passlens::diff::{Comparison, DiffOptions, GraphDiff};
 use passlens::ir::GlobalId;
 use passlens::manager::{PassKind, Pipeline};
+use passlens::render;
 use passlens::timeline::Timeline;
 
-use crate::input::Input;
-use crate::types::{FunctionEntry, Range, Status, Tally};
+use crate::input::{Input, units};
+use crate::types::{FunctionEntry, Range, Span, Status, Tally, TextDiff};
 
 pub(crate) struct Run {
     pub input: Rc<Input>,
@@ -70,9 +71,33 @@ impl Run {
         self.timeline.functions().into_iter().map(entry).collect()
     }
 
-    pub fn diff(&self, name: &str, range: Range) -> Option<GraphDiff> {
+    fn diff(&self, name: &str, range: Range) -> Option<GraphDiff> {
         let comparison = Comparison::new(&self.timeline, self.rows(range));
         comparison.function(self.id(name)?, DiffOptions::default())
+    }
+
+    pub fn text_diff(&self, name: &str, range: Range) -> Option<TextDiff> {
+        const SIGNS: [char; 4] = ['+', '-', '<', '>'];
+        let diff = self.diff(name, range)?;
+        let text = render::text(&diff);
+        // The text leaves out unchanged rows only, and each of its lines ends as its row does.
+        let mut rows = render::text_rows(&diff).into_iter().filter(|row| SIGNS.contains(&row.sign));
+        let (mut marks, mut start) = (Vec::new(), 0);
+        for line in text.split('\n') {
+            let end = start + units(line);
+            if line.starts_with(SIGNS)
+                && let Some(row) = rows.next()
+            {
+                let offset = |byte: usize| end.saturating_sub(units(&row.text[byte..]));
+                let changed = row.tokens.iter().filter(|token| token.changed);
+                marks.extend(changed.map(|token| Span {
+                    from: offset(token.range.start),
+                    to: offset(token.range.end),
+                }));
+            }
+            start = end + 1;
+        }
+        Some(TextDiff { text, marks })
     }
 
     /// Counted in the diff, so that it agrees with the picture.

@@ -95,6 +95,7 @@ impl Running {
         let outcome = Outcome {
             milliseconds: rows.iter().map(|row| row.milliseconds).sum(),
             rows,
+            changed: changed.iter().map(|(_, id)| id).collect::<BTreeSet<_>>().len(),
             steps: run.numbers.iter().flatten().count(),
             problem: self.problem,
             remark,

@@ -120,6 +120,12 @@ impl Session {
         self.input.as_ref()?.locate(offset).map(out)
     }
 
+    /// Where the text defines a function.
+    pub fn definition(&self, function: &str) -> Option<Ts<Span>> {
+        let Input { text, module } = &**self.input.as_ref()?;
+        Some(out(text.span(module.global(module.find(function)?)?.header().span)))
+    }
+
     #[wasm_bindgen(js_name = parsePipeline)]
     pub fn parse_pipeline(&self, text: String) -> Ts<ParsedPipeline> {
         out(pipeline::parse(text, &self.registry))
@@ -162,9 +168,9 @@ impl Session {
     }
 
     #[wasm_bindgen(js_name = textDiff)]
-    pub fn text_diff(&self, function: &str, range: Ts<Range>) -> Checked<Option<String>> {
+    pub fn text_diff(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<TextDiff>>> {
         let range = range.to_rust()?;
-        Ok(self.run.as_ref().and_then(|run| Some(render::text(&run.diff(function, range)?))))
+        Ok(self.run.as_ref().and_then(|run| run.text_diff(function, range)).map(out))
     }
 
     /// A function or, without one, the module.

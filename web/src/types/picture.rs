@@ -43,7 +43,7 @@ pub struct Scene {
     pub height: i32,
     pub blocks: Vec<Block>,
     pub edges: Vec<Edge>,
-    /// The first differing line of each block that differs, from top to bottom.
+    /// The first differing line of each block that differs, in text order.
     pub changes: Vec<Place>,
     pub tally: Tally,
     /// Of the function: one line, or the old and the new.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Level, Note, Status};
+use super::{Level, Note, Span, Status};
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct ParsedPipeline {
@@ -54,6 +54,8 @@ pub struct Progress {
 #[derive(Debug, Default, Serialize, Tsify)]
 pub struct Outcome {
     pub rows: Vec<RowOutcome>,
+    /// The number of functions.
+    pub changed: usize,
     /// The number of steps that `stopAfter` counts.
     pub steps: usize,
     pub milliseconds: f64,
@@ -84,6 +86,13 @@ pub struct FunctionEntry {
     pub name: String,
     pub status: Status,
     pub blocks: usize,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct TextDiff {
+    pub text: String,
+    /// The tokens that changed, in order.
+    pub marks: Vec<Span>,
 }
 
 #[derive(Debug, Default, Serialize, Tsify)]

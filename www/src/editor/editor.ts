@@ -3,16 +3,22 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
 import type { Extension } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
 import type { Note, Span } from "../engine/protocol";
 import { diffTints, highlighting } from "./highlight";
 
+export interface Edit {
+  /** False when a lot came at once, so that there is no next key to wait for. */
+  typed: boolean;
+  /** Nothing of the old text is left. */
+  replacesAll: boolean;
+}
+
 interface Listeners {
-  /** `typed` is false when a lot came at once, so that there is no next key to wait for. */
-  change: (typed: boolean) => void;
+  change: (edit: Edit) => void;
   /** The user put the cursor at this offset. */
   point: (offset: number) => void;
 }
@@ -44,10 +50,13 @@ export class Editor {
         placeholder("Paste LLVM IR here, or drop a .ll file."),
         // The page opens a dropped file in place of the text; the editor would insert it.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        EditorView.updateListener.of(({ docChanged, changes, transactions, state }) => {
           const isA = (kind: string) => transactions.some((each) => each.isUserEvent(kind));
-          if (docChanged) listeners.change(isA("input.type") || isA("delete"));
-          else if (isA("select.pointer") && state.selection.main.empty) {
+          if (docChanged) {
+            let replacesAll = true;
+            changes.iterGaps(() => (replacesAll = false));
+            listeners.change({ typed: isA("input.type") || isA("delete"), replacesAll });
+          } else if (isA("select.pointer") && state.selection.main.empty) {
             listeners.point(state.selection.main.head);
           }
         }),
@@ -89,12 +98,15 @@ export class Editor {
     const offset = span && this.clamp(span.from);
     const effects: StateEffect<unknown>[] = [setLinked.of(offset)];
     this.view.dispatch({ effects });
-    if (offset === undefined || !scroll) return;
-    // Not scrollIntoView, which on a phone would also scroll the picture off the screen.
+    if (span && scroll) this.reveal(span);
+  }
+
+  /** Scrolls the editor alone; on a phone, scrolling the page would hide the picture. */
+  reveal(span: Span): void {
     const { scrollDOM } = this.view;
-    const top = this.view.lineBlockAt(offset).top - scrollDOM.scrollTop;
+    const top = this.view.lineBlockAt(this.clamp(span.from)).top - scrollDOM.scrollTop;
     if (top < 0 || top > scrollDOM.clientHeight - 40) {
-      scrollDOM.scrollTop += top - scrollDOM.clientHeight / 2;
+      scrollDOM.scrollTop += top - scrollDOM.clientHeight / 4;
     }
   }
 
@@ -110,9 +122,29 @@ export class Editor {
   }
 }
 
-export function createViewer(parent: HTMLElement, label: string, isDiff: boolean): EditorView {
-  const extensions = [basics(label), EditorState.readOnly.of(true), isDiff ? diffTints : []];
-  return new EditorView({ parent, extensions });
+/** Shows text that cannot be edited. With `marks` it is a diff, and they are its changed tokens. */
+export class Viewer {
+  private readonly view: EditorView;
+  private readonly diff = new Compartment();
+
+  constructor(parent: HTMLElement, label: string) {
+    const extensions = [basics(label), EditorState.readOnly.of(true), this.diff.of([])];
+    this.view = new EditorView({ parent, extensions });
+  }
+
+  show(text: string, marks: Span[] | undefined): void {
+    const changed = Decoration.mark({ class: "token-changed" });
+    const ranges = marks?.map(({ from, to }) => changed.range(from, to));
+    const extension = ranges ? [diffTints, EditorView.decorations.of(Decoration.set(ranges))] : [];
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: text },
+      effects: this.diff.reconfigure(extension),
+    });
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
 }
 
 function basics(label: string): Extension {

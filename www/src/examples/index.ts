@@ -2,6 +2,8 @@
 
 import type { PassEntry } from "../engine/protocol";
 import deadBranch from "./dead-branch.ll?raw";
+import earlyReturn from "./early-return.ll?raw";
+import inlining from "./inlining.ll?raw";
 import intoSsa from "./into-ssa.ll?raw";
 import optimism from "./optimism.ll?raw";
 
@@ -34,6 +36,20 @@ const stories: Example[] = [
     summary: "A value that only an optimistic analysis can prove constant.",
     text: optimism,
     pipeline: "sccp,simplifycfg",
+  },
+  {
+    title: "A return inside two loops",
+    summary: "One exit from the function, leaving one loop at a time.",
+    text: earlyReturn,
+    pipeline: "single-return<structured>",
+  },
+  {
+    title: "Inlining, callees first",
+    summary: "The call graph with its SCCs, before and after nested managers.",
+    text: inlining,
+    pipeline: "cgscc(inline,function(sccp,simplifycfg)),globaldce",
+    function: "score",
+    tab: "calls",
   },
 ];
 

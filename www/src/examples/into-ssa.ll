@@ -1,4 +1,4 @@
-; As a C front end writes it, with every variable in memory:
+; A C front end keeps variables in memory:
 ;
 ;   int steps = 0;
 ;   for (; n != 1; steps++)

@@ -1,5 +1,6 @@
-; %mode is 1 unless %switch runs, and %switch runs only
-; if %mode is not 1. Assuming the best breaks the circle.
+; %mode is 1 unless %switch runs, and %switch
+; runs only if %mode is not 1. Assuming the
+; best breaks the circle.
 
 define i32 @scale(i32 %x, i32 %rounds) {
 entry:

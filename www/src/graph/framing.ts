@@ -28,17 +28,18 @@ export function opening(scene: Scene, pane: Size): Pose {
   const whole = fitting(scene, pane);
   const block = scene.blocks[scene.changes[0]?.block ?? 0];
   if (whole.k >= readableScale || !block) return whole;
-  const k = Math.max(readableScale, Math.min(1, (pane.width - 2 * margin) / scene.width));
-  return showing(scene, block, scene.changes[0]?.y ?? block.y, k, pane);
+  return showing(scene, block, scene.changes[0]?.y ?? block.y, whole.k, pane);
 }
 
 /** Brings a block to the middle, with the line at height `y` in the upper part of the pane. */
 export function showing(scene: Size, block: Block, y: number, scale: number, pane: Size): Pose {
-  const k = Math.max(scale, readableScale);
   const room = pane.width - 2 * margin;
+  // The first that can be read: as it is, as wide as the picture, as wide as the block.
+  const scales = [scale, Math.min(1, room / scene.width), Math.min(1, room / block.width)];
+  const k = scales.find((each) => each >= readableScale) ?? readableScale;
   let x = margin - block.x * k;
-  if (scene.width * k <= room) x = (pane.width - scene.width * k) / 2;
-  else if (block.width * k <= room) x = pane.width / 2 - (block.x + block.width / 2) * k;
+  if (scene.width * k <= room + 1) x = (pane.width - scene.width * k) / 2;
+  else if (block.width * k <= room + 1) x = pane.width / 2 - (block.x + block.width / 2) * k;
   return { k, x, y: Math.min(margin, pane.height / 3 - y * k) };
 }
 

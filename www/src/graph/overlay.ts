@@ -1,7 +1,7 @@
 // Draws an analysis over a picture: arrows between blocks, halos behind them, and tags on them.
 
 import type { Block, Mark, Overlay } from "../engine/protocol";
-import { outline, svgElement } from "./svg";
+import { roundedOutline, svgElement } from "./svg";
 
 /** A link steers round this many blocks at most, which keeps the time linear. */
 const mostAvoided = 100;
@@ -15,7 +15,7 @@ export function drawHalos(overlay: Overlay | undefined, blocks: Block[]): SVGEle
   const paths = new Map<string, string>();
   for (const { block: index, tone } of overlay?.marks ?? []) {
     const block = blocks[index];
-    if (block && tone) paths.set(tone, (paths.get(tone) ?? "") + outline(block));
+    if (block && tone) paths.set(tone, (paths.get(tone) ?? "") + roundedOutline(block));
   }
   return [...paths].map(([tone, d]) => svgElement("path", { class: `halo ${tone}`, d }));
 }

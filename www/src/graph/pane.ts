@@ -8,7 +8,7 @@ import type { Sight } from "./framing";
 import { drawHalos, drawTags, linksPath } from "./overlay";
 import { Shelf } from "./shelf";
 import { shows, silhouette } from "./silhouette";
-import { outline, parseInSlices, svgElement } from "./svg";
+import { roundedOutline, parseInSlices, svgElement } from "./svg";
 
 /** What the pointer is on. */
 export interface Hit {
@@ -120,7 +120,7 @@ export class Pane {
   flash(block: number): void {
     const box = this.drawing.scene.blocks[block];
     if (!box) return;
-    const ring = svgElement("path", { class: "ring", d: outline(box) });
+    const ring = svgElement("path", { class: "ring", d: roundedOutline(box) });
     this.world.prepend(ring);
     ring.animate({ opacity: [1, 1, 0] }, 1200).onfinish = () => ring.remove();
   }

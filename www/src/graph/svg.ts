@@ -15,6 +15,14 @@ export function outline({ x, y, width, height }: Block): string {
   return `M${x} ${y}h${width}v${height}h${-width}z`;
 }
 
+/** With the corners of a block's frame. */
+export function roundedOutline({ x, y, width, height }: Block): string {
+  const corner = (right: number, down: number) => `a6 6 0 0 1 ${6 * right} ${6 * down}`;
+  const [across, along] = [width - 12, height - 12];
+  const outwards = `h${across}${corner(1, 1)}v${along}${corner(-1, 1)}`;
+  return `M${x} ${y}m6 0${outwards}h${-across}${corner(-1, -1)}v${-along}${corner(1, -1)}z`;
+}
+
 /** Parses the engine's markup, and lets the page answer the user while megabytes of it go by. */
 export async function parseInSlices(markup: string): Promise<SVGSVGElement> {
   const inert = document.implementation.createHTMLDocument();

@@ -156,7 +156,7 @@ export class Viewport {
   /** From afar there is nothing to select, so a click goes closer. */
   private clicked(event: MouseEvent, frame: HTMLElement): void {
     if (this.camera.pose.k >= textScale) this.listeners.pick(hit(event.target as Element));
-    else this.camera.glide(this.camera.scaled(0.85, pointer(event, frame)));
+    else this.camera.glide(this.camera.scaled(1, pointer(event, frame)));
   }
 
   private adopt(rules: string): void {

@@ -2,6 +2,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { Editor } from "../../editor/editor";
+import type { Edit } from "../../editor/editor";
 import { ignoreAbandoned } from "../../engine/client";
 import type { Note } from "../../engine/protocol";
 import type { Example } from "../../examples";
@@ -23,7 +24,8 @@ let pipelineRequest = new AbortController();
 
 export const editor = new Editor("", { change: textChanged, point: selectAt });
 
-function textChanged(typed: boolean): void {
+function textChanged({ typed, replacesAll }: Edit): void {
+  if (replacesAll) title.value = "";
   clearTimeout(typingTimer);
   // The longer the text takes to read, the longer the pause that is worth waiting for.
   const pause = typed ? Math.min(600, 90 + editor.length / 10_000) : 0;
@@ -47,6 +49,15 @@ function selectAt(offset: number): void {
       chooseFunction(place.function);
       if (place.anchor) selection.value = { anchor: place.anchor, origin: "editor" };
     });
+  }, ignoreAbandoned);
+}
+
+/** Shows a function in the picture and in the editor. */
+export function goToFunction(name: string): void {
+  chooseFunction(name);
+  if (tab.value === "calls") tab.value = "diff";
+  engine.call("definition", [name]).then((span) => {
+    if (span && inStep()) editor.reveal(span);
   }, ignoreAbandoned);
 }
 
@@ -89,8 +100,8 @@ export function openFile(file: File): void {
 }
 
 function replaceText(name: string, text: string): void {
-  title.value = name;
   editor.replace(text);
+  title.value = name;
 }
 
 /** Text with an error leaves the rows as they are. */

@@ -5,7 +5,7 @@ import type { Overlay, OverlayKind, Scene, View } from "../../engine/protocol";
 import { Viewport } from "../../graph/viewport";
 import { openFunction, overlayKind, selection, tab } from "../model/input";
 import { resource } from "../model/resource";
-import { details, drawing, engine } from "../model/results";
+import { details, drawing, engine, layout, subject } from "../model/results";
 import { theme } from "../model/theme";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton, plural, signs } from "../widgets/small";
@@ -39,7 +39,8 @@ const viewport = new Viewport({
 const mounted = resource(async () => {
   const next = drawing.value;
   visited.value = undefined;
-  await viewport.show(next);
+  // Behind a text view the picture stays, and with it the place that the user was looking at.
+  if (next || layout.peek()) await viewport.show(next);
   return next;
 });
 
@@ -102,6 +103,11 @@ export function GraphView({ hidden }: { hidden: boolean }) {
     <div class="graph" hidden={hidden}>
       {scene && <Signature lines={scene.signature} />}
       <div ref={host} class="canvas">
+        {subject.value && !drawing.value && !drawing.pending.value && (
+          <p class="empty prose quiet">
+            The function does not exist at this point of the pipeline.
+          </p>
+        )}
         <Inspector />
       </div>
       {caption && <p class="caption">{caption}</p>}

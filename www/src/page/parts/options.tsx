@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from "lucide-preact";
 import { noOptions, options, rows, setOptions } from "../model/input";
-import { functionName, outcome } from "../model/results";
+import { outcome } from "../model/results";
 import { Popover } from "../widgets/popover";
 
 export function OptionsButton() {
@@ -74,7 +74,7 @@ function Functions() {
       <input
         type="text"
         spellcheck={false}
-        placeholder={`all; or ${functionName.value ?? "main"}, …`}
+        placeholder="all"
         value={options.value.functions.join(", ")}
         onChange={(event) => {
           const names = event.currentTarget.value.split(",");
@@ -104,7 +104,7 @@ function Bisect() {
           }}
         />
       </label>
-      <small>For bisecting. A step is one pass on one unit, as numbered in the trace.</small>
+      <small>For bisecting. A step is one transform on one unit, as numbered in the trace.</small>
     </>
   );
 }

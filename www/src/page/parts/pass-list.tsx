@@ -26,7 +26,7 @@ export function PassList() {
           onClick={() => (chosenRange.value = undefined)}
         >
           <span>{list.length > 0 ? "Whole pipeline" : "No passes: the input as it is"}</span>
-          {tallies.value && list.length > 0 && <Counts tally={tallies.value.get("whole")} />}
+          {outcome.value && list.length > 0 && <Figures of="whole" {...outcome.value} />}
         </button>
       </li>
       {list.map((row, index) => {
@@ -118,16 +118,29 @@ function Effect({ row }: { row: Row }) {
   if (!row.ticked || !result) return null;
   if (result.failed) return <span class="badge error">failed</span>;
   if (!result.ran) return <span class="counts quiet">not run</span>;
+  return <Figures of={row.key} changed={result.changed} milliseconds={result.milliseconds} />;
+}
+
+function Figures(props: { of: number | "whole"; changed: number; milliseconds: number }) {
+  const { of, changed, milliseconds } = props;
   const several = (functions.value?.list.length ?? 0) > 1;
-  const reach = `Changed ${plural(result.changed, "function")} in ${duration(result.milliseconds)}`;
+  const tally = tallies.value?.get(of);
   return (
     <>
-      {several && result.changed > 0 && (
-        <span class="reach quiet" title={reach}>
-          {result.changed.toLocaleString("en")} fn
+      {tallies.value?.has(of) &&
+        (tally ? (
+          <Counts tally={tally} />
+        ) : (
+          <span class="counts quiet">{changed > 0 ? "not here" : "no change"}</span>
+        ))}
+      {several && (
+        <span
+          class="reach quiet"
+          title={`Changed ${plural(changed, "function")} in ${duration(milliseconds)}`}
+        >
+          {changed > 0 && `${changed.toLocaleString("en")} fn`}
         </span>
       )}
-      {tallies.value?.has(row.key) && <Counts tally={tallies.value.get(row.key)} />}
     </>
   );
 }

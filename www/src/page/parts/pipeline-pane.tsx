@@ -87,7 +87,8 @@ function PipelineText() {
     <div class="pipeline-text">
       <label data-invalid={error !== undefined}>
         <span aria-hidden>-passes=</span>
-        <input
+        <textarea
+          rows={1}
           aria-label="Pipeline text"
           aria-invalid={error !== undefined}
           spellcheck={false}
@@ -97,6 +98,9 @@ function PipelineText() {
           onFocus={() => {
             typed.value = undefined;
             focused.value = true;
+          }}
+          onKeyDown={(event) => {
+            if (event.key === "Enter") event.preventDefault();
           }}
           onBlur={() => (focused.value = false)}
           onInput={(event) => {

@@ -24,8 +24,15 @@ export function Signature({ lines }: { lines: SignatureLine[] }) {
 }
 
 function Token({ piece: { text, kind, changed, target } }: { piece: Piece }) {
-  const content = changed ? <mark>{text}</mark> : text;
-  if (!target) return <span class={`token-${kind}`}>{content}</span>;
+  // A mangled name would leave no room for the arguments.
+  const short = text.length > 48 ? `${text.slice(0, 28)}…${text.slice(-16)}` : text;
+  const content = changed ? <mark>{short}</mark> : short;
+  if (!target)
+    return (
+      <span class={`token-${kind}`} title={short === text ? undefined : text}>
+        {content}
+      </span>
+    );
   return (
     <button
       aria-pressed={selection.value?.anchor === target}

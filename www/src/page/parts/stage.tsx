@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight, ChevronsUpDown } from "lucide-preact";
 import { PanelLeftClose, PanelLeftOpen } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import { sidebarFolded } from "../model/actions";
-import { chooseFunction, chosenRange, rows, step, tab } from "../model/input";
+import { goToFunction, sidebarFolded } from "../model/actions";
+import { chosenRange, rows, step, tab } from "../model/input";
 import type { Tab } from "../model/input";
 import { crash, functionName, functions, layout, reading } from "../model/results";
 import { Picker } from "../widgets/picker";
@@ -43,7 +43,9 @@ export function Stage() {
         <Stepper />
         <Tabs />
       </div>
-      <Notices />
+      <div class="notices" data-floating={stale}>
+        <Notices />
+      </div>
       <div class="view" role="tabpanel" aria-labelledby={`tab-${tab.value}`} data-stale={stale}>
         <GraphView hidden={!layout.value} />
         {tab.value === "text" && <TextDiffView />}
@@ -90,8 +92,7 @@ function FunctionPicker() {
             </>
           )}
           onPick={({ name }) => {
-            chooseFunction(name);
-            if (tab.value === "calls") tab.value = "diff";
+            goToFunction(name);
             close();
           }}
           footer={`${changed.toLocaleString("en")} of ${plural(items.length, "function")} changed`}

@@ -1,7 +1,8 @@
 import { signal, useSignal } from "@preact/signals";
 import { Check, Copy } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { createViewer } from "../../editor/editor";
+import { Viewer } from "../../editor/editor";
+import type { Span } from "../../engine/protocol";
 import { tab } from "../model/input";
 import { resource } from "../model/resource";
 import { engine, range, subject } from "../model/results";
@@ -21,7 +22,7 @@ const printed = resource((signal) => {
 });
 
 export function TextDiffView() {
-  const text = textDiff.value ?? "";
+  const { text = "", marks } = textDiff.value ?? {};
   return (
     <div class="sheet">
       <div class="sheet-bar">
@@ -30,7 +31,7 @@ export function TextDiffView() {
         </span>
         <CopyButton text={text} />
       </div>
-      <Viewer label="Text diff" text={text} isDiff />
+      <Listing label="Text diff" text={text} marks={marks} />
     </div>
   );
 }
@@ -43,22 +44,19 @@ export function IrView() {
         <Choice label="Extent" value={wholeModule} off="This function" on="Whole module" />
         <CopyButton text={text} />
       </div>
-      <Viewer label="Resulting IR" text={text} isDiff={false} />
+      <Listing label="Resulting IR" text={text} />
     </div>
   );
 }
 
-function Viewer({ label, text, isDiff }: { label: string; text: string; isDiff: boolean }) {
+function Listing({ label, text, marks }: { label: string; text: string; marks?: Span[] }) {
   const host = useRef<HTMLDivElement>(null);
-  const viewer = useRef<ReturnType<typeof createViewer>>(null);
+  const viewer = useRef<Viewer>(null);
   useLayoutEffect(() => {
-    viewer.current = host.current && createViewer(host.current, label, isDiff);
+    viewer.current = host.current && new Viewer(host.current, label);
     return () => viewer.current?.destroy();
   }, []);
-  useLayoutEffect(() => {
-    const view = viewer.current;
-    view?.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
-  }, [text]);
+  useLayoutEffect(() => viewer.current?.show(text, marks), [text, marks]);
   return <div ref={host} class="editor" />;
 }
 

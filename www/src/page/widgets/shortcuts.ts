@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 
-const textFields = "input:not([type=checkbox]), select, [contenteditable], .popover";
+const textFields = "input:not([type=checkbox]), textarea, select, [contenteditable], .popover";
 
 /** Single keys that work anywhere on the page, except where they would be typed. */
 export function useShortcuts(actions: Partial<Record<string, () => void>>): void {

@@ -66,9 +66,7 @@ export function Choice({ label, value, off, on }: ChoiceProps) {
 
 export const signs = { added: "+", removed: "−", changed: "~", moved: "»", same: "" };
 
-/** No tally means that the function was not touched. */
-export function Counts({ tally }: { tally: Tally | undefined }) {
-  if (!tally) return <span class="counts quiet">no change</span>;
+export function Counts({ tally }: { tally: Tally }) {
   const kinds = (["added", "removed", "changed", "moved"] as const).filter((kind) => tally[kind]);
   if (kinds.length === 0) return <span class="counts quiet">same code</span>;
   const words = kinds.map((kind) => `${tally[kind]} ${kind}`).join(", ");
