@@ -24,6 +24,7 @@ pub mod diff;
 mod eval;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod graph;
+pub mod interpreter;
 pub mod ir;
 pub mod limits;
 pub mod manager;
@@ -33,6 +34,6 @@ mod syntax;
 pub mod timeline;
 
 pub use reading::{Reading, read};
-pub use syntax::{print, print_function};
+pub use syntax::{print, print_function, type_text};
 mod layout;
 pub mod render;

@@ -17,3 +17,12 @@ pub const PIPELINE_DEPTH: usize = 16;
 
 /// Instructions in a function, past which nothing more is inlined into it.
 pub const INLINED_FUNCTION_SIZE: usize = 50_000;
+
+/// Instructions in one run of the interpreter, unless its options say otherwise.
+pub const RUN_STEPS: u64 = 1_000_000_000;
+
+/// Calls within one another in a run.
+pub const RUN_DEPTH: usize = 100_000;
+
+/// Bytes of memory and output in a run.
+pub const RUN_BYTES: u64 = 256 << 20;

@@ -8,8 +8,8 @@ use crate::ir::{BinaryOp, CastOp, Context, Flags, IntPredicate, Intrinsic, Type}
 pub struct Width(u32);
 
 impl Width {
-    pub fn new(bits: u32) -> Option<Width> {
-        (1..=128).contains(&bits).then_some(Width(bits))
+    pub const fn new(bits: u32) -> Option<Width> {
+        if matches!(bits, 1..=128) { Some(Width(bits)) } else { None }
     }
 
     /// The width of a scalar integer type.

@@ -7,6 +7,7 @@ mod float;
 pub mod fold;
 mod integer;
 
+pub use float::is_portable;
 pub use integer::{Width, compare as compare_integers};
 
 use crate::ir::{CastOp, Context, Flags, FloatKind, Intrinsic, Opcode, Type};
@@ -25,6 +26,15 @@ impl Scalar {
         Width::of(context, ty)
             .map(Scalar::Integer)
             .or_else(|| context.float_kind(ty).map(Scalar::Float))
+    }
+
+    pub fn width(self) -> Width {
+        match self {
+            Scalar::Integer(width) => width,
+            Scalar::Float(kind) => {
+                Width::new(kind.bits()).expect("no float is wider than 128 bits")
+            }
+        }
     }
 }
 

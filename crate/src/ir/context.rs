@@ -53,6 +53,11 @@ impl Context {
         })
     }
 
+    /// Every global that any version defines or mentions.
+    pub(crate) fn global_ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
+        (0..self.global_names.borrow().len() as u32).map(GlobalId)
+    }
+
     pub(crate) fn find_global_id(&self, name: Name) -> Option<GlobalId> {
         self.global_ids.borrow().get(&name).copied()
     }

@@ -20,3 +20,8 @@ pub fn print_function(module: &Module, function: &Function) -> String {
     printer.function(function);
     printer.take().text
 }
+
+/// A type as the module's dialect spells it.
+pub fn type_text(module: &Module, ty: crate::ir::Type) -> String {
+    Printer::for_picture(module, false).type_text(ty).to_string()
+}

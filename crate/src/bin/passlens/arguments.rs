@@ -18,6 +18,8 @@ pub enum Command {
     Opt(Opt),
     /// Shows what passes did to each function
     Diff(Diff),
+    /// Runs main or another function in the interpreter
+    Run(Interpret),
     /// Lists the passes
     Passes(Passes),
 }
@@ -64,6 +66,27 @@ pub struct Diff {
     pub debug_info: bool,
     #[command(flatten)]
     pub run: Run,
+}
+
+#[derive(Args)]
+pub struct Interpret {
+    #[command(flatten)]
+    pub files: Files,
+    /// Calls this function instead of main, and prints its result
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// The next argument: -3, 1.5, true, <1, 2>, or for a pointer null, buffer, "text", [i64 1, 2]
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "function")]
+    pub arguments: Vec<String>,
+    /// Makes up the results of unknown functions, and lists their calls on standard error
+    #[arg(long)]
+    pub stub_calls: bool,
+    /// Decides what buffers hold and what stubbed calls return
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Gives up after so many instructions
+    #[arg(long, value_name = "N", default_value_t = passlens::limits::RUN_STEPS)]
+    pub max_steps: u64,
 }
 
 #[derive(Args)]

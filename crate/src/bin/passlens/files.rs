@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 use passlens::diagnostic::Severity;
-use passlens::ir::Module;
+use passlens::ir::{GlobalId, Module};
 use passlens::limits;
 
 use crate::arguments::Files;
@@ -13,32 +13,56 @@ use crate::problem::{Problem, located};
 /// So many messages are enough to go on with.
 const SHOWN_DIAGNOSTICS: usize = 10;
 
+/// A text, and what messages call it.
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
 /// Prints warnings, and fails on errors.
 pub fn read_module(files: &Files) -> Result<Module, Problem> {
-    let name =
-        if files.file == Path::new("-") { "<stdin>".into() } else { files.file.to_string_lossy() };
-    let bytes = read_bytes(&files.file)
-        .map_err(|error| Problem::input(format!("cannot read {name}: {error}")))?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let mut reading = passlens::read(&text);
-    for diagnostic in reading
-        .diagnostics
-        .iter_mut()
-        .filter(|own| files.strict && own.severity == Severity::Warning)
-    {
-        diagnostic.severity = Severity::Error;
-        // What follows the semicolon is the repair, which is not made.
-        diagnostic.message.truncate(diagnostic.message.find("; ").unwrap_or(usize::MAX));
+    Source::open(&files.file)?.module(files.strict)
+}
+
+pub fn find_function(module: &Module, name: &str) -> Result<GlobalId, Problem> {
+    let id = [name, name.trim_start_matches('@')].into_iter().find_map(|name| module.find(name));
+    id.filter(|id| module.function(*id).is_some_and(|function| function.has_body()))
+        .ok_or_else(|| Problem::usage(format!("there is no function '{name}' with a body")))
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Source, Problem> {
+        let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+        let bytes = read_bytes(path)
+            .map_err(|error| Problem::input(format!("cannot read {name}: {error}")))?;
+        Ok(Source { name: name.into(), text: encoding_rs::UTF_8.decode(&bytes).0.into() })
     }
-    let has_error = reading.first_error().is_some();
-    let shown = reading.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !has_error);
-    let messages: Vec<String> =
-        shown.take(SHOWN_DIAGNOSTICS).map(|diagnostic| located(diagnostic, &name, &text)).collect();
-    if has_error {
-        return Err(Problem::Input(messages.join("\n")));
+
+    /// Prints warnings, and fails on errors.
+    pub fn module(&self, is_strict: bool) -> Result<Module, Problem> {
+        let mut reading = passlens::read(&self.text);
+        for diagnostic in reading
+            .diagnostics
+            .iter_mut()
+            .filter(|own| is_strict && own.severity == Severity::Warning)
+        {
+            diagnostic.severity = Severity::Error;
+            // What follows the semicolon is the repair, which is not made.
+            diagnostic.message.truncate(diagnostic.message.find("; ").unwrap_or(usize::MAX));
+        }
+        let has_error = reading.first_error().is_some();
+        let shown =
+            reading.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !has_error);
+        let messages: Vec<String> = shown
+            .take(SHOWN_DIAGNOSTICS)
+            .map(|diagnostic| located(diagnostic, &self.name, &self.text))
+            .collect();
+        if has_error {
+            return Err(Problem::Input(messages.join("\n")));
+        }
+        messages.iter().for_each(|message| eprintln!("{message}"));
+        Ok(reading.module)
     }
-    messages.iter().for_each(|message| eprintln!("{message}"));
-    Ok(reading.module)
 }
 
 fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -57,10 +81,10 @@ fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn write(output: Option<&Path>, text: &str) -> Result<(), Problem> {
+pub fn write(output: Option<&Path>, text: impl AsRef<[u8]>) -> Result<(), Problem> {
     let (name, result) = match output.filter(|path| *path != Path::new("-")) {
         Some(path) => (path.to_string_lossy(), std::fs::write(path, text)),
-        None => ("standard output".into(), std::io::stdout().write_all(text.as_bytes())),
+        None => ("standard output".into(), std::io::stdout().write_all(text.as_ref())),
     };
     match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -6,6 +6,7 @@ mod files;
 mod opt;
 mod passes;
 mod problem;
+mod run;
 mod running;
 mod trace;
 
@@ -18,6 +19,9 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Run(arguments) => {
+            return run::run(&arguments).unwrap_or_else(problem::Problem::report);
+        }
         Command::Passes(arguments) => passes::run(&arguments),
     };
     outcome.map_or_else(problem::Problem::report, |()| ExitCode::SUCCESS)

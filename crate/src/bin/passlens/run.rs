@@ -1,0 +1,56 @@
+//! `passlens run`
+
+use std::process::ExitCode;
+
+use passlens::diagnostic::Diagnostic;
+use passlens::interpreter::{self, Ending, Options};
+
+use crate::arguments::Interpret;
+use crate::files::{self, Source};
+use crate::problem::{Problem, located};
+
+/// What a shell gives for a process that aborted.
+const ABORTED: u8 = 134;
+
+pub fn run(arguments: &Interpret) -> Result<ExitCode, Problem> {
+    let source = Source::open(&arguments.files.file)?;
+    let module = source.module(arguments.files.strict)?;
+    let mut options = Options::default();
+    options.steps = arguments.max_steps;
+    options.seed = arguments.seed;
+    options.stub_calls = arguments.stub_calls;
+    let mut execution = match &arguments.function {
+        Some(name) => {
+            let id = files::find_function(&module, name)?;
+            interpreter::run(&module, id, &arguments.arguments, &options).map_err(Problem::usage)?
+        }
+        None => interpreter::run_main(&module, &options)
+            .map_err(|error| Problem::input(format!("{error}; name another with --function")))?,
+    };
+    if let (Ending::Returned(result), Some(_)) = (&execution.ending, &arguments.function) {
+        execution.output.extend(format!("{result}\n").bytes());
+    }
+    files::write(arguments.files.output.as_deref(), &execution.output)?;
+    execution.events.iter().for_each(|event| eprintln!("note: {event}"));
+    let message = format!("the program {}", execution.ending);
+    let span = execution.place.and_then(|(id, at)| Some(module.function(id)?[at].span));
+    let problem = || match span {
+        Some(span) => located(&Diagnostic::error(span, &message), &source.name, &source.text),
+        None => format!("error: {message}"),
+    };
+    match &execution.ending {
+        Ending::Returned(result) if arguments.function.is_some() || result == "void" => {
+            Ok(ExitCode::SUCCESS)
+        }
+        Ending::Returned(result) => match result.parse::<i128>() {
+            Ok(status) => Ok(ExitCode::from(status as u8)),
+            Err(_) => Err(Problem::Input(problem())),
+        },
+        Ending::Exited(status) => Ok(ExitCode::from(*status as u8)),
+        Ending::Aborted(_) => {
+            eprintln!("{}", problem());
+            Ok(ExitCode::from(ABORTED))
+        }
+        _ => Err(Problem::Input(problem())),
+    }
+}

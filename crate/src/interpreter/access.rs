@@ -1,0 +1,244 @@
+//! Loads and stores: from typed values to bytes and back.
+
+use super::compute::regrouped;
+use super::contract::Contract;
+use super::datum::{self, Datum, Word};
+use super::machine::Machine;
+use super::memory::{Byte, Mark, Object, Region};
+use super::program::Program;
+use super::{Running, undefined, unsupported};
+use crate::eval::Width;
+use crate::ir::{Constant, ConstantKind, Module, Type, VariableKind};
+
+const BYTE: Width = Width::new(8).expect("it is a width");
+
+impl Machine<'_> {
+    /// Input that nothing has read yet is made up to suit `ty` and `promise`.
+    pub fn load(&mut self, address: u64, ty: Type, promise: &Contract) -> Running<Datum> {
+        let module = &self.program.module;
+        let size = size_of(module, ty)?;
+        let bytes = self.bytes_at(address, size, "load")?;
+        if bytes.iter().all(|byte| byte.mark != Mark::Undecided) {
+            return decode(module, ty, bytes);
+        }
+        let drawn = self.world.draw(module, ty, promise)?;
+        let mut proposal = vec![Byte::default(); size as usize];
+        encode(self.program, ty, &drawn, &mut proposal)?;
+        decode(module, ty, &self.read(address, size, &proposal)?)
+    }
+
+    pub fn store(&mut self, address: u64, ty: Type, value: &Datum) -> Running<()> {
+        let program = self.program;
+        encode(program, ty, value, self.writable(address, size_of(&program.module, ty)?)?)
+    }
+
+    /// A copy of the bytes. Those not yet decided become `proposal`, or else are drawn.
+    pub fn read(&mut self, address: u64, size: u64, proposal: &[Byte]) -> Running<Vec<Byte>> {
+        let mut bytes = self.bytes_at(address, size, "load")?.to_vec();
+        self.charge(size / 64)?;
+        if bytes.iter().any(|byte| byte.mark == Mark::Undecided) {
+            for (index, byte) in bytes.iter_mut().enumerate() {
+                *byte =
+                    self.world.decided(address + index as u64, *byte, proposal.get(index).copied());
+            }
+            self.bytes_at(address, size, "load")?.copy_from_slice(&bytes);
+        }
+        Ok(bytes)
+    }
+
+    pub fn writable(&mut self, address: u64, size: u64) -> Running<&mut [Byte]> {
+        self.charge(size / 64)?;
+        self.bytes_at(address, size, "store")
+    }
+
+    /// The bytes from `address` to the end of its object, if it has one.
+    pub fn room_at(&mut self, address: u64) -> Running<Option<u64>> {
+        Ok(self.object_at(address)?.map(|(object, offset)| (object.bytes.len() - offset) as u64))
+    }
+
+    fn bytes_at(&mut self, address: u64, size: u64, action: &str) -> Running<&mut [Byte]> {
+        if size == 0 {
+            return Ok(&mut []);
+        }
+        let region = self.program.space.region(address);
+        let Some((object, offset)) = self.object_at(address)? else {
+            return undefined(match region {
+                _ if address == 0 => format!("{action} through a null pointer"),
+                Some(Region::Heap) => format!("{action} outside any object, or after its free"),
+                Some(Region::Stack) => {
+                    format!("{action} outside any object, or after its function returned")
+                }
+                _ => format!("{action} outside any object"),
+            });
+        };
+        let length = object.bytes.len();
+        if size > (length - offset) as u64 {
+            return undefined(format!(
+                "{action} of {size} bytes at offset {offset} of an object of {length}"
+            ));
+        }
+        if object.is_constant && action == "store" {
+            return undefined("store to a constant");
+        }
+        Ok(&mut object.bytes[offset..offset + size as usize])
+    }
+
+    /// Globals and buffers come into being when they are first needed.
+    pub fn object_at(&mut self, address: u64) -> Running<Option<(&mut Object, usize)>> {
+        match self.program.space.region(address) {
+            Some(Region::Static) if self.memory.find(address).is_none() => {
+                self.create_global(address)?
+            }
+            Some(Region::Input) if self.memory.find(address).is_none() => {
+                if let Some((start, size)) = self.world.buffer_at(address) {
+                    self.memory.insert(start, size, Byte::UNDECIDED)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(self.memory.find(address))
+    }
+
+    fn create_global(&mut self, address: u64) -> Running<()> {
+        let program = self.program;
+        let Some((start, global)) = program.static_at(address) else { return Ok(()) };
+        let variable = program.module.variable(global.id);
+        let initializer = variable.and_then(|variable| variable.initializer);
+        if initializer.is_none() && global.size > 0 && !self.options.stub_calls {
+            return unsupported(format!("the external variable @{}", program.name(global.id)));
+        }
+        self.charge(global.size / 64)?;
+        let fill = initializer.map_or(Byte::UNDECIDED, |_| Byte::default());
+        let object = self.memory.insert(start, global.size, fill)?;
+        object.is_constant =
+            variable.is_some_and(|variable| variable.kind == VariableKind::Constant);
+        initializer.map_or(Ok(()), |value| initialize(program, value, &mut object.bytes))
+    }
+}
+
+pub fn size_of(module: &Module, ty: Type) -> Running<u64> {
+    module.store_size(ty).map_or_else(|| datum::unsupported_type(module, ty), Ok)
+}
+
+/// Writes a constant over zeros, without making a value of all of it.
+fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> Running<()> {
+    let (module, context) = (&program.module, program.module.context());
+    let ty = context.constant_type(constant);
+    let Some(bytes) = bytes.get_mut(..size_of(module, ty)? as usize) else {
+        return unsupported("an initializer larger than its variable");
+    };
+    match context.constant_kind(constant) {
+        ConstantKind::Zero => {}
+        ConstantKind::Undef | ConstantKind::Poison => bytes.fill(Byte::UNDEF),
+        ConstantKind::Bytes(text) => {
+            bytes.iter_mut().zip(text).for_each(|(byte, own)| byte.bits = *own)
+        }
+        ConstantKind::Aggregate(members) if context.is_aggregate(ty) => {
+            for (member, index) in members.iter().zip(0..) {
+                let offset = module.member_offset(ty, index).unwrap_or(0) as usize;
+                initialize(program, *member, bytes.get_mut(offset..).unwrap_or_default())?;
+            }
+        }
+        _ => encode(program, ty, &program.constant(constant)?, bytes)?,
+    }
+    Ok(())
+}
+
+/// `bytes` is as long as the type's store size.
+fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> Running<Datum> {
+    let is_big_endian = module.data_layout().is_big_endian();
+    let Some(count) = module.context().member_count(ty) else {
+        let (width, mut word) = (datum::scalar(module, ty)?.width(), Word::default());
+        for index in 0..bytes.len() {
+            let byte = bytes[if is_big_endian { index } else { bytes.len() - 1 - index }];
+            if byte.mark == Mark::Poison {
+                return Ok(Datum::Poison);
+            }
+            word.bits = word.bits << 8 | u128::from(byte.bits);
+            word.undefined = word.undefined << 8 | u128::from(byte.undefined);
+        }
+        return Ok(Datum::Word(Word {
+            bits: width.wrap(word.bits),
+            undefined: width.wrap(word.undefined),
+        }));
+    };
+    // This refuses a value with too many members.
+    Datum::filled(module, ty, &mut |_, _| Datum::Poison)?;
+    if let Some(lane) = packed_lane(module, ty) {
+        let whole = bytes.iter().map(|byte| decode(module, Type::I8, &[*byte]));
+        let mut lanes =
+            regrouped(&Datum::Parts(whole.collect::<Running<_>>()?), BYTE, lane, is_big_endian);
+        lanes.truncate(count as usize);
+        return Ok(Datum::Parts(lanes.into()));
+    }
+    let members = (0..count).map(|index| {
+        let (member, range) = member_place(module, ty, index)?;
+        decode(module, member, &bytes[range])
+    });
+    members.collect::<Running<_>>().map(Datum::Parts)
+}
+
+fn encode(program: &Program, ty: Type, value: &Datum, bytes: &mut [Byte]) -> Running<()> {
+    let (module, context) = (&program.module, program.module.context());
+    let is_big_endian = module.data_layout().is_big_endian();
+    match value {
+        Datum::Poison => bytes.fill(Byte { mark: Mark::Poison, ..Byte::UNDEF }),
+        Datum::Word(word) => {
+            let mark = match word.bits as u64 {
+                _ if !context.is_pointer(ty) => Mark::Plain,
+                address if program.is_private(address) => Mark::PrivateAddress,
+                _ => Mark::Address,
+            };
+            let parts = word.bits.to_le_bytes().into_iter().zip(word.undefined.to_le_bytes());
+            for (byte, (bits, undefined)) in bytes.iter_mut().zip(parts) {
+                *byte = Byte { bits, undefined, mark };
+            }
+            if is_big_endian {
+                bytes.reverse();
+            }
+        }
+        Datum::Parts(parts) => match packed_lane(module, ty) {
+            Some(lane) => {
+                for (byte, part) in
+                    bytes.chunks_mut(1).zip(regrouped(value, lane, BYTE, is_big_endian))
+                {
+                    encode(program, Type::I8, &part, byte)?;
+                }
+            }
+            None => {
+                bytes.fill(Byte::UNDEF);
+                for (part, index) in parts.iter().zip(0..) {
+                    let (member, range) = member_place(module, ty, index)?;
+                    encode(program, member, part, &mut bytes[range])?;
+                }
+            }
+        },
+    }
+    Ok(())
+}
+
+/// The width of a vector's lanes, if they do not lie as the elements of an array would.
+fn packed_lane(module: &Module, ty: Type) -> Option<Width> {
+    module.context().vector_shape(ty)?;
+    let width = datum::lane_type(module, ty)?.width();
+    (module.member_offset(ty, 8) != Some(width.bits().into())).then_some(width)
+}
+
+fn member_place(module: &Module, ty: Type, index: u64) -> Running<(Type, std::ops::Range<usize>)> {
+    let member = module.context().member_type(ty, index).zip(module.member_offset(ty, index));
+    let Some((member, offset)) = member else { return datum::unsupported_type(module, ty) };
+    Ok((member, offset as usize..(offset + size_of(module, member)?) as usize))
+}
+
+impl Program {
+    /// Whether another version of the program may have this at another address.
+    pub fn is_private(&self, address: u64) -> bool {
+        match self.space.region(address) {
+            Some(Region::Heap | Region::Stack) => true,
+            Some(Region::Static) => (self.static_at(address))
+                .and_then(|(_, own)| self.module.variable(own.id))
+                .is_some_and(|variable| variable.header.linkage.is_local()),
+            _ => self.label_at(address).is_some(),
+        }
+    }
+}

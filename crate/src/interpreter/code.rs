@@ -1,0 +1,193 @@
+//! A function made ready to run: values have slots, and what depends on types alone is worked out.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use slotmap::SecondaryMap;
+
+use super::Ending;
+use super::contract::Contract;
+use super::datum::{Datum, lane_type};
+use super::program::Program;
+use crate::eval::{Scalar, Width, address};
+use crate::ir::{
+    BlockId, Function, GlobalId, InstId, Instruction, Intrinsic, Module, Opcode, Type, Value,
+};
+
+pub struct Code {
+    pub id: GlobalId,
+    pub function: Rc<Function>,
+    /// In layout order, without phis and debug records.
+    pub steps: Vec<Step>,
+    pub edges: Vec<Edge>,
+    /// The arguments come first.
+    pub slots: usize,
+    pub parameters: Vec<Contract>,
+    pub result: Contract,
+}
+
+pub struct Step {
+    pub id: InstId,
+    pub operation: Operation,
+    pub operands: Box<[Operand]>,
+    pub slot: usize,
+    /// For each successor, its index in [`Code::edges`].
+    pub edges: Box<[usize]>,
+    /// What is promised of the result.
+    pub promise: Contract,
+    /// What is promised of a call's arguments.
+    pub arguments: Box<[Contract]>,
+    pub intrinsic: Option<Intrinsic>,
+}
+
+pub enum Operand {
+    Slot(usize),
+    Constant(Datum),
+    /// Ends the run that uses it.
+    Faulty(Ending),
+}
+
+pub struct Edge {
+    pub from: BlockId,
+    pub to: BlockId,
+    /// The first step of `to`.
+    pub start: usize,
+    /// The slot of each phi, with its value.
+    pub moves: Vec<(usize, Operand)>,
+}
+
+/// An instruction with what its types imply.
+pub struct Operation {
+    pub instruction: Rc<Instruction>,
+    /// Of the first operand or, in a call, the first argument.
+    pub operand_type: Type,
+    /// The lanes of that type and of the result.
+    pub from: Option<Scalar>,
+    pub to: Option<Scalar>,
+    /// Of a `getelementptr`, unless a size is unknown.
+    pub offsets: Option<Offsets>,
+}
+
+pub struct Offsets {
+    pub constant: i64,
+    /// The other indices: the position of the operand, its width and its stride.
+    pub scaled: Vec<(usize, Width, u64)>,
+    pub index_width: Width,
+}
+
+impl Code {
+    pub fn new(program: &Program, id: GlobalId, function: &Rc<Function>) -> Code {
+        let (module, context) = (&program.module, program.module.context());
+        let mut slots = SecondaryMap::new();
+        let mut slot_count = function.parameters().len() + 1;
+        for id in function.instructions() {
+            // All that has no result writes to one spare slot.
+            let has_result = function[id].has_result();
+            slots.insert(id, if has_result { slot_count } else { function.parameters().len() });
+            slot_count += usize::from(has_result);
+        }
+        let operand = |value: Value| match value {
+            Value::Argument(index) => Operand::Slot(index as usize),
+            Value::Instruction(id) => Operand::Slot(slots[id]),
+            Value::Constant(own) => {
+                program.constant(own).map_or_else(Operand::Faulty, Operand::Constant)
+            }
+        };
+        let (mut steps, mut edges, mut starts) = (Vec::new(), Vec::new(), SecondaryMap::new());
+        let mut edge_indices = FxHashMap::default();
+        for from in function.blocks() {
+            starts.insert(from, steps.len());
+            for id in function.instructions_in(from) {
+                let instruction = function.shared(id);
+                if instruction.is_phi() || instruction.is_debug() {
+                    continue;
+                }
+                let successors = instruction.successors().iter().map(|&to| {
+                    *edge_indices.entry((from, to)).or_insert_with(|| {
+                        edges.push(Edge { from, to, start: 0, moves: Vec::new() });
+                        edges.len() - 1
+                    })
+                });
+                let arguments =
+                    instruction.call_site().into_iter().flat_map(|site| &site.arguments);
+                steps.push(Step {
+                    id,
+                    operands: instruction.operands.iter().map(|value| operand(*value)).collect(),
+                    slot: slots[id],
+                    edges: successors.collect(),
+                    promise: Contract::of_result(module, &instruction),
+                    arguments: arguments.map(|own| Contract::of(context, *own)).collect(),
+                    intrinsic: module.intrinsic(&instruction),
+                    operation: Operation::new(module, instruction.clone(), &|value| {
+                        function.type_of(value, context)
+                    }),
+                });
+            }
+        }
+        for to in function.blocks() {
+            for phi in function.phis(to) {
+                for (from, value) in function[phi].incoming() {
+                    if let Some(index) = edge_indices.get(&(from, to)) {
+                        edges[*index].moves.push((slots[phi], operand(value)));
+                    }
+                }
+            }
+        }
+        edges.iter_mut().for_each(|edge| edge.start = starts[edge.to]);
+        let parameters = function.parameters().iter();
+        Code {
+            id,
+            function: function.clone(),
+            steps,
+            edges,
+            slots: slot_count,
+            parameters: parameters.map(|own| Contract::of(context, own.attributes)).collect(),
+            result: Contract::of(context, function.result_attributes),
+        }
+    }
+}
+
+impl Operation {
+    pub fn new(
+        module: &Module,
+        instruction: Rc<Instruction>,
+        type_of: &dyn Fn(Value) -> Type,
+    ) -> Operation {
+        let first = instruction.arguments().first().or(instruction.operands.first());
+        let operand_type = first.map_or(Type::VOID, |value| type_of(*value));
+        let is_address = instruction.opcode == Opcode::GetElementPtr;
+        Operation {
+            operand_type,
+            from: lane_type(module, operand_type),
+            to: lane_type(module, instruction.ty),
+            offsets: is_address.then(|| offsets(module, &instruction, type_of)).flatten(),
+            instruction,
+        }
+    }
+}
+
+fn offsets(
+    module: &Module,
+    instruction: &Instruction,
+    type_of: &dyn Fn(Value) -> Type,
+) -> Option<Offsets> {
+    let context = module.context();
+    let space = context.address_space(context.scalar_type(instruction.ty))?;
+    // Each index that is not a plain number is replaced by its position.
+    let indices = instruction.operands.iter().zip(0..).skip(1).map(|(index, position)| {
+        let known = index.as_constant().map(|own| context.as_splat(own).unwrap_or(own));
+        let is_small =
+            |own: &_| context.as_signed(*own).is_some_and(|own| own.unsigned_abs() >> 31 == 0);
+        known.filter(is_small).map_or(Value::Argument(position), Value::from)
+    });
+    let mut scaled = Vec::new();
+    let constant =
+        address::element_offset(module, instruction.element_type()?, indices, |index, stride| {
+            if let Value::Argument(position) = index {
+                let ty = context.scalar_type(type_of(instruction.operands[position as usize]));
+                scaled.push(Width::of(context, ty).map(|width| (position as usize, width, stride)));
+            }
+        })?;
+    let index_width = Width::new(module.data_layout().index_bits(space).min(64))?;
+    Some(Offsets { constant, scaled: scaled.into_iter().collect::<Option<_>>()?, index_width })
+}

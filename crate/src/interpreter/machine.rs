@@ -1,0 +1,379 @@
+//! One run: its frames, and the instructions that branch, call or touch memory.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::access::size_of;
+use super::code::{Code, Operand, Step};
+use super::compute::{self, Doubt};
+use super::datum::{Datum, Word};
+use super::memory::{Memory, Region};
+use super::observation::Event;
+use super::program::Program;
+use super::world::World;
+use super::{Ending, Options, Running, undefined, unsupported};
+use crate::ir::{Detail, Flags, GlobalId, InstId, Opcode, Type};
+
+/// What a slot counts against the limit on memory.
+const SLOT_BYTES: u64 = 16;
+
+pub struct Machine<'a> {
+    pub program: &'a Program,
+    pub world: &'a mut World,
+    pub options: &'a Options,
+    pub memory: Memory,
+    /// Whether relying on undefined bits is undefined behaviour. We take more bits for undefined
+    /// than are, so a version that must not be blamed unjustly goes on with the values they hold.
+    pub is_strict: bool,
+    pub doubt: Doubt,
+    pub output: Vec<u8>,
+    pub events: Vec<Event>,
+    pub instructions: u64,
+    /// The instructions, and the work on large pieces of memory.
+    pub steps: u64,
+    pub frames: Vec<Frame>,
+    slots: Vec<Datum>,
+    /// The objects on the stack, oldest first.
+    pub locals: Vec<u64>,
+    /// The function whose path is counted, how often it was called, and the count of each edge.
+    pub watched: Option<(Rc<Code>, u64, Vec<u64>)>,
+}
+
+pub struct Frame {
+    pub code: Rc<Code>,
+    /// The step that is running.
+    position: usize,
+    first_slot: usize,
+    pub first_local: usize,
+    /// The arguments past the named ones.
+    pub extra: Vec<(Type, Datum)>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(program: &'a Program, world: &'a mut World, options: &'a Options) -> Machine<'a> {
+        Machine {
+            program,
+            world,
+            options,
+            memory: Memory::new(program.space, options.memory),
+            is_strict: true,
+            doubt: None,
+            output: Vec::new(),
+            events: Vec::new(),
+            instructions: 0,
+            steps: 0,
+            frames: Vec::new(),
+            slots: Vec::new(),
+            locals: Vec::new(),
+            watched: None,
+        }
+    }
+
+    /// Runs a function until it returns. On an early ending, the frames stay as they were.
+    pub fn call_to_end(&mut self, code: Rc<Code>, arguments: Vec<Datum>) -> Running<Datum> {
+        self.enter(code, arguments, Vec::new())?;
+        loop {
+            let code = self.frame().code.clone();
+            let depth = self.frames.len();
+            while self.frames.len() == depth {
+                self.instructions += 1;
+                self.charge(1)?;
+                let step = &code.steps[self.frame().position];
+                if let Some(result) = self.execute(&code, step)? {
+                    return Ok(result);
+                }
+            }
+        }
+    }
+
+    pub fn place(&self) -> Option<(GlobalId, InstId)> {
+        self.frames.last().map(|frame| (frame.code.id, frame.code.steps[frame.position].id))
+    }
+
+    pub fn charge(&mut self, steps: u64) -> Running<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > self.options.steps {
+            return Err(Ending::Limit(format!("{} steps", self.options.steps)));
+        }
+        Ok(())
+    }
+
+    pub fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("a function is running")
+    }
+
+    /// The bits of a value that the program is about to rely on, as `role`.
+    pub fn defined(&self, value: &Datum, role: &str) -> Running<u128> {
+        match value {
+            Datum::Word(word) if word.undefined == 0 || !self.is_strict => Ok(word.bits),
+            Datum::Word(_) => undefined(format!("{role} is undef")),
+            Datum::Poison => undefined(format!("{role} is poison")),
+            Datum::Parts(_) => unsupported(format!("an aggregate as {role}")),
+        }
+    }
+
+    pub fn allocate_local(&mut self, size: u64, align: u64) -> Running<u64> {
+        self.charge(size / 64)?;
+        let address = self.memory.allocate(Region::Stack, size, align)?;
+        self.locals.push(address);
+        Ok(address)
+    }
+
+    pub fn free_locals(&mut self, kept: usize) {
+        for address in self.locals.drain(kept.min(self.locals.len())..) {
+            self.memory.free(address);
+        }
+    }
+
+    /// Gives the result once the outermost function returns.
+    fn execute(&mut self, code: &Code, step: &Step) -> Running<Option<Datum>> {
+        let (module, instruction) = (&self.program.module, &*step.operation.instruction);
+        let result = match instruction.opcode {
+            Opcode::Jump => return self.follow(code, step.edges[0]),
+            Opcode::Branch => {
+                let bit = self.defined(self.operand(step, 0)?, "the condition of a branch")?;
+                return self.follow(code, step.edges[usize::from(bit == 0)]);
+            }
+            Opcode::Switch => {
+                let value =
+                    Datum::of(self.defined(self.operand(step, 0)?, "the value of a switch")?);
+                let is_case =
+                    |case: &Operand| matches!(case, Operand::Constant(own) if *own == value);
+                let case = step.operands[1..].iter().position(is_case);
+                return self.follow(code, step.edges[case.map_or(0, |index| index + 1)]);
+            }
+            Opcode::IndirectBr => return self.follow(code, self.indirect_edge(code, step)?),
+            Opcode::Ret if step.operands.is_empty() => return self.leave(code, Datum::ZERO),
+            Opcode::Ret => return self.leave(code, self.operand(step, 0)?.clone()),
+            Opcode::Unreachable => return undefined("it reaches an unreachable instruction"),
+            Opcode::Call | Opcode::Invoke => match self.call(code, step)? {
+                Some(result) => result,
+                None => return Ok(None),
+            },
+            Opcode::Alloca => self.alloca(step)?,
+            Opcode::Load => {
+                let address = self.accessed(step, 0)?;
+                self.load(address, instruction.ty, &step.promise)?
+            }
+            Opcode::Store => {
+                let (value, address) = (self.operand(step, 0)?.clone(), self.accessed(step, 1)?);
+                self.store(address, step.operation.operand_type, &value)?;
+                Datum::ZERO
+            }
+            Opcode::Fence => Datum::ZERO,
+            Opcode::CmpXchg | Opcode::AtomicRmw => {
+                let address = self.accessed(step, 0)?;
+                self.atomic(instruction, address, &self.operands(step, 1..step.operands.len())?)?
+            }
+            Opcode::VaArg => {
+                let list = self.accessed(step, 0)?;
+                self.next_variadic(list, instruction.ty)?
+            }
+            _ => {
+                let mut operands = SmallVec::<[&Datum; 4]>::new();
+                for index in 0..step.operands.len() {
+                    operands.push(self.operand(step, index)?);
+                }
+                let mut doubt = self.doubt;
+                let result = compute::compute(module, &step.operation, &operands, &mut doubt)?;
+                drop(operands);
+                self.doubt = doubt;
+                self.kept_in_bounds(step, result)?
+            }
+        };
+        self.finish(code, step, result)
+    }
+
+    /// Keeps the result of a step, and goes on to the next.
+    fn finish(&mut self, code: &Code, step: &Step, result: Datum) -> Running<Option<Datum>> {
+        let result = self.hold_to(&step.promise, result, "the result")?;
+        let frame = self.frame();
+        let slot = frame.first_slot + step.slot;
+        frame.position += usize::from(step.edges.is_empty());
+        self.slots[slot] = result;
+        step.edges.first().map_or(Ok(None), |normal| self.follow(code, *normal))
+    }
+
+    fn follow(&mut self, code: &Code, index: usize) -> Running<Option<Datum>> {
+        let edge = &code.edges[index];
+        if let Some((watched, _, counts)) = &mut self.watched
+            && watched.id == code.id
+        {
+            counts[index] += 1;
+        }
+        // All phis read before any is written.
+        let values = edge.moves.iter().map(|(_, operand)| self.value(operand).cloned());
+        let values = values.collect::<Running<SmallVec<[Datum; 4]>>>()?;
+        self.instructions += values.len() as u64;
+        self.charge(values.len() as u64)?;
+        let frame = self.frame();
+        frame.position = edge.start;
+        let first = frame.first_slot;
+        edge.moves
+            .iter()
+            .zip(values)
+            .for_each(|((slot, _), value)| self.slots[first + slot] = value);
+        Ok(None)
+    }
+
+    fn indirect_edge(&self, code: &Code, step: &Step) -> Running<usize> {
+        let address = self.defined(self.operand(step, 0)?, "the address of a branch")?;
+        let label = self.program.label_at(address as u64).filter(|(id, _)| *id == code.id);
+        let is_target = |edge: &usize| {
+            label.is_some_and(|(_, name)| code.function[code.edges[*edge].to].address == Some(name))
+        };
+        let edge = step.edges.iter().copied().find(is_target);
+        edge.map_or_else(|| undefined("an indirect branch to none of its blocks"), Ok)
+    }
+
+    /// The result, unless the callee has a body, which then is the running function.
+    fn call(&mut self, code: &Code, step: &Step) -> Running<Option<Datum>> {
+        let (program, call) = (self.program, &*step.operation.instruction);
+        let address = self.defined(self.operand(step, 0)?, "the callee")? as u64;
+        let mut arguments = Vec::with_capacity(step.arguments.len());
+        for (index, contract) in step.arguments.iter().enumerate() {
+            let value = self.operand(step, index + 1)?.clone();
+            arguments.push(self.hold_to(contract, value, "an argument")?);
+        }
+        let type_of =
+            |index: usize| code.function.type_of(call.arguments()[index], program.module.context());
+        let callee = program.statics.get(&address).map(|global| global.id);
+        let Some(callee) = callee.and_then(|id| program.code(id)).transpose()? else {
+            let types: SmallVec<[Type; 8]> = (0..arguments.len()).map(type_of).collect();
+            return self.call_outside(step, address, &types, &arguments).map(Some);
+        };
+        let (parameters, context) = (callee.function.parameters(), program.module.context());
+        let agree = |a, b| a == b || context.is_pointer(a) && context.is_pointer(b);
+        if parameters.len() > arguments.len()
+            || parameters.iter().enumerate().any(|(index, own)| !agree(own.ty, type_of(index)))
+            || call.has_result() && !agree(call.ty, callee.function.result_type())
+        {
+            return undefined(format!(
+                "a call that does not fit the type of @{}",
+                program.name(callee.id)
+            ));
+        }
+        let extra = arguments.split_off(parameters.len()).into_iter().zip(parameters.len()..);
+        let extra = extra.map(|(value, index)| {
+            (
+                step.arguments[index].by_value.map_or_else(|| type_of(index), |_| Type::UNKNOWN),
+                value,
+            )
+        });
+        self.enter(callee.clone(), arguments, extra.collect()).map(|()| None)
+    }
+
+    fn enter(
+        &mut self,
+        code: Rc<Code>,
+        arguments: Vec<Datum>,
+        extra: Vec<(Type, Datum)>,
+    ) -> Running<()> {
+        if self.frames.len() >= self.options.depth {
+            return Err(Ending::Limit(format!("{} calls within one another", self.options.depth)));
+        }
+        self.memory.reserve(code.slots as u64 * SLOT_BYTES)?;
+        self.charge(code.slots as u64 / 64)?;
+        let (first_slot, first_local) = (self.slots.len(), self.locals.len());
+        for (contract, value) in code.parameters.iter().zip(arguments) {
+            let mut value = self.hold_to(contract, value, "an argument")?;
+            if let Some(ty) = contract.by_value {
+                let size = size_of(&self.program.module, ty)?;
+                let bytes =
+                    self.read(self.defined(&value, "a byval argument")? as u64, size, &[])?;
+                let copy = self.allocate_local(size, 64)?;
+                self.writable(copy, size)?.copy_from_slice(&bytes);
+                value = Datum::of(copy.into());
+            }
+            self.slots.push(value);
+        }
+        self.slots.resize(first_slot + code.slots, Datum::Poison);
+        if let Some((watched, calls, _)) = &mut self.watched {
+            *calls += u64::from(watched.id == code.id);
+        }
+        self.frames.push(Frame { code, position: 0, first_slot, first_local, extra });
+        Ok(())
+    }
+
+    fn leave(&mut self, code: &Code, result: Datum) -> Running<Option<Datum>> {
+        let result = self.hold_to(&code.result, result, "the returned value")?;
+        let frame = self.frames.pop().expect("a function is running");
+        self.slots.truncate(frame.first_slot);
+        self.memory.release(code.slots as u64 * SLOT_BYTES);
+        self.free_locals(frame.first_local);
+        let Some(caller) = self.frames.last() else { return Ok(Some(result)) };
+        let (code, position) = (caller.code.clone(), caller.position);
+        self.finish(&code, &code.steps[position], result)
+    }
+
+    fn alloca(&mut self, step: &Step) -> Running<Datum> {
+        let module = &self.program.module;
+        let Detail::Alloca { ty, align } = step.operation.instruction.detail else {
+            return unsupported("this alloca");
+        };
+        let count = match step.operands.len() {
+            0 => 1,
+            _ => self.defined(self.operand(step, 0)?, "the size of an alloca")?,
+        };
+        let size = module.allocation_size(ty).map_or_else(|| size_of(module, ty), Ok)?;
+        let size = size.saturating_mul(count.try_into().unwrap_or(u64::MAX));
+        let align = align.or(module.alignment(ty)).map_or(1, |align| align.bytes());
+        Ok(Datum::of(self.allocate_local(size, align)?.into()))
+    }
+
+    /// The address of a load, a store or an atomic operation.
+    fn accessed(&mut self, step: &Step, index: usize) -> Running<u64> {
+        let instruction = &*step.operation.instruction;
+        let address = self.defined(self.operand(step, index)?, "the address")? as u64;
+        if let Some(align) =
+            instruction.access().align.filter(|own| !address.is_multiple_of(own.bytes()))
+        {
+            return undefined(format!("the address is not aligned to {} bytes", align.bytes()));
+        }
+        if self.options.stub_calls {
+            let stored = (index == 1).then(|| self.operand(step, 0).cloned()).transpose()?;
+            self.note_access(step, address, stored)?;
+        }
+        Ok(address)
+    }
+
+    /// Makes an `inbounds` address poison if it left its object.
+    fn kept_in_bounds(&mut self, step: &Step, result: Datum) -> Running<Datum> {
+        if !step.operation.instruction.flags.contains(Flags::INBOUNDS) {
+            return Ok(result);
+        }
+        let (&Datum::Word(Word { bits: base, .. }), Datum::Word(Word { bits: end, undefined: 0 })) =
+            (self.operand(step, 0)?, &result)
+        else {
+            return Ok(result);
+        };
+        if base == *end {
+            return Ok(result);
+        }
+        let Some((object, offset)) = self.object_at(base as u64)? else {
+            self.doubt = Some("arithmetic on a pointer to no live object");
+            return Ok(if base == 0 { Datum::Poison } else { result });
+        };
+        let is_inside = end.wrapping_sub(base - offset as u128) <= object.bytes.len() as u128;
+        Ok(if is_inside { result } else { Datum::Poison })
+    }
+
+    fn operands(&self, step: &Step, range: std::ops::Range<usize>) -> Running<Vec<Datum>> {
+        range.map(|index| self.operand(step, index).cloned()).collect()
+    }
+
+    fn operand<'s>(&'s self, step: &'s Step, index: usize) -> Running<&'s Datum> {
+        self.value(&step.operands[index])
+    }
+
+    fn value<'s>(&'s self, operand: &'s Operand) -> Running<&'s Datum> {
+        match operand {
+            Operand::Slot(slot) => {
+                Ok(&self.slots[self.frames[self.frames.len() - 1].first_slot + slot])
+            }
+            Operand::Constant(value) => Ok(value),
+            Operand::Faulty(ending) => Err(ending.clone()),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Runs functions, and tests whether one version of a function refines another.
+//!
+//! Each operation means what it means to the constant folder. Poison is tracked for each value and
+//! `undef` for each bit, and undefined behaviour ends a run at its instruction. Calls live on a
+//! stack of our own, so no program can overflow the native one.
+//!
+//! ```
+//! use passlens::interpreter::{Ending, Options, run};
+//!
+//! let module = passlens::read("define i8 @f(i8 %x) { %y = add nsw i8 %x, 1  ret i8 %y }").into_result()?;
+//! let f = module.find("f").unwrap();
+//! assert_eq!(run(&module, f, &["41"], &Options::default())?.ending, Ending::Returned("42".into()));
+//! assert_eq!(run(&module, f, &["127"], &Options::default())?.ending, Ending::Returned("poison".into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod access;
+mod code;
+mod compute;
+mod contract;
+mod datum;
+mod format;
+mod intrinsics;
+mod libc;
+mod literal;
+mod machine;
+mod memory;
+mod observation;
+mod outside;
+mod program;
+mod refinement;
+mod world;
+
+pub use refinement::{Checker, Counterexample, Scope, Verdict};
+
+use machine::Machine;
+use program::Program;
+use world::World;
+
+use crate::ir::{BlockId, GlobalId, InstId, Module};
+use crate::limits;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Instructions. Copying or clearing 64 bytes counts as one.
+    pub steps: u64,
+    /// Calls in progress.
+    pub depth: usize,
+    /// Bytes of live memory and of output.
+    pub memory: u64,
+    /// Decides what buffers hold and what unknown functions return.
+    pub seed: u64,
+    /// Makes up what unknown functions and external variables give, where a run would else end.
+    pub stub_calls: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            steps: limits::RUN_STEPS,
+            depth: limits::RUN_DEPTH,
+            memory: limits::RUN_BYTES,
+            seed: 0,
+            stub_calls: false,
+        }
+    }
+}
+
+/// How a run came to its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The result as a literal, or `void`.
+    Returned(String),
+    Exited(i32),
+    /// It trapped, aborted, or called an unknown function that does not return.
+    Aborted(String),
+    Undefined(String),
+    /// Which limit it reached.
+    Limit(String),
+    /// What the interpreter cannot run.
+    Unsupported(String),
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Ending::Returned(value) if value == "void" => write!(formatter, "returns"),
+            Ending::Returned(value) => write!(formatter, "returns {value}"),
+            Ending::Exited(status) => write!(formatter, "exits with status {status}"),
+            Ending::Aborted(how) => write!(formatter, "ends in {how}"),
+            Ending::Undefined(what) => write!(formatter, "has undefined behaviour: {what}"),
+            Ending::Limit(limit) => write!(formatter, "reaches the limit of {limit}"),
+            Ending::Unsupported(what) => {
+                write!(formatter, "needs {what}, which the interpreter does not have")
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Execution {
+    pub ending: Ending,
+    /// The instruction at which it ended, unless it returned.
+    pub place: Option<(GlobalId, InstId)>,
+    pub output: Vec<u8>,
+    /// Stubbed calls and volatile accesses, in order.
+    pub events: Vec<String>,
+    /// Executed in all functions, with phis and without debug records.
+    pub instructions: u64,
+    /// How often each block of the function was entered, recursion included. Zeros are left out.
+    pub blocks: Vec<(BlockId, u64)>,
+    pub edges: Vec<(BlockId, BlockId, u64)>,
+}
+
+/// The function or its arguments are not fit to run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct CallError {
+    pub message: String,
+}
+
+/// Calls a function with literals such as `-3`, `1.5`, `true`, `<1, 2>` or, for a pointer, `null`,
+/// `buffer`, `"text"` and `[i64 1, 2]`.
+pub fn run(
+    module: &Module,
+    function: GlobalId,
+    arguments: &[impl AsRef<str>],
+    options: &Options,
+) -> Result<Execution, CallError> {
+    let program = Program::new(module.clone(), None);
+    let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
+    let mut world = World::new(&program, function, options.seed);
+    let arguments = literal::arguments(&program, &mut world, function, &arguments)?;
+    Ok(Machine::new(&program, &mut world, options).run(function, arguments).execution)
+}
+
+/// Runs the module's constructors and then `main`, which gets no argument beyond its name.
+pub fn run_main(module: &Module, options: &Options) -> Result<Execution, CallError> {
+    let main = module.find("main").filter(|id| module.function(*id).is_some_and(|f| f.has_body()));
+    let main = main.ok_or(CallError { message: "there is no function @main".into() })?;
+    let program = Program::new(module.clone(), None);
+    let mut world = World::new(&program, main, options.seed);
+    Ok(Machine::new(&program, &mut world, options).run_main(main).execution)
+}
+
+/// Anything that can end a run early gives the ending as its error.
+type Running<T> = Result<T, Ending>;
+
+fn undefined<T>(what: impl Into<String>) -> Running<T> {
+    Err(Ending::Undefined(what.into()))
+}
+
+fn unsupported<T>(what: impl Into<String>) -> Running<T> {
+    Err(Ending::Unsupported(what.into()))
+}

@@ -1,0 +1,184 @@
+//! What all runs of a module share: the addresses of its globals, its constants and its code.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Code, Operation};
+use super::datum::{self, Datum};
+use super::memory::{AddressSpace, Region};
+use super::{Running, compute, unsupported};
+use crate::ir::{
+    Constant, ConstantKind, Global, GlobalId, Instruction, Module, Name, Value, VariableKind,
+};
+use crate::limits;
+
+/// What an external array of no stated length gets.
+const UNSIZED_BYTES: u64 = 4096;
+
+pub struct Program {
+    pub module: Module,
+    pub space: AddressSpace,
+    /// By address.
+    pub statics: BTreeMap<u64, Static>,
+    addresses: FxHashMap<GlobalId, u64>,
+    /// The other version of the module, whose declarations may say more than ours.
+    pub other: Option<Module>,
+    code: RefCell<FxHashMap<GlobalId, Rc<Code>>>,
+    /// The blocks whose address was taken. They lie just below the region of the globals.
+    labels: RefCell<Vec<(GlobalId, Name)>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Static {
+    pub id: GlobalId,
+    pub size: u64,
+}
+
+impl Program {
+    /// A global that `earlier` has too gets the same address.
+    pub fn new(module: Module, earlier: Option<&Program>) -> Program {
+        let space = earlier.map_or_else(|| AddressSpace::of(&module), |earlier| earlier.space);
+        let known: FxHashMap<_, _> = (earlier.iter())
+            .flat_map(|own| own.statics.iter().map(|(at, it)| (own.name(it.id), (*at, it.size))))
+            .collect();
+        let last = earlier.and_then(|earlier| earlier.statics.last_key_value());
+        let mut next = last.map_or(space.start(Region::Static), |(at, last)| at + last.size);
+        let (mut statics, mut addresses) = (BTreeMap::new(), FxHashMap::default());
+        let context = module.context();
+        for id in context.global_ids() {
+            let (size, align) = extent(&module, id);
+            let same = known.get(&*context.bare_name(module.global_name(id)));
+            let address = match same {
+                Some((at, room)) if size <= *room && !statics.contains_key(at) => *at,
+                _ => {
+                    let at = (next + space.gap).next_multiple_of(align);
+                    if space.region(at.saturating_add(size)) != Some(Region::Static) {
+                        continue;
+                    }
+                    next = at + size;
+                    at
+                }
+            };
+            statics.insert(address, Static { id, size });
+            addresses.insert(id, address);
+        }
+        let (code, labels) = Default::default();
+        let other = earlier.map(|earlier| earlier.module.clone());
+        Program { module, space, statics, addresses, other, code, labels }
+    }
+
+    /// Without sigil.
+    pub fn name(&self, id: GlobalId) -> String {
+        self.module.context().bare_name(self.module.global_name(id)).into_owned()
+    }
+
+    /// The global that `address` lies in or just past, and where that starts.
+    pub fn static_at(&self, address: u64) -> Option<(u64, Static)> {
+        let (start, found) = self.statics.range(..=address).next_back()?;
+        (address - start <= found.size).then_some((*start, *found))
+    }
+
+    pub fn label_at(&self, address: u64) -> Option<(GlobalId, Name)> {
+        let index = (self.space.start(Region::Static) - 1).checked_sub(address)?;
+        self.labels.borrow().get(usize::try_from(index).ok()?).copied()
+    }
+
+    /// `None` for a function that has no body here.
+    pub fn code(&self, id: GlobalId) -> Option<Running<Rc<Code>>> {
+        if let Some(code) = self.code.borrow().get(&id) {
+            return Some(Ok(code.clone()));
+        }
+        let function = self.module.function(id).filter(|function| function.has_body())?;
+        if !function.has_valid_body() {
+            return Some(unsupported(format!("a valid body for @{}", self.name(id))));
+        }
+        let code = Rc::new(Code::new(self, id, function));
+        self.code.borrow_mut().insert(id, code.clone());
+        Some(Ok(code))
+    }
+
+    pub fn constant(&self, constant: Constant) -> Running<Datum> {
+        self.nested_constant(constant, 0)
+    }
+
+    /// Aliases can form a cycle, which `depth` ends.
+    fn nested_constant(&self, constant: Constant, depth: usize) -> Running<Datum> {
+        let (module, context) = (&self.module, self.module.context());
+        let ty = context.constant_type(constant);
+        let part = |part: &Constant| self.nested_constant(*part, depth + 1);
+        match context.constant_kind(constant) {
+            _ if depth > limits::NESTING_DEPTH => unsupported("a constant this deep"),
+            ConstantKind::Integer(bits) | ConstantKind::Float(bits) => Ok(Datum::of(*bits)),
+            ConstantKind::Zero if ty == crate::ir::Type::TOKEN => Ok(Datum::ZERO),
+            ConstantKind::Metadata(_) => Ok(Datum::ZERO),
+            ConstantKind::Zero => Datum::filled(module, ty, &mut |_, _| Datum::ZERO),
+            ConstantKind::Poison => Datum::filled(module, ty, &mut |_, _| Datum::Poison),
+            ConstantKind::Undef => {
+                Datum::filled(module, ty, &mut |_, own| Datum::undef(own.width()))
+            }
+            ConstantKind::Splat(element) => {
+                let element = part(element)?;
+                Datum::filled(module, ty, &mut |_, _| element.clone())
+            }
+            ConstantKind::Aggregate(parts) => {
+                parts.iter().map(part).collect::<Running<_>>().map(Datum::Parts)
+            }
+            ConstantKind::Bytes(bytes) => {
+                Ok(Datum::Parts(bytes.iter().map(|byte| Datum::of((*byte).into())).collect()))
+            }
+            ConstantKind::Global(id) => match (module.variable(*id), self.addresses.get(id)) {
+                (Some(alias), _) if alias.kind == VariableKind::Alias => {
+                    alias.initializer.as_ref().map_or_else(|| unsupported("this alias"), part)
+                }
+                (_, Some(address)) => Ok(Datum::of((*address).into())),
+                _ => unsupported(format!("room for @{}", self.name(*id))),
+            },
+            ConstantKind::BlockAddress(id, name) => Ok(Datum::of(self.label((*id, *name)).into())),
+            ConstantKind::Wrapped(_, parts) if parts.len() == 1 => part(&parts[0]),
+            ConstantKind::Expression(expression) => {
+                let values = expression.operands.iter().map(|operand| Value::from(*operand));
+                let instruction = Instruction::new(expression.opcode, ty, values)
+                    .with_flags(expression.flags)
+                    .with_detail(expression.detail.clone());
+                let type_of =
+                    |value: Value| context.constant_type(value.as_constant().unwrap_or(constant));
+                let operands = expression.operands.iter().map(part).collect::<Running<Vec<_>>>()?;
+                let operation = Operation::new(module, Rc::new(instruction), &type_of);
+                compute::compute(
+                    module,
+                    &operation,
+                    &operands.iter().collect::<Vec<_>>(),
+                    &mut None,
+                )
+            }
+            ConstantKind::Assembly(_) => unsupported("inline assembly"),
+            _ => datum::unsupported_type(module, ty),
+        }
+    }
+
+    fn label(&self, label: (GlobalId, Name)) -> u64 {
+        let mut labels = self.labels.borrow_mut();
+        let index = labels.iter().position(|own| *own == label).unwrap_or_else(|| {
+            labels.push(label);
+            labels.len() - 1
+        });
+        self.space.start(Region::Static) - 1 - index as u64
+    }
+}
+
+/// The size and the alignment. A pass may raise an alignment, so it is generous.
+fn extent(module: &Module, id: GlobalId) -> (u64, u64) {
+    let variable = match module.global(id) {
+        Some(Global::Function(_)) => return (0, 16),
+        Some(Global::Variable(variable)) => variable,
+        None => return (UNSIZED_BYTES, 64),
+    };
+    let size = module.allocation_size(variable.value_type);
+    let size = size.filter(|size| *size > 0 || variable.initializer.is_some());
+    let stated = module.context().attribute_text(variable.header.placement, "align");
+    let align = stated.and_then(|text| text.parse::<u32>().ok()).unwrap_or(1);
+    (size.unwrap_or(UNSIZED_BYTES), align.max(64).into())
+}

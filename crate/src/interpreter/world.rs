@@ -1,0 +1,175 @@
+//! All that lies outside a function: its caller's memory, and what unknown functions answer.
+//!
+//! Each part is made up when a run first needs it, to suit the type it is read with, and then kept.
+//! So a linked structure grows as it is walked, and a second run meets the same world.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use super::contract::Contract;
+use super::datum::Datum;
+use super::memory::{AddressSpace, Byte, Mark, Region};
+use super::program::Program;
+use super::{Running, literal};
+use crate::eval::{Scalar, Width};
+use crate::ir::{GlobalId, Module, Opcode, Type};
+
+/// A buffer's bytes before the pointer to it, and after.
+const LEAD_BYTES: u64 = 256;
+pub const BUFFER_BYTES: u64 = 2048;
+
+const FLOATS: [f64; 12] = [
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    0.1,
+    1e30,
+    -1e30,
+    1e-30,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::NAN,
+];
+
+pub struct World {
+    pub random: Rng,
+    space: AddressSpace,
+    /// The constants that the function compares with, which are the edges of its cases.
+    thresholds: Vec<i128>,
+    /// Out of 16 numbers, so many are small. Real code needs small ones to get far.
+    small_share: u8,
+    /// The size and the name of each buffer, by its start.
+    buffers: BTreeMap<u64, (u64, String)>,
+    bytes: FxHashMap<u64, Byte>,
+    /// By a text that tells the call.
+    pub answers: FxHashMap<String, Answer>,
+    /// Two arguments point to the same buffer.
+    pub has_aliases: bool,
+}
+
+#[derive(Clone)]
+pub struct Answer {
+    pub result: Datum,
+    pub writes: Vec<Write>,
+}
+
+/// A byte that an unknown function writes.
+#[derive(Clone, Copy)]
+pub struct Write {
+    /// The argument that `offset` is added to, unless that is an address itself.
+    pub argument: Option<usize>,
+    pub offset: u64,
+    pub bits: u8,
+}
+
+impl World {
+    pub fn new(program: &Program, function: GlobalId, seed: u64) -> World {
+        let context = program.module.context();
+        let tests = program.module.function(function).into_iter().flat_map(|function| {
+            let all = function.instructions().map(|id| &function[id]);
+            all.filter(|own| matches!(own.opcode, Opcode::ICmp(_) | Opcode::Switch))
+        });
+        let constants = tests
+            .flat_map(|test| &test.operands)
+            .filter_map(|own| context.as_signed(own.as_constant()?));
+        World {
+            random: Rng::with_seed(seed),
+            space: program.space,
+            thresholds: constants.take(256).collect(),
+            small_share: [15, 12, 8, 2][(seed % 4) as usize],
+            buffers: BTreeMap::new(),
+            bytes: FxHashMap::default(),
+            answers: FxHashMap::default(),
+            has_aliases: false,
+        }
+    }
+
+    /// Whether any run has taken input from it.
+    pub fn was_consulted(&self) -> bool {
+        !self.bytes.is_empty()
+            || self.answers.values().any(|own| own.result != Datum::ZERO || !own.writes.is_empty())
+    }
+
+    /// A value that keeps the promise, if a few tries find one.
+    pub fn draw(&mut self, module: &Module, ty: Type, promise: &Contract) -> Running<Datum> {
+        Datum::filled(module, ty, &mut |ty, scalar| {
+            if !module.context().is_pointer(ty) {
+                return Datum::of(self.number(scalar, promise));
+            }
+            let is_null = self.random.u8(..8) == 0 && promise.allows(0);
+            let name = format!("buffer {}", self.buffers.len() + 1);
+            Datum::of(if is_null { 0 } else { self.buffer(promise.dereferenceable, name).into() })
+        })
+    }
+
+    pub fn number(&mut self, scalar: Scalar, promise: &Contract) -> u128 {
+        let Scalar::Integer(width) = scalar else {
+            let value = match self.random.u8(..16) < self.small_share {
+                true => f64::from(self.random.i8(-20..60)) / 4.0,
+                false => FLOATS[self.random.u8(..FLOATS.len() as u8) as usize],
+            };
+            return literal::float_bits(value, scalar).unwrap_or(0);
+        };
+        (0..16).map(|_| self.integer(width)).find(|bits| promise.allows(*bits)).unwrap_or(0)
+    }
+
+    fn integer(&mut self, width: Width) -> u128 {
+        let random = &mut self.random;
+        let near = random.i8(-1..=1) as u128;
+        let bits = match random.u8(..8) {
+            0 | 1 if !self.thresholds.is_empty() => {
+                (self.thresholds[random.u32(..self.thresholds.len() as u32) as usize] as u128)
+                    .wrapping_add(near)
+            }
+            kind if random.u8(..16) < self.small_share => {
+                random.u8(..[2, 4, 12, 12][kind as usize % 4]).into()
+            }
+            0 | 2 => random.i8(-20..100) as u128,
+            1 | 3 => near,
+            4 | 5 => width.sign_bit().wrapping_add(near),
+            6 => (1u128 << random.u32(..width.bits())).wrapping_add(near),
+            _ => random.u128(..),
+        };
+        width.wrap(bits)
+    }
+
+    /// The pointer to a new buffer of at least this size; null once there is no room.
+    pub fn buffer(&mut self, size: u64, name: String) -> u64 {
+        let last = self.buffers.last_key_value().map(|(start, (size, _))| start + size);
+        let after = last.unwrap_or(self.space.start(Region::Input));
+        let start = (after + self.space.gap).next_multiple_of(LEAD_BYTES);
+        let size = size.max(BUFFER_BYTES).saturating_add(LEAD_BYTES);
+        if self.space.region(start.saturating_add(size)) != Some(Region::Input) {
+            return 0;
+        }
+        self.buffers.insert(start, (size, name));
+        start + LEAD_BYTES
+    }
+
+    /// The start and the size.
+    pub fn buffer_at(&self, address: u64) -> Option<(u64, u64)> {
+        let (start, (size, _)) = self.buffers.range(..=address).next_back()?;
+        (address - start <= *size).then_some((*start, *size))
+    }
+
+    /// The name of a buffer, and the offset from the pointer to it.
+    pub fn name_at(&self, address: u64) -> Option<(&str, i64)> {
+        let (start, _) = self.buffer_at(address)?;
+        Some((&self.buffers[&start].1, (address - start) as i64 - LEAD_BYTES as i64))
+    }
+
+    /// `byte`, unless that is undecided: then what is at `address`, which `proposal` may decide.
+    pub fn decided(&mut self, address: u64, byte: Byte, proposal: Option<Byte>) -> Byte {
+        if byte.mark != Mark::Undecided {
+            return byte;
+        }
+        // Bytes that are copied unseen read as small numbers later.
+        let mut drawn =
+            || Byte::of(if address.is_multiple_of(4) { self.random.u8(..8) } else { 0 });
+        *self.bytes.entry(address).or_insert_with(|| proposal.unwrap_or_else(&mut drawn))
+    }
+}
