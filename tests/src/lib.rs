@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod oracle;
+pub mod programs;
 
 use std::path::{Path, PathBuf};
 
