@@ -30,6 +30,7 @@ pub mod limits;
 pub mod manager;
 pub mod passes;
 mod reading;
+pub mod spirv;
 mod syntax;
 pub mod timeline;
 

@@ -6,6 +6,9 @@ pub const INPUT_BYTES: usize = 256 << 20;
 /// Levels of types, constants or metadata within one another. Code that walks them may recurse.
 pub const NESTING_DEPTH: usize = 200;
 
+/// SPIR-V constructs within one another, as in its specification.
+pub const CONSTRUCT_DEPTH: usize = 1023;
+
 /// Messages about one text; the rest are dropped.
 pub const DIAGNOSTICS: usize = 200;
 

@@ -24,13 +24,17 @@ pub fn read(text: &str) -> Reading {
             diagnostics: vec![Diagnostic::error(Span::default(), message)],
         };
     }
-    let (mut module, mut diagnostics) = syntax::read_module(text);
-    analysis::mark_faults(&mut module, &mut diagnostics);
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    Reading { module, diagnostics }
+    let (module, diagnostics) = syntax::read_module(text);
+    Reading::verified(module, diagnostics)
 }
 
 impl Reading {
+    pub(crate) fn verified(mut module: Module, mut diagnostics: Vec<Diagnostic>) -> Reading {
+        analysis::mark_faults(&mut module, &mut diagnostics);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        Reading { module, diagnostics }
+    }
+
     pub fn first_error(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| diagnostic.is_error())
     }

@@ -94,7 +94,7 @@ fn union_order(
 
 fn printed_names(version: Option<Version>) -> FxHashMap<BlockId, String> {
     let Some(Version { module, function }) = version else { return FxHashMap::default() };
-    let names = Printer::printed_block_names(function)
+    let names = Printer::printed_block_names(module, function)
         .into_iter()
         .map(|name| module.context().bare_name(name).into_owned());
     function.blocks().zip(names).collect()

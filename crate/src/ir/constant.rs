@@ -3,7 +3,7 @@
 use super::context::Interner;
 use super::{Context, Detail, Flags, GlobalId, Metadata, Name, Opcode, Symbol, Type, TypeKind};
 
-/// Equal constants have equal ids.
+/// Equal constants have equal ids, unless a SPIR-V module declares one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Constant(u32);
 
@@ -36,6 +36,8 @@ pub enum ConstantKind {
     Metadata(Metadata),
     /// Stands for a local name that nothing defines.
     Undefined(Name),
+    /// A SPIR-V id whose value passes do not know: a specialisation constant, a string, a type.
+    Declared(Symbol),
 }
 
 /// An instruction on constants, used as a constant.
@@ -57,11 +59,21 @@ pub enum InRange {
     Offsets(Symbol),
 }
 
-pub(super) type ConstantTable = Interner<Box<(Type, ConstantKind)>>;
+pub(super) type ConstantTable = Interner<Box<(Type, ConstantKind, Option<Symbol>)>>;
 
 impl Context {
     pub fn intern_constant(&self, ty: Type, kind: ConstantKind) -> Constant {
-        let (table, entry) = (&self.constants, (ty, kind));
+        self.tagged_constant(ty, kind, None)
+    }
+
+    /// A constant that equals only those with the same tag.
+    pub(crate) fn tagged_constant(
+        &self,
+        ty: Type,
+        kind: ConstantKind,
+        tag: Option<Symbol>,
+    ) -> Constant {
+        let (table, entry) = (&self.constants, (ty, kind, tag));
         Constant(
             table.get_full(&entry).unwrap_or_else(|| table.insert_full(Box::new(entry))).0 as u32,
         )
@@ -108,8 +120,13 @@ impl Context {
         self.intern_constant(ty, ConstantKind::Undef)
     }
 
+    /// In SPIR-V, which has no poison, this is `undef`.
     pub fn poison(&self, ty: Type) -> Constant {
-        self.intern_constant(ty, ConstantKind::Poison)
+        let lacks_poison = self.lacks_poison.get();
+        self.intern_constant(
+            ty,
+            if lacks_poison { ConstantKind::Undef } else { ConstantKind::Poison },
+        )
     }
 
     /// A vector of `element` in every lane, spelled out so that LLVM 14 reads it.

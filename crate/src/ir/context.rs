@@ -1,6 +1,6 @@
 //! The append-only tables that every version of a module shares.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use elsa::index_set::FrozenIndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -23,6 +23,7 @@ pub struct Context {
     symbols: Interner<String>,
     global_ids: RefCell<FxHashMap<Name, GlobalId>>,
     global_names: RefCell<Vec<Name>>,
+    pub(crate) lacks_poison: Cell<bool>,
     pub(super) types: TypeTable,
     pub(super) constants: ConstantTable,
     pub(super) attributes: AttributeTable,

@@ -133,6 +133,8 @@ impl Module {
     /// The bits that a value has.
     pub fn bit_size(&self, ty: Type) -> Option<u64> {
         match self.context.resolved(ty) {
+            // Each lane of a SPIR-V vector has an address of its own.
+            TypeKind::Integer(1) if self.is_spirv() => Some(8),
             TypeKind::Integer(bits) => Some(u64::from(*bits)),
             TypeKind::Float(kind) => Some(u64::from(kind.bits())),
             TypeKind::Pointer { space, .. } => {

@@ -6,7 +6,7 @@ use super::{
 };
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Effects: u8 {
         const READS = 1;
         const WRITES = 1 << 1;
@@ -133,7 +133,7 @@ impl Module {
             LandingPad | CleanupPad | Ret | Jump | Branch | Switch | IndirectBr | Unreachable => {
                 Effects::empty()
             }
-            Opaque => Effects::all(),
+            Opaque => instruction.operation().map_or(Effects::all(), |own| own.effects),
         };
         if instruction.opcode.is_terminator() || instruction.opcode.is_pad() {
             effects | Effects::PINNED

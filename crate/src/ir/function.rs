@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use slotmap::SlotMap;
 
-use super::{Attributes, Context, Header, Instruction, Name, Opcode, Symbol, Type, Value};
+use super::{Attributes, Context, Header, Instruction, Name, Opcode, Symbol, Term, Type, Value};
 use crate::diagnostic::Span;
 
 slotmap::new_key_type! {
@@ -62,9 +62,40 @@ pub struct Block {
     pub name: Name,
     /// The name by which `blockaddress` constants know this block, if any does.
     pub address: Option<Name>,
+    /// Set on the header of a SPIR-V construct.
+    pub merge: Option<Merge>,
+    /// The SPIR-V id that it was read with.
+    pub(crate) source: Option<Symbol>,
     pub span: Span,
     ends: Ends<InstId>,
     links: Links<BlockId>,
+}
+
+/// An `OpSelectionMerge` or an `OpLoopMerge`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Merge {
+    /// Where the construct ends.
+    pub block: BlockId,
+    /// Set for a loop.
+    pub continue_target: Option<BlockId>,
+    /// `Unroll`, `DontFlatten` and the like, with their parameters.
+    pub control: Rc<[Term]>,
+}
+
+impl Merge {
+    pub fn new(block: BlockId, continue_target: Option<BlockId>) -> Merge {
+        Merge { block, continue_target, control: [Term::word("None", 0)].into() }
+    }
+
+    pub fn is_loop(&self) -> bool {
+        self.continue_target.is_some()
+    }
+
+    /// The merge block, then any continue target.
+    pub fn targets(&self) -> impl Iterator<Item = BlockId> + use<> {
+        std::iter::once(self.block).chain(self.continue_target)
+    }
 }
 
 /// Why passes leave a function alone.
@@ -118,6 +149,7 @@ pub struct Function {
     pub(crate) use_orders: Vec<Symbol>,
     pub(crate) faults: Vec<Fault>,
     pub(crate) incomplete: bool,
+    pub(crate) is_graph: bool,
     /// Whether a pass has touched it, so that its numbers may no longer be in order.
     pub(crate) edited: bool,
     pub(crate) next_number: u32,
@@ -160,6 +192,7 @@ impl Function {
             use_orders: Vec::new(),
             faults: Vec::new(),
             incomplete: false,
+            is_graph: false,
             edited: false,
             next_number: 0,
             revision: Revision::default(),
@@ -191,6 +224,11 @@ impl Function {
 
     pub fn has_body(&self) -> bool {
         self.ends.first.is_some()
+    }
+
+    /// Whether this is an SPV_ARM_graph graph: one block, with pinned inputs and with outputs as roots.
+    pub fn is_graph(&self) -> bool {
+        self.is_graph
     }
 
     pub fn faults(&self) -> &[Fault] {

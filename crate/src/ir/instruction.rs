@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{
     Attachments, Attributes, BinaryOp, BlockId, CastOp, Constant, Flags, InstId, Metadata, Name,
-    Opcode, Ordering, Symbol, Type,
+    Opcode, Operation, Ordering, Symbol, Type,
 };
 use crate::diagnostic::Span;
 
@@ -61,6 +61,10 @@ pub struct Instruction {
     /// The debug location.
     pub location: Option<Metadata>,
     pub attachments: Attachments,
+    /// Those of SPIR-V. Two instructions are the same value only if these are equal.
+    pub decorations: Attributes,
+    /// The SPIR-V id that it, or what it is a copy of, was read with. Its `OpName` goes by that.
+    pub(crate) source: Option<Symbol>,
     pub span: Span,
 }
 
@@ -77,13 +81,15 @@ pub enum Detail {
         align: Option<Alignment>,
     },
     Access(Access),
-    /// The path of `extractvalue` and `insertvalue`.
+    /// The path of `extractvalue` and `insertvalue`, or the weights of a SPIR-V branch.
     Indices(Rc<[u32]>),
     Call(Rc<CallSite>),
     Debug(Rc<DebugRecord>),
     /// The blocks of a phi as they were written, if any was repeated.
     WrittenOrder(Rc<[BlockId]>),
     Opaque(Rc<[Piece]>),
+    /// An opaque or debug instruction of SPIR-V.
+    Operation(Rc<Operation>),
 }
 
 /// A power of two.
@@ -187,6 +193,8 @@ impl Instruction {
             name: Name::None,
             location: None,
             attachments: Attachments::NONE,
+            decorations: Attributes::NONE,
+            source: None,
             span: Span::default(),
         }
     }
@@ -260,7 +268,21 @@ impl Instruction {
     }
 
     pub fn is_terminator(&self) -> bool {
-        self.opcode.is_terminator() || self.opcode == Opcode::Opaque && !self.blocks.is_empty()
+        self.opcode.is_terminator()
+            || self.opcode == Opcode::Opaque
+                && (!self.blocks.is_empty() || self.operation().is_some_and(|own| own.ends_block))
+    }
+
+    pub fn operation(&self) -> Option<&Operation> {
+        match &self.detail {
+            Detail::Operation(operation) => Some(operation),
+            _ => None,
+        }
+    }
+
+    /// Whether this is the SPIR-V instruction, or the extended one, of that name.
+    pub fn is_operation(&self, title: &str) -> bool {
+        self.operation().is_some_and(|operation| operation.title() == title)
     }
 
     pub fn is_phi(&self) -> bool {

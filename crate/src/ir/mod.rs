@@ -8,6 +8,8 @@ mod attribute;
 mod constant;
 mod context;
 mod data_layout;
+mod declarations;
+mod dialect;
 mod editor;
 mod effects;
 mod function;
@@ -17,6 +19,7 @@ mod metadata;
 mod module;
 mod name;
 mod opcode;
+mod record;
 mod types;
 mod typing;
 
@@ -24,12 +27,14 @@ pub use attribute::{Attribute, AttributeValue, Attributes};
 pub use constant::{Constant, ConstantKind, Expression, InRange};
 pub use context::{Context, Symbol};
 pub use data_layout::DataLayout;
+pub(crate) use declarations::{Declarations, Frame, Item, Numbering};
+pub use dialect::Dialect;
 pub use editor::{
     Changes, Describer, Edit, Editor, Event, EventKind, Journal, ModuleEditor, NameManager, Origin,
     Place, Remark, RemarkKind,
 };
 pub use effects::{Effects, MemoryAccess, MemoryEffects};
-pub use function::{Block, BlockId, Entity, Fault, Function, InstId, Parameter, Revision};
+pub use function::{Block, BlockId, Entity, Fault, Function, InstId, Merge, Parameter, Revision};
 pub use instruction::{
     Access, Alignment, Bundle, CallSite, DebugArgument, DebugRecord, Detail, Instruction, Piece,
     Value,
@@ -37,9 +42,8 @@ pub use instruction::{
 pub use intrinsic::Intrinsic;
 pub use metadata::{Attachments, Field, FieldValue, Metadata, MetadataKind, Node};
 pub(crate) use module::Preamble;
-pub use module::{
-    Dialect, Flavour, Global, GlobalId, Header, Linkage, Module, Variable, VariableKind,
-};
+pub use module::{Flavour, Global, GlobalId, Header, Linkage, Module, Variable, VariableKind};
 pub use name::Name;
 pub use opcode::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Opcode, Ordering};
+pub use record::{Id, Operation, Record, Term};
 pub use types::{FloatKind, Type, TypeKind};

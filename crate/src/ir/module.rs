@@ -8,21 +8,14 @@ use strum::{EnumString, IntoStaticStr};
 
 use super::{
     Attachments, AttributeValue, Attributes, CastOp, Constant, ConstantKind, Context, DataLayout,
-    Function, Instruction, Metadata, Name, Opcode, Symbol, Type, TypeKind, Value,
+    Declarations, Dialect, Function, Instruction, Metadata, Name, Opcode, Symbol, Type, TypeKind,
+    Value,
 };
 use crate::diagnostic::Span;
 
 /// Means the same global in every version of a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GlobalId(pub(crate) u32);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Dialect {
-    #[default]
-    Llvm,
-}
 
 /// Which tools the module is written for. A pass writes only what those accept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +26,8 @@ pub struct Flavour {
     pub typed_pointers: bool,
     /// LLVM 15 or older, which says `readonly` and `argmemonly` for `memory(...)`.
     pub old_memory_attributes: bool,
+    /// The major and minor version of SPIR-V, if the module states it.
+    pub version: Option<(u8, u8)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -178,6 +173,8 @@ pub(crate) struct Preamble {
     pub next_group_number: u32,
     /// Use-list orders and ThinLTO summaries, which hold only until the module is edited.
     pub perishable: Vec<Symbol>,
+    /// Empty for LLVM IR.
+    pub declarations: Declarations,
 }
 
 /// One version of a program. A clone shares every function with the original.

@@ -336,6 +336,8 @@ bitflags::bitflags! {
         const UNWINDS_TO_BLOCK = 1 << 23;
         /// A `musttail` call that passes on its caller's variable arguments.
         const FORWARDS_VARARGS = 1 << 24;
+        /// A store that SPIR-V writes as the initializer of the variable just before it.
+        const INITIALIZER = 1 << 25;
 
         const FAST = 0b111_1111 << 8;
         /// The flags that make a result poison when they are not true.

@@ -98,7 +98,8 @@ impl Type {
 }
 
 pub(super) struct TypeTable {
-    kinds: Interner<Box<TypeKind>>,
+    /// Each with the tag that tells it from others of its kind.
+    kinds: Interner<Box<(TypeKind, Option<Symbol>)>>,
     bodies: RefCell<FxHashMap<Type, Type>>,
 }
 
@@ -112,7 +113,7 @@ impl Default for TypeTable {
             .chain([1, 8, 32, 64].map(Integer))
             .chain([Pointer { space: 0, pointee: None }])
         {
-            kinds.insert(Box::new(kind));
+            kinds.insert(Box::new((kind, None)));
         }
         TypeTable { kinds, bodies: RefCell::default() }
     }
@@ -120,13 +121,19 @@ impl Default for TypeTable {
 
 impl Context {
     pub fn intern_type(&self, kind: TypeKind) -> Type {
-        let kinds = &self.types.kinds;
+        self.tagged_type(kind, None)
+    }
+
+    /// A type of this kind that equals only those with the same tag. That is how SPIR-V's signed
+    /// integers, nominal structs and decorated arrays differ from their like.
+    pub(crate) fn tagged_type(&self, kind: TypeKind, tag: Option<Symbol>) -> Type {
+        let (kinds, kind) = (&self.types.kinds, (kind, tag));
         let index = kinds.get_full(&kind).unwrap_or_else(|| kinds.insert_full(Box::new(kind))).0;
         Type(index as u32)
     }
 
     pub fn type_kind(&self, ty: Type) -> &TypeKind {
-        &self.types.kinds[ty.0 as usize]
+        &self.types.kinds[ty.0 as usize].0
     }
 
     /// Like [`Context::type_kind`], but sees through the name of a struct that has a body.

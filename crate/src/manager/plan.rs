@@ -38,7 +38,7 @@ pub(super) fn plan(
     {
         let dialect = module.flavour().dialect;
         if !row.info.dialects.contains(&dialect) {
-            skipped = Some(format!("it does not apply to {}", <&str>::from(dialect)));
+            skipped = Some(format!("it does not apply to {}", dialect.title()));
         }
         let slot = |info: &Rc<PassInfo>, instance, by: Option<&str>| Slot {
             info: info.clone(),

@@ -4,6 +4,8 @@
 
 mod dominance;
 mod shape;
+mod spirv_types;
+mod structure;
 mod types;
 
 use std::rc::Rc;
@@ -40,7 +42,15 @@ pub(crate) fn verify_function(module: &Module, function: &Function) -> Vec<(Bloc
     if verifier.faults.is_empty() {
         let dominators = Dominators::new(Rc::new(Cfg::new(function)));
         verifier.check_shape(dominators.cfg());
-        verifier.check_types();
+        if module.is_spirv() {
+            if verifier.faults.is_empty() && module.is_structured(function) {
+                verifier.check_structure();
+            }
+            verifier.check_layout(&dominators);
+            verifier.check_spirv_types();
+        } else {
+            verifier.check_types();
+        }
         verifier.check_dominance(&dominators);
     }
     verifier.faults
@@ -60,6 +70,11 @@ impl Verifier<'_> {
         for id in function.instructions() {
             let values = function[id].operands.iter().filter_map(|operand| operand.as_entity());
             let blocks = function[id].blocks.iter().map(|block| Entity::Block(*block));
+            let merge = function[function.block_of(id)]
+                .merge
+                .iter()
+                .filter(|_| function.next(id).is_none());
+            let blocks = blocks.chain(merge.flat_map(|merge| merge.targets()).map(Entity::Block));
             if !values.chain(blocks).all(|entity| function.contains(entity)) {
                 self.fault(
                     id,

@@ -53,10 +53,12 @@ impl Verifier<'_> {
         // An instruction that we do not know may be a terminator.
         let last = function.last(block);
         if !last.is_some_and(|last| {
-            function[last].is_terminator() || function[last].opcode == Opcode::Opaque
+            function[last].is_terminator()
+                || function[last].opcode == Opcode::Opaque && !self.module.is_spirv()
         }) {
             let message = format!(
-                "expected a terminator such as br or ret at the end of {}",
+                "expected a terminator such as {} at the end of {}",
+                if self.module.is_spirv() { "OpBranch or OpReturn" } else { "br or ret" },
                 self.say.block(block)
             );
             self.fault(last.map_or(block.into(), crate::ir::Entity::from), message);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use passlens::spirv::Version;
 
 /// Shows what a compiler pass did. The passes are our own, named after their LLVM counterparts.
 #[derive(Parser)]
@@ -97,14 +98,21 @@ pub struct Passes {
 
 #[derive(Args)]
 pub struct Files {
-    /// The IR, or - for standard input
+    /// LLVM IR, SPIR-V assembly or a SPIR-V binary, or - for standard input
     pub file: PathBuf,
-    /// Writes to this file instead of standard output
+    /// Writes to this file instead of standard output. opt writes a binary to one that ends in .spv
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Refuses text that would be repaired with a warning
     #[arg(long)]
     pub strict: bool,
+    /// The version of SPIR-V assembly that states none, as in spv1.3 or vulkan1.2
+    #[arg(long, value_name = "ENV", value_parser = environment)]
+    pub target_env: Option<Version>,
+}
+
+fn environment(name: &str) -> Result<Version, &'static str> {
+    Version::of_environment(name).ok_or("expected spv1.0 to spv1.6, vulkan1.0 to vulkan1.4, or an OpenGL or OpenCL version such as opencl2.2")
 }
 
 #[derive(Args)]

@@ -3,9 +3,9 @@
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
-use passlens::diagnostic::Severity;
+use passlens::diagnostic::{Diagnostic, Severity};
 use passlens::ir::{GlobalId, Module};
-use passlens::limits;
+use passlens::{limits, spirv};
 
 use crate::arguments::Files;
 use crate::problem::{Problem, located};
@@ -13,19 +13,24 @@ use crate::problem::{Problem, located};
 /// So many messages are enough to go on with.
 const SHOWN_DIAGNOSTICS: usize = 10;
 
-/// A text, and what messages call it.
+/// An input, and what messages call it.
 pub struct Source {
     pub name: String,
+    /// Empty for a SPIR-V binary.
     pub text: String,
+    binary: Option<Vec<u8>>,
 }
 
 /// Prints warnings, and fails on errors.
 pub fn read_module(files: &Files) -> Result<Module, Problem> {
-    Source::open(&files.file)?.module(files.strict)
+    let mut module = Source::open(&files.file)?.module(files.strict)?;
+    files.target_env.inspect(|version| spirv::assume_version(&mut module, *version));
+    Ok(module)
 }
 
 pub fn find_function(module: &Module, name: &str) -> Result<GlobalId, Problem> {
-    let id = [name, name.trim_start_matches('@')].into_iter().find_map(|name| module.find(name));
+    let id =
+        [name, name.trim_start_matches(['@', '%'])].into_iter().find_map(|name| module.find(name));
     id.filter(|id| module.function(*id).is_some_and(|function| function.has_body()))
         .ok_or_else(|| Problem::usage(format!("there is no function '{name}' with a body")))
 }
@@ -35,12 +40,29 @@ impl Source {
         let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
         let bytes = read_bytes(path)
             .map_err(|error| Problem::input(format!("cannot read {name}: {error}")))?;
-        Ok(Source { name: name.into(), text: encoding_rs::UTF_8.decode(&bytes).0.into() })
+        if spirv::is_binary(&bytes) {
+            return Ok(Source { name: name.into(), text: String::new(), binary: Some(bytes) });
+        }
+        Ok(Source {
+            name: name.into(),
+            text: encoding_rs::UTF_8.decode(&bytes).0.into(),
+            binary: None,
+        })
+    }
+
+    /// A message about a binary names its word instead of a line.
+    pub fn locate(&self, diagnostic: &Diagnostic) -> String {
+        let level = if diagnostic.is_error() { "error" } else { "warning" };
+        match self.binary {
+            Some(_) => format!("{level}: {}: {diagnostic}", self.name),
+            None => located(diagnostic, &self.name, &self.text),
+        }
     }
 
     /// Prints warnings, and fails on errors.
     pub fn module(&self, is_strict: bool) -> Result<Module, Problem> {
-        let mut reading = passlens::read(&self.text);
+        let mut reading =
+            self.binary.as_deref().map_or_else(|| passlens::read(&self.text), spirv::read_binary);
         for diagnostic in reading
             .diagnostics
             .iter_mut()
@@ -53,10 +75,8 @@ impl Source {
         let has_error = reading.first_error().is_some();
         let shown =
             reading.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !has_error);
-        let messages: Vec<String> = shown
-            .take(SHOWN_DIAGNOSTICS)
-            .map(|diagnostic| located(diagnostic, &self.name, &self.text))
-            .collect();
+        let messages: Vec<String> =
+            shown.take(SHOWN_DIAGNOSTICS).map(|diagnostic| self.locate(diagnostic)).collect();
         if has_error {
             return Err(Problem::Input(messages.join("\n")));
         }
@@ -79,6 +99,14 @@ fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
+}
+
+/// As text, unless the name of the output ends in `.spv`.
+pub fn write_module(output: Option<&Path>, module: &Module) -> Result<(), Problem> {
+    match output.and_then(Path::extension).is_some_and(|extension| extension == "spv") {
+        true => write(output, spirv::write_binary(module).map_err(Problem::input)?),
+        false => write(output, passlens::print(module)),
+    }
 }
 
 pub fn write(output: Option<&Path>, text: impl AsRef<[u8]>) -> Result<(), Problem> {

@@ -13,7 +13,7 @@ pub fn run(arguments: &Opt) -> Result<(), Problem> {
         .run(&mut tracer)
         .map_err(Problem::input)?;
     tracer.finish();
-    files::write(arguments.files.output.as_deref(), &passlens::print(&module))?;
+    files::write_module(arguments.files.output.as_deref(), &module)?;
     // Freeing a large module takes a while, and the process is about to end.
     std::mem::forget(module);
     Ok(())

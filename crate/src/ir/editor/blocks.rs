@@ -83,6 +83,7 @@ impl Editor<'_> {
         for successor in self.distinct_successors(predecessor) {
             self.rename_incoming(successor, block, predecessor);
         }
+        self.move_selection(block, predecessor);
         self.discard_block(block, EventKind::MergedInto(predecessor));
     }
 
@@ -98,6 +99,7 @@ impl Editor<'_> {
         for successor in self.distinct_successors(tail) {
             self.rename_incoming(successor, block, tail);
         }
+        self.move_selection(block, tail);
         self.insert(Place::End(block), Instruction::jump(tail), first);
         tail
     }
@@ -177,6 +179,7 @@ impl Editor<'_> {
     }
 
     fn discard_block(&mut self, block: BlockId, fate: EventKind) {
+        self.set_merge(block, None);
         self.record(block, fate);
         let function = self.write(Changes::CONTROL_FLOW);
         function.unlink_block(block);

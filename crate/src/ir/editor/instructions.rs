@@ -110,6 +110,15 @@ impl Editor<'_> {
         self.write(changes).set_instruction(id, new);
         self.add_to_indices(id);
         self.record(id, EventKind::Changed);
+        // A selection ends with its choice.
+        let (block, chooses) =
+            (self.block_of(id), matches!(self[id].opcode, Opcode::Branch | Opcode::Switch));
+        if old.is_terminator()
+            && !chooses
+            && self[block].merge.as_ref().is_some_and(|own| !own.is_loop())
+        {
+            self.set_merge(block, None);
+        }
     }
 
     /// Puts `new` in the place of an instruction, keeping its identity, name, users and debug location.

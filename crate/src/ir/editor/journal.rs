@@ -110,6 +110,7 @@ impl Describer<'_> {
             ConstantKind::Undef => "undef".into(),
             ConstantKind::Poison => "poison".into(),
             ConstantKind::Global(id) => self.global(*id),
+            ConstantKind::Declared(id) => format!("%{}", context.text(*id)),
             _ => "a constant".into(),
         }
     }
@@ -119,14 +120,19 @@ impl Describer<'_> {
     }
 
     pub fn global(&self, id: GlobalId) -> String {
-        format!("@{}", self.module.context().bare_name(self.module.global_name(id)))
+        let sigil = if self.module.is_spirv() { '%' } else { '@' };
+        format!("{sigil}{}", self.module.context().bare_name(self.module.global_name(id)))
     }
 
     pub fn entity(&self, entity: impl Into<Entity>) -> String {
         match entity.into() {
             gone if !self.function.contains(gone) => "something since removed".into(),
             Entity::Instruction(id) if self.function[id].name == Name::None => {
-                format!("the {}", self.function[id].opcode.name())
+                let instruction = &self.function[id];
+                format!(
+                    "the {}",
+                    instruction.operation().map_or(instruction.opcode.name(), |own| own.title())
+                )
             }
             entity => {
                 format!("%{}", self.module.context().bare_name(self.function.name_of(entity)))

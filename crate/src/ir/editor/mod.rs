@@ -6,6 +6,7 @@
 mod blocks;
 mod instructions;
 mod journal;
+mod merges;
 mod module;
 mod names;
 mod uses;
@@ -49,6 +50,8 @@ pub struct Editor<'m> {
     changes: Changes,
     uses: OnceCell<RefCell<UseIndex>>,
     predecessors: OnceCell<PredecessorIndex>,
+    /// From merge blocks and continue targets to their headers.
+    headers: OnceCell<rustc_hash::FxHashMap<BlockId, BlockId>>,
     names: Option<NameManager>,
     /// `None` when nobody is watching.
     journal: Option<Journal>,
@@ -78,6 +81,7 @@ impl<'m> Editor<'m> {
             changes: Changes::empty(),
             uses: OnceCell::new(),
             predecessors: OnceCell::new(),
+            headers: OnceCell::new(),
             names: None,
             journal: recording.then(Journal::default),
             reason: None,

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use super::{Changes, Editor, Journal, Remark, RemarkKind};
-use crate::ir::{Global, GlobalId, Module, Name};
+use crate::ir::{Function, Global, GlobalId, Module, Name};
 
 /// What one pass did to one global, or had to say about it.
 #[derive(Clone, Debug)]
@@ -143,6 +143,18 @@ impl Module {
         }
     }
 
+    /// A changed copy of a function, which the module does not get.
+    #[allow(dead_code)]
+    pub(crate) fn edited_copy(
+        &self,
+        id: GlobalId,
+        edit: impl FnOnce(&mut Editor),
+    ) -> Option<Rc<Function>> {
+        let mut editor = Editor::new(self, id, self.function(id)?.clone(), false);
+        edit(&mut editor);
+        Some(editor.function)
+    }
+
     /// A count that grows with every edit of one of these kinds.
     pub(crate) fn revision(&self, kinds: Changes) -> u32 {
         kinds.iter().map(|kind| self.revisions[kind.bits().ilog2() as usize]).sum()
@@ -152,5 +164,7 @@ impl Module {
         let id = self.context().find_global_id(name);
         // A name that is used but not defined is taken too.
         id.is_some_and(|id| self.global_name(id) == name)
+            || self.is_spirv()
+                && self.declarations().taken.contains(&*self.context().bare_name(name))
     }
 }

@@ -29,7 +29,7 @@ impl NameManager {
     pub fn fresh(&mut self, module: &Module, prefix: &str) -> Name {
         let mut count = self.counters.get(prefix).copied().unwrap_or(0);
         loop {
-            let candidate = module.context().symbol(&format!("{prefix}{count}"));
+            let candidate = spelled(module, &format!("{prefix}{count}"));
             count += 1;
             if self.claim(module, candidate) {
                 self.counters.insert(prefix.to_owned(), count);
@@ -41,6 +41,7 @@ impl NameManager {
 
     /// `wanted` if it is free, and otherwise `wanted` with a count.
     pub fn unique(&mut self, module: &Module, wanted: Symbol) -> Name {
+        let wanted = spelled(module, module.context().text(wanted));
         if self.promised.remove(&wanted) || self.claim(module, wanted) {
             return Name::Text(wanted);
         }
@@ -54,5 +55,13 @@ impl NameManager {
 
     fn claim(&mut self, module: &Module, symbol: Symbol) -> bool {
         !module.has_global_named(Name::Text(symbol)) && self.taken.insert(symbol)
+    }
+}
+
+/// SPIR-V's ids have only letters, digits and underscores.
+fn spelled(module: &Module, name: &str) -> Symbol {
+    match module.is_spirv() {
+        true => module.context().symbol(&name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")),
+        false => module.context().symbol(name),
     }
 }

@@ -57,6 +57,9 @@ impl Printer<'_> {
                 self.token(TokenKind::String, context.text(*text));
             }
             ConstantKind::Metadata(metadata) => self.metadata(*metadata),
+            ConstantKind::Declared(id) => {
+                self.name(TokenKind::Local, Identity::Spelling, "%", crate::ir::Name::Text(*id))
+            }
             ConstantKind::Undefined(name) => {
                 self.name(TokenKind::Local, Identity::Spelling, "%", *name)
             }

@@ -1,0 +1,86 @@
+//! What a SPIR-V module has outside the bodies of its functions.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Attributes, Constant, GlobalId, Id, Name, Record, Type};
+
+/// No pass changes this. What passes removed, renamed or made is worked in when the module is written.
+#[derive(Clone, Default)]
+pub(crate) struct Declarations {
+    /// In the order of the input.
+    pub items: Vec<Item>,
+    /// The item that defines each id.
+    pub places: FxHashMap<Id, usize>,
+    pub types: FxHashMap<Id, Type>,
+    pub type_ids: FxHashMap<Type, Id>,
+    /// Images, samplers, logical pointers and the like, and the aggregates that hold one.
+    pub handles: FxHashSet<Type>,
+    pub constants: FxHashMap<Id, Constant>,
+    pub constant_ids: FxHashMap<Constant, Id>,
+    /// The id of each function and variable, and the name that it was given for it.
+    pub globals: FxHashMap<GlobalId, (Id, Name)>,
+    /// By target. Those of a struct's members have keys such as `2 Offset`.
+    pub decorations: FxHashMap<Id, Attributes>,
+    /// Debug instructions that stood where a block cannot hold them, by the id that came next.
+    pub leads: FxHashMap<Id, Vec<Record>>,
+    /// Every id of the input, which nothing new may take.
+    pub taken: FxHashSet<Id>,
+    /// What pictures call the ids that are only numbers.
+    pub friendly: FxHashMap<Id, Id>,
+    pub capabilities: Vec<Id>,
+    pub numbering: Numbering,
+}
+
+#[derive(Clone)]
+pub(crate) enum Item {
+    Record(Record),
+    Function(GlobalId, Box<Frame>),
+}
+
+/// The instructions around the body of a function or a graph.
+#[derive(Clone)]
+pub(crate) struct Frame {
+    pub definition: Record,
+    pub parameters: Vec<Record>,
+    /// Debug instructions after the last block.
+    pub tail: Vec<Record>,
+}
+
+/// What a binary said of itself. Empty for assembly.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Numbering {
+    pub generator: u32,
+    pub bound: u32,
+    pub numbers: FxHashMap<Id, u32>,
+}
+
+impl Declarations {
+    pub fn definition(&self, id: &str) -> Option<&Record> {
+        Some(match &self.items[*self.places.get(id)?] {
+            Item::Record(record) => record,
+            Item::Function(_, frame) => &frame.definition,
+        })
+    }
+
+    pub fn type_definition(&self, ty: Type) -> Option<&Record> {
+        self.definition(self.type_ids.get(&ty)?)
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Record(record) => Some(record),
+            Item::Function(..) => None,
+        })
+    }
+
+    pub fn frame(&self, function: GlobalId) -> Option<&Frame> {
+        match &self.items[*self.places.get(&self.globals.get(&function)?.0)?] {
+            Item::Function(_, frame) => Some(frame),
+            Item::Record(_) => None,
+        }
+    }
+
+    pub fn has_capability(&self, name: &str) -> bool {
+        self.capabilities.iter().any(|own| **own == *name)
+    }
+}

@@ -1,0 +1,116 @@
+//! Global variables, and what the decorations say about memory.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Lifter, storage_class};
+use crate::ir::{ConstantKind, Global, Header, Id, Record, Type, TypeKind, Variable, VariableKind};
+
+#[derive(Default)]
+pub(super) struct Memory {
+    has_addresses: bool,
+    /// The storage classes in which a load may see what this invocation did not store.
+    volatile: FxHashSet<u32>,
+    /// How many variables have each descriptor set and binding.
+    bindings: FxHashMap<[String; 2], u32>,
+}
+
+impl Memory {
+    /// Whether pointers of this storage class are no values that a phi could choose between.
+    pub fn is_logical(&self, space: u32) -> bool {
+        !self.has_addresses && space != storage_class("PhysicalStorageBuffer")
+    }
+
+    pub fn has_volatile(&self) -> bool {
+        !self.volatile.is_empty()
+    }
+
+    pub fn is_volatile(&self, space: u32) -> bool {
+        self.volatile.contains(&space)
+    }
+}
+
+impl<'r> Lifter<'r> {
+    pub(super) fn survey_memory(&self, records: &[Record]) -> Memory {
+        let mut memory = Memory {
+            has_addresses: self.declared.has_capability("Addresses"),
+            ..Memory::default()
+        };
+        for record in records {
+            let is_variable = record.name.contains("Variable");
+            if let Some(binding) = self.binding(record.result.as_ref()).filter(|_| is_variable) {
+                *memory.bindings.entry(binding).or_default() += 1;
+            }
+            // A pointer can pass through calls, so one such decoration counts for its whole class.
+            let says = |word| {
+                record.name.contains("Decorate")
+                    && record.terms.iter().any(|term| term.spelling() == word)
+            };
+            if says("Volatile") || says("Coherent") {
+                let target = record.id(0).and_then(|id| self.definitions.get(&**id));
+                let own = target.filter(|own| own.name == "OpVariable").and_then(|own| own.bits(0));
+                let buffers = ["Uniform", "StorageBuffer", "PhysicalStorageBuffer", "Image"]
+                    .map(storage_class);
+                memory.volatile.extend(own.map_or(buffers.to_vec(), |class| vec![class as u32]));
+            }
+            // These change under the invocation when it demotes itself or is repacked.
+            let is_moving =
+                |name: &str| name.starts_with("DemoteToHelper") || name.starts_with("RayTracing");
+            if record.name == "OpCapability" && is_moving(record.spelling(0)) {
+                memory.volatile.insert(storage_class("Input"));
+            }
+        }
+        memory
+    }
+
+    pub(super) fn declare_variable(&mut self, record: &Record, id: &Id) {
+        let (context, ty, name) = (self.context, self.result_type(record), self.global_name(id));
+        let (attributes, class) = (self.decorations(Some(id)), record.spelling(0));
+        if class == "Function" {
+            self.error(record.span, "expected a variable of the class Function inside a function");
+        }
+        let pointee = match context.type_kind(ty) {
+            TypeKind::Pointer { pointee: Some(pointee), .. } => *pointee,
+            _ => Type::UNKNOWN,
+        };
+        let shares_binding =
+            self.binding(Some(id)).and_then(|own| self.memory.bindings.get(&own)) > Some(&1);
+        let is_block =
+            context.has_attribute(self.decorations(self.declared.type_ids.get(&pointee)), "Block");
+        let kind = match class {
+            _ if shares_binding || context.has_attribute(attributes, "Aliased") => {
+                VariableKind::Alias
+            }
+            "Workgroup" if is_block || pointee == Type::UNKNOWN => VariableKind::Alias,
+            _ if self.memory.is_volatile(record.bits(0).unwrap_or(0) as u32) => {
+                VariableKind::Global
+            }
+            "Input" | "UniformConstant" | "PushConstant" => VariableKind::Constant,
+            "Uniform" if is_block => VariableKind::Constant,
+            _ => VariableKind::Global,
+        };
+        let address_space = record.bits(0).unwrap_or(0) as u32;
+        let header = Header {
+            name,
+            linkage: self.linkage(id),
+            address_space,
+            span: record.span,
+            ..Header::default()
+        };
+        let variable =
+            Variable { header, kind, value_type: pointee, initializer: None, attributes };
+        let global = context.global_id(name);
+        self.module.globals.insert(global, Global::Variable(Rc::new(variable)));
+        self.declared.globals.insert(global, (id.clone(), name));
+        self.declared
+            .constants
+            .insert(id.clone(), context.intern_constant(ty, ConstantKind::Global(global)));
+    }
+
+    fn binding(&self, id: Option<&Id>) -> Option<[String; 2]> {
+        let text = |key| self.context.attribute_text(self.decorations(id), key).map(str::to_owned);
+        let binding = text("Binding")?;
+        Some([text("DescriptorSet").unwrap_or_default(), binding])
+    }
+}
