@@ -18,8 +18,8 @@ pub const PIPELINE_ROWS: usize = 1000;
 /// Managers and presets within one another.
 pub const PIPELINE_DEPTH: usize = 16;
 
-/// Instructions in a function, past which nothing more is inlined into it.
-pub const INLINED_FUNCTION_SIZE: usize = 50_000;
+/// Instructions in a function, past which inlining, unrolling and unswitching add no more.
+pub const GROWN_FUNCTION_SIZE: usize = 50_000;
 
 /// Instructions in one run of the interpreter, unless its options say otherwise.
 pub const RUN_STEPS: u64 = 1_000_000_000;

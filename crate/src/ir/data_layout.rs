@@ -11,11 +11,13 @@ use super::{Alignment, Module, Type, TypeKind};
 /// A parsed `target datalayout`. [`Module`] answers the questions about types.
 #[derive(Clone, Debug)]
 pub struct DataLayout {
-    pub(crate) big_endian: bool,
+    /// False where the text has no layout, and that of the usual 64-bit machines is assumed.
+ pub(crate) is_stated: bool,
+ pub(crate) big_endian: bool,
     pub(crate) alloca_space: u32,
     pub(crate) program_space: u32,
     pub(crate) global_space: u32,
-    native_widths: Vec<u32>,
+    
     non_integral_spaces: Vec<u32>,
     pointers: BTreeMap<u32, PointerLayout>,
     /// From a kind (`i`, `f` or `v`) and a width to the alignment in bytes.
@@ -39,29 +41,30 @@ struct StructLayout {
 }
 
 impl Default for DataLayout {
-    /// The defaults of LLVM's language reference.
     fn default() -> DataLayout {
-        DataLayout {
+        DataLayout { is_stated: false, ..DataLayout::parse("i64:64-i128:128") }
+    }
+}
+
+impl DataLayout {
+    /// The defaults of LLVM's language reference, which a stated layout amends.
+    fn base() -> DataLayout {
+        DataLayout { is_stated: true,
             big_endian: false,
             alloca_space: 0,
             program_space: 0,
             global_space: 0,
-            native_widths: Vec::new(),
+            
             non_integral_spaces: Vec::new(),
             pointers: [(0, PointerLayout { bits: 64, align: 8, index_bits: 64 })].into(),
             alignments: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)]
                 .map(|(bits, align)| (('i', bits), align))
                 .into(),
             aggregate_alignment: 1,
-            structs: RefCell::default(),
-        }
-    }
-}
-
-impl DataLayout {
+            structs: RefCell::default(), } }
     /// Entries that we do not know are skipped, since they cannot change a size.
     pub(crate) fn parse(text: &str) -> DataLayout {
-        let mut layout = DataLayout::default();
+        let mut layout = DataLayout::base();
         for entry in text.split('-') {
             let (kind, rest) = entry
                 .split_at(entry.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(entry.len()));
@@ -73,7 +76,7 @@ impl DataLayout {
                 ("A", [space]) => layout.alloca_space = *space,
                 ("P", [space]) => layout.program_space = *space,
                 ("G", [space]) => layout.global_space = *space,
-                ("n", widths) => layout.native_widths = widths.to_vec(),
+                
                 ("ni", [_, spaces @ ..]) => layout.non_integral_spaces.extend(spaces),
                 ("a", [_, align, ..]) => layout.aggregate_alignment = bytes(*align),
                 ("i" | "f" | "v", [bits, align, ..]) => {
@@ -108,9 +111,7 @@ impl DataLayout {
         self.pointer(space).index_bits
     }
 
-    pub fn is_native_width(&self, bits: u32) -> bool {
-        self.native_widths.contains(&bits)
-    }
+    
 
     /// Whether a pointer of this space survives a trip through an integer.
     pub fn is_integral(&self, space: u32) -> bool {

@@ -1,6 +1,6 @@
 //! Names every global, argument, block and value that has only a number.
 
-use crate::ir::{Editor, Entity, GlobalId, ModuleEditor, Name, NameManager};
+use crate::ir::{Editor, Entity, GlobalId, Intrinsic, ModuleEditor, Name, NameManager};
 use crate::manager::PassContext;
 
 pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
@@ -32,7 +32,12 @@ fn name_locals(editor: &mut Editor) {
     let arguments =
         (0..editor.parameters().len() as u32).map(|index| (Entity::Argument(index), "arg"));
     let blocks = editor.blocks().map(|block| (Entity::Block(block), "bb"));
-    let values = editor.instructions().map(|id| (Entity::Instruction(id), "v"));
+    // LLVM upgrades some old intrinsics to ones without a result, and those cannot have a name.
+    let may_lose_result = |id| {
+        !editor.is_used(id) && editor.module().intrinsic(&editor[id]) == Some(Intrinsic::Other)
+    };
+    let values = editor.instructions().filter(|id| !may_lose_result(*id));
+    let values = values.map(|id| (Entity::Instruction(id), "v"));
     let unnamed: Vec<_> = arguments
         .chain(blocks)
         .chain(values)

@@ -1,7 +1,8 @@
 //! Finds the values that are constant on every path that can run, puts the constants in their place,
-//! folds the branches on them and deletes the blocks that can never run.
+//! folds the branches on them and deletes the blocks that can never run. A signed operation
+//! whose operands are then known not to be negative becomes unsigned.
 
-use super::utils::cfg;
+use super::utils::{bits, cfg};
 use super::utils::propagate::{self, Fact};
 use crate::analysis::Cfg;
 use crate::ir::Editor;
@@ -13,6 +14,11 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     solution.apply(editor);
     if !editor.blocks().all(|block| solution.runs(block)) {
         let graph = context.force::<Cfg>(editor);
-        cfg::remove_unreachable(editor, &graph);
+        cfg::remove_unreachable(editor, &graph); }
+    for id in editor.instructions().collect::<Vec<_>>() {
+        if let Some(unsigned) = bits::unsigned_form(editor, &editor[id]) {
+            editor.remark(id, |say| format!("no operand of {} can be negative", say.value(id)));
+            editor.modify(id, |own| own.opcode = unsigned);
+        }
     }
 }

@@ -4,7 +4,8 @@ use super::*;
 use crate::analysis::{
     AliasAnalysis, CallGraph, Cfg, Dominators, Frontiers, Liveness, Loops, PostDominators,
 };
-use crate::manager::{PassInfo, Preserves, Registry};
+use crate::limits;
+use crate::manager::{PassInfo, PassOptions, Preserves, Registry};
 
 /// The file `examples/NAME.ll`. What the pass makes of it is in `tests/expected/examples`.
 macro_rules! example {
@@ -16,7 +17,8 @@ macro_rules! example {
 /// All our passes, analyses and presets. More can be added to it.
 pub fn registry() -> Registry {
     let mut registry = Registry::default();
-    for info in analyses().into_iter().chain(transforms()) {
+    for info in [analyses(), scalar(), loops(), lowering(), interprocedural()].into_iter().flatten()
+    {
         registry.register(info).expect("the table names each pass once");
     }
     for (name, title, pipeline) in PRESETS {
@@ -25,7 +27,29 @@ pub fn registry() -> Registry {
     registry
 }
 
-const PRESETS: &[(&str, &str, &str)] = &[("default", "Default", "mem2reg,sccp,simplifycfg,dce")];
+const PRESETS: &[(&str, &str, &str)] = &[
+    (
+        "default",
+        "Default",
+        "sroa,early-cse,sccp,simplifycfg,instcombine,jump-threading,licm,gvn,dse,adce,simplifycfg",
+    ),
+    ("into-ssa", "Into SSA", "mem2reg,sccp,simplifycfg,dce"),
+    (
+        "loop-passes",
+        "Loops",
+        "sroa,simplifycfg,loop-rotate,licm,simple-loop-unswitch,loop-deletion,loop-unroll,instcombine,simplifycfg",
+    ),
+    (
+        "whole-module",
+        "Across functions",
+        "sroa,ipsccp,function-attrs,inline,sroa,instcombine,simplifycfg,globaldce",
+    ),
+    (
+        "gpu-lowering",
+        "GPU lowering",
+        "sroa,break-constant-expr,lower-switch,fix-irreducible,single-return<structured>,break-crit-edges",
+    ),
+];
 
 fn analyses() -> Vec<PassInfo> {
     vec![
@@ -53,7 +77,7 @@ fn analyses() -> Vec<PassInfo> {
     ]
 }
 
-fn transforms() -> Vec<PassInfo> {
+fn scalar() -> Vec<PassInfo> {
     vec![
         PassInfo::function("dce", "Deletes instructions that have no effect and no use", |_| {
             dce::run
@@ -77,6 +101,115 @@ fn transforms() -> Vec<PassInfo> {
         )
         .flag("fast", "Only deletes, folds and merges")
         .example(example!("simplifycfg")),
+        PassInfo::function("sroa", "Cuts structs and arrays on the stack into SSA values", |_| {
+            sroa::run
+        })
+        .requires(&["dominators"])
+        .preserves(Preserves::Cfg)
+        .example(example!("sroa")),
+        PassInfo::function(
+            "instcombine",
+            "Rewrites instructions into fewer and canonical ones",
+            |_| instcombine::run,
+        )
+        .requires(&["cfg", "alias"])
+        .example(example!("instcombine")),
+        PassInfo::function("early-cse", "Replaces instructions that repeat one above them", |_| {
+            early_cse::run
+        })
+        .requires(&["dominators"])
+        .preserves(Preserves::Cfg)
+        .example(example!("early-cse")),
+        PassInfo::function(
+            "gvn",
+            "Replaces repeated values, and loads whose value is known",
+            |_| gvn::run,
+        )
+        .requires(&["dominators", "alias"])
+        .preserves(Preserves::Cfg)
+        .example(example!("gvn")),
+        PassInfo::function("reassociate", "Sorts the terms of sums and products", |_| {
+            reassociate::run
+        })
+        .requires(&["cfg"])
+        .preserves(Preserves::Cfg)
+        .example(example!("reassociate")),
+        PassInfo::function("dse", "Deletes stores that nothing reads", |_| dse::run)
+            .requires(&["alias"])
+            .preserves(Preserves::Cfg)
+            .example(example!("dse")),
+        PassInfo::function("adce", "Deletes all that no effect depends on, branches too", |_| {
+            adce::run
+        })
+        .requires(&["post-dominators"])
+        .example(example!("adce")),
+        PassInfo::function(
+            "jump-threading",
+            "Skips branches whose way is known from the way in",
+            |options| jump_threading::JumpThreading { threshold: threshold(options) },
+        )
+        .number("threshold", 6, "The most instructions that are copied, beside the test")
+        .example(example!("jump-threading")),
+        PassInfo::function("tailcallelim", "Turns tail recursion into a loop", |_| {
+            tailcallelim::run
+        })
+        .example(example!("tailcallelim")),
+    ]
+}
+
+fn loops() -> Vec<PassInfo> {
+    vec![
+        PassInfo::function(
+            "loop-simplify",
+            "Gives loops a preheader, one back edge and their own exits",
+            |_| loop_simplify::run,
+        )
+        .requires(&["loops"])
+        .example(example!("loop-simplify")),
+        PassInfo::function("lcssa", "Makes values leave loops through phis", |_| lcssa::run)
+            .requires(&["loops", "dominators"])
+            .preserves(Preserves::Cfg)
+            .example(example!("lcssa")),
+        PassInfo::function("licm", "Moves what is the same on every trip out of loops", |_| {
+            licm::run
+        })
+        .requires(&["loop-simplify", "lcssa", "loops", "dominators", "alias"])
+        .preserves(Preserves::Cfg)
+        .example(example!("licm")),
+        PassInfo::function(
+            "loop-rotate",
+            "Moves a loop's test from its top to its bottom",
+            |options| loop_rotate::LoopRotate { threshold: threshold(options) },
+        )
+        .requires(&["loop-simplify", "loops"])
+        .number("threshold", 16, "The most instructions that a header may have")
+        .example(example!("loop-rotate")),
+        PassInfo::function(
+            "loop-unroll",
+            "Writes out loops that run a constant number of times",
+            |options| loop_unroll::LoopUnroll { threshold: threshold(options) },
+        )
+        .requires(&["loop-simplify", "lcssa", "loops", "dominators"])
+        .number("threshold", 150, "The most instructions that all trips may have")
+        .example(example!("loop-unroll")),
+        PassInfo::function("loop-deletion", "Deletes loops that end and do nothing", |_| {
+            loop_deletion::run
+        })
+        .requires(&["loop-simplify", "loops", "dominators"])
+        .example(example!("loop-deletion")),
+        PassInfo::function(
+            "simple-loop-unswitch",
+            "Moves branches that never change out of loops",
+            |options| simple_loop_unswitch::Unswitch { threshold: threshold(options) },
+        )
+        .requires(&["loop-simplify", "lcssa", "loops", "dominators"])
+        .number("threshold", 50, "The most instructions that a loop may have to be copied")
+        .example(example!("simple-loop-unswitch")),
+    ]
+}
+
+fn lowering() -> Vec<PassInfo> {
+    vec![
         PassInfo::function("single-return", "Sends every return to one block", |options| {
             single_return::SingleReturn { structured: options.flag("structured") }
         })
@@ -98,17 +231,31 @@ fn transforms() -> Vec<PassInfo> {
             |_| eliminate_multilevel_break::run,
         )
         .example(example!("eliminate-multilevel-break")),
+        PassInfo::function("lower-switch", "Turns switches into trees of comparisons", |_| {
+            lower_switch::run
+        })
+        .example(example!("lower-switch")),
+        PassInfo::function("break-crit-edges", "Puts a block on each critical edge", |_| {
+            break_crit_edges::run
+        })
+        .example(example!("break-crit-edges")),
         PassInfo::function(
-            "loop-simplify",
-            "Gives loops a preheader, one back edge and their own exits",
-            |_| loop_simplify::run,
+            "reg2mem",
+            "Turns phis and values that leave their block into stack slots",
+            |_| reg2mem::run,
         )
-        .requires(&["loops"])
-        .example(example!("loop-simplify")),
-        PassInfo::function("lcssa", "Makes values leave loops through phis", |_| lcssa::run)
-            .requires(&["loops", "dominators"])
-            .preserves(Preserves::Cfg)
-            .example(example!("lcssa")),
+        .example(example!("reg2mem")),
+        PassInfo::function(
+            "fix-irreducible",
+            "Gives cycles with several entries one header",
+            |_| fix_irreducible::run,
+        )
+        .example(example!("fix-irreducible")),
+    ]
+}
+
+fn interprocedural() -> Vec<PassInfo> {
+    vec![
         PassInfo::scc("inline", "Replaces calls with the bodies of small callees", |options| {
             inline::Inline::new(options.number("threshold"), options.flag("ignore-noinline"))
         })
@@ -129,4 +276,8 @@ fn transforms() -> Vec<PassInfo> {
             .preserves(Preserves::All)
             .example(example!("instnamer")),
     ]
+}
+
+fn threshold(options: &PassOptions) -> usize {
+    options.number("threshold").min(limits::GROWN_FUNCTION_SIZE as u64) as usize
 }

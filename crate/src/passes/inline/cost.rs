@@ -56,10 +56,10 @@ impl Profile {
         is_only_use: bool,
     ) -> Result<String, String> {
         let (module, call) = (editor.module(), &editor[call]);
-        if editor.instruction_count() + callee.instruction_count() > limits::INLINED_FUNCTION_SIZE {
+        if editor.instruction_count() + callee.instruction_count() > limits::GROWN_FUNCTION_SIZE {
             return Err(format!(
                 "the caller would pass the limit of {} instructions",
-                limits::INLINED_FUNCTION_SIZE
+                limits::GROWN_FUNCTION_SIZE
             ));
         }
         let has = |key| module.call_has_attribute(call, key);

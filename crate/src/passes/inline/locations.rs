@@ -71,7 +71,7 @@ impl<'m> Relocator<'m> {
                 break;
             }
             // Text can make a cycle of these.
-            if chain.len() > crate::limits::INLINED_FUNCTION_SIZE {
+            if chain.len() > crate::limits::GROWN_FUNCTION_SIZE {
                 return None;
             }
             chain.push(link);

@@ -25,7 +25,7 @@ pub(super) struct Inline {
 
 impl Inline {
     pub fn new(threshold: u64, ignores_noinline: bool) -> Inline {
-        let threshold = threshold.min(crate::limits::INLINED_FUNCTION_SIZE as u64) as usize;
+        let threshold = threshold.min(crate::limits::GROWN_FUNCTION_SIZE as u64) as usize;
         Inline {
             threshold,
             ignores_noinline,

@@ -52,23 +52,11 @@ impl FunctionPass for SimplifyCfg {
         loop {
             let graph = context.force::<Cfg>(editor);
             let mut changed = cfg::remove_unreachable(editor, &graph);
-            let order = graph.reverse_postorder();
-            let is_header = |block: &BlockId| {
-                graph.predecessors(*block).any(|source| graph.rank(source) >= graph.rank(*block))
-            };
-            let headers: Headers = order.iter().copied().filter(is_header).collect();
-            let mut pending: Vec<BlockId> = order.iter().rev().copied().collect();
+            let headers = cfg::cycle_headers(&graph);
+            let mut pending: Vec<BlockId> =
+                graph.reverse_postorder().iter().rev().copied().collect();
             while let Some(block) = pending.pop() {
-                if !editor.contains(block) {
-                    continue;
-                }
-                if block != editor.entry()
-                    && editor.predecessors(block).iter().all(|source| *source == block)
-                {
-                    editor.remark(block, |say| {
-                        format!("nothing leads to {} any more", say.block(block))
-                    });
-                    editor.remove_blocks(&[block]);
+                if !editor.contains(block) || cfg::remove_if_orphan(editor, block) {
                     continue;
                 }
                 let lone_source = Some(editor.predecessors(block))

@@ -80,28 +80,45 @@ pub fn offset_pointer(
 /// Copies `length` bytes between two places that do not overlap, each given with its alignment.
 pub fn copy_memory(
     editor: &mut Editor,
-    [to, from]: [(Value, Alignment); 2],
+    places: [(Value, Alignment); 2],
+    length: u64,
+    before: InstId,
+) {
+    block_operation(editor, "memcpy", &places, None, length, before);
+}
+
+pub fn fill_memory(
+    editor: &mut Editor,
+    place: (Value, Alignment),
+    byte: Value,
+    length: u64,
+    before: InstId,
+) {
+    block_operation(editor, "memset", &[place], Some(byte), length, before);
+}
+
+fn block_operation(
+    editor: &mut Editor,
+    name: &str,
+    places: &[(Value, Alignment)],
+    byte: Option<Value>,
     length: u64,
     before: InstId,
 ) {
     let context = editor.context();
-    let pointers = [to.0, from.0].map(|pointer| as_pointer_to(editor, pointer, Type::I8, before));
     let pointee = if editor.module().flavour().typed_pointers { "i8" } else { "" };
-    let [a, b] = pointers.map(|pointer| context.address_space(editor.ty(pointer)).unwrap_or(0));
-    let arguments = [
-        pointers[0],
-        pointers[1],
-        context.integer(Type::I64, length.into()).into(),
-        context.boolean(false).into(),
-    ];
-    let mut call = intrinsic_call(
-        editor,
-        &format!("llvm.memcpy.p{a}{pointee}.p{b}{pointee}.i64"),
-        Type::VOID,
-        &arguments,
+    let (mut name, mut arguments) = (format!("llvm.{name}"), Vec::new());
+    for (pointer, _) in places {
+        name += &format!(".p{}{pointee}", context.address_space(editor.ty(*pointer)).unwrap_or(0));
+        arguments.push(as_pointer_to(editor, *pointer, Type::I8, before));
+    }
+    arguments.extend(byte);
+    arguments.extend(
+        [context.integer(Type::I64, length.into()), context.boolean(false)].map(Value::from),
     );
+    let mut call = intrinsic_call(editor, &(name + ".i64"), Type::VOID, &arguments);
     if let Detail::Call(site) = &mut call.detail {
-        for (attributes, align) in Rc::make_mut(site).arguments.iter_mut().zip([to.1, from.1]) {
+        for (attributes, (_, align)) in Rc::make_mut(site).arguments.iter_mut().zip(places) {
             let value = AttributeValue::Word(context.symbol(&align.bytes().to_string()));
             *attributes =
                 context.intern_attributes(&[Attribute { key: context.symbol("align"), value }]);

@@ -20,6 +20,37 @@ pub fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
     true
 }
 
+/// Deletes a block that only it leads to, or nothing.
+pub fn remove_if_orphan(editor: &mut Editor, block: BlockId) -> bool {
+    let is_orphan =
+        block != editor.entry() && editor.predecessors(block).iter().all(|source| *source == block);
+    if is_orphan {
+        editor.remark(block, |say| format!("nothing leads to {} any more", say.block(block)));
+        editor.remove_blocks(&[block]);
+    }
+    is_orphan
+}
+
+/// The targets of back edges. Every cycle, natural or not, has one.
+pub fn cycle_headers(graph: &Cfg) -> FxHashSet<BlockId> {
+    let is_header = |block: &BlockId| {
+        graph.predecessors(*block).any(|source| graph.rank(source) >= graph.rank(*block))
+    };
+    graph.reverse_postorder().iter().copied().filter(is_header).collect()
+}
+
+/// Appends to `block` each block that only its jump leads to.
+pub fn merge_chain(editor: &mut Editor, block: BlockId) {
+    while let (Opcode::Jump, &[next]) =
+        (editor[editor.terminator(block)].opcode, editor.successors(block))
+        && next != block
+        && editor.predecessors(next).len() == 1
+        && editor[next].address.is_none()
+    {
+        editor.merge_into_predecessor(next, block);
+    }
+}
+
 /// The block that a branch or a switch goes to when its condition is `value`.
 pub fn target_for(terminator: &Instruction, editor: &Editor, value: Value) -> Option<BlockId> {
     let known = editor.as_integer(value)?;

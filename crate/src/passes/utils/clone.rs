@@ -157,3 +157,66 @@ impl Region {
         made
     }
 }
+
+/// Gives `sources` a copy of `block` of their own, after `previous`, and repairs SSA form.
+///
+/// The copy keeps its phis, with the entries of `sources`. If `target` is given, it jumps there in
+/// place of its terminator. The block must have no [`obstacle`], and must not lead to itself.
+pub fn duplicate_for(
+    editor: &mut Editor,
+    block: BlockId,
+    sources: &[BlockId],
+    (previous, suffix): (BlockId, &str),
+    target: Option<BlockId>,
+) -> BlockId {
+    let (originals, mut copies) =
+        (editor.instructions_in(block).collect::<Vec<_>>(), Copies::default());
+    let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
+    let copy = Region::new(editor, &[block]).copy(editor, previous, suffix, &mut copies, |own| {
+        if own.is_phi() {
+            (own.blocks, own.operands) = Default::default();
+        } else if let Some(target) = target.filter(|_| own.is_terminator()) {
+            *own =
+                Instruction { location: own.location, span: own.span, ..Instruction::jump(target) };
+        }
+        true
+    })[0];
+    for phi in editor.phi_list(block) {
+        let entries = editor[phi].incoming().filter(|(source, _)| moved.contains(source)).unzip();
+        let twin = copies.value(phi).as_instruction().expect("a copy is an instruction");
+        editor.modify(twin, |twin| (twin.blocks, twin.operands) = entries);
+    }
+    editor.retain_incoming(block, |source| !moved.contains(&source));
+    sources.iter().for_each(|source| editor.redirect(*source, block, copy));
+    extend_phis(editor, block, &copies, |_| true);
+    for original in originals.into_iter().filter(|id| copies.values.contains_key(&(*id).into())) {
+        if editor.contains(original) && editor[original].has_result() {
+            super::ssa::merge_copies(editor, original, &[(copy, copies.value(original))]);
+        }
+    }
+    copy
+}
+
+/// Gives the phis that the copy of `block` leads to an entry for it, in the successors that pass `keep`.
+pub fn extend_phis(
+    editor: &mut Editor,
+    block: BlockId,
+    copies: &Copies,
+    keep: impl Fn(BlockId) -> bool,
+) {
+    let copy = copies.block(block);
+    for successor in editor.distinct_successors(copy).into_iter().filter(|own| keep(*own)) {
+        for phi in editor.phi_list(successor) {
+            if let Some(value) = editor[phi].incoming_from(block) {
+                editor.add_incoming(phi, copy, copies.value(value));
+            }
+        }
+    }
+}
+
+/// The instructions that copying the blocks would add, without phis, jumps and debug records.
+pub fn size(editor: &Editor, blocks: &[BlockId]) -> usize {
+    let all = blocks.iter().flat_map(|block| editor.instructions_in(*block));
+    all.filter(|id| !matches!(editor[*id].opcode, Opcode::Phi | Opcode::Jump | Opcode::Debug))
+        .count()
+}

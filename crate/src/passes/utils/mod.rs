@@ -1,13 +1,21 @@
 //! Edits and questions that several passes share.
 
+pub mod bits;
 pub mod build;
 pub mod cfg;
 pub mod clone;
 pub mod dead;
 pub mod debug;
 pub mod hub;
+pub mod implied;
+pub mod induction;
+pub mod memory;
 pub mod motion;
+pub mod numbering;
+pub mod pattern;
 pub mod phis;
 pub mod promote;
 pub mod propagate;
+pub mod range;
+pub mod simplify;
 pub mod ssa;

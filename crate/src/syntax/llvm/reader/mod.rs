@@ -127,6 +127,10 @@ impl Reader<'_> {
         if lead == "target datalayout =" {
             self.preamble().data_layout = DataLayout::parse(text.trim_matches('"'));
         }
+        let layout = &mut self.preamble().data_layout;
+        if lead == "target triple =" && text.starts_with("\"amdgcn") && !layout.is_stated {
+            layout.alloca_space = 5;
+        }
         let line = self.context.symbol(&format!("{lead} {text}"));
         self.preamble().directives.push(line);
         Ok(())

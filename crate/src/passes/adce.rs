@@ -1,0 +1,67 @@
+//! Aggressive dead code elimination (Cytron et al., section 7.1): assumes that everything is dead,
+//! and keeps only what an effect needs, as data or as a branch that decides whether it runs.
+//!
+//! Unlike `dce` it deletes cycles of phis and whole branches. Loops stay, since they may never end.
+
+use slotmap::SecondaryMap;
+
+use super::utils::cfg;
+use crate::analysis::{Cfg, PostDominators};
+use crate::ir::{BlockId, Editor, InstId, Instruction, Opcode};
+use crate::manager::PassContext;
+
+pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
+    let graph = context.force::<Cfg>(editor);
+    cfg::remove_unreachable(editor, &graph);
+    let (graph, below) = (context.force::<Cfg>(editor), context.get::<PostDominators>(editor));
+    let needed = mark(editor, &graph, &below);
+    let is_dead = |id: &InstId| {
+        !needed.contains_key(*id) && !editor[*id].is_debug() && editor[*id].opcode != Opcode::Jump
+    };
+    let (branches, values): (Vec<_>, Vec<_>) =
+        editor.instructions().filter(is_dead).partition(|id| editor[*id].is_terminator());
+    for id in values.into_iter().rev() {
+        editor.remark(id, |say| format!("no effect depends on {}", say.value(id)));
+        editor.remove(id);
+    }
+    for &id in &branches {
+        // All that lies between a dead branch and its post-dominator is dead, so any way will do.
+        let block = editor.block_of(id);
+        let join = below.parent(block).filter(|join| editor[id].blocks.contains(join));
+        let target = join.unwrap_or(editor[id].blocks[0]);
+        editor
+            .remark(id, |say| format!("no effect depends on which way {} goes", say.block(block)));
+        cfg::narrow_terminator(editor, block, Instruction::jump(target));
+    }
+    if !branches.is_empty() {
+        let graph = context.force::<Cfg>(editor);
+        cfg::remove_unreachable(editor, &graph);
+    }
+}
+
+fn mark(editor: &Editor, graph: &Cfg, below: &PostDominators) -> SecondaryMap<InstId, ()> {
+    let is_root = |id: &InstId| match editor[*id].opcode {
+        Opcode::Jump | Opcode::Branch | Opcode::Switch => {
+            let block = editor.block_of(*id);
+            editor[block].address.is_some()
+                || graph.successors(block).any(|target| graph.rank(target) <= graph.rank(block))
+        }
+        _ => !editor.effects(*id).is_removable(),
+    };
+    let mut pending: Vec<InstId> = editor.instructions().filter(is_root).collect();
+    // A block's entry is taken out once the branches that decide on it are marked.
+    let (mut needed, mut deciders) = (SecondaryMap::new(), below.control_dependences());
+    while let Some(id) = pending.pop() {
+        if needed.insert(id, ()).is_some() {
+            continue;
+        }
+        let own = &editor[id];
+        pending.extend(own.operands.iter().filter_map(|operand| operand.as_instruction()));
+        let sources: &[BlockId] = if own.is_phi() { &own.blocks } else { &[] };
+        for block in sources.iter().copied().chain([editor.block_of(id)]) {
+            let deciding = deciders.remove(block).into_iter().flatten();
+            pending.extend(deciding.map(|decider| editor.terminator(decider)));
+        }
+    }
+    needed
+}

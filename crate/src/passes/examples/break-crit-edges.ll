@@ -1,0 +1,13 @@
+define i32 @magnitude(i32 %x) {
+entry:
+  %negative = icmp slt i32 %x, 0
+  br i1 %negative, label %negate, label %done
+
+negate:
+  %flipped = sub i32 0, %x
+  br label %done
+
+done:
+  %result = phi i32 [ %flipped, %negate ], [ %x, %entry ]
+  ret i32 %result
+}

@@ -1,0 +1,226 @@
+//! Loads whose value is known on every path to them, or on all ways in but one.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::analysis::{Alias, AliasAnalysis, Cfg, Location};
+use crate::ir::{BlockId, Editor, Effects, InstId, Intrinsic, MemoryAccess, Opcode, Origin, Place, Type, Value};
+use crate::passes::utils::{memory, numbering, ssa};
+
+/// How many instructions the search for one load may look at.
+const BUDGET: u32 = 300;
+
+/// What a search up one block ends with.
+enum Finding {
+    /// The value, and the instruction that shows it.
+    Known(Value, InstId),
+    Overwritten(InstId),
+    /// The address is computed here, or the budget is spent.
+    Unknown,
+    Untouched,
+}
+
+struct Search<'a, 'm> {
+    editor: &'a Editor<'m>,
+    aliases: &'a AliasAnalysis,
+    graph: &'a Cfg,
+    load: InstId,
+    location: Location,
+    ty: Type,
+    budget: u32,
+}
+
+/// That a block ends with the value known, and the instruction that shows it.
+type Source = (BlockId, Value, InstId);
+
+pub(super) fn replace_if_known(
+    editor: &mut Editor,
+    aliases: &AliasAnalysis,
+    graph: &Cfg,
+    load: InstId,
+) {
+    let Some(location) = Location::of_access(editor.module(), editor, &editor[load]) else { return };
+    let (ty, home) = (editor[load].ty, editor.block_of(load));
+    let mut search = Search { editor, aliases, graph, load, location, ty, budget: BUDGET };
+    let found = match search.up_from(editor.previous(load)) {
+        Finding::Known(value, witness) => Ok((vec![(home, value, witness)], None)),
+        Finding::Untouched => search.above(home),
+        other => Err(other),
+    };
+    match found {
+        Ok((sources, lacking)) => replace(editor, load, sources, lacking),
+        Err(Finding::Overwritten(writer)) if editor[writer].opcode == Opcode::Store => {
+            let pointer = editor[writer].operands[1];
+            editor.decline(load, |say| {
+                let [load, pointer] = [load.into(), pointer].map(|value| say.value(value));
+                format!("{load} stays: the store to {pointer} may write the same memory")
+            });
+        }
+        Err(_) => {}
+    }
+}
+
+/// `lacking` is a predecessor that does not know the value, and gets the load.
+fn replace(editor: &mut Editor, load: InstId, mut sources: Vec<Source>, lacking: Option<BlockId>) {
+    editor.remark(load, |say| match (&sources[..], lacking) {
+        (_, Some(block)) => format!(
+            "{} is known on every way in but that from {}, so it is loaded there",
+            say.value(load),
+            say.block(block)
+        ),
+        ([(_, value, _)], _) => format!("{} loads what is known to be {}", say.value(load), say.value(*value)),
+        _ => format!("the value of {} is known on every path to it", say.value(load)),
+    });
+    for &(_, value, witness) in &sources {
+        if value == witness.into() {
+            numbering::keep_shared_promises(editor, witness, load);
+        }
+    }
+    let home = editor.block_of(load);
+    if let Some(block) = lacking {
+        let copy = copy_load(editor, load, block);
+        sources.push((block, copy.into(), copy));
+    }
+    let value = match sources[..] {
+        [(_, only, _)] => only,
+        _ => {
+            let mut variable = ssa::Variable::new(load, editor[load].ty);
+            sources.iter().for_each(|(block, value, _)| variable.define(*block, *value));
+            variable.value_at_start(editor, home)
+        }
+    };
+    editor.replace(load, value);
+}
+
+/// Copies the load to the end of a predecessor, with its address if that is computed beside it.
+fn copy_load(editor: &mut Editor, load: InstId, block: BlockId) -> InstId {
+    let copy = |editor: &mut Editor, original: InstId| {
+        let name = editor.context().derived_name(editor[original].name, ".pre");
+        let (place, origin) = (Place::BeforeTerminator(block), Origin::ClonedFrom(original.into()));
+        editor.insert(place, editor[original].clone().named(name), origin)
+    };
+    let address = local(editor, load, editor[load].operands[0]).map(|step| copy(editor, step));
+    let new = copy(editor, load);
+    address.into_iter().for_each(|address| editor.set_operand(new, 0, address));
+    new
+}
+
+/// The instruction that computes `value`, if it is in the block of `load`.
+fn local(editor: &Editor, load: InstId, value: Value) -> Option<InstId> {
+    value.as_instruction().filter(|id| editor.block_of(*id) == editor.block_of(load))
+}
+
+impl Search<'_, '_> {
+    /// The nearest blocks that know the value on all paths to `home`, but for those through one predecessor.
+    fn above(&mut self, home: BlockId) -> Result<(Vec<Source>, Option<BlockId>), Finding> {
+        let (mut seen, mut sources, mut failed) = (IndexSet::default(), Vec::new(), None);
+        for source in self.graph.predecessors(home) {
+            let (seen_count, source_count) = (seen.len(), sources.len());
+            if let Err(finding) = self.through(source, &mut seen, &mut sources) {
+                if failed.is_some() || !self.can_load_in(source, home) {
+                    return Err(finding);
+                }
+                seen.truncate(seen_count);
+                sources.truncate(source_count);
+                failed = Some((source, finding));
+            }
+        }
+        match (failed, sources.is_empty()) {
+            (Some((_, finding)), true) => Err(finding),
+            (None, true) => Err(Finding::Unknown),
+            (failed, false) => Ok((sources, failed.map(|(source, _)| source))),
+        }
+    }
+
+    fn through(
+        &mut self,
+        start: BlockId,
+        seen: &mut IndexSet<BlockId, FxBuildHasher>,
+        sources: &mut Vec<Source>,
+    ) -> Result<(), Finding> {
+        let (editor, mut pending) = (self.editor, vec![start]);
+        while let Some(block) = pending.pop() {
+            if !self.graph.is_reachable(block) {
+                return Err(Finding::Unknown);
+            }
+            if !seen.insert(block) {
+                continue;
+            }
+            match self.up_from(editor.last(block)) {
+                Finding::Known(value, witness) => sources.push((block, value, witness)),
+                // Round a loop and back to the load, whose own paths are being searched.
+                Finding::Untouched if block == editor.block_of(self.load) => {}
+                Finding::Untouched if block == editor.entry() => return Err(Finding::Unknown),
+                Finding::Untouched => pending.extend(self.graph.predecessors(block)),
+                other => return Err(other),
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the load is sure to follow the end of `source`, and its address can be had there.
+    fn can_load_in(&self, source: BlockId, home: BlockId) -> bool {
+        let (editor, load) = (self.editor, self.load);
+        let has_address = local(editor, load, editor[load].operands[0]).is_none_or(|step| {
+            editor[step].opcode == Opcode::GetElementPtr
+                && editor[step].operands.iter().all(|own| local(editor, load, *own).is_none())
+        });
+        has_address
+            && editor[editor.terminator(source)].opcode == Opcode::Jump
+            && self.graph.rank(source).is_some_and(|rank| Some(rank) < self.graph.rank(home))
+            && editor.preceding(load).all(|id| editor.effects(id).always_continues())
+    }
+
+    fn up_from(&mut self, start: Option<InstId>) -> Finding {
+        let editor = self.editor;
+        for id in std::iter::successors(start, |id| editor.previous(*id)) {
+            if editor[id].is_debug() || id == self.load {
+                continue;
+            }
+            if self.budget == 0 || memory::is_computed_from(&self.location, id) {
+                return Finding::Unknown;
+            }
+            self.budget -= 1;
+            match self.look_at(id) {
+                Finding::Untouched => {}
+                finding => return finding,
+            }
+        }
+        Finding::Untouched
+    }
+
+    fn look_at(&self, id: InstId) -> Finding {
+        let (editor, module) = (self.editor, self.editor.module());
+        let own = &editor[id];
+        if own.is_simple_access() {
+            let is_store = own.opcode == Opcode::Store;
+            let value = if is_store { own.operands[0] } else { id.into() };
+            let is_same_type = editor.ty(value) == self.ty;
+            let accessed =
+                (is_store || is_same_type).then(|| Location::of_access(module, editor, own));
+            let Some(accessed) = accessed.flatten() else { return Finding::Untouched };
+            return match self.aliases.alias(module, editor, &self.location, &accessed) {
+                Alias::Must if is_same_type => Finding::Known(value, id),
+                Alias::Must | Alias::May if is_store => Finding::Overwritten(id),
+                _ => Finding::Untouched,
+            };
+        }
+        if !editor.effects(id).contains(Effects::WRITES)
+            || !self
+                .aliases
+                .access(module, editor, own, &self.location)
+                .contains(MemoryAccess::WRITE)
+        {
+            return Finding::Untouched;
+        }
+        let clears = module.intrinsic(own) == Some(Intrinsic::Memset)
+            && editor.as_integer(own.arguments()[1]) == Some(0)
+            && memory::written(editor, id).is_some_and(|all| all.covers(&self.location))
+            && memory::is_number_or_pointer(editor, self.ty);
+        if clears {
+            Finding::Known(editor.context().zero(self.ty).into(), id)
+        } else {
+            Finding::Overwritten(id)
+        }
+    }
+}

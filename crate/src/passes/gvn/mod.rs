@@ -1,0 +1,157 @@
+//! Global value numbering along the dominator tree (Briggs, Cooper and Simpson, "Value Numbering").
+//!
+//! It replaces repeated instructions and equal phis, uses the equalities that branches prove, and
+//! replaces loads whose value is known on every path, with phis where the paths differ.
+
+mod loads;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::utils::numbering::{self, Dependence, Expression, Scoped};
+use super::utils::pattern::Patterns;
+use super::utils::{dead, implied, simplify};
+use crate::analysis::{AliasAnalysis, Dominators};
+use crate::ir::{BlockId, Constant, Editor, InstId, Instruction, IntPredicate, Opcode, Value};
+use crate::manager::PassContext;
+
+/// A later round finds what a back edge hid from the one before.
+const ROUNDS: usize = 3;
+
+struct Walk<'a> {
+    dominators: &'a Dominators,
+    aliases: &'a AliasAnalysis,
+    expressions: Scoped<Expression, Value>,
+    /// What the branches above have shown.
+    constants: Scoped<Value, Constant>,
+    /// What may be dead now. Nothing is deleted while a table may still hold it.
+    leftovers: Vec<Value>,
+}
+
+pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
+    let dominators = context.get::<Dominators>(editor);
+    let aliases = context.get::<AliasAnalysis>(editor);
+    for _ in 0..ROUNDS {
+        let before = editor.revision();
+        let mut walk = Walk {
+            dominators: &dominators,
+            aliases: &aliases,
+            expressions: Scoped::default(),
+            constants: Scoped::default(),
+            leftovers: Vec::new(),
+        };
+        dominators.preorder().for_each(|block| walk.block(editor, block));
+        dead::sweep(editor, walk.leftovers);
+        if editor.revision() == before {
+            break;
+        }
+    }
+}
+
+impl Walk<'_> {
+    fn block(&mut self, editor: &mut Editor, block: BlockId) {
+        self.expressions.enter(self.dominators.depth(block));
+        self.constants.enter(self.dominators.depth(block));
+        if let &[source] = editor.predecessors(block) {
+            let facts = implied::facts_on_edge(editor, source, block);
+            facts.into_iter().for_each(|fact| self.learn(editor, fact));
+        }
+        merge_equal_phis(editor, block);
+        let mut next = editor.first(block);
+        while let Some(id) = next {
+            next = editor.next(id);
+            self.use_constants(editor, id);
+            let own = editor.shared(id);
+            self.instruction(editor, id);
+            if !editor.contains(id) {
+                self.leftovers.extend(own.operands.iter().copied());
+            }
+        }
+    }
+
+    fn learn(&mut self, editor: &Editor, (value, bits): implied::Fact) {
+        let context = editor.context();
+        self.constants.insert(value, context.integer(editor.ty(value), bits));
+        let Some(test) = editor.definition(value) else { return };
+        let inverse = match test.opcode {
+            Opcode::ICmp(predicate) => Opcode::ICmp(predicate.inverse()),
+            Opcode::FCmp(predicate) => Opcode::FCmp(predicate.inverse()),
+            _ => return,
+        };
+        let opposite = Expression::of(&Instruction::new(inverse, test.ty, test.operands.clone()));
+        self.expressions.insert(opposite, context.boolean(bits == 0).into());
+        // Of pointers only null is used, since equal addresses may belong to different objects.
+        let holding = if bits == 1 { test.opcode } else { inverse };
+        if let (Opcode::ICmp(IntPredicate::Eq), &[left, Value::Constant(right)]) =
+            (holding, &test.operands[..])
+            && (editor.integer(right.into()).is_some()
+                || context.is_zero(right) && context.address_space(editor.ty(left)) == Some(0))
+        {
+            self.constants.insert(left, right);
+        }
+    }
+
+    fn use_constants(&mut self, editor: &mut Editor, id: InstId) {
+        if editor[id].is_phi() || editor[id].is_debug() {
+            return;
+        }
+        for index in 0..editor[id].operands.len() {
+            let operand = editor[id].operands[index];
+            // Lifetime markers and `swifterror` need the slot itself.
+            let is_slot =
+                || editor.definition(operand).is_some_and(|own| own.opcode == Opcode::Alloca);
+            if operand.as_constant().is_none()
+                && let Some(known) = self.constants.get(&operand).filter(|_| !is_slot())
+            {
+                editor.remark(id, |say| {
+                    format!(
+                        "a branch above shows that {} is {}",
+                        say.value(operand),
+                        say.value(known)
+                    )
+                });
+                editor.set_operand(id, index, known);
+                self.leftovers.push(operand);
+            }
+        }
+    }
+
+    fn instruction(&mut self, editor: &mut Editor, id: InstId) {
+        if simplify::replace(editor, id) {
+            return;
+        }
+        match numbering::dependence(editor, id) {
+            Some(Dependence::Nothing) => {
+                let expression = Expression::of(&editor[id]);
+                match self.expressions.get(&expression) {
+                    Some(leader) => numbering::replace_repeated(editor, id, leader),
+                    None => self.expressions.insert(expression, id.into()),
+                }
+            }
+            Some(Dependence::Memory) if editor[id].opcode == Opcode::Load => {
+                loads::replace_if_known(editor, self.aliases, self.dominators.cfg(), id);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn merge_equal_phis(editor: &mut Editor, block: BlockId) {
+    let phis = editor.phi_list(block);
+    if phis.len() < 2 {
+        return;
+    }
+    let mut seen = FxHashMap::default();
+    for phi in phis {
+        // Two phis that each carry themselves round a loop are equal if they start so.
+        let entries = editor[phi].incoming();
+        let mut entries: SmallVec<[_; 4]> = entries
+            .map(|(source, value)| (source, (value != phi.into()).then_some(value)))
+            .collect();
+        entries.sort_unstable_by_key(|(source, _)| *source);
+        let leader = *seen.entry((editor[phi].ty, entries)).or_insert(phi);
+        if leader != phi {
+            numbering::replace_repeated(editor, phi, leader.into());
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Selects, and the conditions of branches.
+
+use smallvec::SmallVec;
+
+use super::{Combiner, Done};
+use crate::eval::fold;
+use crate::ir::{BinaryOp, CastOp, Constant, Flags, Instruction, IntPredicate, Opcode, Value};
+use crate::passes::utils::build;
+use crate::passes::utils::pattern::Patterns;
+
+/// A branch or a select on `not c` takes `c`, and its sides the other way round.
+pub(super) fn swap_negated(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let condition = c.complemented(own.operands[0])?;
+    // `!a && b` is in canonical form as it stands.
+    if c.logical(c.id.into()).is_some() {
+        return None;
+    }
+    let mut new = own.clone();
+    new.operands[0] = condition;
+    new.operands[1..].reverse();
+    new.blocks.reverse();
+    new.attachments = c.context().filtered_attachments(own.attachments, |kind, _| kind != "prof");
+    c.because("a negated condition swaps the two sides");
+    c.becomes(new)
+}
+
+pub(super) fn of_constants(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let [condition, a, b] = c.select(c.id.into())?;
+    let (width, bit) = (c.width(a)?, c.ty(condition));
+    let (is_negated, chosen) = match (c.integer(a)?, c.integer(b)?) {
+        (chosen, 0) => (false, chosen),
+        (0, chosen) => (true, chosen),
+        _ => return None,
+    };
+    let is_alike = c.context().vector_shape(bit) == c.context().vector_shape(own.ty);
+    if !is_alike || chosen != 1 && chosen != width.all_ones() {
+        return None;
+    }
+    c.because("the result is the condition, as a number");
+    let negation = Instruction::binary(BinaryOp::Xor, bit, condition, c.constant(bit, 1));
+    let condition = if is_negated { c.emit(negation) } else { condition };
+    let result =
+        c.resized(condition, own.ty, if chosen == 1 { CastOp::ZExt } else { CastOp::SExt });
+    c.gives(result)
+}
+
+pub(super) fn nested(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let [condition, a, b] = c.select(c.id.into())?;
+    let inner = |side| c.select(side).filter(|[own, ..]| *own == condition);
+    let sides = [inner(a).map_or(a, |[_, x, _]| x), inner(b).map_or(b, |[.., y]| y)];
+    (sides != [a, b]).then_some(())?;
+    c.because("the inner select tests the same condition");
+    c.becomes(Instruction::new(Opcode::Select, own.ty, [condition, sides[0], sides[1]]))
+}
+
+/// `a < b ? a : b` is a minimum.
+pub(super) fn extremum(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    use IntPredicate::*;
+    let ([condition, a, b], bits) = (c.select(c.id.into())?, c.context().integer_bits(own.ty)?);
+    let predicate = match c.comparison(condition).filter(|_| c.is_single_use(condition))? {
+        (predicate, x, y) if [x, y] == [a, b] => predicate,
+        (predicate, x, y) if [y, x] == [a, b] => predicate.swapped(),
+        _ => return None,
+    };
+    let name = match predicate {
+        Slt | Sle => "smin",
+        Sgt | Sge => "smax",
+        Ult | Ule => "umin",
+        Ugt | Uge => "umax",
+        Eq | Ne => return None,
+    };
+    // In a funclet, a call needs a bundle that names it.
+    if c.context().has_attribute(c.header().placement, "personality")
+        && c.blocks()
+            .any(|block| c.pad(block).is_some_and(|pad| c[pad].opcode != Opcode::LandingPad))
+    {
+        return None;
+    }
+    c.because("it picks the smaller or the larger of two");
+    let call = build::intrinsic_call(c, &format!("llvm.{name}.i{bits}"), own.ty, &[a, b]);
+    c.becomes(call)
+}
+
+/// `c ? x + 1 : x + 2` is `x + (c ? 1 : 2)`.
+pub(super) fn common_operation(c: &mut Combiner, _: &Instruction) -> Option<Done> {
+    let [condition, a, b] = c.select(c.id.into())?;
+    c.context().integer_bits(c.ty(condition))?;
+    let (mut shared, index) = super::phis::shared_operation(c, &[a, b])?;
+    let [x, y] = [a, b].map(|side| c.definition(side).map(|own| own.operands[index]));
+    let operands = [condition, x?, y?];
+    c.because("both sides do the same operation");
+    shared.operands[index] = c.emit(Instruction::new(Opcode::Select, c.ty(operands[1]), operands));
+    c.becomes(shared)
+}
+
+/// `(c ? 1 : 2) + 10` is `c ? 11 : 12`.
+pub(super) fn fold_into_select(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let [condition, a, b] =
+        c.select(own.operands[0]).filter(|_| c.is_single_use(own.operands[0]))?;
+    c.context().integer_bits(c.ty(condition))?;
+    let operands = [condition, with_first(c, own, a)?.into(), with_first(c, own, b)?.into()];
+    c.because("both sides of the select fold");
+    c.becomes(Instruction::new(Opcode::Select, own.ty, operands))
+}
+
+/// The constant that the instruction gives with `first` as its first operand.
+pub(super) fn with_first(c: &Combiner, own: &Instruction, first: Value) -> Option<Constant> {
+    let operands = std::iter::once(&first).chain(&own.operands[1..]);
+    let operands: Option<SmallVec<[Constant; 2]>> = operands.map(|own| own.as_constant()).collect();
+    fold::with_operands(c.module(), own, &operands?)
+}
+
+/// A switch on `x + 1` or on `zext x` switches on `x`.
+pub(super) fn switch_on_operand(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let (condition, wide) = (own.operands[0], c.width(own.operands[0])?);
+    let (operand, offset, is_signed) = match c.cast(condition) {
+        Some((cast @ (CastOp::ZExt | CastOp::SExt), operand)) => (operand, 0, cast == CastOp::SExt),
+        _ => c.with_integer(condition, BinaryOp::Add).map(|(x, offset)| (x, offset, false))?,
+    };
+    let (ty, narrow) = (c.ty(operand), c.width(operand)?);
+    let case = |case: &Value| {
+        let wanted = wide.wrap(c.integer(*case)?.wrapping_sub(offset));
+        let cut = narrow.wrap(wanted);
+        let extended = if is_signed { wide.wrap(narrow.signed(cut) as u128) } else { cut };
+        (extended == wanted).then(|| c.constant(ty, cut))
+    };
+    let cases = own.operands[1..].iter().map(case);
+    let operands = std::iter::once(Some(operand)).chain(cases).collect::<Option<_>>()?;
+    c.because("the cases can be told from the operand of its condition");
+    c.becomes(Instruction { operands, flags: Flags::empty(), ..own.clone() })
+}

@@ -1,0 +1,170 @@
+//! The editor, with a list of the instructions that are still to be looked at.
+
+use std::ops::{Deref, DerefMut};
+
+use slotmap::SecondaryMap;
+
+use crate::analysis::{AliasAnalysis, Cfg};
+use crate::ir::{
+    BinaryOp, CastOp, Editor, Flags, InstId, Instruction, IntPredicate, Opcode, Place, Type, Value,
+};
+
+/// Shows that a rule has made its rewrite. A rule that returns `None` has changed nothing.
+pub(super) struct Done;
+
+pub(super) struct Combiner<'a, 'm> {
+    editor: &'a mut Editor<'m>,
+    pub graph: &'a Cfg,
+    pub aliases: &'a AliasAnalysis,
+    /// The instruction that the rules are looking at.
+    pub id: InstId,
+    pending: Vec<InstId>,
+    is_pending: SecondaryMap<InstId, ()>,
+}
+
+impl<'m> Deref for Combiner<'_, 'm> {
+    type Target = Editor<'m>;
+
+    fn deref(&self) -> &Editor<'m> {
+        self.editor
+    }
+}
+
+impl DerefMut for Combiner<'_, '_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.editor
+    }
+}
+
+impl<'a, 'm> Combiner<'a, 'm> {
+    pub fn new(editor: &'a mut Editor<'m>, graph: &'a Cfg, aliases: &'a AliasAnalysis) -> Self {
+        let blocks = graph.reverse_postorder().iter();
+        let all = blocks.flat_map(|block| editor.instructions_in(*block));
+        let mut pending: Vec<InstId> = all.filter(|id| !editor[*id].is_debug()).collect();
+        pending.reverse();
+        let is_pending = pending.iter().map(|id| (*id, ())).collect();
+        Combiner { editor, graph, aliases, id: InstId::default(), pending, is_pending }
+    }
+
+    /// Unreachable code is left alone, since an instruction there may use itself.
+    pub fn next_instruction(&mut self) -> Option<InstId> {
+        loop {
+            self.id = self.pending.pop()?;
+            self.is_pending.remove(self.id);
+            if self.contains(self.id) && self.graph.is_reachable(self.block_of(self.id)) {
+                return Some(self.id);
+            }
+        }
+    }
+
+    /// Whether the value is an instruction that goes when its one user does.
+    pub fn is_single_use(&self, value: Value) -> bool {
+        value.as_instruction().is_some() && self.use_count(value) == 1
+    }
+
+    /// Says why the rewrite that follows is made.
+    pub fn because(&mut self, reason: &str) {
+        let id = self.id;
+        self.remark(id, |say| format!("{}: {reason}", say.value(id)));
+    }
+
+    /// Adds an instruction before the current one.
+    pub fn emit(&mut self, instruction: Instruction) -> Value {
+        self.emit_at(Place::Before(self.id), instruction)
+    }
+
+    pub fn emit_at(&mut self, place: Place, instruction: Instruction) -> Value {
+        let suffix = format!(".{}", instruction.opcode.name());
+        let name = self.context().derived_name(self[self.id].name, &suffix);
+        let new = self.editor.insert(place, instruction.named(name), self.id);
+        self.revisit(new);
+        new.into()
+    }
+
+    pub fn becomes(&mut self, new: Instruction) -> Option<Done> {
+        let (id, old) = (self.id, self.shared(self.id));
+        self.editor.rewrite(id, new);
+        self.revisit_users(id.into());
+        self.revisit(id);
+        self.release(&old);
+        Some(Done)
+    }
+
+    pub fn becomes_binary(
+        &mut self,
+        operation: BinaryOp,
+        [a, b]: [Value; 2],
+        flags: Flags,
+    ) -> Option<Done> {
+        self.becomes(Instruction::binary(operation, self[self.id].ty, a, b).with_flags(flags))
+    }
+
+    pub fn becomes_comparison(
+        &mut self,
+        predicate: IntPredicate,
+        a: Value,
+        b: Value,
+    ) -> Option<Done> {
+        self.becomes(Instruction::new(Opcode::ICmp(predicate), self[self.id].ty, [a, b]))
+    }
+
+    pub fn becomes_cast(&mut self, operation: CastOp, operand: Value) -> Option<Done> {
+        self.becomes(Instruction::cast(operation, operand, self[self.id].ty))
+    }
+
+    /// Replaces the current instruction.
+    pub fn gives(&mut self, value: Value) -> Option<Done> {
+        let (id, old) = (self.id, self.shared(self.id));
+        self.revisit_users(id.into());
+        self.editor.replace(id, value);
+        self.release(&old);
+        Some(Done)
+    }
+
+    pub fn delete(&mut self, id: InstId) -> Option<Done> {
+        let old = self.shared(id);
+        self.editor.remove(id);
+        self.release(&old);
+        Some(Done)
+    }
+
+    /// An integer at another width, extended with `extension` if that is wider.
+    pub fn resized(&mut self, value: Value, ty: Type, extension: CastOp) -> Value {
+        let bits = |ty: Type| self.context().integer_bits(self.context().scalar_type(ty));
+        match bits(self.ty(value)).cmp(&bits(ty)) {
+            std::cmp::Ordering::Less => self.emit(Instruction::cast(extension, value, ty)),
+            std::cmp::Ordering::Equal => value,
+            std::cmp::Ordering::Greater => self.emit(Instruction::cast(CastOp::Trunc, value, ty)),
+        }
+    }
+
+    /// Deletes the operands that only `old` used, so that use counts are true for the next rule.
+    fn release(&mut self, old: &Instruction) {
+        let mut released: Vec<Value> = old.operands.to_vec();
+        while let Some(value) = released.pop() {
+            let Some(id) = value.as_instruction().filter(|id| self.contains(*id)) else { continue };
+            if crate::passes::utils::dead::is_dead(self, id) {
+                released.extend(self[id].operands.iter().copied());
+                self.editor.remove(id);
+                continue;
+            }
+            if self.use_count(id) == 1 {
+                self.revisit_users(value);
+            }
+            // A slot may have lost its last reader, and a phi its last use outside a cycle.
+            if matches!(self[id].opcode, Opcode::Alloca | Opcode::Phi) {
+                self.revisit(id);
+            }
+        }
+    }
+
+    fn revisit_users(&mut self, value: Value) {
+        self.users(value).into_iter().for_each(|user| self.revisit(user));
+    }
+
+    fn revisit(&mut self, id: InstId) {
+        if self.is_pending.insert(id, ()).is_none() {
+            self.pending.push(id);
+        }
+    }
+}

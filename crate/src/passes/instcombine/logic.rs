@@ -1,0 +1,123 @@
+//! `and`, `or` and `xor`, on bits and on conditions.
+
+use super::arithmetic::parts;
+use super::{Combiner, Done};
+use crate::ir::BinaryOp::*;
+use crate::ir::{CastOp, Flags, Instruction, IntPredicate, Opcode, Value};
+use crate::passes::utils::pattern::Patterns;
+use crate::passes::utils::range::Range;
+use crate::passes::utils::{bits, implied};
+
+pub(super) fn invert_comparison(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let test = c.complemented(c.id.into()).filter(|test| c.is_single_use(*test))?;
+    let test = c.definition(test)?.clone();
+    let inverse = match test.opcode {
+        Opcode::ICmp(predicate) => Opcode::ICmp(predicate.inverse()),
+        Opcode::FCmp(predicate) => Opcode::FCmp(predicate.inverse()),
+        _ => return None,
+    };
+    c.because("the negation of a comparison is the opposite comparison");
+    c.becomes(Instruction::new(inverse, own.ty, test.operands).with_flags(test.flags))
+}
+
+/// Skips an operation that changes only bits which the mask then clears.
+pub(super) fn mask(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let (And, a, b) = parts(own)? else { return None };
+    let (kept, (operation, x, y)) = (c.integer(b)?, parts(c.definition(a)?)?);
+    let reach = u128::MAX.checked_shr(kept.leading_zeros())?;
+    let needed = match operation {
+        Or | Xor if bits::are_clear(c, y, kept) => x,
+        Or | Xor if bits::are_clear(c, x, kept) => y,
+        Add | Sub if bits::are_clear(c, y, reach) => x,
+        _ => return None,
+    };
+    c.because("the mask clears all that the operation before it changes");
+    c.becomes_binary(And, [needed, b], Flags::empty())
+}
+
+/// `(x & y) | (x & z)` is `x & (y | z)`, and likewise wherever one operation distributes over another.
+pub(super) fn factor(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let (outer, a, b) = parts(own)?;
+    let ((inner, x, y), (other, z, w)) = (parts(c.definition(a)?)?, parts(c.definition(b)?)?);
+    let distributes = matches!(
+        (inner, outer),
+        (And, Or | Xor) | (Or, And) | (Mul | Shl, Add | Sub) | (Shl | LShr | AShr, And | Or | Xor)
+    );
+    if inner != other || !distributes || !c.is_single_use(a) || !c.is_single_use(b) {
+        return None;
+    }
+    let (shared, rest) = match inner.is_commutative() {
+        _ if y == w => (y, [x, z]),
+        true if x == z => (x, [y, w]),
+        true if x == w => (x, [y, z]),
+        true if y == z => (y, [x, w]),
+        _ => return None,
+    };
+    c.because("both sides share a factor");
+    let rest = c.emit(Instruction::binary(outer, own.ty, rest[0], rest[1]));
+    c.becomes_binary(inner, [rest, shared], Flags::empty())
+}
+
+/// Does an operation on extended values at their own width, where the result is the same.
+pub(super) fn narrow(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+    let (operation, a, b) = parts(own)?;
+    let (extension @ (CastOp::ZExt | CastOp::SExt), x) = c.cast(a)? else { return None };
+    let (ty, narrow, wide) = (c.ty(x), c.width(x)?, c.width(a)?);
+    let is_unsigned = extension == CastOp::ZExt;
+    let y = match (operation, c.integer(b)) {
+        _ if !c.is_single_use(a) => return None,
+        (And | Or | Xor, None) => {
+            c.cast(b).filter(|(own, y)| *own == extension && c.ty(*y) == ty)?.1
+        }
+        (And, Some(known)) if is_unsigned => c.constant(ty, known),
+        (Or | Xor | UDiv | URem, Some(known)) if is_unsigned && known <= narrow.all_ones() => {
+            c.constant(ty, known)
+        }
+        (LShr, Some(known)) if is_unsigned && known < narrow.bits().into() => c.constant(ty, known),
+        (And | Or | Xor, Some(known))
+            if !is_unsigned && wide.wrap(narrow.signed(narrow.wrap(known)) as u128) == known =>
+        {
+            c.constant(ty, known)
+        }
+        _ => return None,
+    };
+    c.because("it can be done before the extension");
+    let result = c.emit(Instruction::binary(operation, ty, x, y));
+    c.becomes_cast(extension, result)
+}
+
+/// `x >= 3 && x < 10` is one test, and so is `x == 0 && y == 0` on the bits of one value.
+pub(super) fn merge_comparisons(c: &mut Combiner, _: &Instruction) -> Option<Done> {
+    let (operation, sides) = c.logical(c.id.into())?;
+    // Whether either holds: a conjunction is the negation of that question about the negations.
+    let [first, second] = sides.map(|side| {
+        let (predicate, a, b) = c.comparison(side)?;
+        Some((if operation == And { predicate.inverse() } else { predicate }, a, b))
+    });
+    let (first, second) = (first?, second?);
+    let oriented = |own: IntPredicate| if operation == And { own.inverse() } else { own };
+    if !sides.iter().all(|side| c.is_single_use(*side)) {
+        return None;
+    }
+    if let (Some((x, one)), Some((y, other))) = (any_bit(c, first), any_bit(c, second))
+        && x == y
+    {
+        let ty = c.ty(x);
+        c.because("both sides test bits of one value");
+        let masked = c.emit(Instruction::binary(And, ty, x, c.constant(ty, one | other)));
+        return c.becomes_comparison(oriented(IntPredicate::Ne), masked, c.constant(ty, 0));
+    }
+    let ((x, one), (y, other)) =
+        (implied::tested_range(c, first)?, implied::tested_range(c, second)?);
+    let Range { start, span, .. } =
+        (x == y && c.width(x).is_some()).then(|| one.union(other))?.filter(|own| !own.is_full())?;
+    let ty = c.ty(x);
+    c.because("both sides test one range of a value");
+    let shifted = c.emit(Instruction::binary(Add, ty, x, c.constant(ty, start.wrapping_neg())));
+    c.becomes_comparison(oriented(IntPredicate::Ule), shifted, c.constant(ty, span))
+}
+
+/// `x` and the mask, for `x & mask != 0`.
+fn any_bit(c: &Combiner, (predicate, a, b): implied::Comparison) -> Option<(Value, u128)> {
+    (predicate == IntPredicate::Ne && c.integer(b) == Some(0)).then(|| c.with_integer(a, And))?
+}

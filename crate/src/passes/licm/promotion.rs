@@ -1,0 +1,150 @@
+//! Keeping memory in a value for the length of a loop: one load before it, and a store at each exit.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Motion;
+use crate::analysis::Location;
+use crate::ir::{BlockId, Editor, InstId, Instruction, Opcode, Place, Value};
+use crate::passes::utils::{dead, memory, ssa};
+
+pub(super) fn promote(editor: &mut Editor, motion: &Motion) {
+    let Some(accesses) = &motion.accesses else { return };
+    let is_plain_store =
+        |id: &&InstId| editor[**id].opcode == Opcode::Store && editor[**id].is_simple_access();
+    let stored = accesses.iter().filter(is_plain_store).map(|id| editor[*id].operands[1]);
+    let mut pointers: IndexSet<Value, FxBuildHasher> = stored.collect();
+    pointers.retain(|pointer| motion.own.is_invariant(editor, *pointer));
+    let exits = motion.own.loops.exit_blocks(motion.own.id);
+    let is_own = |exit: &BlockId| {
+        editor.insertion_point(*exit).is_some()
+            && editor.predecessors(*exit).iter().all(|source| motion.own.contains(*source))
+    };
+    if exits.is_empty() || !exits.iter().all(is_own) {
+        return;
+    }
+    for pointer in pointers {
+        let live = accesses
+            .iter()
+            .copied()
+            .filter(|id| editor.contains(*id) && motion.own.contains(editor.block_of(*id)));
+        let (own, others): (Vec<InstId>, Vec<InstId>) =
+            live.partition(|id| editor[*id].pointer() == Some(pointer));
+        let Some(&store) = own.iter().find(|id| editor[**id].opcode == Opcode::Store) else {
+            continue;
+        };
+        match obstacle(editor, motion, store, &own, &others) {
+            Some(obstacle) => editor.decline(store, |say| {
+                format!("the memory at {} is not kept in a value: {obstacle}", say.value(pointer))
+            }),
+            None => rewrite(editor, motion, store, &own, &exits),
+        }
+    }
+}
+
+fn obstacle(
+    editor: &Editor,
+    motion: &Motion,
+    store: InstId,
+    own: &[InstId],
+    others: &[InstId],
+) -> Option<&'static str> {
+    let (module, ty) = (editor.module(), editor.ty(editor[store].operands[0]));
+    let is_alike = |id: &InstId| {
+        let access = &editor[*id];
+        let accessed =
+            if access.opcode == Opcode::Store { editor.ty(access.operands[0]) } else { access.ty };
+        access.is_simple_access() && accessed == ty
+    };
+    let location =
+        Location::of_access(module, editor, &editor[store]).filter(|_| own.iter().all(is_alike));
+    let is_special =
+        |id: InstId| !editor[id].flags.is_empty() && editor[id].opcode == Opcode::Alloca;
+    let Some(location) =
+        location.filter(|own| own.size.is_some() && !own.slot(editor).is_some_and(is_special))
+    else {
+        return Some("its accesses are not all plain and of one type");
+    };
+    if others
+        .iter()
+        .any(|id| !motion.aliases.access(module, editor, &editor[*id], &location).is_empty())
+    {
+        return Some("something else in the loop may touch it");
+    }
+    if motion.aliases.is_private(editor, &location)
+        && memory::is_always_readable(editor, &first_load(editor, store, own))
+    {
+        return None;
+    }
+    let mut all = motion.blocks.iter().flat_map(|block| editor.instructions_in(*block));
+    if !all.all(|id| editor.effects(id).always_continues()) {
+        return Some("the loop may be left by unwinding");
+    }
+    // A store where the program had none could race with another thread.
+    let is_certain =
+        |id: &InstId| editor[*id].opcode == Opcode::Store && motion.certain.contains(id);
+    (!own.iter().any(is_certain)).then_some("the loop may not store to it at all")
+}
+
+/// A load of the memory that promises no more alignment than any of its accesses.
+fn first_load(editor: &Editor, store: InstId, own: &[InstId]) -> Instruction {
+    let ty = editor.ty(editor[store].operands[0]);
+    let align = own
+        .iter()
+        .filter_map(|id| editor[*id].access().align.or(editor.module().alignment(ty)))
+        .min();
+    Instruction::load(ty, editor[store].operands[1], align)
+}
+
+fn rewrite(editor: &mut Editor, motion: &Motion, store: InstId, own: &[InstId], exits: &[BlockId]) {
+    let (pointer, load) = (editor[store].operands[1], first_load(editor, store, own));
+    editor.remark(store, |say| {
+        format!(
+            "only plain accesses touch {} in the loop, so it is kept in a value",
+            say.value(pointer)
+        )
+    });
+    let (ty, align) = (load.ty, load.access().align);
+    let load = load.named(editor.context().name("promoted"));
+    let initial = editor.insert(Place::BeforeTerminator(motion.own.preheader), load, store);
+    let mut variable = ssa::Variable::new(initial, ty);
+    variable.define(motion.own.preheader, initial.into());
+    for &id in own.iter().filter(|id| editor[**id].opcode == Opcode::Store) {
+        variable.define(editor.block_of(id), editor[id].operands[0]);
+    }
+    for &exit in exits {
+        let value = variable.value_at_start(editor, exit);
+        let place = editor.insertion_point(exit).expect("that was checked");
+        editor.insert(Place::Before(place), Instruction::store(value, pointer, align), store);
+    }
+    let (mut latest, mut values) = (FxHashMap::<BlockId, Value>::default(), Vec::new());
+    for &id in own {
+        let block = editor.block_of(id);
+        if editor[id].opcode == Opcode::Store {
+            latest.insert(block, editor[id].operands[0]);
+        } else {
+            values.push((
+                id,
+                latest
+                    .get(&block)
+                    .copied()
+                    .unwrap_or_else(|| variable.value_at_start(editor, block)),
+            ));
+        }
+    }
+    let replaced: FxHashMap<Value, Value> =
+        values.iter().map(|(id, value)| (Value::from(*id), *value)).collect();
+    for (id, value) in values {
+        let chain = std::iter::successors(Some(value), |value| replaced.get(value).copied());
+        // Loads that only pass one another round the loop all give what was there before it.
+        let end = chain.take(own.len() + 1).last().filter(|end| !replaced.contains_key(end));
+        editor.replace(id, end.unwrap_or(initial.into()));
+    }
+    own.iter()
+        .filter(|id| editor.contains(**id))
+        .copied()
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|id| editor.remove(id));
+    dead::sweep(editor, [initial.into()]);
+}

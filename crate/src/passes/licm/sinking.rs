@@ -1,0 +1,46 @@
+//! Moving out of a loop what only the code after it uses.
+
+use super::Motion;
+use crate::ir::{Editor, InstId, Instruction, Place, Value};
+use crate::passes::utils::{debug, motion};
+
+/// Takes each instruction whose one user is the phi that carries it out of the loop.
+pub(super) fn sink(editor: &mut Editor, motion: &Motion) {
+    let own = &motion.own;
+    let direct = motion.blocks.iter().filter(|block| own.loops.innermost(**block) == Some(own.id));
+    let all: Vec<InstId> = direct.flat_map(|block| editor.instructions_in(*block)).collect();
+    for id in all.into_iter().rev() {
+        if editor.use_count(id) != 1 || !motion::can_speculate(editor, id) {
+            continue;
+        }
+        let carrier = editor.users(id)[0];
+        let exit = editor.block_of(carrier);
+        let is_carrier =
+            editor[carrier].is_phi() && editor[carrier].blocks.len() == 1 && !own.contains(exit);
+        let Some(place) =
+            editor.insertion_point(exit).filter(|_| is_carrier && editor.pad(exit).is_none())
+        else {
+            continue;
+        };
+        let source = editor[carrier].blocks[0];
+        editor.remark(id, |say| format!("only the last trip's {} is used", say.value(id)));
+        debug::forget(editor, id, |_, _| true);
+        for operand in
+            editor.shared(id).operands.iter().filter_map(|operand| operand.as_instruction())
+        {
+            if own.contains(editor.block_of(operand)) {
+                let existing = editor
+                    .phis(exit)
+                    .find(|phi| editor[*phi].operands[..] == [Value::from(operand)]);
+                let phi = existing.unwrap_or_else(|| {
+                    let name = editor.context().derived_name(editor[operand].name, ".lcssa");
+                    let phi = Instruction::phi(editor[operand].ty, [(source, operand.into())]);
+                    editor.insert(Place::AfterPhis(exit), phi.named(name), operand)
+                });
+                editor.replace_operand(id, operand.into(), phi.into());
+            }
+        }
+        editor.move_to(id, Place::Before(place));
+        editor.replace(carrier, id);
+    }
+}

@@ -1,0 +1,95 @@
+//! Deletes a loop that has no effect, computes nothing that is used after it, and is sure to end.
+
+use super::utils::cfg;
+use super::utils::induction::SimpleLoop;
+use crate::analysis::{Cfg, Dominators, Loops};
+use crate::ir::{BlockId, Editor, InstId, Value};
+use crate::manager::PassContext;
+
+/// Trips that are run on constants to see that a loop ends.
+const MOST_TRIPS: usize = 256;
+
+pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
+    let (loops, dominators) = (context.get::<Loops>(editor), context.get::<Dominators>(editor));
+    let (mut bypassed, mut may_not_end) = (Vec::new(), rustc_hash::FxHashSet::default());
+    // All is judged on the function as it came, inner loops first.
+    for id in loops.outermost_first().rev() {
+        let own = SimpleLoop::new(editor, &loops, id);
+        let ends = !may_not_end.contains(&id)
+            && own.as_ref().is_some_and(|own| ends(editor, own, &dominators));
+        may_not_end.extend(loops.parent(id).filter(|_| !ends));
+        let Some(own) = own else { continue };
+        match outcome(editor, &own) {
+            Ok(outcome) if ends => bypassed.push((own, outcome)),
+            Ok(_) => own.decline(editor, "deleted", "it may never end"),
+            Err(obstacle) => own.decline(editor, "deleted", obstacle),
+        }
+    }
+    for (own, (exit, results)) in &bypassed {
+        editor.remark(own.header, |say| {
+            format!(
+                "the loop at {} ends, has no effect and leaves no result",
+                say.block(own.header)
+            )
+        });
+        results.iter().for_each(|(phi, value)| editor.add_incoming(*phi, own.preheader, *value));
+        editor.remove_incoming(own.header, own.preheader);
+        editor.redirect(own.preheader, own.header, *exit);
+    }
+    if !bypassed.is_empty() {
+        let graph = context.force::<Cfg>(editor);
+        let unreachable: Vec<BlockId> = graph.unreachable_blocks().collect();
+        editor.remove_blocks(&unreachable);
+    }
+}
+
+/// The loop's only exit, and what each phi there gets from it.
+type Outcome = (BlockId, Vec<(InstId, Value)>);
+
+fn outcome(editor: &Editor, own: &SimpleLoop) -> Result<Outcome, &'static str> {
+    let blocks = own.loops.blocks(own.id);
+    for id in blocks.iter().flat_map(|block| editor.instructions_in(*block)) {
+        let is_branch = editor[id].is_terminator()
+            && cfg::can_redirect(editor, editor.block_of(id), own.header);
+        let effects = editor.effects(id) - crate::ir::Effects::PINNED;
+        if !effects.is_removable()
+            || editor[id].is_terminator() && !is_branch
+            || editor[id].opcode.is_pad()
+        {
+            return Err("it has an effect");
+        }
+        if editor.users(id).into_iter().any(|user| !own.contains(editor.block_of(user))) {
+            return Err("a value that it computes is used after it");
+        }
+    }
+    let (&[exit], true) = (
+        &own.loops.exit_blocks(own.id)[..],
+        blocks.iter().all(|block| editor[*block].address.is_none()),
+    ) else {
+        return Err("it does not have exactly one exit");
+    };
+    let result = |phi: InstId| {
+        let mut values = editor[phi].incoming().filter(|(source, _)| own.contains(*source));
+        let (_, first) = values.next()?;
+        values.all(|(_, value)| value == first).then_some((phi, first))
+    };
+    let results =
+        editor.phis(exit).map(result).collect::<Option<_>>().filter(|_| editor.pad(exit).is_none());
+    Ok((exit, results.ok_or("the way in which it is left decides a value")?))
+}
+
+/// Whether the loop ends if it has no effect, and its inner loops end.
+fn ends(editor: &Editor, own: &SimpleLoop, dominators: &Dominators) -> bool {
+    let (context, graph) = (editor.context(), dominators.cfg());
+    let is_irreducible = |block: BlockId| {
+        let mut targets = graph.successors(block);
+        targets.any(|target| {
+            graph.rank(target) <= graph.rank(block) && !dominators.dominates(target, block)
+        })
+    };
+    ["mustprogress", "willreturn"].iter().any(|key| context.has_attribute(editor.attributes(), key))
+        || !own.loops.blocks(own.id).into_iter().any(is_irreducible)
+            && (own.has_hint(editor, "llvm.loop.mustprogress")
+                || own.counts_to_a_bound(editor, dominators)
+                || own.trip_count(editor, dominators, MOST_TRIPS).is_some())
+}

@@ -1,0 +1,85 @@
+//! Turns a loop that tests at its top into one that tests at its bottom, behind a guard: the header
+//! is copied in front of the loop, and the original becomes the end of each trip.
+//!
+//! The body then runs whenever the loop is entered, which lets `licm` move more out of it.
+
+use super::utils::induction::SimpleLoop;
+use super::utils::{cfg, clone, phis, simplify};
+use crate::analysis::Loops;
+use crate::ir::{Editor, Opcode};
+use crate::manager::{FunctionPass, PassContext};
+
+pub(super) struct LoopRotate {
+    /// The most instructions that a header may have.
+    pub threshold: usize,
+}
+
+impl FunctionPass for LoopRotate {
+    fn run(&mut self, editor: &mut Editor, context: &mut PassContext) {
+        // No new block outlives a rotation, so the result stays true enough for the loops around.
+        let loops = context.get::<Loops>(editor);
+        for id in loops.outermost_first().rev() {
+            let Some(own) = SimpleLoop::new(editor, &loops, id) else { continue };
+            let leaves =
+                |block| editor.successors(block).iter().any(|target| !own.contains(*target));
+            if leaves(own.latch) || !leaves(own.header) {
+                continue;
+            }
+            match self.obstacle(editor, &own) {
+                Some(obstacle) => own.decline(editor, "rotated", obstacle),
+                None => rotate(editor, &own),
+            }
+        }
+    }
+}
+
+impl LoopRotate {
+    fn obstacle(&self, editor: &Editor, own: &SimpleLoop) -> Option<&'static str> {
+        if editor[editor.terminator(own.header)].opcode != Opcode::Branch {
+            return Some("its header does not end in a plain branch");
+        }
+        if clone::size(editor, &[own.header]) > self.threshold {
+            return Some("its header is too large to copy");
+        }
+        clone::obstacle(editor, &[own.header])
+    }
+}
+
+fn rotate(editor: &mut Editor, own: &SimpleLoop) {
+    let SimpleLoop { preheader, header, latch, .. } = *own;
+    editor.remark(header, |say| {
+        format!(
+            "the test in {} moves to the end of its loop, and a copy guards the way in",
+            say.block(header)
+        )
+    });
+    let guard = clone::duplicate_for(editor, header, &[preheader], (preheader, ".first"), None);
+    simplify::all(editor, editor.instructions_in(guard).collect::<Vec<_>>());
+    let test = editor.shared(editor.terminator(guard));
+    // Where the loop is known never to run, that is left for `simplifycfg` to find.
+    let known =
+        cfg::target_for(&test, editor, test.operands[0]).filter(|target| own.contains(*target));
+    if let Some(body) = known {
+        cfg::narrow_terminator(editor, guard, crate::ir::Instruction::jump(body));
+    }
+    editor.merge_into_predecessor(guard, preheader);
+
+    let (context, back) = (editor.context(), editor.terminator(latch));
+    let [hints, others] = [true, false].map(|wanted| {
+        context.filtered_attachments(editor[back].attachments, |kind, _| {
+            (kind == "llvm.loop") == wanted
+        })
+    });
+    let test = editor.terminator(header);
+    let all = [editor[test].attachments, hints].map(|own| context.attachment_list(own)).concat();
+    editor.modify(back, |back| back.attachments = others);
+    if context.attachment(editor[test].attachments, "llvm.loop").is_none() {
+        editor.modify(test, |test| test.attachments = context.intern_attachments(&all));
+    }
+    if editor[back].opcode == Opcode::Jump {
+        editor.merge_into_predecessor(header, latch);
+    } else {
+        phis::remove_trivial(editor, editor.phi_list(header));
+        editor.move_block(header, latch);
+    }
+}

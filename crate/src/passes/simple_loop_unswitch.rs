@@ -1,0 +1,200 @@
+//! Moves a branch whose condition never changes in a loop out in front of it.
+//!
+//! If the branch leaves the loop before any effect, it simply moves. Otherwise the loop is copied,
+//! and each version keeps one side.
+
+use rustc_hash::FxHashSet;
+
+use super::utils::clone::{self, Copies, Region};
+use super::utils::induction::SimpleLoop;
+use super::utils::{bits, cfg, debug, motion};
+use super::{lcssa, loop_simplify};
+use crate::analysis::{Cfg, Loop, Loops};
+use crate::ir::{BlockId, Editor, InstId, Instruction, Opcode, Place, Type, Value};
+use crate::limits;
+use crate::manager::{FunctionPass, PassContext};
+
+/// Each round can double a loop.
+const ROUNDS: usize = 3;
+
+pub(super) struct Unswitch {
+    /// The most instructions that a loop may have to be copied.
+    pub threshold: usize,
+}
+
+impl FunctionPass for Unswitch {
+    fn run(&mut self, editor: &mut Editor, context: &mut PassContext) {
+        let mut declined = FxHashSet::default();
+        for round in 1..=ROUNDS {
+            let loops = context.get::<Loops>(editor);
+            // The loops around one that has changed wait for the next round.
+            let (before, mut waiting) = (editor.revision(), FxHashSet::<Loop>::default());
+            for id in loops.outermost_first().rev() {
+                let is_open = !waiting.contains(&id) && !declined.contains(&loops.header(id));
+                let outcome = match is_open.then(|| SimpleLoop::new(editor, &loops, id)).flatten() {
+                    Some(own) => self
+                        .unswitch(editor, &own)
+                        .inspect_err(|obstacle| own.decline(editor, "unswitched", obstacle)),
+                    None if is_open => Err(""),
+                    None => Ok(waiting.contains(&id)),
+                };
+                match outcome {
+                    Ok(changed) => waiting.extend(loops.parent(id).filter(|_| changed)),
+                    Err(_) => drop(declined.insert(loops.header(id))),
+                }
+            }
+            if editor.revision() == before {
+                return;
+            }
+            let graph = context.force::<Cfg>(editor);
+            cfg::remove_unreachable(editor, &graph);
+            if round == ROUNDS || !has_invariant_branch(editor, &context.get::<Loops>(editor)) {
+                return;
+            }
+            loop_simplify::run(editor, context);
+            lcssa::run(editor, context);
+        }
+    }
+}
+
+impl Unswitch {
+    /// Whether it changed the loop.
+    fn unswitch(&self, editor: &mut Editor, own: &SimpleLoop) -> Result<bool, &'static str> {
+        if let Some((block, exit)) = early_exit(editor, own) {
+            move_exit(editor, own, block, exit);
+            return Ok(true);
+        }
+        let blocks = own.loops.blocks(own.id);
+        let Some(condition) =
+            blocks.iter().find_map(|block| invariant_condition(editor, own, *block))
+        else {
+            return Ok(false);
+        };
+        if clone::size(editor, &blocks) > self.threshold
+            || editor.instruction_count() > limits::GROWN_FUNCTION_SIZE
+        {
+            return Err("it is too large to copy");
+        }
+        if let Some(obstacle) = clone::obstacle(editor, &blocks) {
+            return Err(obstacle);
+        }
+        make_versions(editor, own, &blocks, condition);
+        Ok(true)
+    }
+}
+
+fn has_invariant_branch(editor: &Editor, loops: &Loops) -> bool {
+    editor.blocks().any(|block| {
+        let branch = &editor[editor.terminator(block)];
+        let is_invariant = |own: Loop| match branch.operands[0] {
+            Value::Instruction(id) => !loops.contains(own, editor.block_of(id)),
+            other => other.as_constant().is_none(),
+        };
+        branch.opcode == Opcode::Branch && loops.innermost(block).is_some_and(is_invariant)
+    })
+}
+
+fn invariant_condition(editor: &Editor, own: &SimpleLoop, block: BlockId) -> Option<Value> {
+    let branch = &editor[editor.terminator(block)];
+    let condition = *branch.operands.first().filter(|_| branch.opcode == Opcode::Branch)?;
+    let is_choice = condition.as_constant().is_none() && branch.blocks[0] != branch.blocks[1];
+    (is_choice && own.is_invariant(editor, condition)).then_some(condition)
+}
+
+/// A block that is reached before any effect and leaves on an invariant condition, and where to.
+fn early_exit(editor: &Editor, own: &SimpleLoop) -> Option<(BlockId, BlockId)> {
+    let mut block = own.header;
+    loop {
+        let is_harmless = |id: InstId| editor.effects(id).is_removable();
+        if !cfg::body(editor, block).all(is_harmless) {
+            return None;
+        }
+        match (editor[editor.terminator(block)].opcode, editor.successors(block)) {
+            (Opcode::Jump, &[next]) if editor.predecessors(next).len() == 1 => block = next,
+            _ => break,
+        }
+    }
+    invariant_condition(editor, own, block)?;
+    let exit = editor.successors(block).iter().copied().find(|target| !own.contains(*target))?;
+    let is_known = |phi: InstId| {
+        let value = editor[phi].incoming_from(block);
+        value.is_some_and(|value| {
+            own.is_invariant(editor, value) && !motion::may_trap(editor, value)
+        })
+    };
+    let has_token = || {
+        let mut all =
+            own.loops.blocks(own.id).into_iter().flat_map(|block| editor.instructions_in(block));
+        all.any(|id| {
+            editor[id].ty == Type::TOKEN || editor[id].flags.contains(crate::ir::Flags::SWIFTERROR)
+        })
+    };
+    (editor.phis(exit).all(is_known) && !has_token()).then_some((block, exit))
+}
+
+fn move_exit(editor: &mut Editor, own: &SimpleLoop, block: BlockId, exit: BlockId) {
+    let branch = editor.shared(editor.terminator(block));
+    editor.remark(editor.terminator(block), |say| {
+        format!(
+            "{} never changes in the loop, so the exit on it is taken at once or never",
+            say.value(branch.operands[0])
+        )
+    });
+    for phi in editor.phi_list(exit) {
+        let value =
+            editor[phi].incoming_from(block).expect("a phi has an entry for each predecessor");
+        editor.add_incoming(phi, own.preheader, value);
+    }
+    let [if_true, if_false] =
+        [0, 1].map(|side| if branch.blocks[side] == exit { exit } else { own.header });
+    editor.rewrite(
+        editor.terminator(own.preheader),
+        Instruction::branch(branch.operands[0], if_true, if_false),
+    );
+    let stay = branch.blocks[usize::from(branch.blocks[0] == exit)];
+    cfg::narrow_terminator(editor, block, Instruction::jump(stay));
+}
+
+/// The original runs where the condition is true, and a copy where it is false.
+fn make_versions(editor: &mut Editor, own: &SimpleLoop, blocks: &[BlockId], condition: Value) {
+    editor.remark(own.header, |say| {
+        format!(
+            "{} never changes in the loop at {}, so each of its values gets a loop",
+            say.value(condition),
+            say.block(own.header)
+        )
+    });
+    for id in blocks.iter().flat_map(|block| editor.instructions_in(*block)).collect::<Vec<_>>() {
+        debug::forget(editor, id, |editor, record| !own.contains(editor.block_of(record)));
+    }
+    let mut copies = Copies::default();
+    Region::new(editor, blocks).copy(
+        editor,
+        blocks[blocks.len() - 1],
+        ".false",
+        &mut copies,
+        |_| true,
+    );
+    for &block in blocks {
+        clone::extend_phis(editor, block, &copies, |target| !own.contains(target));
+    }
+    let (context, entry) = (editor.context(), editor.terminator(own.preheader));
+    // The loop might never have reached the branch, and a branch on poison is undefined.
+    let tested = match bits::is_well_defined(editor, condition) {
+        true => condition,
+        false => {
+            let frozen = Instruction::new(Opcode::Freeze, Type::I1, [condition])
+                .named(context.name("frozen"));
+            editor.insert(Place::Before(entry), frozen, entry).into()
+        }
+    };
+    editor.rewrite(entry, Instruction::branch(tested, own.header, copies.block(own.header)));
+    for &block in blocks {
+        if invariant_condition(editor, own, block) == Some(condition) {
+            for (version, side) in [(block, 0), (copies.block(block), 1)] {
+                let target = editor.successors(version)[side];
+                cfg::narrow_terminator(editor, version, Instruction::jump(target));
+            }
+        }
+    }
+}

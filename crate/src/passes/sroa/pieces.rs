@@ -1,0 +1,149 @@
+//! Where to cut a slot, and the type of each piece.
+
+use std::ops::Range;
+
+use super::accesses::{Access, Kind, Member};
+use crate::eval::address;
+use crate::ir::{Editor, InstId, Intrinsic, Type, TypeKind};
+use crate::passes::utils::memory;
+
+const MOST_PIECES: usize = 256;
+
+pub(super) struct Piece {
+    pub bytes: Range<u64>,
+    pub ty: Type,
+    /// Whether every access can be a load or a store of `ty`. If not, the piece stays in memory.
+    pub is_scalar: bool,
+}
+
+pub(super) fn of(
+    editor: &Editor,
+    slot: InstId,
+    accesses: &[Access],
+) -> Result<Vec<Piece>, &'static str> {
+    let (mut members, mut blocks) = (Vec::<&Member>::new(), Vec::new());
+    for access in accesses {
+        match &access.kind {
+            Kind::Value(own) => members.extend(own),
+            Kind::Block { .. } => blocks.push(access),
+        }
+    }
+    // Many accesses are alike, and the work below is for each piece times each kind.
+    members.sort_by_key(|member| (member.bytes.start, member.bytes.end, member.ty));
+    members.dedup_by_key(|member| (member.bytes.clone(), member.ty));
+    let ranges = members.iter().map(|own| &own.bytes).chain(blocks.iter().map(|own| &own.bytes));
+    let mut cuts: Vec<u64> = ranges.flat_map(|bytes| [bytes.start, bytes.end]).collect();
+    cuts.sort_unstable();
+    cuts.dedup();
+    if cuts.len() > MOST_PIECES {
+        return Err("it has too many pieces");
+    }
+    for member in members.iter().filter(|member| !can_cut(editor, member.ty)) {
+        cuts.retain(|cut| *cut <= member.bytes.start || *cut >= member.bytes.end);
+    }
+    let whole = editor[slot].element_type().expect("a slot is an alloca");
+    let pieces: Vec<Piece> = cuts
+        .windows(2)
+        .filter_map(|pair| piece(editor, whole, pair[0]..pair[1], &members, &blocks))
+        .collect();
+    match &pieces[..] {
+        [only] if !only.is_scalar && members.is_empty() => Err("it is only copied, as a whole"),
+        [only] if !only.is_scalar => Err("it is accessed as types that overlap"),
+        _ => Ok(pieces),
+    }
+}
+
+pub(super) fn overlap(a: &Range<u64>, b: &Range<u64>) -> Option<Range<u64>> {
+    Some(a.start.max(b.start)..a.end.min(b.end)).filter(|shared| !shared.is_empty())
+}
+
+fn piece(
+    editor: &Editor,
+    whole: Type,
+    bytes: Range<u64>,
+    members: &[&Member],
+    blocks: &[&Access],
+) -> Option<Piece> {
+    let (context, size) = (editor.context(), bytes.end - bytes.start);
+    let members: Vec<_> =
+        members.iter().filter(|own| overlap(&own.bytes, &bytes).is_some()).collect();
+    let blocks: Vec<_> =
+        blocks.iter().filter(|own| overlap(&own.bytes, &bytes).is_some()).collect();
+    if members.is_empty() && blocks.is_empty() {
+        return None;
+    }
+    let covers = |other: &Range<u64>| overlap(other, &bytes).as_ref() == Some(&bytes);
+    let part = |member: &Member| match member.bytes == bytes {
+        true => member.ty,
+        false => context.integer_type(size.min(16) as u32 * 8),
+    };
+    // A pointer that was kept as an integer would lose what it points into.
+    let types = members.iter().map(|member| part(member));
+    let ty = types
+        .min_by_key(|ty| !context.is_pointer(*ty))
+        .or_else(|| scalar_at(editor, whole, &bytes));
+    let suits = |ty: &Type| {
+        let takes_block = |block: &&&Access| {
+            let call = &editor[block.id];
+            let is_fill = editor.module().intrinsic(call) == Some(Intrinsic::Memset);
+            let can_fill = |byte| {
+                byte == 0 && memory::is_number_or_pointer(editor, *ty) || can_cut(editor, *ty)
+            };
+            covers(&block.bytes)
+                && fills_its_bytes(editor, *ty)
+                && (!is_fill || editor.as_integer(call.operands[2]).is_some_and(can_fill))
+        };
+        members.iter().all(|member| covers(&member.bytes) && converts(editor, part(member), *ty))
+            && blocks.iter().all(takes_block)
+    };
+    Some(match ty.filter(suits) {
+        Some(ty) => Piece { bytes, ty, is_scalar: true },
+        None => {
+            let ty = context.intern_type(TypeKind::Array { element: Type::I8, length: size });
+            Piece { bytes, ty, is_scalar: false }
+        }
+    })
+}
+
+/// The scalar member of `whole` that takes just these bytes.
+fn scalar_at(editor: &Editor, mut whole: Type, bytes: &Range<u64>) -> Option<Type> {
+    let (module, mut offset) = (editor.module(), bytes.start);
+    while editor.context().is_aggregate(whole) {
+        let (index, start) = address::member_at(module, whole, offset)?;
+        (whole, offset) = (editor.context().member_type(whole, index)?, offset - start);
+    }
+    (offset == 0 && module.store_size(whole)? == bytes.end - bytes.start).then_some(whole)
+}
+
+/// Whether a value of this type can be taken apart with shifts.
+fn can_cut(editor: &Editor, ty: Type) -> bool {
+    let context = editor.context();
+    let is_number = context.integer_bits(ty).is_some() || context.float_kind(ty).is_some();
+    is_number && fills_its_bytes(editor, ty) && editor.module().store_size(ty) <= Some(16)
+}
+
+/// Whether every pattern of its bytes is a value of the type, and survives a load and a store.
+fn fills_its_bytes(editor: &Editor, ty: Type) -> bool {
+    use crate::ir::FloatKind::{DoubleDouble, X87};
+    let (module, context) = (editor.module(), editor.context());
+    let is_plain = context.is_pointer(ty) || context.primitive_bits(ty).is_some();
+    is_plain
+        && !matches!(context.float_kind(context.scalar_type(ty)), Some(X87 | DoubleDouble))
+        && module
+            .bit_size(ty)
+            .is_some_and(|bits| Some(bits) == module.store_size(ty).map(|size| size * 8))
+}
+
+/// Whether a cast gives what storing as one type and loading as the other does.
+fn converts(editor: &Editor, a: Type, b: Type) -> bool {
+    let (context, layout) = (editor.context(), editor.module().data_layout());
+    let is_integer = |ty| context.integer_bits(ty).is_some();
+    let agree = match [a, b].map(|ty| context.address_space(ty)) {
+        // A cast would spread one poison lane over a whole value, and memory does not.
+        [None, None] => context.vector_shape(a) == context.vector_shape(b),
+        [Some(first), Some(second)] => first == second,
+        [Some(space), None] => layout.is_integral(space) && is_integer(b),
+        [None, Some(space)] => layout.is_integral(space) && is_integer(a),
+    };
+    a == b || agree && fills_its_bytes(editor, a) && fills_its_bytes(editor, b)
+}

@@ -1,0 +1,125 @@
+//! Telling that two instructions compute the same thing, along the dominator tree.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::ir::{Detail, Editor, Effects, Flags, InstId, Instruction, Opcode, Type, Value};
+
+/// What an instruction computes, whatever its flags and the order of operands that commute.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Expression {
+    opcode: Opcode,
+    ty: Type,
+    operands: SmallVec<[Value; 2]>,
+    detail: Detail,
+}
+
+impl Expression {
+    pub fn of(instruction: &Instruction) -> Expression {
+        let Instruction { mut opcode, ty, .. } = *instruction;
+        let mut operands = instruction.operands.clone();
+        let swapped = match opcode {
+            Opcode::Binary(operation) if operation.is_commutative() => Some(opcode),
+            Opcode::ICmp(predicate) => Some(Opcode::ICmp(predicate.swapped())),
+            Opcode::FCmp(predicate) => Some(Opcode::FCmp(predicate.swapped())),
+            _ => None,
+        };
+        if let Some(swapped) = swapped.filter(|_| order(operands[0]) > order(operands[1])) {
+            operands.swap(0, 1);
+            opcode = swapped;
+        }
+        Expression { opcode, ty, operands, detail: instruction.detail.clone() }
+    }
+}
+
+fn order(value: Value) -> (bool, Option<InstId>, u32) {
+    let argument = if let Value::Argument(index) = value { index } else { 0 };
+    (value.as_constant().is_some(), value.as_instruction(), argument)
+}
+
+/// On what, beside its operands, the result of an instruction depends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dependence {
+    Nothing,
+    Memory,
+}
+
+/// `None` if a second run of the instruction cannot be left out. Phis are not judged here.
+pub fn dependence(editor: &Editor, id: InstId) -> Option<Dependence> {
+    let (own, effects) = (&editor[id], editor.effects(id));
+    // A coroutine can resume on another thread, where "pure" calls give other thread-local addresses.
+    let may_change_thread = || {
+        own.opcode.is_call()
+            && editor.context().has_attribute(editor.attributes(), "presplitcoroutine")
+    };
+    if !own.has_result()
+        || own.ty == Type::TOKEN
+        || matches!(own.opcode, Opcode::Phi | Opcode::Alloca)
+        || effects.intersects(Effects::WRITES | Effects::CONVERGENT | Effects::PINNED)
+        || own.opcode == Opcode::Load && !own.is_simple_access()
+        || may_change_thread()
+    {
+        return None;
+    }
+    Some(if effects.contains(Effects::READS) { Dependence::Memory } else { Dependence::Nothing })
+}
+
+/// Replaces `repeated` with `leader`, which computes the same, and says so.
+pub fn replace_repeated(editor: &mut Editor, repeated: InstId, leader: Value) {
+    editor.remark(repeated, |say| match leader {
+        Value::Constant(_) => format!("{} is {} here", say.value(repeated), say.value(leader)),
+        _ => format!("{} repeats {}", say.value(repeated), say.value(leader)),
+    });
+    if let Value::Instruction(leader) = leader {
+        keep_shared_promises(editor, leader, repeated);
+    }
+    editor.replace(repeated, leader);
+}
+
+/// Drops the flags and metadata of `leader` that `other` lacks, so that it can serve both their users.
+pub fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) {
+    let (context, own, other) = (editor.context(), editor.shared(leader), editor.shared(other));
+    let flags = own.flags - ((Flags::POISON_GENERATING | Flags::FAST) - other.flags);
+    if (flags, own.attachments) != (own.flags, other.attachments) {
+        let attachments = context.filtered_attachments(own.attachments, |kind, node| {
+            context.attachment(other.attachments, kind) == Some(node)
+        });
+        editor.modify(leader, |own| (own.flags, own.attachments) = (flags, attachments));
+    }
+}
+
+/// A table for a preorder walk of the dominator tree, which forgets what a block added on leaving it.
+pub struct Scoped<K, V> {
+    entries: FxHashMap<K, V>,
+    shadowed: Vec<(u32, K, Option<V>)>,
+    depth: u32,
+}
+
+impl<K, V> Default for Scoped<K, V> {
+    fn default() -> Self {
+        Scoped { entries: FxHashMap::default(), shadowed: Vec::new(), depth: 0 }
+    }
+}
+
+impl<K: Clone + Eq + Hash, V: Copy> Scoped<K, V> {
+    pub fn enter(&mut self, depth: u32) {
+        while let Some((_, key, old)) = self.shadowed.pop_if(|(own, ..)| *own >= depth) {
+            match old {
+                Some(old) => self.entries.insert(key, old),
+                None => self.entries.remove(&key),
+            };
+        }
+        self.depth = depth;
+    }
+
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.entries.get(key).copied()
+    }
+
+    pub fn insert(&mut self, key: K, value: V) {
+        let old = self.entries.insert(key.clone(), value);
+        self.shadowed.push((self.depth, key, old));
+    }
+}
