@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod expressions;
 pub mod oracle;
 pub mod programs;
 

@@ -6,7 +6,7 @@ use passlens::interpreter::{self, Checker, Ending, Options, Scope, Verdict};
 use passlens::ir::Dialect;
 use passlens::manager::{PassKind, Pipeline, Runner};
 use passlens_tests::programs::program;
-use passlens_tests::{checked, module, oracle};
+use passlens_tests::{checked, expressions, module, optimise, oracle, record, remarks};
 
 #[test]
 fn random_pipelines_refine_random_programs() {
@@ -31,6 +31,31 @@ fn random_pipelines_refine_random_programs() {
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
     assert!(unchecked * 5 <= seeds(0..40).count() as u64, "{unchecked} programs were not checked");
+}
+
+#[test]
+fn peephole_rules_refine_random_expressions() {
+    let (mut failures, mut changed) = (Vec::new(), 0);
+    for seed in seeds(0..40).flat_map(|seed| seed * 40..(seed + 1) * 40) {
+        let (text, pass) = (
+            expressions::function(seed),
+            ["instcombine", "instcombine", "reassociate"][seed as usize % 3],
+        );
+        let result = optimise(&text, pass);
+        if result != passlens::print(&module(&text)) {
+            changed += 1;
+            failures.extend(
+                outcome(&text, &[pass])
+                    .err()
+                    .map(|fault| format!("{pass}: {fault}\n{text}{result}")),
+            );
+        }
+        if remarks(&record(&text, pass)).iter().any(|own| own.contains("did not settle")) {
+            failures.push(format!("{pass} does not settle:\n{text}"));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(changed > 500, "only {changed} expressions changed");
 }
 
 #[test]

@@ -12,12 +12,12 @@ use super::{Alignment, Module, Type, TypeKind};
 #[derive(Clone, Debug)]
 pub struct DataLayout {
     /// False where the text has no layout, and that of the usual 64-bit machines is assumed.
- pub(crate) is_stated: bool,
- pub(crate) big_endian: bool,
+    pub(crate) is_stated: bool,
+    pub(crate) big_endian: bool,
     pub(crate) alloca_space: u32,
     pub(crate) program_space: u32,
     pub(crate) global_space: u32,
-    
+
     non_integral_spaces: Vec<u32>,
     pointers: BTreeMap<u32, PointerLayout>,
     /// From a kind (`i`, `f` or `v`) and a width to the alignment in bytes.
@@ -49,19 +49,22 @@ impl Default for DataLayout {
 impl DataLayout {
     /// The defaults of LLVM's language reference, which a stated layout amends.
     fn base() -> DataLayout {
-        DataLayout { is_stated: true,
+        DataLayout {
+            is_stated: true,
             big_endian: false,
             alloca_space: 0,
             program_space: 0,
             global_space: 0,
-            
+
             non_integral_spaces: Vec::new(),
             pointers: [(0, PointerLayout { bits: 64, align: 8, index_bits: 64 })].into(),
             alignments: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)]
                 .map(|(bits, align)| (('i', bits), align))
                 .into(),
             aggregate_alignment: 1,
-            structs: RefCell::default(), } }
+            structs: RefCell::default(),
+        }
+    }
     /// Entries that we do not know are skipped, since they cannot change a size.
     pub(crate) fn parse(text: &str) -> DataLayout {
         let mut layout = DataLayout::base();
@@ -76,7 +79,7 @@ impl DataLayout {
                 ("A", [space]) => layout.alloca_space = *space,
                 ("P", [space]) => layout.program_space = *space,
                 ("G", [space]) => layout.global_space = *space,
-                
+
                 ("ni", [_, spaces @ ..]) => layout.non_integral_spaces.extend(spaces),
                 ("a", [_, align, ..]) => layout.aggregate_alignment = bytes(*align),
                 ("i" | "f" | "v", [bits, align, ..]) => {
@@ -110,8 +113,6 @@ impl DataLayout {
     pub fn index_bits(&self, space: u32) -> u32 {
         self.pointer(space).index_bits
     }
-
-    
 
     /// Whether a pointer of this space survives a trip through an integer.
     pub fn is_integral(&self, space: u32) -> bool {

@@ -2,8 +2,8 @@
 //! folds the branches on them and deletes the blocks that can never run. A signed operation
 //! whose operands are then known not to be negative becomes unsigned.
 
-use super::utils::{bits, cfg};
 use super::utils::propagate::{self, Fact};
+use super::utils::{bits, cfg};
 use crate::analysis::Cfg;
 use crate::ir::Editor;
 use crate::manager::PassContext;
@@ -14,7 +14,8 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     solution.apply(editor);
     if !editor.blocks().all(|block| solution.runs(block)) {
         let graph = context.force::<Cfg>(editor);
-        cfg::remove_unreachable(editor, &graph); }
+        cfg::remove_unreachable(editor, &graph);
+    }
     for id in editor.instructions().collect::<Vec<_>>() {
         if let Some(unsigned) = bits::unsigned_form(editor, &editor[id]) {
             editor.remark(id, |say| format!("no operand of {} can be negative", say.value(id)));

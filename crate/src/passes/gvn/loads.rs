@@ -4,7 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::{Alias, AliasAnalysis, Cfg, Location};
-use crate::ir::{BlockId, Editor, Effects, InstId, Intrinsic, MemoryAccess, Opcode, Origin, Place, Type, Value};
+use crate::ir::{
+    BlockId, Editor, Effects, InstId, Intrinsic, MemoryAccess, Opcode, Origin, Place, Type, Value,
+};
 use crate::passes::utils::{memory, numbering, ssa};
 
 /// How many instructions the search for one load may look at.
@@ -39,7 +41,9 @@ pub(super) fn replace_if_known(
     graph: &Cfg,
     load: InstId,
 ) {
-    let Some(location) = Location::of_access(editor.module(), editor, &editor[load]) else { return };
+    let Some(location) = Location::of_access(editor.module(), editor, &editor[load]) else {
+        return;
+    };
     let (ty, home) = (editor[load].ty, editor.block_of(load));
     let mut search = Search { editor, aliases, graph, load, location, ty, budget: BUDGET };
     let found = match search.up_from(editor.previous(load)) {
@@ -68,7 +72,9 @@ fn replace(editor: &mut Editor, load: InstId, mut sources: Vec<Source>, lacking:
             say.value(load),
             say.block(block)
         ),
-        ([(_, value, _)], _) => format!("{} loads what is known to be {}", say.value(load), say.value(*value)),
+        ([(_, value, _)], _) => {
+            format!("{} loads what is known to be {}", say.value(load), say.value(*value))
+        }
         _ => format!("the value of {} is known on every path to it", say.value(load)),
     });
     for &(_, value, witness) in &sources {

@@ -18,8 +18,8 @@ pub(super) fn merge_offsets(c: &mut Combiner, own: &Instruction) -> Option<Done>
     let inner = c.definition(own.operands[0]).filter(|inner| inner.opcode == own.opcode)?;
     let module = c.module();
     // An offset in bytes is true of one data layout only.
-let has_bytes = !module.flavour().typed_pointers && module.data_layout().is_stated;
-let space = c.context().address_space(own.ty).filter(|_| has_bytes)?;
+    let has_bytes = !module.flavour().typed_pointers && module.data_layout().is_stated;
+    let space = c.context().address_space(own.ty).filter(|_| has_bytes)?;
     let offset = |step: &Instruction| {
         address::constant_offset(module, step.element_type()?, step.operands[1..].iter().copied())
     };

@@ -58,7 +58,8 @@ fn rules(opcode: Opcode) -> &'static [Rule] {
         }
         Opcode::Binary(_) => &[
             arithmetic::constant_last,
-            arithmetic::cheaper_operation, arithmetic::unsigned,
+            arithmetic::cheaper_operation,
+            arithmetic::unsigned,
             arithmetic::merge_constants,
             arithmetic::merge_shifts,
             arithmetic::negations,

@@ -78,7 +78,8 @@ impl Region {
     /// Copies the blocks to after `previous`, and gives the copies in order.
     ///
     /// An instruction that `copies` already maps is left out. `adjust` may change each other one, or
-    /// return false to drop one that has no result. Phis in blocks outside get no entries for the copies.
+    /// return false to drop one that has no result. Phis in blocks outside get no entries for the copies,
+    /// and only the first copy keeps entries for blocks outside.
     /// Scoped alias metadata is dropped, since it would be untrue between one copy and another.
     pub fn copy(
         &self,
@@ -121,7 +122,7 @@ impl Region {
                 }
                 if copy.is_phi() {
                     let is_kept = |(source, _): &(BlockId, Value)| {
-                        self.source.is_none() || copies.blocks.contains_key(source)
+                        copies.blocks.contains_key(source) || self.source.is_none() && block == made[0]
                     };
                     (copy.blocks, copy.operands) = copy.incoming().filter(is_kept).unzip();
                     copy.detail = Detail::None;
