@@ -20,9 +20,7 @@
 pub mod analysis;
 pub mod diagnostic;
 pub mod diff;
-#[allow(dead_code)]
 mod eval;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod graph;
 pub mod interpreter;
 pub mod ir;

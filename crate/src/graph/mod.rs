@@ -58,6 +58,7 @@ impl Graph {
         self.predecessors.get(node)
     }
 
+    #[cfg(test)]
     pub(crate) fn reversed(&self) -> Graph {
         Graph { successors: self.predecessors.clone(), predecessors: self.successors.clone() }
     }

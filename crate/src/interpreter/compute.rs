@@ -84,6 +84,17 @@ pub fn compute(
         {
             undefined("division by poison")
         }
+        // Whatever a poison dividend stands for, some divisors are undefined.
+        (Opcode::Binary(own), &[Datum::Poison, Datum::Word(divisor)])
+            if own.is_integer_division() =>
+        {
+            let (from, to) = lane_types(module, operation)?;
+            let worst = [from.width().sign_bit(), divisor.bits];
+            match eval::operation(instruction.opcode, crate::ir::Flags::empty(), from, to, &worst) {
+                eval::Outcome::Undefined(kind) => undefined(kind),
+                _ => Ok(Datum::Poison),
+            }
+        }
         (
             Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::FCmp(_),
             _,

@@ -42,7 +42,8 @@ struct StructLayout {
 
 impl Default for DataLayout {
     fn default() -> DataLayout {
-        DataLayout { is_stated: false, ..DataLayout::parse("i64:64-i128:128") }
+        let usual = DataLayout::parse("i64:64-i128:128");
+        DataLayout { is_stated: false, ..usual }
     }
 }
 

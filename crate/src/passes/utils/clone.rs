@@ -122,7 +122,8 @@ impl Region {
                 }
                 if copy.is_phi() {
                     let is_kept = |(source, _): &(BlockId, Value)| {
-                        copies.blocks.contains_key(source) || self.source.is_none() && block == made[0]
+                        copies.blocks.contains_key(source)
+                            || self.source.is_none() && block == made[0]
                     };
                     (copy.blocks, copy.operands) = copy.incoming().filter(is_kept).unzip();
                     copy.detail = Detail::None;
