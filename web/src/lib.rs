@@ -4,6 +4,7 @@
 //! has overtaken gets an empty answer, never an error.
 
 mod drawing;
+mod execution;
 mod input;
 mod inspect;
 mod overlay;

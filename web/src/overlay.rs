@@ -57,8 +57,8 @@ impl Drawing {
             caption: "SCCs are numbered in the order of the visit, callees first. \
                       Those with a cycle are shaded."
                 .into(),
-            links: Vec::new(),
             marks: recursive.map(mark).collect(),
+            ..Overlay::default()
         }
     }
 }

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::ops;
 use std::rc::Rc;
 
+use passlens::analysis::Level;
 use passlens::diff::{Comparison, DiffOptions, GraphDiff};
+use passlens::interpreter::{Checker, Scope};
 use passlens::ir::GlobalId;
 use passlens::manager::{PassKind, Pipeline};
 use passlens::render;
 use passlens::timeline::Timeline;
 
 use crate::input::{Input, units};
-use crate::types::{FunctionEntry, Range, Span, Status, Tally, TextDiff};
+use crate::types::{FunctionEntry, Range, Span, Status, Tally, TextDiff, Verdict};
 
 pub(crate) struct Run {
     pub input: Rc<Input>,
@@ -106,6 +108,19 @@ impl Run {
             return None;
         }
         Some(Tally::of_lines(&self.diff(name, range)?))
+    }
+
+    pub fn check(&self, name: &str, range: Range) -> Option<Verdict> {
+        let (id, rows) = (self.id(name)?, self.rows(range));
+        if !self.timeline.is_changed(id, rows.clone()) {
+            return None;
+        }
+        let mut steps = self.timeline.steps().iter().filter(|step| rows.contains(&step.row));
+        let is_wide =
+            steps.any(|step| step.unit.level() != Level::Function && step.changed_anything());
+        let [before, after] = [rows.start, rows.end].map(|at| self.timeline.module_at(at));
+        let scope = if is_wide { Scope::Module } else { Scope::Function };
+        Some(Checker::new(&before, &after, scope).check(id).into())
     }
 
     /// One function or, without a name, the module.

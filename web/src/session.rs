@@ -247,6 +247,18 @@ impl Session {
         }))
     }
 
+    /// Tests whether the rows kept what the function does. Nothing if they did not touch it.
+    pub fn check(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<Verdict>>> {
+        let range = range.to_rust()?;
+        Ok(self.run.as_ref().and_then(|run| run.check(function, range)).map(out))
+    }
+
+    /// Runs both versions of a scene's function.
+    pub fn execute(&self, scene: u32, call: Ts<Call>) -> Checked<Option<Ts<Trial>>> {
+        let call = call.to_rust()?;
+        Ok(self.drawing(scene).and_then(|drawing| drawing.execute(call)).map(out))
+    }
+
     pub fn inspect(&self, scene: u32, anchor: &str) -> Option<Ts<Details>> {
         self.drawing(scene)?.inspect(parse_anchor(anchor)?).map(out)
     }

@@ -229,16 +229,3 @@ fn member_place(module: &Module, ty: Type, index: u64) -> Running<(Type, std::op
     let Some((member, offset)) = member else { return datum::unsupported_type(module, ty) };
     Ok((member, offset as usize..(offset + size_of(module, member)?) as usize))
 }
-
-impl Program {
-    /// Whether another version of the program may have this at another address.
-    pub fn is_private(&self, address: u64) -> bool {
-        match self.space.region(address) {
-            Some(Region::Heap | Region::Stack) => true,
-            Some(Region::Static) => (self.static_at(address))
-                .and_then(|(_, own)| self.module.variable(own.id))
-                .is_some_and(|variable| variable.header.linkage.is_local()),
-            _ => self.label_at(address).is_some(),
-        }
-    }
-}

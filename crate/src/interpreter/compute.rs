@@ -11,6 +11,7 @@ use crate::ir::{BinaryOp, CastOp, Flags, Module, Opcode};
 /// Why another result than ours may be just as right.
 pub type Doubt = Option<&'static str>;
 
+pub const PLACEMENT: &str = "where objects lie in memory";
 pub const FROZEN: &str = "a freeze of poison or undef";
 
 pub fn compute(

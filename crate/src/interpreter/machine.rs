@@ -13,7 +13,7 @@ use super::observation::Event;
 use super::program::Program;
 use super::world::World;
 use super::{Ending, Options, Running, undefined, unsupported};
-use crate::ir::{Detail, Flags, GlobalId, InstId, Opcode, Type};
+use crate::ir::{CastOp, Detail, Flags, GlobalId, InstId, Opcode, Type};
 
 /// What a slot counts against the limit on memory.
 const SLOT_BYTES: u64 = 16;
@@ -177,6 +177,11 @@ impl<'a> Machine<'a> {
                 }
                 let mut doubt = self.doubt;
                 let result = compute::compute(module, &step.operation, &operands, &mut doubt)?;
+                if matches!(instruction.opcode, Opcode::Cast(CastOp::PtrToInt | CastOp::PtrToAddr))
+                    && matches!(operands[0], Datum::Word(word) if self.program.is_movable(word.bits as u64))
+                {
+                    doubt = Some(compute::PLACEMENT);
+                }
                 drop(operands);
                 self.doubt = doubt;
                 self.kept_in_bounds(step, result)?

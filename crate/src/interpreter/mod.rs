@@ -135,7 +135,7 @@ pub fn run(
     let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
     let mut world = World::new(&program, function, options.seed);
     let arguments = literal::arguments(&program, &mut world, function, &arguments)?;
-    Ok(Machine::new(&program, &mut world, options).run(function, arguments).execution)
+    Ok(Machine::new(&program, &mut world, options).run(function, arguments, &[]).execution)
 }
 
 /// Runs the module's constructors and then `main`, which gets no argument beyond its name.

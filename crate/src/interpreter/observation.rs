@@ -50,11 +50,6 @@ impl Event {
 }
 
 impl Machine<'_> {
-    pub fn run(mut self, function: GlobalId, arguments: Vec<Datum>) -> Observation {
-        let result = self.watch(function, arguments);
-        self.observation(result)
-    }
-
     pub fn run_main(mut self, main: GlobalId) -> Observation {
         let result = self.construct().and_then(|()| self.main_arguments(main));
         let result = result.and_then(|arguments| self.watch(main, arguments));
@@ -62,7 +57,7 @@ impl Machine<'_> {
     }
 
     /// Runs, and then makes the memory at `addresses` part of the observation though it was not touched.
-    pub fn run_showing(
+    pub fn run(
         mut self,
         function: GlobalId,
         arguments: Vec<Datum>,

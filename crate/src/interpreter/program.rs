@@ -81,6 +81,19 @@ impl Program {
         (address - start <= found.size).then_some((*start, *found))
     }
 
+    /// Whether another version of the program may have this at another address.
+    pub fn is_private(&self, address: u64) -> bool {
+        matches!(self.space.region(address), Some(Region::Heap | Region::Stack))
+            || self.is_movable(address)
+    }
+
+    /// Whether this is a label or an internal variable, which a pass may merge or rename.
+    pub fn is_movable(&self, address: u64) -> bool {
+        let variable = self.static_at(address).and_then(|(_, own)| self.module.variable(own.id));
+        variable.is_some_and(|own| own.header.linkage.is_local())
+            || self.label_at(address).is_some()
+    }
+
     pub fn label_at(&self, address: u64) -> Option<(GlobalId, Name)> {
         let index = (self.space.start(Region::Static) - 1).checked_sub(address)?;
         self.labels.borrow().get(usize::try_from(index).ok()?).copied()

@@ -5,18 +5,25 @@
 
 use std::collections::BTreeSet;
 
+use super::compute::{FROZEN, PLACEMENT};
+use super::datum::{Datum, lane_type};
 use super::machine::Machine;
 use super::observation::Observation;
+use super::outside::pointer_text;
 use super::program::Program;
 use super::world::World;
-use super::{Ending, Options, literal};
+use super::{CallError, Ending, Execution, Options, literal};
 use crate::analysis::{Analyses, CallGraph, Subject};
 use crate::ir::{Function, GlobalId, Module};
 
 const INPUTS: u64 = 64;
 
+/// The inputs from which one is picked to show, and the longest run that is preferred.
+const SAMPLES: u64 = 8;
+const READABLE_RUN: u64 = 500;
+
 /// For all runs of the old version of one function, and for each unless it takes no argument.
-const STEPS: u64 = 500_000;
+const STEPS: u64 = 300_000;
 const STEPS_PER_RUN: u64 = 25_000;
 
 /// So many public callers are tried for an internal function that differs.
@@ -74,6 +81,15 @@ pub struct Checker {
     scope: Scope,
 }
 
+/// One input, and what the version before made of it.
+struct Case {
+    id: GlobalId,
+    values: Vec<Datum>,
+    world: World,
+    options: Options,
+    before: Observation,
+}
+
 /// What one input showed.
 enum Trial {
     Agrees,
@@ -108,124 +124,139 @@ impl Checker {
         })
     }
 
-    /// Runs both versions on one input, and says what differs, as [`Checker::check`] judges it.
+    /// Runs both versions on one input, and judges it as [`Checker::check`] would.
     pub fn run(
         &self,
         id: GlobalId,
         arguments: &[String],
         options: &Options,
-    ) -> Result<([super::Execution; 2], Verdict), super::CallError> {
-        let new = self.counterpart(id).map_err(|message| super::CallError { message })?;
-        let mut world = World::new(&self.before, id, options.seed);
-        let texts: Vec<&str> = arguments.iter().map(String::as_str).collect();
-        let values = literal::arguments(&self.before, &mut world, id, &texts)?;
-        let before = Machine::new(&self.before, &mut world, options).run(id, values.clone());
-        let mut machine = Machine::new(&self.after, &mut world, options);
-        machine.is_strict = matches!(before.execution.ending, Ending::Undefined(_));
-        let after = machine.run(new, values.clone());
-        let verdict = match self.trial([id, new], &values, &mut world, options, &before) {
+    ) -> Result<([Execution; 2], Verdict), CallError> {
+        let new = self.counterpart(id).map_err(|message| CallError { message })?;
+        let mut case = self.case(id, arguments, options.clone())?;
+        let (trial, after) = self.trial(&mut case, new);
+        let after = after.unwrap_or_else(|| {
+            Machine::new(&self.after, &mut case.world, options).run(new, case.values, &[])
+        });
+        let verdict = match trial {
             Trial::Agrees => Verdict::Agrees(1),
             Trial::Differs(difference) => {
                 self.counterexample(id, arguments.to_vec(), options.seed, difference)
             }
             Trial::Void(reason) => Verdict::NotChecked(reason),
         };
-        Ok(([before.execution, after.execution], verdict))
+        Ok(([case.before.execution, after.execution], verdict))
+    }
+
+    /// Arguments and a seed to show the function with: of a few from `first_seed` on, those that
+    /// take it to its end through most blocks.
+    pub fn sample(&self, id: GlobalId, first_seed: u64) -> Option<(Vec<String>, u64)> {
+        let cases = (first_seed..first_seed.saturating_add(SAMPLES)).rev().filter_map(|seed| {
+            let arguments = self.arguments(id, seed)?;
+            let run =
+                self.case(id, &arguments, limited(STEPS_PER_RUN, seed)).ok()?.before.execution;
+            let length = Some(run.instructions).filter(|count| *count < READABLE_RUN);
+            Some((
+                (matches!(run.ending, Ending::Returned(_)), run.blocks.len(), length),
+                (arguments, seed),
+            ))
+        });
+        cases.max_by_key(|(merit, _)| *merit).map(|(_, input)| input)
     }
 
     fn check_alone(&self, id: GlobalId) -> Verdict {
-        let (module, new) = match self.counterpart(id) {
-            Ok(new) => (&self.before.module, new),
+        let new = match self.counterpart(id) {
+            Ok(new) => new,
             Err(reason) => return Verdict::NotChecked(reason),
         };
-        let parameters = module.function(id).map_or(&[][..], |function| function.parameters());
-        let steps = if parameters.is_empty() { STEPS } else { STEPS_PER_RUN };
         let (mut agreed, mut spent, mut reason, mut tried) = (0, 0, None, BTreeSet::new());
         for seed in 0..INPUTS {
-            let mut world = World::new(&self.before, id, seed);
-            let Some(arguments) = literal::drawn(module, &mut world, parameters) else {
-                return Verdict::NotChecked("the interpreter cannot make its arguments".into());
-            };
-            if tried.contains(&arguments) || spent >= STEPS {
-                continue;
-            }
-            // From the start again, so that the seed and the arguments alone repeat the run.
-            world.random.seed(seed);
-            let texts: Vec<&str> = arguments.iter().map(String::as_str).collect();
-            let Ok(values) = literal::arguments(&self.before, &mut world, id, &texts) else {
-                continue;
-            };
-            let options = Options { steps, depth: 500, memory: 16 << 20, seed, stub_calls: true };
-            let before = Machine::new(&self.before, &mut world, &options).run(id, values.clone());
-            spent += before.steps;
-            match self.trial([id, new], &values, &mut world, &options, &before) {
+            let arguments =
+                self.arguments(id, seed).filter(|own| spent < STEPS && !tried.contains(own));
+            let Some(arguments) = arguments else { continue };
+            let steps = if arguments.is_empty() { STEPS } else { STEPS_PER_RUN };
+            let Ok(mut case) = self.case(id, &arguments, limited(steps, seed)) else { continue };
+            spent += case.before.steps;
+            match self.trial(&mut case, new).0 {
                 Trial::Agrees => agreed += 1,
                 Trial::Differs(difference) => {
                     return self.counterexample(id, arguments, seed, difference);
                 }
                 Trial::Void(why) => reason = reason.or(Some(why)),
             }
-            if !world.was_consulted() {
+            if !case.world.was_consulted() {
                 tried.insert(arguments);
             }
         }
         match agreed {
-            0 => Verdict::NotChecked(reason.unwrap_or_else(|| "no input could be made".into())),
+            0 => Verdict::NotChecked(
+                reason.unwrap_or_else(|| "the interpreter cannot make its arguments".into()),
+            ),
             count => Verdict::Agrees(count),
         }
     }
 
-    fn trial(
+    fn arguments(&self, id: GlobalId, seed: u64) -> Option<Vec<String>> {
+        let module = &self.before.module;
+        // Not the world's own seed, or the first numbers in memory would repeat the arguments.
+        let mut world = World::new(&self.before, id, seed);
+        world.random.seed(!seed);
+        literal::drawn(module, &mut world, module.function(id)?.parameters())
+    }
+
+    fn case(
         &self,
-        [id, new]: [GlobalId; 2],
-        values: &[super::datum::Datum],
-        world: &mut World,
-        options: &Options,
-        before: &Observation,
-    ) -> Trial {
-        let ending = &before.execution.ending;
+        id: GlobalId,
+        arguments: &[String],
+        options: Options,
+    ) -> Result<Case, CallError> {
+        let mut world = World::new(&self.before, id, options.seed);
+        let texts: Vec<&str> = arguments.iter().map(String::as_str).collect();
+        let values = literal::arguments(&self.before, &mut world, id, &texts)?;
+        let before = Machine::new(&self.before, &mut world, &options).run(id, values.clone(), &[]);
+        Ok(Case { id, values, world, options, before })
+    }
+
+    /// With the run of the version after, if there was a point in it.
+    fn trial(&self, case: &mut Case, new: GlobalId) -> (Trial, Option<Observation>) {
+        let ending = &case.before.execution.ending;
         if matches!(ending, Ending::Undefined(_) | Ending::Limit(_) | Ending::Unsupported(_)) {
-            return Trial::Void(format!("the version before {ending}"));
+            return (Trial::Void(format!("the version before {ending}")), None);
         }
-        // No pass makes a function this much slower, so what runs out does not end.
-        let ample = Options {
-            steps: before.steps.saturating_mul(20).saturating_add(STEPS),
-            ..options.clone()
-        };
-        let mut machine = Machine::new(&self.after, world, &ample);
+        // No pass makes a function this much slower, so what takes longer does not end.
+        let endless = case.before.steps.saturating_mul(20).saturating_add(STEPS);
+        case.options.steps = endless.min(case.options.steps.saturating_add(20 * STEPS));
+        let mut machine = Machine::new(&self.after, &mut case.world, &case.options);
         machine.is_strict = false;
-        let after = machine.run_showing(new, values.to_vec(), &before.addresses());
-        let new_ending = &after.execution.ending;
-        if matches!(new_ending, Ending::Unsupported(_))
-            || matches!(new_ending, Ending::Limit(_)) && after.steps <= ample.steps
-        {
-            return Trial::Void(format!("the version after {new_ending}"));
-        }
+        let after = machine.run(new, case.values.clone(), &case.before.addresses());
+        let trial = match &after.execution.ending {
+            Ending::Limit(_) if after.steps > endless => self.judge(case, &after),
+            ending @ (Ending::Limit(_) | Ending::Unsupported(_)) => {
+                Trial::Void(format!("the version after {ending}"))
+            }
+            _ => self.judge(case, &after),
+        };
+        (trial, Some(after))
+    }
+
+    fn judge(&self, case: &mut Case, after: &Observation) -> Trial {
+        let Case { id, values, world, options, before } = case;
         let again = |world: &mut World, is_mirrored| {
-            let mut machine = Machine::new(&self.before, world, &ample);
+            let mut machine = Machine::new(&self.before, world, options);
             machine.memory.is_mirrored = is_mirrored;
-            machine.run_showing(id, values.to_vec(), &after.addresses())
+            machine.run(*id, values.clone(), &after.addresses())
         };
         // The version after may have touched memory that the one before did not.
         let wider = (after.addresses() != before.addresses()).then(|| again(world, false));
         let before = wider.as_ref().unwrap_or(before);
-        let name =
-            |world: &World, address| super::outside::pointer_text(&self.before, world, address);
-        let Some(difference) = before.difference(&after, world, &name) else {
-            return Trial::Agrees;
-        };
-        let depends_on_addresses = |world: &mut World| {
+        let name = |world: &World, address| pointer_text(&self.before, world, address);
+        let Some(difference) = before.difference(after, world, &name) else { return Trial::Agrees };
+        let doubt = before.doubt.or(after.doubt.filter(|own| *own != FROZEN)).or_else(|| {
             let mirrored = again(world, true);
-            before.difference(&mirrored, world, &name).map(|_| "where objects lie in memory")
-        };
-        match before
-            .doubt
-            .or(after.doubt.filter(|own| *own != super::compute::FROZEN))
-            .or_else(|| depends_on_addresses(world))
-        {
-            Some(doubt) => Trial::Void(format!("the result depends on {doubt}")),
-            None => Trial::Differs(difference),
-        }
+            before.difference(&mirrored, world, &name).map(|_| PLACEMENT)
+        });
+        doubt.map_or(Trial::Differs(difference), |doubt| {
+            Trial::Void(format!("the result depends on {doubt}"))
+        })
     }
 
     fn counterexample(
@@ -259,7 +290,7 @@ impl Checker {
         let shape = |module: &Module, function: &Function| -> Vec<_> {
             let types =
                 function.parameters().iter().map(|own| own.ty).chain([function.result_type()]);
-            types.map(|ty| (super::datum::lane_type(module, ty), module.bit_size(ty))).collect()
+            types.map(|ty| (lane_type(module, ty), module.bit_size(ty))).collect()
         };
         match () {
             _ if !old.has_valid_body() => Err("the version before is not valid".into()),
@@ -287,4 +318,8 @@ impl Checker {
         (reached.len() > 1)
             .then(|| reached.into_iter().filter(|own| is_public(*own)).take(CALLERS).collect())
     }
+}
+
+fn limited(steps: u64, seed: u64) -> Options {
+    Options { steps, depth: 500, memory: 16 << 20, seed, stub_calls: true }
 }

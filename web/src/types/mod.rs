@@ -1,8 +1,10 @@
 //! The plain data that crosses into JavaScript. Its TypeScript types are generated from here.
 
+mod execution;
 mod picture;
 mod run;
 
+pub use execution::*;
 pub use picture::*;
 pub use run::*;
 

@@ -139,6 +139,8 @@ pub struct Overlay {
     pub caption: String,
     pub links: Vec<(usize, usize)>,
     pub marks: Vec<Mark>,
+    /// Edges to light up, by their index.
+    pub edges: Vec<(usize, Tone)>,
 }
 
 #[derive(Debug, Serialize, Tsify)]

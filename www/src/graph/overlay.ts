@@ -1,6 +1,6 @@
 // Draws an analysis over a picture: arrows between blocks, halos behind them, and tags on them.
 
-import type { Block, Mark, Overlay } from "../engine/protocol";
+import type { Block, Edge, Mark, Overlay } from "../engine/protocol";
 import { roundedOutline, svgElement } from "./svg";
 
 /** A link steers round this many blocks at most, which keeps the time linear. */
@@ -18,6 +18,15 @@ export function drawHalos(overlay: Overlay | undefined, blocks: Block[]): SVGEle
     if (block && tone) paths.set(tone, (paths.get(tone) ?? "") + roundedOutline(block));
   }
   return [...paths].map(([tone, d]) => svgElement("path", { class: `halo ${tone}`, d }));
+}
+
+/** Broad strokes under the edges that a run took. */
+export function drawTrails(overlay: Overlay | undefined, edges: Edge[]): SVGElement[] {
+  const paths = new Map<string, string>();
+  for (const [index, tone] of overlay?.edges ?? []) {
+    paths.set(tone, `${paths.get(tone) ?? ""}M${edges[index]?.points.join(" ") ?? "0 0"}`);
+  }
+  return [...paths].map(([tone, d]) => svgElement("path", { class: `halo trail ${tone}`, d }));
 }
 
 export function drawTags(overlay: Overlay | undefined, blocks: Block[], inView: Set<number>) {

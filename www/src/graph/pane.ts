@@ -5,7 +5,7 @@ import type { Pose } from "./camera";
 import type { Drawing } from "./drawing";
 import { textScale } from "./framing";
 import type { Sight } from "./framing";
-import { drawHalos, drawTags, linksPath } from "./overlay";
+import { drawHalos, drawTags, drawTrails, linksPath } from "./overlay";
 import { Shelf } from "./shelf";
 import { shows, silhouette } from "./silhouette";
 import { roundedOutline, parseInSlices, svgElement } from "./svg";
@@ -126,12 +126,12 @@ export class Pane {
   }
 
   decorate(overlay: Overlay | undefined, inView: number[]): void {
-    const { blocks } = this.drawing.scene;
+    const { blocks, edges } = this.drawing.scene;
     this.tags.replaceChildren(...drawTags(overlay, blocks, new Set(inView)));
     if (overlay === this.drawn) return;
     this.drawn = overlay;
     this.svg.classList.toggle("overlaid", Boolean(overlay?.links.length));
-    this.halos.replaceChildren(...drawHalos(overlay, blocks));
+    this.halos.replaceChildren(...drawTrails(overlay, edges), ...drawHalos(overlay, blocks));
     this.links.setAttribute("d", linksPath(overlay, blocks));
   }
 

@@ -1,7 +1,7 @@
 // What the user has chosen. Everything else on the page follows from these signals.
 
 import { batch, signal } from "@preact/signals";
-import type { OverlayKind, Range, RunOptions } from "../../engine/protocol";
+import type { Call, OverlayKind, Range, RunOptions } from "../../engine/protocol";
 import type { Row } from "./rows";
 
 export type Tab = "diff" | "split" | "before" | "after" | "text" | "ir" | "calls" | "trace";
@@ -32,6 +32,10 @@ export const chosenFunction = signal<string>();
 export const tab = signal<Tab>("diff");
 export const overlayKind = signal<OverlayKind>();
 export const selection = signal<Selection>();
+/** Whether the function on screen is run, and its path drawn. */
+export const running = signal(false);
+/** The input for the function of that name. Any other gets one that the engine picks. */
+export const chosenCall = signal<Call & { function: string }>();
 
 /** A range of the old rows would mean something else among new ones. */
 export function rearrange(next: Row[]): void {

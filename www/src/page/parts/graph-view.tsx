@@ -1,15 +1,17 @@
 import { effect, signal } from "@preact/signals";
-import { ArrowDown, ArrowUp, Layers, Maximize, Minus, Plus } from "lucide-preact";
+import { ArrowDown, ArrowUp, Layers, Maximize, Minus, Play, Plus } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Overlay, OverlayKind, Scene, View } from "../../engine/protocol";
 import { Viewport } from "../../graph/viewport";
-import { openFunction, overlayKind, selection, tab } from "../model/input";
+import { trial } from "../model/execution";
+import { openFunction, overlayKind, running, selection, tab } from "../model/input";
 import { resource } from "../model/resource";
 import { details, drawing, engine, layout, subject } from "../model/results";
 import { theme } from "../model/theme";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton, plural, signs } from "../widgets/small";
 import { Inspector } from "./inspector";
+import { RunPanel } from "./run-panel";
 import { Signature } from "./signature";
 
 const overlayNames: Record<OverlayKind, string> = {
@@ -47,6 +49,8 @@ const mounted = resource(async () => {
 const overlays = resource(async (signal) => {
   const [shown, anchor] = [mounted.value, selection.value?.anchor];
   const kind = overlayKind.value;
+  if (!kind && trial.value && trial.value.scene === shown?.scene.id)
+    return { ...trial.value.paths };
   if (!shown || (!kind && tab.peek() !== "calls")) return;
   const found: Partial<Record<View, Overlay>> = {};
   for (const { view } of shown.shells) {
@@ -92,6 +96,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
     "+": zoomBy(1.4),
     "=": zoomBy(1.4),
     "-": zoomBy(1 / 1.4),
+    r: toggleRun,
     "0": () => viewport.fit(),
     Escape: () => (selection.value = undefined),
   });
@@ -102,6 +107,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
   return (
     <div class="graph" hidden={hidden}>
       {scene && <Signature lines={scene.signature} />}
+      {running.value && tab.value !== "calls" && <RunPanel />}
       <div ref={host} class="canvas">
         {subject.value && !drawing.value && !drawing.pending.value && (
           <p class="empty prose quiet">
@@ -113,6 +119,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
       {caption && <p class="caption">{caption}</p>}
       <footer class="status">
         {scene && <Summary scene={scene} />}
+        {tab.value !== "calls" && <RunButton />}
         {tab.value !== "calls" && <OverlayChoice />}
         <Changes count={scene?.changes.length ?? 0} />
         <div class="cluster">
@@ -146,6 +153,26 @@ function Summary({ scene }: { scene: Scene }) {
         </span>
       ))}
     </p>
+  );
+}
+
+/** The path is an overlay too, so it takes the place of any other. */
+function toggleRun(): void {
+  running.value = !running.value;
+  if (running.value) overlayKind.value = undefined;
+}
+
+function RunButton() {
+  return (
+    <button
+      class="button run-button"
+      aria-pressed={running.value}
+      title="Run the function before and after (R)"
+      onClick={toggleRun}
+    >
+      <Play />
+      Run
+    </button>
   );
 }
 

@@ -88,6 +88,7 @@ function Examples() {
 const shortcuts = [
   [["[", "]"], "Previous or next pass"],
   [["P", "N"], "Previous or next change"],
+  [["R"], "Run the function before and after"],
   [["−", "+", "0"], "Zoom out, zoom in, fit"],
   [["←", "↑", "→", "↓"], "Pan, while the picture has the focus"],
   [["Ctrl", "Scroll"], "Zoom at the pointer"],

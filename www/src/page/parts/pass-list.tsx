@@ -3,10 +3,12 @@ import { GripVertical, X } from "lucide-preact";
 import { Fragment } from "preact";
 import type { Level } from "../../engine/protocol";
 import { chooseRow, chosenRange, rearrange, rows } from "../model/input";
+import { verdicts } from "../model/execution";
 import { catalog, functions, outcome, tallies } from "../model/results";
 import { moveRow, sharedGroups } from "../model/rows";
 import type { Row } from "../model/rows";
 import { Counts, duration, IconButton, plural } from "../widgets/small";
+import { VerdictBadge } from "./verdict";
 
 const managers: Record<Level, string> = {
   module: "on the module",
@@ -28,6 +30,7 @@ export function PassList() {
           <span>{list.length > 0 ? "Whole pipeline" : "No passes: the input as it is"}</span>
           {outcome.value && list.length > 0 && <Figures of="whole" {...outcome.value} />}
         </button>
+        <VerdictBadge verdict={verdicts.value.get("whole")} range={undefined} />
       </li>
       {list.map((row, index) => {
         const depth = sharedGroups(list[index - 1], row).length;
@@ -99,6 +102,7 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
         </code>
         <Effect row={row} />
       </button>
+      <VerdictBadge verdict={verdicts.value.get(row.key)} range={{ from: index, to: index + 1 }} />
       <button
         class="button icon grip"
         aria-label={`Move ${row.name}`}

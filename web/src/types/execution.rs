@@ -1,0 +1,89 @@
+//! Runs of the interpreter, and what they show.
+
+use passlens::interpreter;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::Overlay;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, Tsify)]
+pub struct Call {
+    /// Literals. Without them the engine picks an input, and its seed is this one or soon after.
+    pub arguments: Option<Vec<String>>,
+    /// Decides what buffers hold and what unknown functions return.
+    pub seed: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum VerdictKind {
+    Agrees,
+    Differs,
+    Unchecked,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Verdict {
+    pub kind: VerdictKind,
+    /// "agrees on 64 inputs", "differs on @f(3)" or "not checked".
+    pub summary: String,
+    /// The first difference, or why it was not checked.
+    pub detail: String,
+    /// The function to call, and how, to see the difference.
+    pub example: Option<(String, Call)>,
+}
+
+/// Both versions of a function on one input.
+#[derive(Debug, Default, Serialize, Tsify)]
+pub struct Trial {
+    pub scene: u32,
+    /// The name and the type of each.
+    pub parameters: Vec<(String, String)>,
+    pub call: Call,
+    /// Why nothing ran.
+    pub problem: Option<String>,
+    /// Before and after.
+    pub runs: Vec<Execution>,
+    pub verdict: Option<Verdict>,
+    pub paths: Paths,
+}
+
+#[derive(Debug, Default, Serialize, Tsify)]
+pub struct Paths {
+    pub unified: Overlay,
+    pub before: Overlay,
+    pub after: Overlay,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Execution {
+    /// "returns 42"
+    pub ending: String,
+    /// It ended in undefined behaviour, at a limit, or at something that cannot be run.
+    pub failed: bool,
+    /// The instruction at which it ended early, if that is in the picture.
+    pub anchor: Option<String>,
+    /// Or else the function in which it did.
+    pub elsewhere: Option<String>,
+    pub instructions: f64,
+    /// The start of what it printed, then its first unknown calls.
+    pub effects: String,
+}
+
+impl From<interpreter::Verdict> for Verdict {
+    fn from(verdict: interpreter::Verdict) -> Verdict {
+        let (kind, summary, detail, example) = match verdict {
+            interpreter::Verdict::Differs(found) => {
+                let summary =
+                    format!("differs on @{}({})", found.function, found.arguments.join(", "));
+                let call = Call { arguments: Some(found.arguments), seed: found.seed as u32 };
+                (VerdictKind::Differs, summary, found.difference, Some((found.function, call)))
+            }
+            interpreter::Verdict::NotChecked(reason) => {
+                (VerdictKind::Unchecked, "not checked".into(), reason, None)
+            }
+            agreement => (VerdictKind::Agrees, agreement.to_string(), String::new(), None),
+        };
+        Verdict { kind, summary, detail, example }
+    }
+}

@@ -1,0 +1,121 @@
+// The arguments of a run, and what each version made of them.
+
+import { Dices, X } from "lucide-preact";
+import type { Call, Execution, Trial } from "../../engine/protocol";
+import { trial } from "../model/execution";
+import { chosenCall, running, selection } from "../model/input";
+import { functionName } from "../model/results";
+import { IconButton, plural } from "../widgets/small";
+import { sentence, verdictIcons } from "./verdict";
+
+/** The engine looks at this many seeds for each input that it picks. */
+const seedsPerPick = 8;
+
+export function RunPanel() {
+  const found = trial.value;
+  const [before, after] = found?.runs ?? [];
+  return (
+    <section class="run" aria-label="Run" aria-busy={trial.pending.value}>
+      <header>
+        {found ? <Arguments found={found} /> : <span class="quiet">Running</span>}
+        <IconButton icon={X} label="Close the run" onClick={() => (running.value = false)} />
+      </header>
+      {found?.problem && (
+        <p class="differs" role="alert">
+          Nothing ran: {found.problem}.
+        </p>
+      )}
+      {before && after && (
+        <div class="sides">
+          <Side label="Before" run={before} />
+          <Side label="After" run={after} baseline={before.instructions} />
+        </div>
+      )}
+      {found && <Judgement found={found} />}
+    </section>
+  );
+}
+
+function Arguments({ found }: { found: Trial }) {
+  const name = functionName.value ?? "";
+  const chosen = chosenCall.value?.function === name ? chosenCall.value.arguments : undefined;
+  // What is being typed is ahead of what has run.
+  const texts = (chosen?.length === found.parameters.length ? chosen : found.call.arguments) ?? [];
+  const choose = (call: Call) => (chosenCall.value = { ...call, function: name });
+  return (
+    <div class="arguments">
+      {found.parameters.map(([parameter, type], index) => (
+        <label title={type.includes("ptr") || type.endsWith("*") ? pointerHint : undefined}>
+          <code>
+            <span class="quiet">{type}</span> {parameter}
+          </code>
+          <input
+            aria-label={parameter}
+            value={texts[index]}
+            spellcheck={false}
+            autocomplete="off"
+            autocapitalize="off"
+            onInput={({ currentTarget: { value } }) =>
+              choose({ arguments: texts.with(index, value), seed: found.call.seed })
+            }
+          />
+        </label>
+      ))}
+      {found.parameters.length === 0 && <span class="quiet">It takes no arguments.</span>}
+      <IconButton
+        icon={Dices}
+        label="Try another input"
+        onClick={() => choose({ arguments: undefined, seed: found.call.seed + seedsPerPick })}
+      />
+    </div>
+  );
+}
+
+const pointerHint = 'null, buffer, "text", [i32 1, 2, 3], or the name of an earlier pointer';
+
+function Side({ label, run, baseline }: { label: string; run: Execution; baseline?: number }) {
+  const { ending, failed, anchor, elsewhere, instructions, effects } = run;
+  const change = baseline ? Math.round((instructions / baseline - 1) * 100) : 0;
+  return (
+    <div role="group" aria-label={label}>
+      <p>
+        <b>{label}</b>
+        <span class={failed ? "ending differs" : "ending"}>
+          {anchor ? (
+            <button class="link" onClick={() => (selection.value = { anchor, origin: "list" })}>
+              {ending}
+            </button>
+          ) : (
+            ending + (elsewhere === undefined ? "" : `, in @${elsewhere}`)
+          )}
+        </span>
+        <span class="counts quiet" title="Executed in all functions, phis included">
+          {plural(instructions, "instruction")}
+          {change !== 0 && (
+            <span class={change < 0 ? "added" : "removed"}>
+              {change < 0 ? "−" : "+"}
+              {Math.abs(change)}%
+            </span>
+          )}
+        </span>
+      </p>
+      {effects && <pre tabIndex={0}>{effects}</pre>}
+    </div>
+  );
+}
+
+function Judgement({ found: { verdict } }: { found: Trial }) {
+  if (!verdict) return null;
+  const Icon = verdictIcons[verdict.kind];
+  const words = {
+    agrees: "They agree on this input.",
+    differs: `They differ. ${verdict.detail}`,
+    unchecked: sentence(`${verdict.detail}, so this input shows nothing.`),
+  };
+  return (
+    <p class={`judgement ${verdict.kind}`} aria-live="polite">
+      <Icon />
+      {words[verdict.kind]}
+    </p>
+  );
+}
