@@ -15,6 +15,7 @@ test("the trace shows nesting, triggered passes and analyses", async ({ app, pag
   await app.button("Stop after step 2").click();
   await expect(app.row("sccp")).toContainText("not run");
   await app.button("Run all steps").click();
+  await expect(app.row("sccp")).toContainText("−");
   await trace.getByRole("button", { name: "sccp", exact: true }).click();
   await expect(page.getByLabel("Passes shown")).toHaveText("sccp");
   await expect(app.block("body")).toHaveAttribute("data-status", "changed");

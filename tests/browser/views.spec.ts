@@ -2,9 +2,11 @@ import { declarations, diamonds, expect, folding, test } from "./playground";
 
 test("before and after share their coordinates", async ({ app }) => {
   await app.view("Before");
+  await expect(app.picture.locator("svg[data-view=before]")).toBeVisible();
   await expect(app.line("call void @print")).toBeVisible();
   const before = await app.corner("done");
   await app.view("After");
+  await expect(app.picture.locator("svg[data-view=after]")).toBeVisible();
   await expect(app.line("call void @print")).toHaveCount(0);
   expect(await app.corner("done")).toEqual(before);
 });
