@@ -17,14 +17,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod align;
 pub mod analysis;
+mod demangling;
 pub mod diagnostic;
 pub mod diff;
+mod digest;
 mod eval;
 pub(crate) mod graph;
 pub mod interpreter;
 pub mod ir;
 pub mod limits;
+pub mod log;
 pub mod manager;
 pub mod passes;
 mod reading;
@@ -32,6 +36,7 @@ pub mod spirv;
 mod syntax;
 pub mod timeline;
 
+pub use demangling::demangle;
 pub use reading::{Reading, read};
 pub use syntax::{print, print_function, type_text};
 mod layout;

@@ -3,6 +3,9 @@
 /// Bytes of IR text.
 pub const INPUT_BYTES: usize = 256 << 20;
 
+/// Bytes of a pass log. Each of its dumps is held to [`INPUT_BYTES`].
+pub const LOG_BYTES: u64 = 1 << 30;
+
 /// Levels of types, constants or metadata within one another. Code that walks them may recurse.
 pub const NESTING_DEPTH: usize = 200;
 

@@ -43,6 +43,10 @@ fn values_poison_and_undef() {
             "poison",
         ),
         (
+            "%m = alloca i136; %w = load i136, ptr %m; %k = and i136 %w, -340282366920938463463374607431768211456; %z = zext i32 %x to i136; %s = shl i136 %z, 110; %o = or i136 %k, %s; store i136 %o, ptr %m; %l = load i136, ptr %m; %t = shl i136 %l, 23; %a = ashr i136 %t, 133; %r = trunc i136 %a to i32; ret i32 %r",
+            "-3",
+        ),
+        (
             "%m = alloca i32; store i32 1, ptr %m; %o = atomicrmw add ptr %m, i32 %x seq_cst; %r = load i32, ptr %m; ret i32 %r",
             "6",
         ),

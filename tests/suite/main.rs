@@ -2,5 +2,8 @@
 
 mod files;
 mod interpreter;
+mod logs;
+mod matching;
+mod pasted;
 mod random;
 mod refinement;

@@ -11,6 +11,9 @@ pub struct Anchor(pub u64);
 /// The kind is in the two lowest bits. What it pushes out at the top are versions that no slot reaches.
 const KIND_BITS: u32 = 2;
 
+/// Tells what only the version before has from what a separately read version after has.
+const MARK: u64 = 1 << 63;
+
 impl From<Entity> for Anchor {
     fn from(entity: Entity) -> Anchor {
         match entity {
@@ -30,6 +33,14 @@ impl From<GlobalId> for Anchor {
 impl Anchor {
     fn new(payload: u64, kind: u64) -> Anchor {
         Anchor(payload << KIND_BITS | kind)
+    }
+
+    pub(super) fn marked(self) -> Anchor {
+        Anchor(self.0 | MARK)
+    }
+
+    pub(super) fn unmarked(self) -> Anchor {
+        Anchor(self.0 & !MARK)
     }
 
     /// Check it with [`crate::ir::Function::contains`] before use.

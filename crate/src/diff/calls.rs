@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     Anchor, BlockDiff, EdgeDiff, GraphDiff, Line, LineDiff, LineStatus, Status, Token, TokenKind,
@@ -11,30 +11,42 @@ use super::{
 use crate::analysis::{Analyses, CallGraph, Subject};
 use crate::ir::{GlobalId, Module};
 
-pub(super) fn call_graph(before: &Module, after: &Module) -> GraphDiff {
-    let modules = [before, after];
+/// A function on each side.
+type Ids = [Option<GlobalId>; 2];
+
+/// `partner` gives the function before that one after is.
+pub(super) fn call_graph(
+    modules: [&Module; 2],
+    partner: &dyn Fn(GlobalId) -> Option<GlobalId>,
+    is_same: &dyn Fn([GlobalId; 2]) -> bool,
+) -> GraphDiff {
     let graphs =
         modules.map(|module| Analyses::default().get::<CallGraph>(Subject::of_module(module)));
-    let [old, new] = &graphs;
-    // Callers first, so that the picture reads from the top down and the visit from the bottom up.
-    let members = graphs.iter().flat_map(|graph| {
-        graph.components().iter().rev().flat_map(|members| members.iter().copied())
-    });
-    let has_body = |id: &GlobalId| {
-        modules
-            .iter()
-            .any(|module| module.function(*id).is_some_and(|function| function.has_body()))
+    let later: FxHashMap<_, _> =
+        modules[1].functions().filter_map(|(id, _)| Some((partner(id)?, id))).collect();
+    let both = |side: usize, id: GlobalId| -> Ids {
+        if side == 0 { [Some(id), later.get(&id).copied()] } else { [partner(id), Some(id)] }
     };
-    let is_called = |id: &GlobalId| graphs.iter().any(|graph| graph.callers(*id).next().is_some());
-    let functions: IndexSet<GlobalId, FxBuildHasher> =
-        members.filter(|id| has_body(id) || is_called(id)).collect();
-    let visits = visit_numbers(before, old);
-    let blocks: Vec<BlockDiff> =
-        functions.iter().map(|id| card(*id, modules, visit_note(*id, old, &visits))).collect();
+    // Callers first, so that the picture reads from the top down and the visit from the bottom up.
+    let members = graphs.iter().zip(0..).flat_map(|(graph, side)| {
+        let all = graph.components().iter().rev().flat_map(|members| members.iter().copied());
+        let has_body = move |id| modules[side].function(id).is_some_and(|own| own.has_body());
+        all.filter(move |id| has_body(*id) || graph.callers(*id).next().is_some())
+            .map(move |id| both(side, id))
+    });
+    let functions: IndexSet<Ids, FxBuildHasher> = members.collect();
+    let visits = visit_numbers(modules[0], &graphs[0]);
+    let blocks = functions.iter().map(|ids| {
+        let is_same = ids[0].zip(ids[1]).is_some_and(|pair| is_same(pair.into()));
+        card(*ids, modules, is_same, ids[0].and_then(|id| visit_note(id, &graphs[0], &visits)))
+    });
+    let blocks: Vec<BlockDiff> = blocks.collect();
     let mut edges = Vec::new();
     for (from, caller) in functions.iter().enumerate() {
-        let [old, new] =
-            [old, new].map(|graph| graph.callees(*caller).collect::<IndexSet<_, FxBuildHasher>>());
+        let [old, new] = [0, 1].map(|side| {
+            let callees = caller[side].into_iter().flat_map(|id| graphs[side].callees(id));
+            callees.map(|id| both(side, id)).collect::<IndexSet<_, FxBuildHasher>>()
+        });
         edges.extend(old.union(&new).map(|callee| EdgeDiff {
             from,
             to: functions.get_index_of(callee).expect("every callee has a card"),
@@ -77,10 +89,17 @@ fn visit_note(id: GlobalId, graph: &CallGraph, visits: &[Option<usize>]) -> Opti
     })
 }
 
-fn card(id: GlobalId, modules: [&Module; 2], note: Option<String>) -> BlockDiff {
-    let [old, new] = modules.map(|module| module.function(id));
-    let [before, after] = [old, new]
-        .map(|function| Some(modules[0].context().bare_name(function?.header().name).into_owned()));
+fn card(ids: Ids, modules: [&Module; 2], is_same: bool, note: Option<String>) -> BlockDiff {
+    let [old, new] = [0, 1].map(|side| modules[side].function(ids[side]?));
+    let [before, after] = [(old, modules[0]), (new, modules[1])].map(|(function, module)| {
+        Some(module.context().bare_name(function?.header().name).into_owned())
+    });
+    let name = after.as_ref().or(before.as_ref()).expect("a function is on a side");
+    let is_related = std::ptr::eq(modules[0].context(), modules[1].context());
+    let anchor = match ids {
+        [None, Some(id)] if !is_related => Anchor::from(id).marked(),
+        [old, new] => old.or(new).expect("a function is on a side").into(),
+    };
     let [old_size, new_size] = [old, new].map(|function| {
         let function = function?;
         let count = function.instructions().filter(|id| !function[*id].is_debug()).count();
@@ -91,19 +110,15 @@ fn card(id: GlobalId, modules: [&Module; 2], note: Option<String>) -> BlockDiff 
         })
     });
     BlockDiff {
-        anchor: id.into(),
-        label: format!("@{}", after.as_ref().or(before.as_ref()).expect("a function is on a side")),
-        status: status(
-            old.is_some(),
-            new.is_some(),
-            old.zip(new).is_some_and(|(old, new)| Rc::ptr_eq(old, new)),
-        ),
+        anchor,
+        label: format!("@{}", crate::demangle(name).as_ref().unwrap_or(name)),
+        status: status(old.is_some(), new.is_some(), is_same),
         before,
         after,
         merged_into: None,
         note,
         faults: Vec::new(),
-        lines: vec![line(id.into(), old_size, new_size)],
+        lines: vec![line(anchor, old_size, new_size)],
     }
 }
 

@@ -29,8 +29,9 @@ pub(super) fn compare(
         let (version, block) = after.zip(new).or(before.zip(old)).expect("a pair has a side");
         let lines = comparer.block(old, new);
         let name = version.function[block].name;
-        let is_renamed =
-            old == new && before.is_some_and(|before| before.function[block].name != name);
+        let is_renamed = pairing.likeness.is_none()
+            && old == new
+            && before.is_some_and(|before| before.function[block].name != name);
         let (status, note) = match (old, new) {
             (None, _) => (Status::Added, pairing.origins.get(&block)),
             (_, None) => (Status::Removed, pairing.fates.get(&block)),
@@ -40,7 +41,10 @@ pub(super) fn compare(
             _ => (Status::Same, None),
         };
         blocks.push(BlockDiff {
-            anchor: Entity::Block(block).into(),
+            anchor: new.map_or_else(
+                || pairing.anchor_before(block.into()),
+                |new| Entity::Block(new).into(),
+            ),
             label: version.module.context().bare_name(name).into_owned(),
             before: old.map(|old| names_before[&old].clone()),
             after: new.map(|new| names_after[&new].clone()),

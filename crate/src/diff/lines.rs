@@ -2,6 +2,7 @@
 
 use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 
+use super::content::Digester;
 use super::pairing::{Pairing, Version};
 use super::{Anchor, DiffOptions, Line, LineDiff, LineStatus, Token};
 use crate::ir::{BlockId, Entity, InstId};
@@ -12,6 +13,8 @@ pub(super) struct LineComparer<'a> {
     sides: [Option<(Version<'a>, Printer<'a>)>; 2],
     pairing: &'a Pairing,
     options: DiffOptions,
+    /// For versions that were read apart.
+    digesters: Option<[Digester<'a>; 2]>,
 }
 
 /// What makes two tokens the same.
@@ -19,6 +22,7 @@ pub(super) struct LineComparer<'a> {
 enum Key<'t> {
     Text(&'t str),
     Shared(Identity),
+    Content(u64),
     /// Something that only this side has.
     Unpaired(usize, Entity),
 }
@@ -36,7 +40,13 @@ impl<'a> LineComparer<'a> {
         let with_printer = |version: Version<'a>| {
             (version, Printer::for_picture(version.module, options.debug_info))
         };
+        let digesters =
+            pairing.likeness.as_ref().zip(before.zip(after)).map(|(likeness, (before, after))| {
+                [(before, BEFORE), (after, AFTER)]
+                    .map(|(own, side)| Digester::new(own.module, likeness, side, options))
+            });
         LineComparer {
+            digesters,
             sides: [before.map(with_printer), after.map(with_printer)],
             pairing,
             options,
@@ -113,15 +123,15 @@ impl<'a> LineComparer<'a> {
         };
         let listings = [print(BEFORE, old), print(AFTER, new)];
         // A new name for the very same instruction shows where it is defined, and not at its uses.
-        self.line(
-            Entity::from(new.or(old).expect("a line has a side")).into(),
-            listings,
-            usize::from(old == new),
-        )
+        let anchor = match new {
+            Some(new) => Entity::from(new).into(),
+            None => self.pairing.anchor_before(old.expect("a line has a side").into()),
+        };
+        self.line(anchor, listings, usize::from(old == new))
     }
 
     /// The first `spelled` tokens are compared by their text.
-    fn line(&self, anchor: Anchor, listings: [Option<Listing>; 2], spelled: usize) -> LineDiff {
+    fn line(&mut self, anchor: Anchor, listings: [Option<Listing>; 2], spelled: usize) -> LineDiff {
         let (status, marks) = match &listings {
             [Some(old), Some(new)] => match self.token_diff([old, new], spelled) {
                 None => (LineStatus::Same, None),
@@ -145,22 +155,27 @@ impl<'a> LineComparer<'a> {
     }
 
     /// `None` if no token differs.
-    fn token_diff(&self, listings: [&Listing; 2], spelled: usize) -> Option<Diff> {
-        let keys = |side: usize| {
+    fn token_diff(&mut self, listings: [&Listing; 2], spelled: usize) -> Option<Diff> {
+        let [old, new] = [BEFORE, AFTER].map(|side| {
             let listing = listings[side];
-            listing.tokens.iter().enumerate().map(move |(index, token)| match token.identity {
-                Identity::Local(entity) if index >= spelled => self.key(side, entity),
-                Identity::Global(_) if index >= spelled => Key::Shared(token.identity),
-                Identity::Metadata(_) | Identity::Group(_) => Key::Shared(token.identity),
-                _ => Key::Text(&listing.text[token.range.clone()]),
-            })
-        };
-        if keys(BEFORE).eq(keys(AFTER)) {
+            let keys = listing.tokens.iter().enumerate().map(|(index, token)| {
+                match (token.identity, &mut self.digesters) {
+                    (Identity::Local(entity), Some(_)) => self.key(side, entity),
+                    (_, Some(digesters)) => Key::Content(digesters[side].token(listing, token)),
+                    (Identity::Local(entity), _) if index >= spelled => self.key(side, entity),
+                    (Identity::Global(_), _) if index >= spelled => Key::Shared(token.identity),
+                    (Identity::Metadata(_) | Identity::Group(_), _) => Key::Shared(token.identity),
+                    _ => Key::Text(&listing.text[token.range.clone()]),
+                }
+            });
+            keys.collect::<Vec<_>>()
+        });
+        if old == new {
             return None;
         }
         let mut input = empty_input();
-        input.update_before(keys(BEFORE));
-        input.update_after(keys(AFTER));
+        input.update_before(old.into_iter());
+        input.update_after(new.into_iter());
         Some(Diff::compute(Algorithm::Myers, &input))
     }
 
@@ -177,7 +192,7 @@ impl<'a> LineComparer<'a> {
         let tokens = listing.tokens.into_iter().zip(0..).map(|(token, index)| {
             let target = match token.identity {
                 Identity::Local(entity) if side == BEFORE => {
-                    Some(self.pairing.after(entity).unwrap_or(entity).into())
+                    Some(self.pairing.anchor_before(entity))
                 }
                 Identity::Local(entity) => Some(entity.into()),
                 _ => None,

@@ -5,18 +5,25 @@
 mod anchor;
 mod calls;
 mod compare;
+mod content;
 mod edges;
 mod lineage;
 mod lines;
+mod matcher;
+mod matching;
 mod model;
 mod overlay;
+mod pair;
 mod pairing;
 
 pub use anchor::Anchor;
+pub use matching::Matching;
 pub use model::*;
 pub use overlay::{BlockFacts, overlay};
+pub use pair::{FunctionPair, Side};
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use pairing::Version;
 
@@ -34,8 +41,8 @@ pub struct DiffOptions {
 pub struct Comparison<'t> {
     timeline: &'t Timeline,
     rows: Range<usize>,
-    before: Module,
-    after: Module,
+    before: Rc<Module>,
+    after: Rc<Module>,
 }
 
 impl<'t> Comparison<'t> {
@@ -43,8 +50,8 @@ impl<'t> Comparison<'t> {
     pub fn new(timeline: &'t Timeline, rows: Range<usize>) -> Comparison<'t> {
         Comparison {
             timeline,
-            before: timeline.module_at(rows.start),
-            after: timeline.module_at(rows.end),
+            before: timeline.module_at(rows.start).into(),
+            after: timeline.module_at(rows.end).into(),
             rows,
         }
     }
@@ -59,18 +66,37 @@ impl<'t> Comparison<'t> {
 
     /// `None` if the function has a body on neither side.
     pub fn function(&self, id: GlobalId, options: DiffOptions) -> Option<GraphDiff> {
-        let [before, after] = [&self.before, &self.after].map(|module| Version::of(module, id));
-        let pairing = match (before, after) {
-            (Some(before), Some(after)) => {
+        Some(self.pair(id)?.diff(options))
+    }
+
+    /// `None` if the function has a body on neither side.
+    pub fn pair(&self, id: GlobalId) -> Option<FunctionPair> {
+        let pairing = match [&self.before, &self.after].map(|module| Version::of(module, id)) {
+            [Some(before), Some(after)] => {
                 lineage::pair(self.timeline, id, self.rows.clone(), before.function, after.function)
             }
+            [None, None] => return None,
             _ => Default::default(),
         };
-        compare::compare(before, after, &pairing, options)
+        Some(FunctionPair {
+            modules: [self.before.clone(), self.after.clone()],
+            ids: [Some(id); 2],
+            pairing,
+        })
     }
 
     /// The call graph as a diff, in which each block is a function.
     pub fn call_graph(&self) -> GraphDiff {
-        calls::call_graph(&self.before, &self.after)
+        let is_same = |[id, _]: [GlobalId; 2]| {
+            self.before
+                .function(id)
+                .zip(self.after.function(id))
+                .is_some_and(|(old, new)| Rc::ptr_eq(old, new))
+        };
+        calls::call_graph(
+            [&self.before, &self.after],
+            &|id| self.before.function(id).map(|_| id),
+            &is_same,
+        )
     }
 }

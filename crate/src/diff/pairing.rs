@@ -1,7 +1,11 @@
 //! Which parts of two versions are the same thing, however that was found out.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
+use super::Anchor;
+use super::content::Likeness;
 use crate::ir::{BlockId, Entity, Function, GlobalId, Module};
 
 #[derive(Clone, Copy)]
@@ -29,6 +33,8 @@ pub(super) struct Pairing {
     pub fates: FxHashMap<BlockId, String>,
     /// Where a block after came from.
     pub origins: FxHashMap<BlockId, String>,
+    /// Set if the versions were read apart, so that no id means the same in both.
+    pub likeness: Option<Rc<Likeness>>,
 }
 
 impl Pairing {
@@ -46,6 +52,15 @@ impl Pairing {
 
     pub fn before(&self, after: impl Into<Entity>) -> Option<Entity> {
         self.backward.get(&after.into()).copied()
+    }
+
+    /// That of its partner, or else one that nothing after has.
+    pub fn anchor_before(&self, before: Entity) -> Anchor {
+        match self.after(before) {
+            Some(after) => after.into(),
+            None if self.likeness.is_some() => Anchor::from(before).marked(),
+            None => before.into(),
+        }
     }
 
     pub fn block_after(&self, before: BlockId) -> Option<BlockId> {

@@ -6,7 +6,7 @@ use super::datum::{self, Datum, Word};
 use super::machine::Machine;
 use super::memory::{Byte, Mark, Object, Region};
 use super::program::Program;
-use super::{Running, undefined, unsupported};
+use super::{Running, undefined, unsupported, wide};
 use crate::eval::Width;
 use crate::ir::{Constant, ConstantKind, Module, Type, VariableKind};
 
@@ -147,7 +147,7 @@ fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> Runn
 /// `bytes` is as long as the type's store size.
 fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> Running<Datum> {
     let is_big_endian = module.data_layout().is_big_endian();
-    let Some(count) = module.context().member_count(ty) else {
+    let Some(count) = module.context().member_count(ty).or_else(|| wide::bits(module, ty)) else {
         let (width, mut word) = (datum::scalar(module, ty)?.width(), Word::default());
         for index in 0..bytes.len() {
             let byte = bytes[if is_big_endian { index } else { bytes.len() - 1 - index }];
@@ -219,6 +219,9 @@ fn encode(program: &Program, ty: Type, value: &Datum, bytes: &mut [Byte]) -> Run
 
 /// The width of a vector's lanes, if they do not lie as the elements of an array would.
 fn packed_lane(module: &Module, ty: Type) -> Option<Width> {
+    if wide::bits(module, ty).is_some() {
+        return Some(wide::BIT);
+    }
     module.context().vector_shape(ty)?;
     let width = datum::lane_type(module, ty)?.width();
     (module.member_offset(ty, 8) != Some(width.bits().into())).then_some(width)

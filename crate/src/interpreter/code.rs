@@ -64,6 +64,8 @@ pub struct Operation {
     /// The lanes of that type and of the result.
     pub from: Option<Scalar>,
     pub to: Option<Scalar>,
+    /// Either type is an integer of more than 128 bits.
+    pub is_wide: bool,
     /// Of a `getelementptr`, unless a size is unknown.
     pub offsets: Option<Offsets>,
 }
@@ -158,6 +160,9 @@ impl Operation {
         let is_address = instruction.opcode == Opcode::GetElementPtr;
         Operation {
             operand_type,
+            is_wide: [operand_type, instruction.ty]
+                .iter()
+                .any(|ty| super::wide::bits(module, *ty).is_some()),
             from: lane_type(module, operand_type),
             to: lane_type(module, instruction.ty),
             offsets: is_address.then(|| offsets(module, &instruction, type_of)).flatten(),

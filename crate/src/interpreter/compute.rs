@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::code::{Offsets, Operation};
 use super::datum::{self, Datum, Word};
-use super::{Running, undefined, unsupported};
+use super::{Running, undefined, unsupported, wide};
 use crate::eval::{self, Outcome, Scalar, Width};
 use crate::ir::{BinaryOp, CastOp, Flags, Module, Opcode};
 
@@ -63,6 +63,9 @@ pub fn compute(
                 return unsupported("the size of a type that the text does not define");
             };
             lanes(operands, &mut |words| Ok(address(offsets, instruction.flags, to.width(), words)))
+        }
+        (Opcode::Binary(_) | Opcode::Cast(_) | Opcode::ICmp(_), _) if operation.is_wide => {
+            wide::compute(module, operation, operands, doubt)
         }
         (Opcode::Cast(CastOp::BitCast), &[value]) if operation.from != operation.to => {
             let (from, to) = lane_types(module, operation)?;

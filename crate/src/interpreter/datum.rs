@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Running, unsupported};
+use super::{Running, unsupported, wide};
 use crate::eval::{Scalar, Width};
 use crate::ir::{Module, Type};
 
@@ -80,6 +80,11 @@ fn fill(
     budget: &mut u64,
 ) -> Running<Datum> {
     let context = module.context();
+    if let Some(bits) = wide::bits(module, ty) {
+        return Ok(Datum::Parts(
+            (0..bits).map(|_| leaf(Type::I1, Scalar::Integer(wide::BIT))).collect(),
+        ));
+    }
     let Some(count) = context.member_count(ty) else {
         return Ok(leaf(ty, scalar(module, ty)?));
     };

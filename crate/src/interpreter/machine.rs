@@ -27,6 +27,7 @@ pub struct Machine<'a> {
     /// than are, so a version that must not be blamed unjustly goes on with the values they hold.
     pub is_strict: bool,
     pub doubt: Doubt,
+    pub misaligned: Option<(GlobalId, InstId)>,
     pub output: Vec<u8>,
     pub events: Vec<Event>,
     pub instructions: u64,
@@ -59,6 +60,7 @@ impl<'a> Machine<'a> {
             memory: Memory::new(program.space, options.memory),
             is_strict: true,
             doubt: None,
+            misaligned: None,
             output: Vec::new(),
             events: Vec::new(),
             instructions: 0,
@@ -334,7 +336,10 @@ impl<'a> Machine<'a> {
         if let Some(align) =
             instruction.access().align.filter(|own| !address.is_multiple_of(own.bytes()))
         {
-            return undefined(format!("the address is not aligned to {} bytes", align.bytes()));
+            if !self.options.allow_misaligned {
+                return undefined(format!("the address is not aligned to {} bytes", align.bytes()));
+            }
+            self.misaligned = self.misaligned.or(self.place());
         }
         if self.options.stub_calls {
             let stored = (index == 1).then(|| self.operand(step, 0).cloned()).transpose()?;

@@ -29,6 +29,7 @@ mod observation;
 mod outside;
 mod program;
 mod refinement;
+mod wide;
 mod world;
 
 pub use refinement::{Checker, Counterexample, Scope, Verdict};
@@ -53,6 +54,8 @@ pub struct Options {
     pub seed: u64,
     /// Makes up what unknown functions and external variables give, where a run would else end.
     pub stub_calls: bool,
+    /// Goes on after a misaligned access, as most processors do, though it is undefined behaviour.
+    pub allow_misaligned: bool,
 }
 
 impl Default for Options {
@@ -63,6 +66,7 @@ impl Default for Options {
             memory: limits::RUN_BYTES,
             seed: 0,
             stub_calls: false,
+            allow_misaligned: false,
         }
     }
 }
@@ -105,6 +109,8 @@ pub struct Execution {
     pub ending: Ending,
     /// The instruction at which it ended, unless it returned.
     pub place: Option<(GlobalId, InstId)>,
+    /// The first misaligned access, where those are allowed.
+    pub misaligned: Option<(GlobalId, InstId)>,
     pub output: Vec<u8>,
     /// Stubbed calls and volatile accesses, in order.
     pub events: Vec<String>,

@@ -125,6 +125,7 @@ impl Machine<'_> {
                 .as_ref()
                 .map_or_else(Ending::clone, |seen| Ending::Returned(seen.text.clone())),
             place: self.place(),
+            misaligned: self.misaligned,
             output: self.output,
             events: self.events.iter().map(Event::text).collect(),
             instructions: self.instructions,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::code::{Code, Operation};
 use super::datum::{self, Datum};
 use super::memory::{AddressSpace, Region};
-use super::{Running, compute, unsupported};
+use super::{Running, compute, unsupported, wide};
 use crate::ir::{
     Constant, ConstantKind, Global, GlobalId, Instruction, Module, Name, Value, VariableKind,
 };
@@ -166,6 +166,9 @@ impl Program {
                     &operands.iter().collect::<Vec<_>>(),
                     &mut None,
                 )
+            }
+            ConstantKind::WideInteger(text) if let Some(bits) = wide::bits(module, ty) => {
+                wide::constant(context.text(*text), bits)
             }
             ConstantKind::Assembly(_) => unsupported("inline assembly"),
             _ => datum::unsupported_type(module, ty),

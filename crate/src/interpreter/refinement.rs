@@ -4,6 +4,7 @@
 //! end on it, and a difference counts only if the old version had no other result to choose from.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::compute::{FROZEN, PLACEMENT};
 use super::datum::{Datum, lane_type};
@@ -13,8 +14,9 @@ use super::outside::pointer_text;
 use super::program::Program;
 use super::world::World;
 use super::{CallError, Ending, Execution, Options, literal};
-use crate::analysis::{Analyses, CallGraph, Subject};
-use crate::ir::{Function, GlobalId, Module};
+use crate::analysis::{Analyses, CallGraph, Level, Subject};
+use crate::ir::{Function, GlobalId, Module, Name};
+use crate::timeline::Timeline;
 
 const INPUTS: u64 = 64;
 
@@ -71,6 +73,16 @@ impl std::fmt::Display for Verdict {
             }
             Verdict::NotChecked(reason) => write!(formatter, "not checked: {reason}"),
         }
+    }
+}
+
+impl Scope {
+    /// What these rows of a timeline could see when they changed something.
+    pub fn of_rows(timeline: &Timeline, rows: Range<usize>) -> Scope {
+        let mut steps = timeline.steps().iter().filter(|step| rows.contains(&step.row));
+        let is_wide =
+            steps.any(|step| step.unit.level() != Level::Function && step.changed_anything());
+        if is_wide { Scope::Module } else { Scope::Function }
     }
 }
 
@@ -278,6 +290,9 @@ impl Checker {
     fn counterpart(&self, id: GlobalId) -> Result<GlobalId, String> {
         let (before, after) = (&self.before.module, &self.after.module);
         let is_related = std::ptr::eq(before.context(), after.context());
+        if !is_related && matches!(before.global_name(id), Name::Number(_)) {
+            return Err("it has no name to find it by".into());
+        }
         let new = if is_related { Some(id) } else { after.find(&self.before.name(id)) };
         let defined =
             |module: &'_ Module, id| module.function(id).filter(|own| own.has_body()).cloned();
@@ -321,5 +336,5 @@ impl Checker {
 }
 
 fn limited(steps: u64, seed: u64) -> Options {
-    Options { steps, depth: 500, memory: 16 << 20, seed, stub_calls: true }
+    Options { steps, depth: 500, memory: 16 << 20, seed, stub_calls: true, allow_misaligned: false }
 }

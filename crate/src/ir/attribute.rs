@@ -138,6 +138,10 @@ impl Context {
         self.intern_attributes(&[Attribute { key: self.symbol("#"), value }])
     }
 
+    pub(crate) fn defines_groups(&self) -> bool {
+        !self.attributes.groups.borrow().is_empty()
+    }
+
     pub(crate) fn group(&self, number: u32) -> Option<Attributes> {
         self.attributes.groups.borrow().get(&number).copied()
     }

@@ -149,6 +149,14 @@ impl Context {
         }
     }
 
+    /// Whether the input defines any numbered node.
+    pub(crate) fn defines_metadata(&self) -> bool {
+        self.metadata
+            .entries
+            .iter()
+            .any(|entry| entry.number.get().is_some() && entry.kind.get().is_some())
+    }
+
     pub(crate) fn metadata_number(&self, id: Metadata) -> Option<u32> {
         self.metadata.entries[id.0 as usize].number.get()
     }

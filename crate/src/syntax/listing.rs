@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ir::{Entity, GlobalId, Metadata};
+use crate::ir::{Entity, GlobalId, Metadata, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -27,6 +27,7 @@ pub(crate) enum Identity {
     Global(GlobalId),
     Metadata(Metadata),
     Group(u32),
+    Type(Type),
 }
 
 #[derive(Clone, Debug)]

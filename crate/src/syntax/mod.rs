@@ -1,20 +1,35 @@
 //! Text in and out. No pass knows a syntax.
 
+pub(crate) mod foreign;
 mod listing;
 mod llvm;
+pub(crate) mod log;
 mod picture;
 pub(crate) mod spirv;
+mod surroundings;
 
 pub use listing::TokenKind;
-pub(crate) use listing::{Identity, Listing};
+pub(crate) use listing::{Identity, ListedToken, Listing};
 pub(crate) use picture::Printer;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Function, Module};
 
 /// Tells the dialect from the content.
 pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
-    if spirv::is_assembly(text) { spirv::read_module(text) } else { llvm::read_module(text) }
+    let refusal = |advice| (Module::default(), vec![Diagnostic::error(Span::default(), advice)]);
+    if let Some(advice) = foreign::is_log(text).then(|| foreign::advice(text)).flatten() {
+        return refusal(advice);
+    }
+    let (code, notes) = surroundings::blanked(text);
+    let read = if spirv::is_assembly(&code) { spirv::read_module } else { llvm::read_module };
+    let (module, diagnostics) = read(&code);
+    let is_unread =
+        diagnostics.iter().any(Diagnostic::is_error) && module.functions().next().is_none();
+    match (is_unread && !module.is_spirv()).then(|| foreign::advice(text)).flatten() {
+        Some(advice) => refusal(advice),
+        None => (module, [notes, diagnostics].concat()),
+    }
 }
 
 /// The module as text, in the dialect it was read from.

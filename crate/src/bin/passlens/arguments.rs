@@ -17,8 +17,10 @@ pub struct Arguments {
 pub enum Command {
     /// Runs passes and prints the result
     Opt(Opt),
-    /// Shows what passes did to each function
+    /// Shows what passes did to each function, or how two files differ
     Diff(Diff),
+    /// Lists the steps in another compiler's pass log, or shows one of them
+    Log(Log),
     /// Runs main or another function in the interpreter
     Run(Interpret),
     /// Lists the passes
@@ -42,15 +44,46 @@ pub struct Opt {
 pub struct Diff {
     #[command(flatten)]
     pub files: Files,
+    /// The version after, of which FILE is the version before
+    #[arg(required_unless_present = "pipeline", conflicts_with_all = ["pipeline", "Run"])]
+    pub after: Option<PathBuf>,
     /// Passes, as in 'mem2reg,cgscc(inline,function(sccp))' or 'default'
     #[arg(short, long = "passes", value_name = "PIPELINE")]
-    pub pipeline: String,
-    /// The function to show. A picture without one shows the first that changed
-    #[arg(long, value_name = "NAME")]
-    pub function: Option<String>,
+    pub pipeline: Option<String>,
     /// Shows the call graph instead of a function
     #[arg(long, conflicts_with = "function")]
     pub call_graph: bool,
+    /// Runs both versions of each changed function, and says whether they agree. It is no proof
+    #[arg(long, conflicts_with = "call_graph")]
+    pub check: bool,
+    #[command(flatten)]
+    pub report: Report,
+    #[command(flatten)]
+    pub run: Run,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// What opt, clang, rustc or spirv-opt printed, or - for standard input
+    pub file: PathBuf,
+    /// Shows what this step did. Steps count from 1, as they are listed
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    /// Lists the steps that changed nothing too
+    #[arg(long, conflicts_with = "step")]
+    pub all: bool,
+    /// Writes to this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// The function to show. A picture without one shows the first that changed
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
     #[arg(long, default_value = "text")]
     pub format: DiffFormat,
     /// Adds boxes and edge points to the JSON
@@ -65,8 +98,6 @@ pub struct Diff {
     /// Shows and compares debug locations and records
     #[arg(long)]
     pub debug_info: bool,
-    #[command(flatten)]
-    pub run: Run,
 }
 
 #[derive(Args)]

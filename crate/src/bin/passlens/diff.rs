@@ -1,112 +1,81 @@
 //! `passlens diff`
 
-use passlens::diff::{Comparison, DiffOptions, GraphDiff, Status};
-use passlens::render::{self, Picture};
-use passlens::timeline::Timeline;
-use serde_json::{Value, json};
+use std::path::Path;
 
-use crate::arguments::{Diff, DiffFormat, Theme, View};
+use passlens::diff::{Comparison, FunctionPair, Matching, Side, Status};
+use passlens::interpreter::{Checker, Scope};
+use passlens::ir::{GlobalId, Module};
+
+use crate::arguments::Diff;
+use crate::files::{self, Source};
 use crate::problem::Problem;
-use crate::{files, running};
+use crate::report::Finding;
+use crate::running;
 
 pub fn run(arguments: &Diff) -> Result<(), Problem> {
-    let pipeline = running::pipeline(&arguments.pipeline)?;
+    let findings = match &arguments.after {
+        Some(after) => of_two_files(arguments, after)?,
+        None => of_pipeline(arguments)?,
+    };
+    if let Some(problem) = arguments.report.no_such_function().filter(|_| findings.is_empty()) {
+        return Err(problem);
+    }
+    files::write(arguments.files.output.as_deref(), arguments.report.render(&findings)?)
+}
+
+fn of_pipeline(arguments: &Diff) -> Result<Vec<Finding>, Problem> {
+    let pipeline = running::pipeline(arguments.pipeline.as_deref().unwrap_or_default())?;
     let runner = running::runner(files::read_module(&arguments.files)?, &pipeline, &arguments.run)?;
     let mut timeline = runner.timeline();
     runner.run(&mut timeline).map_err(Problem::input)?;
-    let diffs = diffs(&timeline, arguments)?;
-    let is_changed = |diff: &&GraphDiff| diff.status != Status::Same;
-    let pictured = || {
-        diffs
-            .iter()
-            .find(is_changed)
-            .or(diffs.first())
-            .ok_or_else(|| Problem::input("there is no function to draw"))
-    };
-    let text = match arguments.format {
-        DiffFormat::Text if arguments.function.is_some() => render::text(pictured()?),
-        DiffFormat::Text => {
-            match diffs.iter().filter(is_changed).map(render::text).collect::<Vec<_>>() {
-                texts if texts.is_empty() => "No function changed.\n".to_owned(),
-                texts => texts.join("\n"),
-            }
-        }
-        DiffFormat::Json => format!(
-            "{}\n",
-            json!({"functions": diffs.iter().map(|diff| as_json(diff, arguments.layout)).collect::<Value>()})
-        ),
-        DiffFormat::Svg => {
-            Picture::new(pictured()?).svg(arguments.view.into(), arguments.theme.into())
-        }
-        DiffFormat::Dot => render::dot(pictured()?),
-    };
-    files::write(arguments.files.output.as_deref(), &text)
-}
-
-fn diffs(timeline: &Timeline, arguments: &Diff) -> Result<Vec<GraphDiff>, Problem> {
-    let comparison = Comparison::new(timeline, 0..timeline.row_count());
-    let mut options = DiffOptions::default();
-    options.debug_info = arguments.debug_info;
+    let comparison = Comparison::new(&timeline, 0..timeline.row_count());
     if arguments.call_graph {
-        return Ok(vec![comparison.call_graph()]);
+        return Ok(vec![(comparison.call_graph(), None)]);
     }
-    let Some(name) = &arguments.function else {
-        return Ok(timeline
-            .functions()
-            .into_iter()
-            .filter_map(|id| comparison.function(id, options))
-            .collect());
-    };
-    let id = [name.as_str(), name.trim_start_matches('@')]
-        .into_iter()
-        .find_map(|name| timeline.start().find(name));
-    let diff = id.and_then(|id| comparison.function(id, options));
-    diff.map(|diff| vec![diff])
-        .ok_or_else(|| Problem::usage(format!("there is no function '{name}' with a body")))
-}
-
-fn as_json(diff: &GraphDiff, with_layout: bool) -> Value {
-    let picture = with_layout.then(|| Picture::new(diff));
-    let blocks = diff.blocks.iter().enumerate().map(|(index, block)| {
-        let heir = block.merged_into.and_then(|heir| diff.blocks[heir].after.as_ref());
-        let mut entry = json!({"before": block.before, "after": block.after, "merged_into": heir, "status": block.status.as_str()});
-        if let Some(picture) = &picture {
-            entry["box"] = json!(picture.block_box(index));
-        }
-        entry
+    let wanted =
+        timeline.functions().into_iter().filter(|id| is_wanted(arguments, timeline.start(), *id));
+    let checker = arguments.check.then(|| {
+        Checker::new(
+            comparison.before(),
+            comparison.after(),
+            Scope::of_rows(&timeline, 0..timeline.row_count()),
+        )
     });
-    let edges = diff.edges.iter().enumerate().map(|(index, edge)| {
-        let mut entry = json!({"from": edge.from, "to": edge.to, "status": edge.status.as_str()});
-        if let Some(picture) = &picture {
-            entry["points"] = json!(picture.edge_points(index));
-        }
-        entry
+    Ok(wanted
+        .filter_map(|id| comparison.pair(id))
+        .map(|pair| finding(arguments, &pair, checker.as_ref()))
+        .collect())
+}
+
+fn of_two_files(arguments: &Diff, after: &Path) -> Result<Vec<Finding>, Problem> {
+    let before = &*arguments.files.file;
+    if before == Path::new("-") && after == before {
+        return Err(Problem::usage("only one of the two files can be standard input"));
+    }
+    let read = |path| Source::open(path)?.drawable_module(arguments.files.strict);
+    let matching = Matching::new(read(before)?, read(after)?);
+    if arguments.call_graph {
+        return Ok(vec![(matching.call_graph(), None)]);
+    }
+    let wanted = matching.functions().iter().filter(|ids| {
+        let sides = ids.iter().zip([matching.before(), matching.after()]);
+        sides.into_iter().any(|(id, module)| id.is_some_and(|id| is_wanted(arguments, module, id)))
     });
-    json!({
-        "name": diff.name,
-        "status": diff.status.as_str(),
-        "incomplete": diff.incomplete,
-        "blocks": blocks.collect::<Value>(),
-        "edges": edges.collect::<Value>(),
-    })
+    let checker =
+        arguments.check.then(|| Checker::new(matching.before(), matching.after(), Scope::Module));
+    Ok(wanted
+        .filter_map(|ids| matching.pair(*ids))
+        .map(|pair| finding(arguments, &pair, checker.as_ref()))
+        .collect())
 }
 
-impl From<View> for render::View {
-    fn from(view: View) -> render::View {
-        match view {
-            View::Unified => render::View::Unified,
-            View::Before => render::View::Before,
-            View::After => render::View::After,
-        }
-    }
+fn is_wanted(arguments: &Diff, module: &Module, id: GlobalId) -> bool {
+    arguments.report.wants(&module.context().bare_name(module.global_name(id)))
 }
 
-impl From<Theme> for render::Theme {
-    fn from(theme: Theme) -> render::Theme {
-        match theme {
-            Theme::Auto => render::Theme::Auto,
-            Theme::Light => render::Theme::Light,
-            Theme::Dark => render::Theme::Dark,
-        }
-    }
+fn finding(arguments: &Diff, pair: &FunctionPair, checker: Option<&Checker>) -> Finding {
+    let diff = pair.diff(arguments.report.options());
+    let checked =
+        checker.zip(pair.function(Side::Before)).filter(|_| diff.status == Status::Changed);
+    (diff, checked.map(|(checker, (id, _))| checker.check(id)))
 }

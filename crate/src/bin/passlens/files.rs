@@ -1,5 +1,6 @@
 //! Reading the input and writing the output.
 
+use std::collections::BTreeSet;
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
@@ -37,17 +38,13 @@ pub fn find_function(module: &Module, name: &str) -> Result<GlobalId, Problem> {
 
 impl Source {
     pub fn open(path: &Path) -> Result<Source, Problem> {
-        let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+        let name = display_name(path);
         let bytes = read_bytes(path)
             .map_err(|error| Problem::input(format!("cannot read {name}: {error}")))?;
         if spirv::is_binary(&bytes) {
-            return Ok(Source { name: name.into(), text: String::new(), binary: Some(bytes) });
+            return Ok(Source { name, text: String::new(), binary: Some(bytes) });
         }
-        Ok(Source {
-            name: name.into(),
-            text: encoding_rs::UTF_8.decode(&bytes).0.into(),
-            binary: None,
-        })
+        Ok(Source { name, text: encoding_rs::UTF_8.decode(&bytes).0.into(), binary: None })
     }
 
     /// A message about a binary names its word instead of a line.
@@ -61,6 +58,15 @@ impl Source {
 
     /// Prints warnings, and fails on errors.
     pub fn module(&self, is_strict: bool) -> Result<Module, Problem> {
+        self.read(is_strict, false)
+    }
+
+    /// Also takes the errors that a picture marks on their blocks.
+    pub fn drawable_module(&self, is_strict: bool) -> Result<Module, Problem> {
+        self.read(is_strict, !is_strict)
+    }
+
+    fn read(&self, is_strict: bool, takes_faults: bool) -> Result<Module, Problem> {
         let mut reading =
             self.binary.as_deref().map_or_else(|| passlens::read(&self.text), spirv::read_binary);
         for diagnostic in reading
@@ -72,7 +78,11 @@ impl Source {
             // What follows the semicolon is the repair, which is not made.
             diagnostic.message.truncate(diagnostic.message.find("; ").unwrap_or(usize::MAX));
         }
-        let has_error = reading.first_error().is_some();
+        let faults = reading.module.functions().flat_map(|(_, function)| function.faults());
+        let marked: BTreeSet<&str> =
+            faults.filter(|_| takes_faults).map(|own| &*own.message).collect();
+        let has_error =
+            reading.diagnostics.iter().any(|own| own.is_error() && !marked.contains(&*own.message));
         let shown =
             reading.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !has_error);
         let messages: Vec<String> =
@@ -85,12 +95,20 @@ impl Source {
     }
 }
 
-fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
-    let source: Box<dyn Read> = if path == Path::new("-") {
+pub fn display_name(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy().into() }
+}
+
+pub fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") {
         Box::new(std::io::stdin())
     } else {
         Box::new(std::fs::File::open(path)?)
-    };
+    })
+}
+
+fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+    let source = open(path)?;
     let mut bytes = Vec::new();
     if source.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::INPUT_BYTES {
         return Err(std::io::Error::other(format!(

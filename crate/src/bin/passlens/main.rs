@@ -3,9 +3,11 @@
 mod arguments;
 mod diff;
 mod files;
+mod log;
 mod opt;
 mod passes;
 mod problem;
+mod report;
 mod run;
 mod running;
 mod trace;
@@ -22,6 +24,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => {
             return run::run(&arguments).unwrap_or_else(problem::Problem::report);
         }
+        Command::Log(arguments) => log::run(&arguments),
         Command::Passes(arguments) => passes::run(&arguments),
     };
     outcome.map_or_else(problem::Problem::report, |()| ExitCode::SUCCESS)

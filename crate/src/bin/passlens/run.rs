@@ -7,7 +7,7 @@ use passlens::interpreter::{self, Ending, Options};
 
 use crate::arguments::Interpret;
 use crate::files::{self, Source};
-use crate::problem::{Problem, located};
+use crate::problem::Problem;
 
 /// What a shell gives for a process that aborted.
 const ABORTED: u8 = 134;
@@ -19,6 +19,7 @@ pub fn run(arguments: &Interpret) -> Result<ExitCode, Problem> {
     options.steps = arguments.max_steps;
     options.seed = arguments.seed;
     options.stub_calls = arguments.stub_calls;
+    options.allow_misaligned = !arguments.files.strict;
     let mut execution = match &arguments.function {
         Some(name) => {
             let id = files::find_function(&module, name)?;
@@ -33,9 +34,14 @@ pub fn run(arguments: &Interpret) -> Result<ExitCode, Problem> {
     files::write(arguments.files.output.as_deref(), &execution.output)?;
     execution.events.iter().for_each(|event| eprintln!("note: {event}"));
     let message = format!("the program {}", execution.ending);
-    let span = execution.place.and_then(|(id, at)| Some(module.function(id)?[at].span));
+    let [span, misaligned] = [execution.place, execution.misaligned]
+        .map(|place| place.and_then(|(id, at)| Some(module.function(id)?[at].span)));
+    if let Some(span) = misaligned {
+        let message = "this access is misaligned, which is undefined behaviour; the run went on, as most processors would";
+        eprintln!("{}", source.locate(&Diagnostic::warning(span, message)));
+    }
     let problem = || match span {
-        Some(span) => located(&Diagnostic::error(span, &message), &source.name, &source.text),
+        Some(span) => source.locate(&Diagnostic::error(span, &message)),
         None => format!("error: {message}"),
     };
     match &execution.ending {

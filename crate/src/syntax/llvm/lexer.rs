@@ -3,9 +3,8 @@
 use logos::Logos;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-// No-break spaces, zero-width spaces, byte-order marks and Markdown fences come with pasted text.
+// No-break spaces, zero-width spaces and byte-order marks come with pasted text.
 #[logos(skip r"[ \t\r\n\x00\u{a0}\u{200b}\u{feff}]+")]
-#[logos(skip r"```[a-zA-Z-]*")]
 #[logos(skip(r";[^\n\r]*", allow_greedy = true))]
 #[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
 pub(super) enum Token {

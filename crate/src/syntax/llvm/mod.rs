@@ -1,5 +1,6 @@
 //! LLVM's textual IR, as versions 14 to 22 write it.
 
+mod demangled;
 mod float;
 mod keywords;
 mod lexer;

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::{Printer, write_name};
 use crate::ir::{Type, TypeKind};
-use crate::syntax::TokenKind;
+use crate::syntax::{Identity, TokenKind};
 
 impl Printer<'_> {
     pub(super) fn ty(&mut self, ty: Type) {
         let text = self.type_text(ty);
-        self.token(TokenKind::Type, &text);
+        self.marked(TokenKind::Type, Identity::Type(ty), |out| out.push_str(&text));
     }
 
     pub(super) fn type_definition(&mut self, named: Type) {

@@ -86,13 +86,16 @@ impl Reader<'_> {
                 self.expect(Token::CloseParen)?;
                 AttributeValue::Type(ty)
             }
+            ("comdat", Token::OpenParen) => {
+                self.take();
+                let name = self.comdat_name()?;
+                self.expect(Token::CloseParen)?;
+                self.mentions.comdats.entry(name).or_insert(span);
+                AttributeValue::Parenthesised(name)
+            }
             (_, Token::OpenParen) => {
                 let inside = self.parenthesised()?;
-                let inside = self.tidy_symbol(inside);
-                if key == "comdat" {
-                    self.mentions.comdats.entry(inside).or_insert(span);
-                }
-                AttributeValue::Parenthesised(inside)
+                AttributeValue::Parenthesised(self.tidy_symbol(inside))
             }
             ("align" | "cc", _) => {
                 AttributeValue::Word(self.context.symbol(self.expect(Token::Integer)?))

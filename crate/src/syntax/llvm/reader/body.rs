@@ -19,7 +19,7 @@ impl Reader<'_> {
     pub(super) fn body(&mut self, id: GlobalId, range: Range<usize>) {
         let Some(header) = self.module.function(id) else { return };
         let mut locals = Locals::new(header.as_ref().clone());
-        self.cursor = Cursor::new(&self.text[..range.end], range.start);
+        self.cursor = Cursor::new(&self.text[..range.end], range.start, self.cursor.demangled);
         self.define_parameters(&mut locals);
         let mut open_block = None;
         while self.token() != Token::End {
@@ -33,8 +33,13 @@ impl Reader<'_> {
                     Err(error) => self.report_fault(&mut locals, error),
                 }
             } else {
-                let block =
-                    open_block.unwrap_or_else(|| self.define_block(&mut locals, Name::None, span));
+                let block = open_block.unwrap_or_else(|| {
+                    self.define_block(
+                        &mut locals,
+                        self.label_in_comment().unwrap_or_default(),
+                        span,
+                    )
+                });
                 let id = self.statement(&mut locals);
                 locals.function.link(id, block, None);
                 open_block = Some(block).filter(|_| !locals.function[id].is_terminator());

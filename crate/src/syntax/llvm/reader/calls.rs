@@ -20,7 +20,7 @@ impl Reader<'_> {
         let convention =
             context.intern_attributes(&self.extract(&mut result, keywords::is_convention));
         let result = context.intern_attributes(&result);
-        let written_type = self.ty()?;
+        let written_type = self.called_type()?;
         let callee_span = self.span();
         if let Some(kind) =
             self.slice().strip_prefix("@llvm.dbg.").filter(|_| call.opcode == Opcode::Call)

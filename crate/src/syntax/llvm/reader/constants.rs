@@ -232,8 +232,7 @@ impl Reader<'_> {
         }
         self.expect(Token::OpenParen)?;
         if opcode == Opcode::GetElementPtr {
-            detail = Detail::Element(self.value_type()?);
-            self.expect(Token::Comma)?;
+            detail = Detail::Element(self.accessed_type()?);
         }
         let (mut operands, mut indices) = (Vec::new(), Vec::new());
         self.list(Token::CloseParen, |reader| {

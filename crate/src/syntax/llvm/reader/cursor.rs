@@ -2,8 +2,9 @@
 
 use logos::{Lexer, Logos};
 
+use super::super::demangled::Extents;
 use super::super::lexer::Token;
-use super::super::string::{canonical_name, unescape};
+use super::super::string::{canonical_name, needs_quotes, unescape};
 use super::{Read, Reader};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Name, Symbol};
@@ -12,6 +13,7 @@ use crate::limits;
 #[derive(Clone)]
 pub(super) struct Cursor<'t> {
     lexer: Lexer<'t, Token>,
+    pub demangled: Option<&'t Extents>,
     pub token: Token,
     pub span: Span,
     /// Where the token before this one ends.
@@ -20,11 +22,16 @@ pub(super) struct Cursor<'t> {
 
 impl<'t> Cursor<'t> {
     /// A cursor on the first token of `text` from `start` on.
-    pub fn new(text: &'t str, start: usize) -> Cursor<'t> {
+    pub fn new(text: &'t str, start: usize, demangled: Option<&'t Extents>) -> Cursor<'t> {
         let mut lexer = Token::lexer(text);
         lexer.bump(start);
-        let mut cursor =
-            Cursor { lexer, token: Token::End, span: Span::new(start, start), previous_end: 0 };
+        let mut cursor = Cursor {
+            lexer,
+            demangled,
+            token: Token::End,
+            span: Span::new(start, start),
+            previous_end: 0,
+        };
         cursor.advance();
         cursor
     }
@@ -32,7 +39,15 @@ impl<'t> Cursor<'t> {
     pub fn advance(&mut self) {
         self.previous_end = self.span.end;
         self.token = self.lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
-        let range = self.lexer.span();
+        let mut range = self.lexer.span();
+        if let Some(end) = self.demangled.and_then(|names| names.get(&(range.start as u32)))
+            && let Some(rest) = self.lexer.source().get(range.end..*end as usize)
+        {
+            self.token =
+                if self.lexer.slice().starts_with('@') { Token::Global } else { Token::Comdat };
+            self.lexer.bump(rest.len());
+            range = self.lexer.span();
+        }
         self.span = Span::new(range.start, range.end);
     }
 }
@@ -136,7 +151,7 @@ impl<'t> Reader<'t> {
             return Ok(if name.is_empty() { Name::None } else { self.context.name(&name) });
         }
         if !text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Ok(self.context.name(text));
+            return Ok(self.context.name(&canonical_name(text)));
         }
         let number = text.parse().ok().filter(|number| *number < 1 << 31);
         number.map(Name::Number).ok_or_else(|| Diagnostic::error(span, "expected a smaller number"))
@@ -147,6 +162,18 @@ impl<'t> Reader<'t> {
         self.check_encoding(self.span());
         let text = self.take();
         unescape(&text[2..text.len() - 1])
+    }
+
+    /// A `$name`, with the quotes that a demangled one lacks.
+    pub(super) fn comdat_name(&mut self) -> Read<Symbol> {
+        let text = self.expect(Token::Comdat)?;
+        let is_bare =
+            !text.starts_with("$\"") && self.cursor.demangled.is_some() && needs_quotes(&text[1..]);
+        Ok(self.context.symbol(&if is_bare {
+            format!("$\"{}\"", canonical_name(&text[1..]))
+        } else {
+            text.into()
+        }))
     }
 
     /// A string as it is written, quotes and all.
@@ -201,7 +228,7 @@ impl<'t> Reader<'t> {
         if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             return self.context.symbol(text);
         }
-        let (mut cursor, mut tidy) = (Cursor::new(text, 0), String::new());
+        let (mut cursor, mut tidy) = (Cursor::new(text, 0, None), String::new());
         while cursor.token != Token::End {
             if !tidy.is_empty() && cursor.previous_end < cursor.span.start {
                 tidy.push(' ');

@@ -71,11 +71,16 @@ impl Reader<'_> {
     }
 
     pub(super) fn comdat(&mut self) -> Read<()> {
-        let name = self.context.symbol(self.take());
+        let name = self.comdat_name()?;
         self.expect(Token::Equals)?;
         self.expect_word("comdat")?;
         let selection = self.context.symbol(self.expect(Token::Word)?);
-        self.preamble().comdats.push((name, selection));
+        // Variants of a constructor have one demangled name.
+        if self.cursor.demangled.is_none()
+            || !self.module.preamble.comdats.contains(&(name, selection))
+        {
+            self.preamble().comdats.push((name, selection));
+        }
         Ok(())
     }
 
@@ -91,7 +96,7 @@ impl Reader<'_> {
         self.expect(Token::OpenBrace)?;
         let start = self.cursor.previous_end as usize;
         let end = scan::end_of_body(self.text, start);
-        self.cursor = Cursor::new(self.text, end);
+        self.cursor = Cursor::new(self.text, end, self.cursor.demangled);
         function.incomplete = !self.eat(Token::CloseBrace);
         match self.define(Global::Function(Rc::new(function))) {
             Ok(id) => self.bodies.push((id, start..end)),
@@ -163,6 +168,21 @@ impl Reader<'_> {
         };
         if let Name::Number(number) = name {
             self.next_global_number = number + 1;
+        }
+        if self.cursor.demangled.is_some()
+            && self.module.global(self.context.global_id(name)).is_some()
+        {
+            let message = "expected a new name, but demangling has made two the same; every use goes to the first";
+            self.report(Diagnostic::warning(span, message));
+            let name = self.context.bare_name(name);
+            let numbered = (2..).map(|count| self.context.name(&format!("{name}.{count}")));
+            return Ok((
+                numbered
+                    .take(8)
+                    .find(|own| self.context.find_global_id(*own).is_none())
+                    .unwrap_or_else(|| self.context.name(&format!("{name}.{}", span.start))),
+                span,
+            ));
         }
         Ok((name, span))
     }

@@ -87,8 +87,7 @@ impl Reader<'_> {
         instruction: &mut Instruction,
     ) -> Read<(TypedValues, Type)> {
         if instruction.opcode == Opcode::GetElementPtr {
-            instruction.detail = Detail::Element(self.value_type()?);
-            self.expect(Token::Comma)?;
+            instruction.detail = Detail::Element(self.accessed_type()?);
         }
         let (ty, first) = self.typed_value(locals)?;
         let mut operands: SmallVec<_> = [(ty, first)].into_iter().collect();
@@ -173,8 +172,7 @@ impl Reader<'_> {
         let operand_count = match instruction.opcode {
             Opcode::Fence => 0,
             Opcode::Load => {
-                instruction.ty = self.value_type()?;
-                self.expect(Token::Comma)?;
+                instruction.ty = self.accessed_type()?;
                 1
             }
             Opcode::AtomicRmw => {

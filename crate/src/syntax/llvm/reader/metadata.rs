@@ -14,6 +14,7 @@ impl Reader<'_> {
         let span = self.span();
         let id = self.numbered()?;
         self.expect(Token::Equals)?;
+        self.skip_metadata_type();
         let node = self.node()?;
         if !self.context.define_metadata(id, MetadataKind::Node(node)) {
             return Err(Diagnostic::error(span, "this metadata node is defined twice"));
@@ -56,6 +57,7 @@ impl Reader<'_> {
 
     /// A reference, a node in place, a string or a typed constant.
     pub(super) fn metadata(&mut self) -> Read<Metadata> {
+        self.skip_metadata_type();
         let kind = match self.token() {
             Token::MetadataNumber => return self.numbered(),
             Token::Bang if self.peek() == Token::String => {

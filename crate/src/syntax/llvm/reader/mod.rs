@@ -11,6 +11,7 @@ mod instructions;
 mod locals;
 mod metadata;
 mod missing;
+mod old;
 mod types;
 
 use std::ops::Range;
@@ -20,9 +21,10 @@ use cursor::Cursor;
 use missing::Mentions;
 use rustc_hash::FxHashMap;
 
+use super::demangled::{self, Extents};
 use super::lexer::Token;
 use super::{keywords, scan};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
     Context, DataLayout, Flavour, Function, Global, GlobalId, Metadata, Module, Name, Preamble,
     Type,
@@ -31,17 +33,30 @@ use crate::limits;
 
 type Read<T> = Result<T, Diagnostic>;
 
-/// What Compiler Explorer puts in place of the rest of a long listing.
-const TRUNCATION_MARK: &str = "[truncated; too many lines]";
-
 /// Reads as much as can be read. The module is not verified.
 pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
-    let text = text.trim_end().strip_suffix(TRUNCATION_MARK).unwrap_or(text);
+    let errors =
+        |diagnostics: &[Diagnostic]| diagnostics.iter().filter(|own| own.is_error()).count();
+    let plain = read_with(text, None);
+    // Only text that is wrong as it stands is searched for demangled names.
+    let names = if errors(&plain.1) > 0 { demangled::extents(text) } else { Extents::default() };
+    let Some((&start, &end)) = names.iter().min() else { return plain };
+    let (module, mut diagnostics) = read_with(text, Some(&names));
+    if errors(&diagnostics) >= errors(&plain.1) {
+        return plain;
+    }
+    let message = "expected quotes around this name; it and others are read as demangled names";
+    diagnostics.push(Diagnostic::warning(Span { start, end }, message));
+    (module, diagnostics)
+}
+
+fn read_with(text: &str, demangled: Option<&Extents>) -> (Module, Vec<Diagnostic>) {
     let context = Rc::new(Context::default());
     let flavour = Flavour { typed_pointers: scan::has_typed_pointers(text), ..Flavour::default() };
     let mut reader = Reader {
         text,
-        cursor: Cursor::new(text, 0),
+        cursor: Cursor::new(text, 0, demangled),
+        has_old_syntax: false,
         depth: 0,
         context: &context,
         module: Module { context: context.clone(), flavour, ..Module::default() },
@@ -68,6 +83,7 @@ pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
 struct Reader<'t> {
     text: &'t str,
     cursor: Cursor<'t>,
+    has_old_syntax: bool,
     depth: usize,
     context: &'t Context,
     module: Module,
@@ -84,7 +100,17 @@ impl Reader<'_> {
     fn entities(&mut self) {
         while self.token() != Token::End {
             let start = self.span().start;
-            if let Err(error) = self.entity() {
+            if let Err(mut error) = self.entity() {
+                // A last line without its end, after some that were whole.
+                if self.token() == Token::End && self.module.functions().next().is_some() {
+                    error = Diagnostic::warning(
+                        error.span,
+                        format!(
+                            "{}; the text seems cut off, and its last line is left out",
+                            error.message
+                        ),
+                    );
+                }
                 self.report(error);
                 self.skip_to_entity(start);
             }

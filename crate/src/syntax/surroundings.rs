@@ -1,0 +1,110 @@
+//! What comes along when IR is copied: fences, the prose around them, prompts and banners.
+//!
+//! It is blanked, not cut out, so that every offset still points into the user's text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::log::banners;
+use crate::diagnostic::{Diagnostic, Severity, Span};
+
+/// What Compiler Explorer puts in place of the rest of a long listing.
+const TRUNCATION_MARK: &str = "[truncated; too many lines]";
+
+pub(super) fn blanked(text: &str) -> (Cow<'_, str>, Vec<Diagnostic>) {
+    let (mut blanks, mut notes) = (Vec::new(), Vec::new());
+    let mut leave_out = |ranges: Vec<Range<usize>>, severity, message: &str| {
+        let first = ranges.iter().find(|range| !text[(*range).clone()].trim().is_empty());
+        notes.extend(first.map(|range| {
+            let start = range.end - text[range.clone()].trim_start().len();
+            let line = text[start..range.end].lines().next().unwrap_or_default();
+            Diagnostic {
+                severity,
+                span: Span::new(start, start + line.len()),
+                message: message.into(),
+            }
+        }));
+        blanks.extend(ranges);
+    };
+    let fences = lines_starting(text, "```");
+    leave_out(
+        outside(text, &fences),
+        Severity::Warning,
+        "this text is outside the Markdown fences; it is left out",
+    );
+    leave_out(fences, Severity::Note, "Markdown fences are left out");
+    leave_out(
+        lines_starting(text, "$ "),
+        Severity::Warning,
+        "this looks like a shell command; it is left out",
+    );
+    let banners =
+        banners(text).map(|(place, _)| place).filter(|place| !text[place.clone()].starts_with(';'));
+    leave_out(
+        banners.take(1).collect(),
+        Severity::Warning,
+        "this is the banner of a pass log; it is left out",
+    );
+    leave_out(
+        lines_starting(text, TRUNCATION_MARK),
+        Severity::Warning,
+        "Compiler Explorer cut the text off here; the rest is missing",
+    );
+    leave_out(
+        tail_of_function(text).into_iter().collect(),
+        Severity::Warning,
+        "the text starts in the middle of a function; that one is left out",
+    );
+    if let Some(at) = memchr::memmem::find(text.as_bytes(), "\n\u{a0}".as_bytes()) {
+        let message = "no-break spaces are read as spaces".into();
+        notes.push(Diagnostic {
+            severity: Severity::Note,
+            span: Span::new(at + 1, at + 3),
+            message,
+        });
+    }
+    let mut text = Cow::from(text);
+    for range in blanks {
+        let spaces: String = text[range.clone()]
+            .bytes()
+            .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+            .collect();
+        text.to_mut().replace_range(range, &spaces);
+    }
+    (text, notes)
+}
+
+fn lines_starting(text: &str, start: &str) -> Vec<Range<usize>> {
+    let is_first = |at: &usize| {
+        let before = text[..*at].trim_end_matches([' ', '\u{feff}']);
+        before.is_empty() || before.ends_with('\n')
+    };
+    let found = memchr::memmem::find_iter(text.as_bytes(), start).filter(is_first);
+    found.map(|at| at..text[at..].find('\n').map_or(text.len(), |length| at + length)).collect()
+}
+
+/// The stretches before, between and after pairs of fences, unless they hold IR.
+fn outside(text: &str, fences: &[Range<usize>]) -> Vec<Range<usize>> {
+    let starts = [0].into_iter().chain(fences.iter().skip(1).step_by(2).map(|fence| fence.end));
+    let ends = fences.iter().step_by(2).map(|fence| fence.start).chain([text.len()]);
+    let stretches = starts.zip(ends).map(|(start, end)| start..end).filter(|_| !fences.is_empty());
+    stretches
+        .filter(|range| {
+            lines_starting(&text[range.clone()], "define ").is_empty()
+                && !text[range.clone()].contains("= Op")
+        })
+        .collect()
+}
+
+/// Instructions and a closing brace that come before any function begins.
+fn tail_of_function(text: &str) -> Option<Range<usize>> {
+    let end = memchr::memmem::find(text.as_bytes(), b"\n}")? + 2;
+    let is_code = |line: &str| {
+        ["ret ", "br ", "unreachable", "resume "]
+            .iter()
+            .any(|own| line.trim_start().starts_with(own))
+    };
+    let is_tail =
+        !text[..end].contains("define") && text[..end].lines().rev().nth(1).is_some_and(is_code);
+    (is_tail && text[end..].contains("\ndefine ")).then_some(0..end)
+}
