@@ -3,6 +3,8 @@
 pub mod expressions;
 pub mod oracle;
 pub mod programs;
+pub mod shaders;
+pub mod spirv_tools;
 
 use std::path::{Path, PathBuf};
 

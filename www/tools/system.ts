@@ -1,6 +1,7 @@
 // Finds or installs the system packages that only the tests need: a browser and the oracles.
 
 import { announce, attempt, find, output, Refusal } from "./shell";
+import type { Environment } from "./shell";
 
 const browsers = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -12,14 +13,16 @@ const packages: Record<string, string[]> = {
   "llvm-22-runtime": ["lli-22"],
   "clang-22": ["clang-22"],
   "llvm-14": ["llvm-as-14"],
+  "spirv-tools": ["spirv-val"],
+  "glslang-tools": ["glslangValidator"],
 };
 
 export function findBrowser(): string | undefined {
   return find(browsers);
 }
 
-export function ensureSystemPackages(): void {
-  const wanted = missing().map(([name]) => name);
+export function ensureSystemPackages(env: Environment): void {
+  const wanted = missing(env).map(([name]) => name);
   if (wanted.length === 0) return;
 
   const isRoot = process.getuid?.() === 0;
@@ -33,7 +36,7 @@ export function ensureSystemPackages(): void {
     apt("install", "-y", "--no-install-recommends", ...wanted);
   }
 
-  const left = missing();
+  const left = missing(env);
   if (left.length === 0) return;
   throw new Refusal(
     `The tests need these on PATH: ${left.map(([, programs]) => programs[0]).join(", ")}.\n` +
@@ -44,6 +47,6 @@ export function ensureSystemPackages(): void {
   );
 }
 
-function missing() {
-  return Object.entries(packages).filter(([, programs]) => !find(programs));
+function missing(env: Environment) {
+  return Object.entries(packages).filter(([, programs]) => !find(programs, env));
 }

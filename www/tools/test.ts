@@ -3,13 +3,21 @@
 import { buildEngine, buildSite } from "./build";
 import { announce, Refusal, run } from "./shell";
 import { ensureSystemPackages } from "./system";
-import { ensureRustLinters, wasmEnvironment, withWasmPack } from "./toolchain";
+import {
+  ensureRustLinters,
+  knowsGraphs,
+  wasmEnvironment,
+  withSpirvTools,
+  withWasmPack,
+} from "./toolchain";
 
 /** Runs the checks with these names, or all of them. */
 export async function test(names: string[]): Promise<void> {
-  ensureSystemPackages();
   ensureRustLinters();
   const env = withWasmPack(wasmEnvironment());
+  const oracles = withSpirvTools();
+  ensureSystemPackages(oracles);
+  const skipped = knowsGraphs(oracles) ? "" : " -- --skip with_recent_spirv_tools";
   const command = (line: string, environment = process.env) => {
     const [program = "", ...args] = line.split(" ");
     return () => run(program, args, { env: environment });
@@ -26,7 +34,7 @@ export async function test(names: string[]): Promise<void> {
     prettier: command("prettier --check ."),
     eslint: command("eslint --max-warnings 0 ."),
     tsc: command("tsc"),
-    cargo: command("cargo test --locked --workspace --no-fail-fast"),
+    cargo: command(`cargo test --locked --workspace --no-fail-fast${skipped}`),
     wasm: command("wasm-pack test --headless --chrome --mode no-install web", env),
     browser: command("playwright test --config tests/browser"),
   };
@@ -46,6 +54,11 @@ export async function test(names: string[]): Promise<void> {
   announce("Summary");
   for (const { name, passed, time } of results) {
     console.log(`  ${passed ? "pass" : "FAIL"}  ${name.padEnd(9)} ${(time / 1000).toFixed(0)} s`);
+  }
+  if (skipped && results.some(({ name }) => name === "cargo")) {
+    console.log(
+      "  skip  spirv-val on graphs: this SPIRV-Tools is too old. conda-forge has a newer one.",
+    );
   }
   const failed = results.filter(({ passed }) => !passed).length;
   if (failed > 0) throw new Refusal(`${failed} of ${results.length} checks failed.`);

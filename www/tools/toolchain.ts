@@ -1,5 +1,6 @@
-// Finds or installs what compiles the engine to WebAssembly.
+// Finds or installs what compiles the engine to WebAssembly, and the tools that come with it.
 
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
@@ -18,6 +19,7 @@ const condaPackages = [
   "spirv-tools",
   "glslang",
 ];
+const condaChannel = ["--override-channels", "-c", "conda-forge"];
 const rustupTimeLimit = 5 * 60_000;
 
 /** An environment in which cargo builds for wasm32, with the matching wasm-bindgen on PATH. */
@@ -29,6 +31,28 @@ export function wasmEnvironment(): Environment {
 
 export function withWasmPack(env: Environment): Environment {
   return find(["wasm-pack"], env) ? env : withCargoTool("wasm-pack", "wasm-pack", "0.14.0", env);
+}
+
+/**
+ * Gets SPIRV-Tools and glslang from conda-forge where it can, since older ones know no graphs. Gives
+ * the environment that has them, if any does; the Rust tests look in the same folders.
+ */
+export function withSpirvTools(): Environment {
+  const folders = ["toolchain", "spirv"].map((name) => path.join(cache, name));
+  const cached = () => folders.find((folder) => existsSync(path.join(folder, "bin", "spirv-val")));
+  const conda = find(["micromamba", "mamba", "conda"]);
+  if (!cached() && conda) {
+    const [prefix, packages] = [path.join(cache, "spirv"), ["spirv-tools", "glslang"]];
+    announce(`Installing ${packages.join(", ")} from conda-forge into ${prefix}`);
+    attempt(conda, ["create", "-q", "-y", "-p", prefix, ...condaChannel, ...packages]);
+  }
+  const folder = cached();
+  return folder ? withFirstOnPath(path.join(folder, "bin"), process.env) : process.env;
+}
+
+export function knowsGraphs(env: Environment): boolean {
+  const options = { input: "OpCapability GraphARM", env };
+  return spawnSync("spirv-as", ["-", "-o", "-"], options).status === 0;
 }
 
 export function ensureRustLinters(): void {
@@ -49,8 +73,7 @@ function withWasmRust(): Environment {
   const conda = find(["micromamba", "mamba", "conda"]);
   if (conda) {
     announce(`Installing ${condaPackages.join(", ")} from conda-forge into ${prefix} (1.9 GB)`);
-    const channel = ["--override-channels", "-c", "conda-forge"];
-    attempt(conda, ["create", "-q", "-y", "-p", prefix, ...channel, ...condaPackages]);
+    attempt(conda, ["create", "-q", "-y", "-p", prefix, ...condaChannel, ...condaPackages]);
     if (hasTarget(cached)) return cached;
   }
   if (find(["rustup"])) {

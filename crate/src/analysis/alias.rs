@@ -215,6 +215,10 @@ impl AliasAnalysis {
             let orders = instruction.access().ordering.is_some() && !is_private;
             return if orders || touches(&accessed) { possible } else { MemoryAccess::empty() };
         }
+        // A SPIR-V instruction reaches a variable only through a pointer, and that would have let it out.
+        if is_private && instruction.operation().is_some() {
+            return MemoryAccess::empty();
+        }
         let Some(site) = instruction.call_site().filter(|site| site.bundles.is_empty()) else {
             return possible;
         };

@@ -115,7 +115,6 @@ impl Constructs {
         successors(first, |construct| self.around(construct.header))
     }
 
-    #[allow(dead_code)]
     pub fn is_in_continue(&self, block: BlockId) -> bool {
         self.outwards(self.inside(block)).any(|own| own.kind == ConstructKind::Continue)
     }

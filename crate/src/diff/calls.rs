@@ -50,6 +50,7 @@ pub(super) fn call_graph(
         edges.extend(old.union(&new).map(|callee| EdgeDiff {
             from,
             to: functions.get_index_of(callee).expect("every callee has a card"),
+            kind: super::EdgeKind::Flow,
             status: status(old.contains(callee), new.contains(callee), true),
             label_before: String::new(),
             label_after: String::new(),
@@ -65,6 +66,8 @@ pub(super) fn call_graph(
         signature,
         blocks,
         edges,
+        constructs: Vec::new(),
+        is_dataflow: false,
     }
 }
 
@@ -111,7 +114,11 @@ fn card(ids: Ids, modules: [&Module; 2], is_same: bool, note: Option<String>) ->
     });
     BlockDiff {
         anchor,
-        label: format!("@{}", crate::demangle(name).as_ref().unwrap_or(name)),
+        label: format!(
+            "{}{}",
+            if modules[0].is_spirv() { '%' } else { '@' },
+            crate::demangle(name).as_ref().unwrap_or(name)
+        ),
         status: status(old.is_some(), new.is_some(), is_same),
         before,
         after,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::lines::LineComparer;
 use super::pairing::{Pairing, Version};
-use super::{BlockDiff, DiffOptions, GraphDiff, LineStatus, Status, edges};
+use super::{BlockDiff, DiffOptions, GraphDiff, LineStatus, Status, dataflow, edges, structure};
 use crate::ir::{BlockId, Entity};
 use crate::syntax::Printer;
 
@@ -18,7 +18,8 @@ pub(super) fn compare(
     options: DiffOptions,
 ) -> Option<GraphDiff> {
     let newest = after.or(before)?;
-    let pairs = union_order(before, after, pairing);
+    let is_dataflow = newest.function.is_graph();
+    let pairs = if is_dataflow { Vec::new() } else { union_order(before, after, pairing) };
     let index_after: FxHashMap<BlockId, usize> =
         pairs.iter().zip(0..).filter_map(|((_, new), index)| Some(((*new)?, index))).collect();
     let [names_before, names_after] = [before, after].map(printed_names);
@@ -57,7 +58,14 @@ pub(super) fn compare(
             lines,
         });
     }
-    let edges = edges::edges(before, after, &pairs);
+    let (mut edges, mut constructs) = (edges::edges(before, after, &pairs), Vec::new());
+    if is_dataflow {
+        (blocks, edges) = dataflow::nodes_and_edges([before, after], pairing, &mut comparer);
+    } else {
+        let merges;
+        (merges, constructs) = structure::structure([before, after], &pairs);
+        edges.extend(merges);
+    }
     let signature = comparer.signature();
     let is_same = signature.status == LineStatus::Same
         && blocks.iter().all(|block| block.status == Status::Same)
@@ -71,7 +79,7 @@ pub(super) fn compare(
     let name = newest.module.context().bare_name(newest.function.header().name).into_owned();
     let incomplete =
         [before, after].into_iter().flatten().any(|version| version.function.incomplete);
-    Some(GraphDiff { name, status, incomplete, signature, blocks, edges })
+    Some(GraphDiff { name, status, incomplete, signature, blocks, edges, constructs, is_dataflow })
 }
 
 /// The blocks before in their order, with each new block after the one that it follows.

@@ -71,6 +71,7 @@ impl<'a> Digester<'a> {
             // The block of a `blockaddress`.
             _ if token.kind == TokenKind::Label => 0,
             Identity::Spelling => of_text(&listing.text[token.range.clone()]),
+            Identity::Content(digest) => digest,
             Identity::Type(ty) => self.ty(ty, false),
             Identity::Global(id) => self.global(id),
             Identity::Metadata(node) if self.likeness.has_metadata => {

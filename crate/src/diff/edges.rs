@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::compare::BlockPair;
 use super::pairing::Version;
-use super::{EdgeDiff, Status};
+use super::{EdgeDiff, EdgeKind, Status};
 use crate::ir::{BlockId, Describer, Flags, Opcode};
 
 /// Beyond so many, the cases of one edge are counted.
@@ -36,7 +36,14 @@ pub(super) fn edges(
                 (_, true) => Status::Removed,
                 _ => Status::Same,
             };
-            EdgeDiff { from, to, status, label_before: joined(old), label_after: joined(new) }
+            EdgeDiff {
+                from,
+                to,
+                kind: EdgeKind::Flow,
+                status,
+                label_before: joined(old),
+                label_after: joined(new),
+            }
         }));
     }
     edges

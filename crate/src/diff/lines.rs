@@ -64,6 +64,7 @@ impl<'a> LineComparer<'a> {
 
     /// The lines of a block that either side may lack.
     pub fn block(&mut self, old: Option<BlockId>, new: Option<BlockId>) -> Vec<LineDiff> {
+        let merge = self.merge([old, new]);
         let (old, new) = (self.instructions(BEFORE, old), self.instructions(AFTER, new));
         // Instructions that kept their order are the common subsequence; other pairs have moved.
         let mut input = empty_input();
@@ -83,7 +84,30 @@ impl<'a> LineComparer<'a> {
                 (i, j) = (i + 1, j + 1);
             }
         }
+        let is_branch = |line: &LineDiff| {
+            line.after
+                .iter()
+                .chain(&line.before)
+                .any(|own| own.text.starts_with("OpBranch") || own.text.starts_with("OpSwitch"))
+        };
+        if let Some(merge) = merge {
+            lines.insert(lines.iter().rposition(is_branch).unwrap_or(lines.len()), merge);
+        }
         lines
+    }
+
+    /// A SPIR-V header's merge, which is a part of the block and so has its anchor.
+    fn merge(&mut self, blocks: [Option<BlockId>; 2]) -> Option<LineDiff> {
+        let listings = [BEFORE, AFTER].map(|side| {
+            let ((version, printer), block) = self.sides[side].as_mut().zip(blocks[side])?;
+            printer.merge(version.function, version.function[block].merge.as_ref()?);
+            Some(printer.take())
+        });
+        let anchor = match blocks[AFTER] {
+            Some(new) => Entity::from(new).into(),
+            None => self.pairing.anchor_before(blocks[BEFORE]?.into()),
+        };
+        listings.iter().any(Option::is_some).then(|| self.line(anchor, listings, 0))
     }
 
     fn instructions(&self, side: usize, block: Option<BlockId>) -> Vec<InstId> {
@@ -115,7 +139,7 @@ impl<'a> LineComparer<'a> {
         }
     }
 
-    fn instruction(&mut self, old: Option<InstId>, new: Option<InstId>) -> LineDiff {
+    pub fn instruction(&mut self, old: Option<InstId>, new: Option<InstId>) -> LineDiff {
         let mut print = |side: usize, id: Option<InstId>| {
             let ((version, printer), id) = self.sides[side].as_mut().zip(id)?;
             printer.instruction(version.function, id);

@@ -167,6 +167,16 @@ impl Pairer<'_> {
 fn content(module: &Module, digester: &mut Digester, global: &Global) -> u64 {
     let function = match global {
         Global::Function(function) => function,
+        Global::Variable(variable) if module.is_spirv() => {
+            let (declared, id) =
+                (module.declarations(), module.context().global_id(variable.header.name));
+            return declared
+                .globals
+                .get(&id)
+                .and_then(|(id, _)| declared.digests.get(id))
+                .copied()
+                .unwrap_or(0);
+        }
         Global::Variable(variable) => {
             let ty =
                 mix(digester.ty(variable.value_type, false), variable.header.address_space.into());

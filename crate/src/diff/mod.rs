@@ -6,6 +6,7 @@ mod anchor;
 mod calls;
 mod compare;
 mod content;
+mod dataflow;
 mod edges;
 mod lineage;
 mod lines;
@@ -15,6 +16,7 @@ mod model;
 mod overlay;
 mod pair;
 mod pairing;
+mod structure;
 
 pub use anchor::Anchor;
 pub use matching::Matching;

@@ -38,8 +38,46 @@ pub struct GraphDiff {
     pub signature: LineDiff,
     /// In text order, so the first is an entry.
     pub blocks: Vec<BlockDiff>,
-    /// One per distinct pair of blocks, grouped by source, in successor order.
+    /// One per distinct pair of blocks, grouped by source, in successor order. SPIR-V's merge and
+    /// continue edges come after all those.
     pub edges: Vec<EdgeDiff>,
+    /// Each before those inside it.
+    pub constructs: Vec<ConstructDiff>,
+    /// The blocks are the nodes of an SPV_ARM_graph graph, and the edges carry tensors.
+    pub is_dataflow: bool,
+}
+
+/// A SPIR-V loop or selection.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ConstructDiff {
+    pub header: usize,
+    pub is_loop: bool,
+    /// Never changed.
+    pub status: Status,
+    /// Those that it holds in either version, in order. The merge block is none of them.
+    pub blocks: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EdgeKind {
+    /// Control or data goes this way.
+    Flow,
+    /// From a header to its merge block.
+    Merge,
+    /// From a loop's header to its continue target.
+    Continue,
+}
+
+impl EdgeKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            EdgeKind::Flow => "flow",
+            EdgeKind::Merge => "merge",
+            EdgeKind::Continue => "continue",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +105,7 @@ pub struct BlockDiff {
 pub struct EdgeDiff {
     pub from: usize,
     pub to: usize,
+    pub kind: EdgeKind,
     pub status: Status,
     /// "T", "F", "1, 2", "default" or "unwind" on each side; empty where there is nothing to say.
     pub label_before: String,

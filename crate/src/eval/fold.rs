@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Outcome, Scalar, Width, address, float};
 use crate::ir::{
-    CastOp, Constant, ConstantKind, Context, Expression, Flags, Instruction, IntPredicate,
+    CastOp, Constant, ConstantKind, Context, Effects, Expression, Flags, Instruction, IntPredicate,
     Intrinsic, Linkage, Module, Opcode, Type, Value,
 };
 use crate::limits;
@@ -28,6 +28,8 @@ pub fn with_operands(
     let (context, ty, opcode) = (module.context(), instruction.ty, instruction.opcode);
     let is_poison = |constant: &Constant| *context.constant_kind(*constant) == ConstantKind::Poison;
     match (opcode, operands) {
+        _ if module.is_spirv() && !is_foldable_spirv(module, instruction, operands) => None,
+        (Opcode::Opaque, _) => spirv_operation(context, instruction, operands),
         (Opcode::Binary(operation), [_, divisor])
             if operation.is_integer_division() && is_poison(divisor) =>
         {
@@ -129,6 +131,67 @@ pub fn is_well_defined(context: &Context, constant: Constant) -> bool {
     !context.any_part(constant, &mut |kind| {
         matches!(kind, Undef | Poison | Expression(_) | Undefined(_))
     })
+}
+
+/// SPIR-V has no constant addresses, and a composite cannot hold a specialisation constant.
+fn is_foldable_spirv(module: &Module, instruction: &Instruction, operands: &[Constant]) -> bool {
+    let is_known = |operand: &Constant| {
+        !matches!(
+            module.context().constant_kind(*operand),
+            ConstantKind::Declared(_) | ConstantKind::Global(_)
+        )
+    };
+    let set = usize::from(instruction.operation().is_some_and(|own| own.name == "OpExtInst"));
+    module.allows_folding(instruction)
+        && module.allows_phi(instruction.ty)
+        && operands[set..].iter().all(is_known)
+}
+
+fn spirv_operation(
+    context: &Context,
+    instruction: &Instruction,
+    operands: &[Constant],
+) -> Option<Constant> {
+    let (operation, ty) = (
+        instruction.operation().filter(|own| (own.effects - Effects::MAY_TRAP).is_empty())?,
+        instruction.ty,
+    );
+    let operands = &operands[usize::from(operation.name == "OpExtInst")..];
+    let length = |whole: Constant| context.member_count(context.constant_type(whole));
+    let assembled = |members: Vec<Constant>| {
+        let fits = |member: &Constant, index| {
+            context.member_type(ty, index) == Some(context.constant_type(*member))
+        };
+        built(context, ty, |index| {
+            members.get(index as usize).copied().filter(|member| fits(member, index))
+        })
+    };
+    match (operation.title(), operands) {
+        ("OpUndef", _) => Some(context.undef(ty)),
+        ("OpCopyObject", &[value]) => (context.constant_type(value) == ty).then_some(value),
+        ("OpCompositeConstruct", _) if context.vector_shape(ty).is_some() => {
+            let lanes = operands.iter().flat_map(|part| {
+                (0..length(*part).unwrap_or(1))
+                    .map(|index| context.member(*part, index).unwrap_or(*part))
+            });
+            assembled(lanes.take(MOST_MEMBERS as usize).collect())
+        }
+        ("OpCompositeConstruct", _) => assembled(operands.to_vec()),
+        ("OpVectorShuffle", &[first, _]) => {
+            let sources = super::spirv::shuffled(operation.literals(), length(first)?);
+            assembled(
+                sources
+                    .map(|(side, lane)| context.member(operands[side], lane))
+                    .collect::<Option<_>>()?,
+            )
+        }
+        (title, _) => lanes(context, ty, operands, |from, to, bits| match (from, to) {
+            (Scalar::Integer(from), Scalar::Integer(to)) => {
+                super::spirv::lane(title, from, to, bits)
+            }
+            _ => Outcome::Unsupported,
+        }),
+    }
 }
 
 fn call(module: &Module, call: &Instruction, arguments: &[Constant]) -> Option<Constant> {

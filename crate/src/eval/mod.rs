@@ -6,6 +6,7 @@ pub mod address;
 mod float;
 pub mod fold;
 mod integer;
+pub mod spirv;
 
 pub use float::is_portable;
 pub use integer::{Width, compare as compare_integers};

@@ -103,6 +103,20 @@ impl Machine<'_> {
         let program = self.program;
         let Some((start, global)) = program.static_at(address) else { return Ok(()) };
         let variable = program.module.variable(global.id);
+        if let Some(variable) = variable.filter(|_| {
+            matches!(program.module.storage_class(global.id), "Private" | "Workgroup" | "Output")
+        }) {
+            let (declared, bytes) = (
+                program.module.declarations(),
+                &mut self.memory.insert(start, global.size, Byte::UNDEF)?.bytes,
+            );
+            let initial =
+                declared.definition(&declared.globals[&global.id].0).and_then(|own| own.id(1));
+            let size = size_of(&program.module, variable.value_type)? as usize;
+            return initial.map_or(Ok(()), |id| {
+                encode(program, variable.value_type, &program.declared(id, 0)?, &mut bytes[..size])
+            });
+        }
         let initializer = variable.and_then(|variable| variable.initializer);
         if initializer.is_none() && global.size > 0 && !self.options.stub_calls {
             return unsupported(format!("the external variable @{}", program.name(global.id)));
@@ -222,7 +236,7 @@ fn packed_lane(module: &Module, ty: Type) -> Option<Width> {
     if wide::bits(module, ty).is_some() {
         return Some(wide::BIT);
     }
-    module.context().vector_shape(ty)?;
+    module.context().vector_shape(ty).filter(|_| !module.is_spirv())?;
     let width = datum::lane_type(module, ty)?.width();
     (module.member_offset(ty, 8) != Some(width.bits().into())).then_some(width)
 }

@@ -26,6 +26,8 @@ pub struct Machine<'a> {
     /// Whether relying on undefined bits is undefined behaviour. We take more bits for undefined
     /// than are, so a version that must not be blamed unjustly goes on with the values they hold.
     pub is_strict: bool,
+    /// No other invocation of a shader could meet this one at a barrier.
+    pub is_alone: bool,
     pub doubt: Doubt,
     pub misaligned: Option<(GlobalId, InstId)>,
     pub output: Vec<u8>,
@@ -59,6 +61,7 @@ impl<'a> Machine<'a> {
             options,
             memory: Memory::new(program.space, options.memory),
             is_strict: true,
+            is_alone: false,
             doubt: None,
             misaligned: None,
             output: Vec::new(),
@@ -164,6 +167,18 @@ impl<'a> Machine<'a> {
                 Datum::ZERO
             }
             Opcode::Fence => Datum::ZERO,
+            Opcode::Opaque if let Some(operation) = instruction.operation() => {
+                let first = usize::from(operation.name == "OpExtInst");
+                let from = instruction
+                    .operands
+                    .get(first)
+                    .map_or(Type::VOID, |own| code.function.type_of(*own, module.context()));
+                self.operate(
+                    operation,
+                    [from, instruction.ty],
+                    &self.operands(step, first..step.operands.len())?,
+                )?
+            }
             Opcode::CmpXchg | Opcode::AtomicRmw => {
                 let address = self.accessed(step, 0)?;
                 self.atomic(instruction, address, &self.operands(step, 1..step.operands.len())?)?

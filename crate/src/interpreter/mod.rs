@@ -29,10 +29,13 @@ mod observation;
 mod outside;
 mod program;
 mod refinement;
+mod shader;
+mod spirv;
 mod wide;
 mod world;
 
 pub use refinement::{Checker, Counterexample, Scope, Verdict};
+pub use shader::{Buffer, dispatch};
 
 use machine::Machine;
 use program::Program;

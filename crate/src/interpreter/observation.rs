@@ -109,7 +109,7 @@ impl Machine<'_> {
         Ok([1, list, list + 16].into_iter().take(count).map(|own| Datum::of(own.into())).collect())
     }
 
-    fn observation(mut self, result: Running<Seen>) -> Observation {
+    pub fn observation(mut self, result: Running<Seen>) -> Observation {
         let (mut blocks, mut edges) = (Vec::new(), Vec::new());
         if let Some((code, calls, counts)) = self.watched.take() {
             let mut entered = slotmap::SecondaryMap::from_iter([(code.function.entry(), calls)]);

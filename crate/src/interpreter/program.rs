@@ -18,6 +18,9 @@ use crate::limits;
 /// What an external array of no stated length gets.
 const UNSIZED_BYTES: u64 = 4096;
 
+/// What a runtime array gets where no buffer says.
+const RUNTIME_ELEMENTS: u64 = 256;
+
 pub struct Program {
     pub module: Module,
     pub space: AddressSpace,
@@ -27,6 +30,8 @@ pub struct Program {
     /// The other version of the module, whose declarations may say more than ours.
     pub other: Option<Module>,
     code: RefCell<FxHashMap<GlobalId, Rc<Code>>>,
+    /// The specialisation constants that have been worked out.
+    pub specialised: RefCell<FxHashMap<crate::ir::Id, Datum>>,
     /// The blocks whose address was taken. They lie just below the region of the globals.
     labels: RefCell<Vec<(GlobalId, Name)>>,
 }
@@ -40,6 +45,15 @@ pub struct Static {
 impl Program {
     /// A global that `earlier` has too gets the same address.
     pub fn new(module: Module, earlier: Option<&Program>) -> Program {
+        Program::with_lengths(module, earlier, &|_| None)
+    }
+
+    /// `length` may say how many elements the runtime array of a SPIR-V buffer has.
+    pub fn with_lengths(
+        module: Module,
+        earlier: Option<&Program>,
+        length: &dyn Fn(GlobalId) -> Option<u64>,
+    ) -> Program {
         let space = earlier.map_or_else(|| AddressSpace::of(&module), |earlier| earlier.space);
         let known: FxHashMap<_, _> = (earlier.iter())
             .flat_map(|own| own.statics.iter().map(|(at, it)| (own.name(it.id), (*at, it.size))))
@@ -49,7 +63,7 @@ impl Program {
         let (mut statics, mut addresses) = (BTreeMap::new(), FxHashMap::default());
         let context = module.context();
         for id in context.global_ids() {
-            let (size, align) = extent(&module, id);
+            let (size, align) = extent(&module, id, length(id).unwrap_or(RUNTIME_ELEMENTS));
             let same = known.get(&*context.bare_name(module.global_name(id)));
             let address = match same {
                 Some((at, room)) if size <= *room && !statics.contains_key(at) => *at,
@@ -65,9 +79,9 @@ impl Program {
             statics.insert(address, Static { id, size });
             addresses.insert(id, address);
         }
-        let (code, labels) = Default::default();
+        let (code, labels, specialised) = Default::default();
         let other = earlier.map(|earlier| earlier.module.clone());
-        Program { module, space, statics, addresses, other, code, labels }
+        Program { module, space, statics, addresses, other, code, specialised, labels }
     }
 
     /// Without sigil.
@@ -90,7 +104,8 @@ impl Program {
     /// Whether this is a label or an internal variable, which a pass may merge or rename.
     pub fn is_movable(&self, address: u64) -> bool {
         let variable = self.static_at(address).and_then(|(_, own)| self.module.variable(own.id));
-        variable.is_some_and(|own| own.header.linkage.is_local())
+        // The buffers of a shader are seen from outside, though no entry point may list them.
+        variable.is_some_and(|own| own.header.linkage.is_local() && !self.module.is_spirv())
             || self.label_at(address).is_some()
     }
 
@@ -143,7 +158,7 @@ impl Program {
                 Ok(Datum::Parts(bytes.iter().map(|byte| Datum::of((*byte).into())).collect()))
             }
             ConstantKind::Global(id) => match (module.variable(*id), self.addresses.get(id)) {
-                (Some(alias), _) if alias.kind == VariableKind::Alias => {
+                (Some(alias), _) if alias.kind == VariableKind::Alias && !module.is_spirv() => {
                     alias.initializer.as_ref().map_or_else(|| unsupported("this alias"), part)
                 }
                 (_, Some(address)) => Ok(Datum::of((*address).into())),
@@ -170,6 +185,7 @@ impl Program {
             ConstantKind::WideInteger(text) if let Some(bits) = wide::bits(module, ty) => {
                 wide::constant(context.text(*text), bits)
             }
+            ConstantKind::Declared(id) => self.declared(context.text(*id), depth),
             ConstantKind::Assembly(_) => unsupported("inline assembly"),
             _ => datum::unsupported_type(module, ty),
         }
@@ -186,12 +202,19 @@ impl Program {
 }
 
 /// The size and the alignment. A pass may raise an alignment, so it is generous.
-fn extent(module: &Module, id: GlobalId) -> (u64, u64) {
+fn extent(module: &Module, id: GlobalId, runtime_length: u64) -> (u64, u64) {
     let variable = match module.global(id) {
         Some(Global::Function(_)) => return (0, 16),
         Some(Global::Variable(variable)) => variable,
         None => return (UNSIZED_BYTES, 64),
     };
+    if let Some((index, array)) = super::shader::runtime_array(module, variable.value_type) {
+        let parts = [
+            module.member_offset(variable.value_type, index),
+            module.member_offset(array, runtime_length),
+        ];
+        return (parts.into_iter().sum::<Option<u64>>().unwrap_or(UNSIZED_BYTES), 64);
+    }
     let size = module.allocation_size(variable.value_type);
     let size = size.filter(|size| *size > 0 || variable.initializer.is_some());
     let stated = module.context().attribute_text(variable.header.placement, "align");

@@ -2,7 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Attributes, Constant, GlobalId, Id, Name, Record, Type};
+use super::{Attributes, Constant, GlobalId, Id, Name, Record, Term, Type};
+
+/// The length in the type of a runtime array, which is above every index.
+pub(crate) const RUNTIME_LENGTH: u64 = 1 << 32;
 
 /// No pass changes this. What passes removed, renamed or made is worked in when the module is written.
 #[derive(Clone, Default)]
@@ -13,7 +16,8 @@ pub(crate) struct Declarations {
     pub places: FxHashMap<Id, usize>,
     pub types: FxHashMap<Id, Type>,
     pub type_ids: FxHashMap<Type, Id>,
-    /// Images, samplers, logical pointers and the like, and the aggregates that hold one.
+    /// The types that no phi or constant may have: images, samplers, logical pointers and the like,
+    /// and the aggregates that hold one.
     pub handles: FxHashSet<Type>,
     pub constants: FxHashMap<Id, Constant>,
     pub constant_ids: FxHashMap<Constant, Id>,
@@ -27,7 +31,11 @@ pub(crate) struct Declarations {
     pub taken: FxHashSet<Id>,
     /// What pictures call the ids that are only numbers.
     pub friendly: FxHashMap<Id, Id>,
+    /// What each id outside the functions is, whatever the ids are called.
+    pub digests: FxHashMap<Id, u64>,
     pub capabilities: Vec<Id>,
+    /// What the debug-info sets call the instruction that a promoted `DebugDeclare` becomes.
+    pub debug_value: Option<Term>,
     pub numbering: Numbering,
 }
 

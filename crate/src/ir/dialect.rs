@@ -1,6 +1,8 @@
 //! What differs between LLVM IR and SPIR-V, as far as passes care.
 
-use super::{Declarations, Function, Module, Type, TypeKind};
+use super::{
+    Attributes, Declarations, Function, GlobalId, Instruction, Module, Opcode, Type, TypeKind,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -38,6 +40,53 @@ impl Module {
             && (!self.declarations().has_capability("Kernel")
                 || self.declarations().has_capability("Shader")
                 || function.blocks().any(|block| function[block].merge.is_some()))
+    }
+
+    /// Whether a pass may work the instruction out, or put an equal value in its place. Decorations such
+    /// as `NoContraction` and `NonUniform` forbid that, and so do SPIR-V's modes of rounding and flushing.
+    pub fn allows_folding(&self, instruction: &Instruction) -> bool {
+        let is_mode = |name: &str| {
+            name.starts_with("Denorm")
+                || name.starts_with("RoundingMode")
+                || name.starts_with("FloatingPointMode")
+        };
+        let is_arithmetic = matches!(
+            instruction.opcode,
+            Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::FCmp(_)
+        );
+        let may_be_float = matches!(instruction.opcode, Opcode::FCmp(_))
+            || self.context().float_kind(self.context().scalar_type(instruction.ty)).is_some();
+        !self.is_spirv()
+            || self.is_only_precision(instruction.decorations)
+                && !(is_arithmetic
+                    && may_be_float
+                    && self.declarations().capabilities.iter().any(|own| is_mode(own)))
+    }
+
+    /// Whether the decorations say no more than that less precision would do.
+    pub(crate) fn is_only_precision(&self, decorations: Attributes) -> bool {
+        self.context()
+            .attribute_list(decorations)
+            .iter()
+            .all(|own| self.context().text(own.key) == "RelaxedPrecision")
+    }
+
+    /// What a typed pointer points at.
+    pub fn pointee(&self, pointer: Type) -> Option<Type> {
+        match self.context().type_kind(pointer) {
+            TypeKind::Pointer { pointee, .. } => *pointee,
+            _ => None,
+        }
+    }
+
+    /// `Private`, `StorageBuffer` and the like for a SPIR-V variable, and otherwise "".
+    pub fn storage_class(&self, variable: GlobalId) -> &str {
+        let definition = self
+            .declarations()
+            .globals
+            .get(&variable)
+            .and_then(|(id, _)| self.declarations().definition(id));
+        definition.filter(|own| own.name.contains("Variable")).map_or("", |own| own.spelling(0))
     }
 
     /// Whether a pass may make a phi of this type.

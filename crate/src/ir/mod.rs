@@ -27,7 +27,7 @@ pub use attribute::{Attribute, AttributeValue, Attributes};
 pub use constant::{Constant, ConstantKind, Expression, InRange};
 pub use context::{Context, Symbol};
 pub use data_layout::DataLayout;
-pub(crate) use declarations::{Declarations, Frame, Item, Numbering};
+pub(crate) use declarations::{Declarations, Frame, Item, Numbering, RUNTIME_LENGTH};
 pub use dialect::Dialect;
 pub use editor::{
     Changes, Describer, Edit, Editor, Event, EventKind, Journal, ModuleEditor, NameManager, Origin,

@@ -120,7 +120,6 @@ impl Term {
 
 impl Operation {
     /// One that only computes its result, from so many operands.
-    #[allow(dead_code)]
     pub(crate) fn pure(name: &'static str, operands: usize) -> Operation {
         let terms = vec![None; operands].into();
         Operation { name, terms, effects: Effects::empty(), has_id: true, ends_block: false }

@@ -20,6 +20,8 @@ pub(crate) struct Node {
     pub(crate) height: i32,
     /// Belongs in the bottom row, if it has no successors.
     pub(crate) is_return: bool,
+    /// Belongs in the bottom row, however many there are.
+    pub(crate) is_output: bool,
 }
 
 /// The edges of one source are in successor order.
@@ -29,6 +31,8 @@ pub(crate) struct Edge {
     pub(crate) to: u32,
     /// Edges of different classes never share a line.
     pub(crate) class: u8,
+    /// It is no branch, and does not count towards making its source a fan.
+    pub(crate) is_aside: bool,
     /// Zero without a label.
     pub(crate) label_width: i32,
 }

@@ -53,6 +53,8 @@ impl Structure {
         let root = block_count + forest.len() as u32;
         let count = root as usize + 1;
 
+        let mut branches = vec![0; nodes.len()];
+        edges.iter().for_each(|edge| branches[edge.from as usize] += usize::from(!edge.is_aside));
         let (mut constraints, mut sites, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
         for &Edge { from, to, .. } in edges {
             let headed = forest.innermost(to).filter(|&id| forest.header(id) == to);
@@ -64,7 +66,7 @@ impl Structure {
             let site = outermost_without(&forest, to, from).map_or(to, |id| forest.header(id));
             constraints.push((outermost_without(&forest, from, to).map_or(from, end), site));
             sites.push(site);
-            let is_fan = graph.successors(from).len() > MOST_BRANCHES;
+            let is_fan = branches[from as usize] > MOST_BRANCHES;
             kinds.push(if is_fan { Kind::Fan } else { Kind::Forward });
         }
         constraints.extend(graph.nodes().filter_map(|n| Some((n, end(forest.innermost(n)?)))));
@@ -137,5 +139,10 @@ fn bottom_returns(nodes: &[Node], graph: &Graph) -> Vec<u32> {
     if returns.len() > MOST_RETURNS {
         returns.drain(..returns.len() - 1);
     }
+    returns.extend(
+        graph
+            .nodes()
+            .filter(|&node| nodes[node as usize].is_output && graph.successors(node).is_empty()),
+    );
     returns
 }

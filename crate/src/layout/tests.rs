@@ -22,12 +22,13 @@ fn random_graphs_keep_every_promise() {
         let node = |_| Node {
             width: 80 + 12 * random.below(variety) as i32,
             height: 30 + 9 * random.below(variety) as i32,
+            is_output: false,
             is_return: random.below(2) == 0,
         };
         let nodes: Vec<_> = graph.nodes().map(node).collect();
         let edge = |&(from, to)| {
             let class = random.below(5).saturating_sub(2) as u8;
-            Edge { from, to, class, label_width: 8 * random.below(3) as i32 }
+            Edge { from, to, class, is_aside: false, label_width: 8 * random.below(3) as i32 }
         };
         let edges: Vec<_> = pairs.iter().map(edge).collect();
         let drawn = layout(&nodes, &edges);
@@ -73,11 +74,14 @@ fn the_exits_of_a_loop_nest_without_crossing() {
 
 #[test]
 fn no_edge_runs_through_the_label_of_a_case() {
-    let edge = |from, to, label_width| Edge { from, to, class: 0, label_width };
+    let edge = |from, to, label_width| Edge { from, to, class: 0, is_aside: false, label_width };
     for label_width in (6..120).step_by(6) {
         let cases = (1..6).map(|case| edge(0, case, label_width));
         let edges: Vec<_> = cases.chain([edge(3, 4, 0), edge(5, 4, 0)]).collect();
-        let drawn = layout(&[Node { width: 300, height: 50, is_return: false }; 6], &edges);
+        let drawn = layout(
+            &[Node { width: 300, height: 50, is_output: false, is_return: false }; 6],
+            &edges,
+        );
         for Route { label: [x, y], .. } in &drawn.routes[..5] {
             let mut all = drawn.routes.iter().flat_map(segments);
             assert!(!all.any(|line| overlap(line, [*x, y - 4, label_width, 8])), "{label_width}");
@@ -105,8 +109,9 @@ fn nothing_has_a_layout() {
 
 /// Equal boxes, of which the last returns.
 fn plain(count: usize, pairs: impl IntoIterator<Item = (u32, u32)>) -> Layout {
-    let node = |index| Node { width: 200, height: 100, is_return: index + 1 == count };
-    let edge = |(from, to)| Edge { from, to, class: 0, label_width: 0 };
+    let node =
+        |index| Node { width: 200, height: 100, is_output: false, is_return: index + 1 == count };
+    let edge = |(from, to)| Edge { from, to, class: 0, is_aside: false, label_width: 0 };
     layout(&Vec::from_iter((0..count).map(node)), &Vec::from_iter(pairs.into_iter().map(edge)))
 }
 

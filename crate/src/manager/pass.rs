@@ -141,6 +141,8 @@ pub struct PassInfo {
     pub kind: PassKind,
     pub level: Level,
     pub dialects: &'static [Dialect],
+    /// Why it does not apply to the other dialects.
+    pub limitation: Option<&'static str>,
     /// Analyses and transforms that run first.
     pub requires: &'static [&'static str],
     pub preserves: Preserves,
@@ -216,6 +218,7 @@ impl PassInfo {
             kind: PassKind::Transform,
             level,
             dialects: &[Dialect::Llvm],
+            limitation: None,
             requires: &[],
             preserves: Preserves::Nothing,
             cfg_only: false,
@@ -236,6 +239,17 @@ impl PassInfo {
 
     pub fn dialects(self, dialects: &'static [Dialect]) -> PassInfo {
         PassInfo { dialects, ..self }
+    }
+
+    pub fn limited_because(self, reason: &'static str) -> PassInfo {
+        PassInfo { limitation: Some(reason), ..self }
+    }
+
+    /// Why it is skipped on a module of this dialect, if it is.
+    pub fn objection_to(&self, dialect: Dialect) -> Option<String> {
+        let reason = self.limitation.map_or(String::new(), |reason| format!(": {reason}"));
+        (!self.dialects.contains(&dialect))
+            .then(|| format!("it does not apply to {}{reason}", dialect.title()))
     }
 
     /// Lists it as an analysis: it reports, and changing anything is an error.

@@ -37,9 +37,7 @@ pub(super) fn plan(
         pipeline.rows().iter().enumerate().zip(skipped_rows(pipeline, options)?)
     {
         let dialect = module.flavour().dialect;
-        if !row.info.dialects.contains(&dialect) {
-            skipped = Some(format!("it does not apply to {}", dialect.title()));
-        }
+        skipped = row.info.objection_to(dialect).or(skipped);
         let slot = |info: &Rc<PassInfo>, instance, by: Option<&str>| Slot {
             info: info.clone(),
             name: info.name.into(),

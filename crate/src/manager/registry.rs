@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::PassInfo;
+use crate::ir::Dialect;
 
 /// A name for a whole pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,10 @@ pub enum RegistryError {
 #[derive(Clone, Default)]
 pub struct Registry {
     passes: BTreeMap<&'static str, Rc<PassInfo>>,
+    /// As they are for the current dialect.
     presets: Vec<Preset>,
+    /// What each preset stands for, with the dialect where it is for one alone.
+    pipelines: Vec<(&'static str, Option<Dialect>, &'static str)>,
 }
 
 impl Registry {
@@ -45,7 +49,23 @@ impl Registry {
     ) -> Result<(), RegistryError> {
         self.check_free(name)?;
         self.presets.push(Preset { name, title, pipeline });
+        self.pipelines.push((name, None, pipeline));
         Ok(())
+    }
+
+    /// Lets a preset stand for other passes once [`Registry::set_dialect`] has chosen `dialect`.
+    pub fn vary_preset(&mut self, name: &'static str, dialect: Dialect, pipeline: &'static str) {
+        self.pipelines.push((name, Some(dialect), pipeline));
+    }
+
+    /// Makes each preset stand for what it does in this dialect.
+    pub fn set_dialect(&mut self, dialect: Dialect) {
+        for preset in &mut self.presets {
+            let found = self.pipelines.iter().rfind(|(name, own, _)| {
+                *name == preset.name && own.is_none_or(|own| own == dialect)
+            });
+            preset.pipeline = found.map_or(preset.pipeline, |(.., pipeline)| pipeline);
+        }
     }
 
     /// Sorted by name.

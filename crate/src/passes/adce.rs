@@ -6,8 +6,9 @@
 use slotmap::SecondaryMap;
 
 use super::utils::cfg;
+use super::utils::structured::{self, folding};
 use crate::analysis::{Cfg, PostDominators};
-use crate::ir::{BlockId, Editor, InstId, Instruction, Opcode};
+use crate::ir::{BlockId, Editor, InstId, Opcode};
 use crate::manager::PassContext;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
@@ -25,13 +26,12 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         editor.remove(id);
     }
     for &id in &branches {
-        // All that lies between a dead branch and its post-dominator is dead, so any way will do.
         let block = editor.block_of(id);
-        let join = below.parent(block).filter(|join| editor[id].blocks.contains(join));
-        let target = join.unwrap_or(editor[id].blocks[0]);
+        let target = way(editor, &below, block);
+        let Some(fold) = folding::plan(editor, block, target) else { continue };
         editor
             .remark(id, |say| format!("no effect depends on which way {} goes", say.block(block)));
-        cfg::narrow_terminator(editor, block, Instruction::jump(target));
+        fold.apply(editor, block, target);
     }
     if !branches.is_empty() {
         let graph = context.force::<Cfg>(editor);
@@ -39,11 +39,27 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     }
 }
 
+/// All that lies between a dead branch and its post-dominator is dead, so any way will do.
+fn way(editor: &Editor, below: &PostDominators, block: BlockId) -> BlockId {
+    let targets = editor.successors(block);
+    below.parent(block).filter(|join| targets.contains(join)).unwrap_or(targets[0])
+}
+
+/// In structured control flow, only a whole selection can go.
+fn shapes_structure(editor: &Editor, below: &PostDominators, block: BlockId) -> bool {
+    editor.module().is_spirv()
+        && editor[editor.terminator(block)].opcode != Opcode::Jump
+        && structured::applies(editor)
+        && (editor[block].merge.as_ref().is_none_or(|merge| merge.is_loop())
+            || folding::plan(editor, block, way(editor, below, block)).is_none())
+}
+
 fn mark(editor: &Editor, graph: &Cfg, below: &PostDominators) -> SecondaryMap<InstId, ()> {
     let is_root = |id: &InstId| match editor[*id].opcode {
         Opcode::Jump | Opcode::Branch | Opcode::Switch => {
             let block = editor.block_of(*id);
             editor[block].address.is_some()
+                || shapes_structure(editor, below, block)
                 || graph.successors(block).any(|target| graph.rank(target) <= graph.rank(block))
         }
         _ => !editor.effects(*id).is_removable(),

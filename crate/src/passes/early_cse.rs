@@ -86,8 +86,10 @@ impl Walk {
                 });
                 editor.replace(id, stored);
             }
-            Some(load) => numbering::replace_repeated(editor, id, load.into()),
-            None => {
+            Some(load) if editor[load].decorations == editor[id].decorations => {
+                numbering::replace_repeated(editor, id, load.into())
+            }
+            _ => {
                 self.contents.insert(place, (id, self.generation));
                 self.unread_store = None;
             }

@@ -3,12 +3,16 @@
 //! All exits of such a loop meet in a new merge block, carrying their target, and the merge block
 //! tests it. That block lies in the loop around, which is treated the same way next.
 
+use super::utils::structured::exits;
 use super::utils::{cfg, hub, ssa};
 use crate::analysis::{Dominators, Loop, Loops};
 use crate::ir::{BlockId, Editor, Type};
 use crate::manager::PassContext;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
+    if editor.module().is_structured(editor) {
+        return exits::leave_one_at_a_time(editor);
+    }
     let loops = context.force::<Loops>(editor);
     let deepest = loops.outermost_first().map(|own| loops.depth(own)).max().unwrap_or(0);
     let has_tokens = editor.instructions().any(|id| editor[id].ty == Type::TOKEN);

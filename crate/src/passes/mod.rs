@@ -6,6 +6,7 @@ mod adce;
 mod break_constant_expr;
 mod break_crit_edges;
 mod dce;
+mod dialects;
 mod dse;
 mod early_cse;
 mod eliminate_multilevel_break;

@@ -16,6 +16,10 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         let graph = context.force::<Cfg>(editor);
         cfg::remove_unreachable(editor, &graph);
     }
+    // SPIR-V's unsigned operations want unsigned types too.
+    if editor.module().is_spirv() {
+        return;
+    }
     for id in editor.instructions().collect::<Vec<_>>() {
         if let Some(unsigned) = bits::unsigned_form(editor, &editor[id]) {
             editor.remark(id, |say| format!("no operand of {} can be negative", say.value(id)));

@@ -1,10 +1,12 @@
 //! Sends every return to one new block, with a phi for the result.
 //!
 //! The structured form tidies the CFG first, and afterwards makes each return leave one loop at a time.
+//! SPIR-V has only that form, in which the body becomes a loop of one trip that each return breaks out of.
 
 use super::eliminate_multilevel_break;
 use super::simplifycfg::SimplifyCfg;
 use super::utils::cfg;
+use super::utils::structured::exits;
 use crate::ir::{Editor, InstId, Type};
 use crate::manager::{FunctionPass, PassContext};
 
@@ -14,6 +16,9 @@ pub(super) struct SingleReturn {
 
 impl FunctionPass for SingleReturn {
     fn run(&mut self, editor: &mut Editor, context: &mut PassContext) {
+        if editor.module().is_structured(editor) {
+            return merge_in_spirv(editor, context);
+        }
         if self.structured {
             SimplifyCfg { fast: true }.run(editor, context);
         }
@@ -21,6 +26,15 @@ impl FunctionPass for SingleReturn {
         if self.structured {
             eliminate_multilevel_break::run(editor, context);
         }
+    }
+}
+
+fn merge_in_spirv(editor: &mut Editor, context: &mut PassContext) {
+    if exits::has_early_return(editor) {
+        SimplifyCfg { fast: true }.run(editor, context);
+    }
+    if exits::has_early_return(editor) {
+        exits::unify_returns(editor);
     }
 }
 

@@ -19,11 +19,12 @@ pub fn registry() -> Registry {
     let mut registry = Registry::default();
     for info in [analyses(), scalar(), loops(), lowering(), interprocedural()].into_iter().flatten()
     {
-        registry.register(info).expect("the table names each pass once");
+        registry.register(dialects::assign(info)).expect("the table names each pass once");
     }
     for (name, title, pipeline) in PRESETS {
         registry.register_preset(name, title, pipeline).expect("no pass has the name of a preset");
     }
+    registry.vary_preset("default", crate::ir::Dialect::Spirv, dialects::SPIRV_DEFAULT);
     registry
 }
 

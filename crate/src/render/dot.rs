@@ -6,7 +6,7 @@ use super::escape::Dot;
 use super::text::{TextRowKind, block_rows};
 use super::wrap::shorten;
 use super::{View, edge_label, svg};
-use crate::diff::{GraphDiff, Status};
+use crate::diff::{EdgeKind, GraphDiff, Status};
 
 /// Graphviz does not wrap, and refuses very wide nodes.
 const MOST_COLUMNS: usize = 160;
@@ -35,7 +35,17 @@ fn write_graph(out: &mut String, diff: &GraphDiff) -> Result {
     }
     for edge in &diff.edges {
         let (from, to, label) = (edge.from, edge.to, edge_label(edge, View::Unified));
-        writeln!(out, "  b{from} -> b{to} [{}, label=\"{}\"];", look(edge.status), Dot(&label))?;
+        let style = match edge.kind {
+            EdgeKind::Flow => "",
+            EdgeKind::Merge => ", style=dashed",
+            EdgeKind::Continue => ", style=dotted",
+        };
+        writeln!(
+            out,
+            "  b{from} -> b{to} [{}{style}, label=\"{}\"];",
+            look(edge.status),
+            Dot(&label)
+        )?;
     }
     writeln!(out, "}}")
 }

@@ -4,6 +4,7 @@ mod card;
 mod dot;
 mod escape;
 mod picture;
+mod shading;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ pub use dot::dot;
 pub use picture::Picture;
 pub use text::{TextRow, TextRowKind, text, text_rows};
 
-use crate::diff::{EdgeDiff, LineStatus, Status};
+use crate::diff::{EdgeDiff, EdgeKind, LineStatus, Status};
 
 /// The rules that [`Picture::shell`] relies on. All are scoped under the class `passlens-graph`.
 pub const STYLE_SHEET: &str = include_str!("style.css");
@@ -71,6 +72,7 @@ fn edge_label(edge: &EdgeDiff, view: View) -> String {
     let [before, after] =
         [&edge.label_before, &edge.label_after].map(|label| wrap::shorten(label, MOST_COLUMNS));
     match (view, edge.status) {
+        _ if edge.kind != EdgeKind::Flow => edge.kind.as_str().into(),
         (View::Before, _) | (_, Status::Removed) => before.into(),
         (View::Unified, Status::Same) if edge.label_before != edge.label_after => {
             let or_dot = |label: &str| if label.is_empty() { "·" } else { label }.to_owned();

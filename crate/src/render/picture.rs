@@ -1,7 +1,7 @@
 //! A diff with its layout, from which any view can be drawn.
 
 use super::{Theme, View, card, edge_label, svg, wrap};
-use crate::diff::{BlockDiff, EdgeDiff, GraphDiff, TokenKind};
+use crate::diff::{BlockDiff, EdgeDiff, EdgeKind, GraphDiff, TokenKind};
 use crate::layout::{self, Layout};
 
 /// The union of both versions, laid out once, so that nothing moves from one view to another.
@@ -83,6 +83,7 @@ fn node(block: &BlockDiff) -> layout::Node {
         width,
         height,
         is_return: matches!(opcode, Some("ret" | "OpReturn" | "OpReturnValue")),
+        is_output: opcode == Some("OpGraphSetOutputARM"),
     }
 }
 
@@ -93,7 +94,8 @@ fn edge(edge: &EdgeDiff) -> layout::Edge {
     layout::Edge {
         from: edge.from as u32,
         to: edge.to as u32,
-        class: edge.status as u8,
+        class: edge.status as u8 + 4 * edge.kind as u8,
+        is_aside: edge.kind != EdgeKind::Flow,
         label_width: LABEL_COLUMN * columns as i32,
     }
 }

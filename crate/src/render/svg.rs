@@ -8,7 +8,7 @@ use super::card::{
 use super::escape::Xml;
 use super::wrap::{INDENT, Mark, Piece};
 use super::{Picture, STYLE_SHEET, Theme, View, block_sign, edge_label, line_sign};
-use crate::diff::{EdgeDiff, LineDiff, LineStatus, Status, TokenKind};
+use crate::diff::{EdgeDiff, EdgeKind, LineDiff, LineStatus, Status, TokenKind};
 use crate::layout::Route;
 
 const CORNER: i32 = 6;
@@ -90,11 +90,13 @@ fn open(
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" class="passlens-graph"{theme} "#)?;
     write!(out, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
     let name = Xml(&picture.diff.name);
-    write!(out, r#"data-view="{view}" role="group" aria-label="Control-flow graph of {name}">"#)
+    let kind = if picture.diff.is_dataflow { "Dataflow" } else { "Control-flow" };
+    write!(out, r#"data-view="{view}" role="group" aria-label="{kind} graph of {name}">"#)
 }
 
 fn graph(out: &mut String, picture: &Picture, view: View, with_lines: bool) -> Result {
     let Picture { diff, layout } = picture;
+    super::shading::constructs(out, picture, view)?;
     out.write_str(r#"<g class="edges">"#)?;
     for (edge, route) in diff.edges.iter().zip(&layout.routes) {
         if view.shows(edge.status) {
@@ -115,7 +117,12 @@ fn graph(out: &mut String, picture: &Picture, view: View, with_lines: bool) -> R
 
 fn draw_edge(out: &mut String, edge: &EdgeDiff, route: &Route, view: View) -> Result {
     let (from, to, status) = (edge.from, edge.to, edge.status.as_str());
-    let class = if route.is_back { "edge back" } else { "edge" };
+    let class = match edge.kind {
+        EdgeKind::Merge => "edge merge",
+        EdgeKind::Continue => "edge continue",
+        EdgeKind::Flow if route.is_back => "edge back",
+        EdgeKind::Flow => "edge",
+    };
     write!(out, r#"<g class="{class}" data-from="{from}" data-to="{to}" data-status="{status}">"#)?;
     let points = &route.points;
     write!(out, r#"<path class="wire" d="M{} {}"#, points[0][0], points[0][1])?;

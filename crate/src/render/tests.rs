@@ -43,6 +43,7 @@ fn block(label: &str, status: Status, lines: Vec<LineDiff>) -> BlockDiff {
 
 fn sample() -> GraphDiff {
     let edge = |from, to, status, before: &str| EdgeDiff {
+        kind: crate::diff::EdgeKind::Flow,
         from,
         to,
         status,
@@ -54,6 +55,8 @@ fn sample() -> GraphDiff {
         line(LineStatus::Changed, "br *%c *%dead *%end", "br *%fresh"),
     ];
     GraphDiff {
+        constructs: Vec::new(),
+        is_dataflow: false,
         name: "f".into(),
         status: Status::Changed,
         incomplete: false,

@@ -28,6 +28,8 @@ pub(crate) enum Identity {
     Metadata(Metadata),
     Group(u32),
     Type(Type),
+    /// A digest of a SPIR-V declaration.
+    Content(u64),
 }
 
 #[derive(Clone, Debug)]

@@ -22,6 +22,10 @@ pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
         return refusal(advice);
     }
     let (code, notes) = surroundings::blanked(text);
+    // A shader's source stands in a string, where a fence or a prompt is only text.
+    if !notes.is_empty() && spirv::is_assembly(text) && spirv::Assembly::parse(text).is_ok() {
+        return spirv::read_module(text);
+    }
     let read = if spirv::is_assembly(&code) { spirv::read_module } else { llvm::read_module };
     let (module, diagnostics) = read(&code);
     let is_unread =

@@ -49,7 +49,6 @@ impl<'m> Printer<'m> {
         }
     }
 
-    #[allow(dead_code)]
     pub fn merge(&mut self, function: &Function, merge: &Merge) {
         if let Printer::Spirv(printer) = self {
             printer.merge(function, merge);

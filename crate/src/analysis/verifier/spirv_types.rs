@@ -25,6 +25,10 @@ impl Verifier<'_> {
             instruction.indices().iter().try_fold(ty(whole), step)
         };
         match (instruction.opcode, &instruction.operands[..]) {
+            (Opaque | Debug, _) => Ok(()),
+            (_, values) if let Some(id) = values.iter().find(|own| ty(own) == Type::UNKNOWN) => {
+                Err(format!("expected a value, found {}", self.say.value(*id)))
+            }
             (Phi, values) => values.iter().try_for_each(|value| self.same(result, ty(value))),
             (Load, [pointer]) => self.same(self.pointee(ty(pointer))?, result),
             (Store, [value, pointer]) => self.same(self.pointee(ty(pointer))?, ty(value)),

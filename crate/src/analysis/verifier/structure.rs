@@ -171,6 +171,11 @@ impl Verifier<'_> {
                 _ => Ok(()),
             };
         };
+        if inside == Some(Construct { header: block, kind: ConstructKind::Switch })
+            && header != block
+        {
+            return Err(format!("expected a block of the switch's own as a case, found {name}"));
+        }
         let aim = constructs.inside(header).expect("a header starts a construct");
         let is_continue = constructs.around(target).is_some_and(|own| own.header == header);
         for (construct, depth) in constructs.outwards(inside).zip(0..) {
@@ -261,7 +266,7 @@ impl Verifier<'_> {
                     continue;
                 };
                 let listed = function.successors(header);
-                let is_default = |own| listed[0] == own;
+                let is_default = |own| !listed[1..].contains(&own);
                 let is_next = is_default(case)
                     || is_default(target)
                     || listed[1..].windows(2).any(|pair| pair == [case, target]);

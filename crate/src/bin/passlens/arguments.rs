@@ -110,6 +110,12 @@ pub struct Interpret {
     /// The next argument: -3, 1.5, true, <1, 2>, or for a pointer null, buffer, "text", [i64 1, 2]
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "function")]
     pub arguments: Vec<String>,
+    /// A buffer of a compute shader, as in 0.1=7,-2,0*16. Each is printed as it ends up
+    #[arg(long = "buffer", value_name = "SET.BINDING=WORDS", value_parser = crate::dispatch::buffer)]
+    pub buffers: Vec<passlens::interpreter::Buffer>,
+    /// How many workgroups of a compute shader run
+    #[arg(long, value_name = "X[,Y[,Z]]", value_delimiter = ',')]
+    pub groups: Vec<u32>,
     /// Makes up the results of unknown functions, and lists their calls on standard error
     #[arg(long)]
     pub stub_calls: bool,

@@ -24,8 +24,11 @@ pub fn run(arguments: &Diff) -> Result<(), Problem> {
 }
 
 fn of_pipeline(arguments: &Diff) -> Result<Vec<Finding>, Problem> {
-    let pipeline = running::pipeline(arguments.pipeline.as_deref().unwrap_or_default())?;
-    let runner = running::runner(files::read_module(&arguments.files)?, &pipeline, &arguments.run)?;
+    let text = arguments.pipeline.as_deref().unwrap_or_default();
+    running::pipeline(text)?;
+    let module = files::read_module(&arguments.files)?;
+    let pipeline = running::pipeline_for(text, &module)?;
+    let runner = running::runner(module, &pipeline, &arguments.run)?;
     let mut timeline = runner.timeline();
     runner.run(&mut timeline).map_err(Problem::input)?;
     let comparison = Comparison::new(&timeline, 0..timeline.row_count());

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod diff;
+mod dispatch;
 mod files;
 mod log;
 mod opt;

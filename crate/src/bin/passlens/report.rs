@@ -1,6 +1,6 @@
 //! Diffs in the format that was asked for.
 
-use passlens::diff::{DiffOptions, GraphDiff, Status};
+use passlens::diff::{DiffOptions, EdgeDiff, EdgeKind, GraphDiff, Status};
 use passlens::interpreter::Verdict;
 use passlens::render::{self, Picture};
 use serde_json::{Value, json};
@@ -81,20 +81,34 @@ fn as_json((diff, verdict): &Finding, with_layout: bool) -> Value {
         }
         entry
     });
-    let edges = diff.edges.iter().enumerate().map(|(index, edge)| {
+    let (flows, merges): (Vec<_>, Vec<_>) =
+        diff.edges.iter().enumerate().partition(|(_, edge)| edge.kind == EdgeKind::Flow);
+    let edge = |(index, edge): (usize, &EdgeDiff)| {
         let mut entry = json!({"from": edge.from, "to": edge.to, "status": edge.status.as_str()});
         if let Some(picture) = &picture {
             entry["points"] = json!(picture.edge_points(index));
         }
+        if edge.kind != EdgeKind::Flow {
+            entry["kind"] = json!(edge.kind.as_str());
+        } else if diff.is_dataflow {
+            entry["type"] = json!(if edge.status == Status::Removed {
+                &edge.label_before
+            } else {
+                &edge.label_after
+            });
+        }
         entry
-    });
+    };
     let mut entry = json!({
         "name": diff.name,
         "status": diff.status.as_str(),
         "incomplete": diff.incomplete,
         "blocks": blocks.collect::<Value>(),
-        "edges": edges.collect::<Value>(),
+        "edges": flows.into_iter().map(edge).collect::<Value>(),
     });
+    if !merges.is_empty() {
+        entry["merges"] = merges.into_iter().map(edge).collect();
+    }
     if let Some(verdict) = verdict {
         let kind = match verdict {
             Verdict::Agrees(_) => "agrees",

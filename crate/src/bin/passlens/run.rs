@@ -20,7 +20,13 @@ pub fn run(arguments: &Interpret) -> Result<ExitCode, Problem> {
     options.seed = arguments.seed;
     options.stub_calls = arguments.stub_calls;
     options.allow_misaligned = !arguments.files.strict;
+    let is_dispatch =
+        !arguments.buffers.is_empty() || module.is_spirv() && arguments.function.is_none();
     let mut execution = match &arguments.function {
+        name if is_dispatch => {
+            let entry = files::find_function(&module, name.as_deref().unwrap_or("main"))?;
+            crate::dispatch::run(&module, entry, arguments, &options)?
+        }
         Some(name) => {
             let id = files::find_function(&module, name)?;
             interpreter::run(&module, id, &arguments.arguments, &options).map_err(Problem::usage)?
@@ -28,7 +34,9 @@ pub fn run(arguments: &Interpret) -> Result<ExitCode, Problem> {
         None => interpreter::run_main(&module, &options)
             .map_err(|error| Problem::input(format!("{error}; name another with --function")))?,
     };
-    if let (Ending::Returned(result), Some(_)) = (&execution.ending, &arguments.function) {
+    if let (Ending::Returned(result), Some(_), false) =
+        (&execution.ending, &arguments.function, is_dispatch)
+    {
         execution.output.extend(format!("{result}\n").bytes());
     }
     files::write(arguments.files.output.as_deref(), &execution.output)?;

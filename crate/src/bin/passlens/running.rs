@@ -14,6 +14,19 @@ pub fn pipeline(text: &str) -> Result<Pipeline, Problem> {
     Pipeline::parse(text, &passlens::passes::registry()).map_err(|error| in_pipeline(&error, text))
 }
 
+/// The pipeline with its presets as they are for the module's dialect. Says which passes do not apply.
+pub fn pipeline_for(text: &str, module: &Module) -> Result<Pipeline, Problem> {
+    let (mut registry, dialect) = (passlens::passes::registry(), module.flavour().dialect);
+    registry.set_dialect(dialect);
+    let pipeline = Pipeline::parse(text, &registry).map_err(|error| in_pipeline(&error, text))?;
+    for row in pipeline.rows() {
+        row.info
+            .objection_to(dialect)
+            .inspect(|why| eprintln!("note: {} is skipped, since {why}", row.info.name));
+    }
+    Ok(pipeline)
+}
+
 pub fn runner(module: Module, pipeline: &Pipeline, arguments: &Run) -> Result<Runner, Problem> {
     let start = Instant::now();
     let mut options = RunOptions::default();

@@ -144,7 +144,6 @@ impl Module {
     }
 
     /// A changed copy of a function, which the module does not get.
-    #[allow(dead_code)]
     pub(crate) fn edited_copy(
         &self,
         id: GlobalId,

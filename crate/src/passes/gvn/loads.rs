@@ -7,6 +7,7 @@ use crate::analysis::{Alias, AliasAnalysis, Cfg, Location};
 use crate::ir::{
     BlockId, Editor, Effects, InstId, Intrinsic, MemoryAccess, Opcode, Origin, Place, Type, Value,
 };
+use crate::passes::utils::structured::stubs;
 use crate::passes::utils::{memory, numbering, ssa};
 
 /// How many instructions the search for one load may look at.
@@ -52,6 +53,7 @@ pub(super) fn replace_if_known(
         other => Err(other),
     };
     match found {
+        Ok((sources, _)) if sources.len() > 1 && !editor.module().allows_phi(ty) => {}
         Ok((sources, lacking)) => replace(editor, load, sources, lacking),
         Err(Finding::Overwritten(writer)) if editor[writer].opcode == Opcode::Store => {
             let pointer = editor[writer].operands[1];
@@ -123,7 +125,10 @@ impl Search<'_, '_> {
         for source in self.graph.predecessors(home) {
             let (seen_count, source_count) = (seen.len(), sources.len());
             if let Err(finding) = self.through(source, &mut seen, &mut sources) {
-                if failed.is_some() || !self.can_load_in(source, home) {
+                if failed.is_some()
+                    || self.editor.module().is_spirv()
+                    || !self.can_load_in(source, home)
+                {
                     return Err(finding);
                 }
                 seen.truncate(seen_count);
@@ -146,7 +151,9 @@ impl Search<'_, '_> {
     ) -> Result<(), Finding> {
         let (editor, mut pending) = (self.editor, vec![start]);
         while let Some(block) = pending.pop() {
-            if !self.graph.is_reachable(block) {
+            if editor.module().is_spirv() && stubs::is_stub(editor, block) {
+                continue;
+            } else if !self.graph.is_reachable(block) {
                 return Err(Finding::Unknown);
             }
             if !seen.insert(block) {
@@ -201,7 +208,8 @@ impl Search<'_, '_> {
         if own.is_simple_access() {
             let is_store = own.opcode == Opcode::Store;
             let value = if is_store { own.operands[0] } else { id.into() };
-            let is_same_type = editor.ty(value) == self.ty;
+            let is_same_type = editor.ty(value) == self.ty
+                && (is_store || own.decorations == editor[self.load].decorations);
             let accessed =
                 (is_store || is_same_type).then(|| Location::of_access(module, editor, own));
             let Some(accessed) = accessed.flatten() else { return Finding::Untouched };

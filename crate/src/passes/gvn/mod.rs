@@ -87,7 +87,10 @@ impl Walk<'_> {
             && (editor.integer(right.into()).is_some()
                 || context.is_zero(right) && context.address_space(editor.ty(left)) == Some(0))
         {
-            self.constants.insert(left, right);
+            // In SPIR-V, one side may be signed and the other not.
+            let retyped =
+                context.as_integer(right).map(|bits| context.integer(editor.ty(left), bits));
+            self.constants.insert(left, retyped.unwrap_or(right));
         }
     }
 
@@ -149,7 +152,7 @@ fn merge_equal_phis(editor: &mut Editor, block: BlockId) {
             .map(|(source, value)| (source, (value != phi.into()).then_some(value)))
             .collect();
         entries.sort_unstable_by_key(|(source, _)| *source);
-        let leader = *seen.entry((editor[phi].ty, entries)).or_insert(phi);
+        let leader = *seen.entry((editor[phi].ty, editor[phi].decorations, entries)).or_insert(phi);
         if leader != phi {
             numbering::replace_repeated(editor, phi, leader.into());
         }

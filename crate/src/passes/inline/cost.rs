@@ -69,6 +69,8 @@ impl Profile {
         let caller_has = |key| module.context().has_attribute(editor.attributes(), key);
         let (threshold, why) = if is_only_use && callee.header().linkage.is_local() {
             (threshold * LAST_CALL_FACTOR, " for the only call of a local function")
+        } else if module.is_structured(editor) {
+            (threshold * LAST_CALL_FACTOR, " in a shader, where calls cost much")
         } else if has("cold") || has("noreturn") || caller_has("minsize") || caller_has("optsize") {
             (threshold / 5, " for code that is cold or kept small")
         } else if has("inlinehint") {

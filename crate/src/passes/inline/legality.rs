@@ -140,7 +140,14 @@ pub(super) fn obstacle_in_body(
                     .unwrap_or_default()
             };
             match (instruction.opcode, module.intrinsic(instruction)) {
-                (Opcode::Opaque, _) => Some("it has an instruction that we do not know"),
+                (Opcode::Opaque, _)
+                    if instruction.operation().is_some_and(|own| own.name.contains("Variable")) =>
+                {
+                    Some("it has a kind of variable that we do not know")
+                }
+                (Opcode::Opaque, _) if instruction.operation().is_none() => {
+                    Some("it has an instruction that we do not know")
+                }
                 (Opcode::IndirectBr | Opcode::CallBr, _) => Some("it has an indirect branch"),
                 (Opcode::CatchSwitch | Opcode::CatchPad | Opcode::CleanupPad, _) => {
                     Some("it has funclets")

@@ -7,11 +7,16 @@ mod cost;
 mod legality;
 mod locations;
 mod splice;
+mod structured;
 mod unwinding;
+
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Editor, GlobalId, InstId, Module, ModuleEditor};
+use super::utils::{cfg, handles};
+use crate::analysis::{Cfg, Constructs};
+use crate::ir::{Editor, Function, GlobalId, InstId, Module, ModuleEditor};
 use crate::manager::{PassContext, SccPass};
 
 pub(super) struct Inline {
@@ -21,6 +26,8 @@ pub(super) struct Inline {
     mentions: FxHashMap<GlobalId, usize>,
     /// By callee. A callee is finished before it is first inlined, so these stay true.
     profiles: FxHashMap<GlobalId, cost::Profile>,
+    /// SPIR-V callees as they are copied: with one return.
+    prepared: FxHashMap<GlobalId, Option<Rc<Function>>>,
 }
 
 impl Inline {
@@ -31,6 +38,7 @@ impl Inline {
             ignores_noinline,
             mentions: FxHashMap::default(),
             profiles: FxHashMap::default(),
+            prepared: FxHashMap::default(),
         }
     }
 
@@ -48,13 +56,23 @@ impl Inline {
     fn consider(
         &mut self,
         editor: &mut Editor,
-        call: InstId,
+        (call, is_in_continue): (InstId, bool),
         members: &[GlobalId],
         context: &PassContext,
     ) {
         let module = editor.module();
         let Some(id) = module.callee_id(&editor[call]) else { return };
         let Some(callee) = module.function(id).filter(|callee| callee.has_body()) else { return };
+        let is_prepared = module.is_spirv() && callee.has_valid_body() && !members.contains(&id);
+        let prepared = is_prepared
+            .then(|| {
+                self.prepared
+                    .entry(id)
+                    .or_insert_with(|| structured::with_one_return(module, id))
+                    .clone()
+            })
+            .flatten();
+        let callee = prepared.as_ref().unwrap_or(callee);
         let verdict = if members.contains(&id) {
             Err("it is in the same SCC as its caller, so inlining would never end".to_owned())
         } else {
@@ -65,6 +83,7 @@ impl Inline {
                 && context.may_change(module, id);
             match legality::obstacle(editor, call, callee, self.ignores_noinline || is_unoptimised)
                 .or(profile.obstacle)
+                .or_else(|| structured::obstacle(editor, call, prepared.as_ref()?, is_in_continue))
             {
                 Some(obstacle) => Err(obstacle.to_owned()),
                 None => profile.judge(
@@ -102,17 +121,27 @@ impl SccPass for Inline {
             }
             module.edit_function(caller, |editor| {
                 // From the last call up, so that splitting a block moves little.
-                let graph = crate::analysis::Cfg::new(editor);
+                let graph = Cfg::new(editor);
                 let running = editor
                     .blocks()
                     .filter(|block| graph.is_reachable(*block))
                     .flat_map(|block| editor.instructions_in(block));
-                let calls: Vec<InstId> =
-                    running.filter(|id| editor[*id].opcode.is_call()).collect();
+                let constructs = editor.module().is_spirv().then(|| Constructs::new(editor));
+                let is_in_continue = |id| {
+                    constructs.as_ref().is_some_and(|own| own.is_in_continue(editor.block_of(id)))
+                };
+                let calls: Vec<(InstId, bool)> = running
+                    .filter(|id| editor[*id].opcode.is_call())
+                    .map(|id| (id, is_in_continue(id)))
+                    .collect();
                 calls
                     .into_iter()
                     .rev()
                     .for_each(|call| self.consider(editor, call, members, context));
+                if constructs.is_some() && !editor.changes().is_empty() {
+                    cfg::remove_unreachable(editor, &Cfg::new(editor));
+                    handles::keep_in_block(editor);
+                }
             });
         }
     }

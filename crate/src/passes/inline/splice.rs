@@ -1,7 +1,7 @@
 //! Puts a copy of the callee in the place of a call.
 
 use super::locations::Relocator;
-use super::unwinding;
+use super::{structured, unwinding};
 use crate::analysis::Cfg;
 use crate::ir::{
     Alignment, AttributeValue, BlockId, Editor, Flags, Function, GlobalId, InstId, Instruction,
@@ -16,9 +16,17 @@ pub(super) fn inline(editor: &mut Editor, call: InstId, id: GlobalId, callee: &F
     for index in 0..callee.parameters().len() {
         copies.values.insert(Value::Argument(index as u32), argument(editor, call, index));
     }
+    let is_spirv = editor.module().is_spirv();
+    if is_spirv && callee.block_count() > 1 {
+        structured::clear_header(editor, call);
+    }
+    if is_spirv && callee.instructions().any(|own| callee[own].is_debug()) {
+        structured::resume_debug_state(editor, call);
+    }
     let (graph, head) = (Cfg::new(callee), editor.block_of(call));
+    // What is unreachable in a SPIR-V callee by now is a stub that its header needs.
     let running: Vec<BlockId> =
-        callee.blocks().filter(|block| graph.is_reachable(*block)).collect();
+        callee.blocks().filter(|block| is_spirv || graph.is_reachable(*block)).collect();
     let mut relocator = Relocator::new(editor, call, callee);
     let mut body = Region::of_other(id, callee, &running).copy(
         editor,
@@ -28,7 +36,7 @@ pub(super) fn inline(editor: &mut Editor, call: InstId, id: GlobalId, callee: &F
         |instruction| {
             // A tail call promises not to touch its caller's frame, which is now a larger one.
             instruction.flags -= Flags::TAIL;
-            relocator.relocate(instruction)
+            relocator.relocate(instruction) && !instruction.is_operation("DebugFunctionDefinition")
         },
     );
     let first = editor.first(editor.entry()).expect("the entry has a terminator");

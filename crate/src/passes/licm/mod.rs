@@ -41,7 +41,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         let mut motion = Motion { own, blocks, aliases: &aliases, accesses, certain };
         motion.hoist(editor);
         promotion::promote(editor, &motion);
-        sinking::sink(editor, &motion);
+        if !editor.module().is_spirv() {
+            sinking::sink(editor, &motion);
+        }
     }
 }
 

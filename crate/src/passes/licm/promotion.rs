@@ -54,7 +54,10 @@ fn obstacle(
         let access = &editor[*id];
         let accessed =
             if access.opcode == Opcode::Store { editor.ty(access.operands[0]) } else { access.ty };
-        access.is_simple_access() && accessed == ty
+        access.is_simple_access()
+            && accessed == ty
+            && module.allows_phi(ty)
+            && module.is_only_precision(access.decorations)
     };
     let location =
         Location::of_access(module, editor, &editor[store]).filter(|_| own.iter().all(is_alike));
@@ -89,10 +92,8 @@ fn obstacle(
 /// A load of the memory that promises no more alignment than any of its accesses.
 fn first_load(editor: &Editor, store: InstId, own: &[InstId]) -> Instruction {
     let ty = editor.ty(editor[store].operands[0]);
-    let align = own
-        .iter()
-        .filter_map(|id| editor[*id].access().align.or(editor.module().alignment(ty)))
-        .min();
+    let natural = editor.module().alignment(ty).filter(|_| !editor.module().is_spirv());
+    let align = own.iter().filter_map(|id| editor[*id].access().align.or(natural)).min();
     Instruction::load(ty, editor[store].operands[1], align)
 }
 

@@ -3,6 +3,7 @@
 use super::Headers;
 use crate::ir::{BlockId, ConstantKind, Editor, Effects, Instruction, Opcode, Place};
 use crate::passes::utils::cfg;
+use crate::passes::utils::structured::folding;
 
 /// Folds a branch on a constant, or one whose targets are all the same.
 pub(super) fn fold_known(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
@@ -18,21 +19,21 @@ pub(super) fn fold_known(editor: &mut Editor, block: BlockId, _: &Headers) -> bo
         }
         _ => None,
     };
-    let target = if let Some(target) =
-        cfg::target_for(&terminator, editor, condition).or_else(addressed)
-    {
-        editor
-            .remark(id, |say| format!("branch folded: its condition is {}", say.value(condition)));
-        target
-    } else if let [first, rest @ ..] = &terminator.blocks[..]
-        && rest.iter().all(|other| other == first)
-    {
-        editor.remark(id, |say| format!("branch folded: every way leads to {}", say.block(*first)));
-        *first
-    } else {
-        return false;
+    let known = cfg::target_for(&terminator, editor, condition).or_else(addressed);
+    let only = || {
+        terminator
+            .blocks
+            .first()
+            .copied()
+            .filter(|first| terminator.blocks.iter().all(|own| own == first))
     };
-    cfg::narrow_terminator(editor, block, Instruction::jump(target));
+    let Some(target) = known.or_else(only) else { return false };
+    let Some(fold) = folding::plan(editor, block, target) else { return false };
+    editor.remark(id, |say| match known {
+        Some(_) => format!("branch folded: its condition is {}", say.value(condition)),
+        None => format!("branch folded: every way leads to {}", say.block(target)),
+    });
+    fold.apply(editor, block, target);
     true
 }
 

@@ -6,6 +6,7 @@
 mod blocks;
 mod branches;
 mod speculation;
+pub(super) mod structured;
 mod switches;
 mod unreachable;
 
@@ -48,6 +49,9 @@ const OTHER_RULES: &[Rule] = &[
 
 impl FunctionPass for SimplifyCfg {
     fn run(&mut self, editor: &mut Editor, context: &mut PassContext) {
+        if editor.module().is_structured(editor) {
+            return structured::run(editor, self.fast);
+        }
         let rules = || FAST_RULES.iter().chain(OTHER_RULES.iter().filter(|_| !self.fast));
         loop {
             let graph = context.force::<Cfg>(editor);

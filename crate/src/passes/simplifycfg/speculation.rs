@@ -45,6 +45,7 @@ pub(super) fn make_selects(editor: &mut Editor, head: BlockId, _: &Headers) -> b
     let differing: Vec<[Value; 2]> =
         editor.phis(join).map(|phi| values(editor, phi)).filter(|[a, b]| a != b).collect();
     if join == head
+        || !editor.phis(join).all(|phi| editor.module().allows_select(editor[phi].ty))
         || work + differing.len() > budget
         || differing.iter().flatten().any(|value| motion::may_trap(editor, *value))
     {

@@ -82,7 +82,9 @@ struct Choice {
 
 /// Where the default of a choice only makes another choice on the same value, makes them one switch.
 pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
-    let Some(next) = default_of(editor, block) else { return false };
+    let Some(next) = default_of(editor, block).filter(|_| !editor.module().is_spirv()) else {
+        return false;
+    };
     if next == block
         || editor.predecessors(next) != [block]
         || editor[next].address.is_some()

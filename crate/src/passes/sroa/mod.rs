@@ -4,6 +4,7 @@
 //! It goes by bytes and not by the slot's type, so unions, `memcpy` and `memset` are cut too.
 
 mod accesses;
+mod members;
 mod pieces;
 mod rewrite;
 
@@ -47,6 +48,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
 }
 
 fn split(editor: &mut Editor, slot: InstId) -> Result<(), &'static str> {
+    if editor.module().is_spirv() {
+        return members::split(editor, slot);
+    }
     let uses = accesses::of(editor, slot)?;
     let pieces = pieces::of(editor, slot, &uses.accesses)?;
     editor.remark(slot, |say| match pieces.len() {

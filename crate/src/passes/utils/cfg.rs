@@ -3,13 +3,15 @@
 use rustc_hash::FxHashSet;
 
 use super::dead;
+use super::structured::stubs;
 use crate::analysis::Cfg;
 use crate::ir::{BlockId, Editor, InstId, Instruction, Name, Opcode, Place, Value};
 
-/// Deletes the blocks that the entry does not lead to.
+/// Deletes the blocks that the entry does not lead to. Those that a SPIR-V header names stay as stubs.
 pub fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
-    let unreachable: Vec<BlockId> = cfg.unreachable_blocks().collect();
-    let Some(&first) = unreachable.first() else { return false };
+    let mut unreachable: Vec<BlockId> = cfg.unreachable_blocks().collect();
+    let made_stubs = editor.module().is_spirv() && stubs::keep(editor, cfg, &mut unreachable);
+    let Some(&first) = unreachable.first() else { return made_stubs };
     editor.remark(first, |say| match unreachable.len() {
         1 => format!("no path from the entry leads to {}", say.block(first)),
         count => {
@@ -59,7 +61,9 @@ pub fn target_for(terminator: &Instruction, editor: &Editor, value: Value) -> Op
         Opcode::Switch
             if terminator.operands[1..].iter().all(|case| editor.as_integer(*case).is_some()) =>
         {
-            let found = terminator.cases().find(|(case, _)| Value::from(*case) == value);
+            let found = terminator
+                .cases()
+                .find(|(case, _)| editor.as_integer((*case).into()) == Some(known));
             Some(found.map_or(terminator.blocks[0], |(_, target)| target))
         }
         _ => None,

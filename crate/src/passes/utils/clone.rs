@@ -6,12 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
     BlockId, Detail, Editor, Effects, Entity, Function, GlobalId, InstId, Instruction, Intrinsic,
-    Name, Opcode, Origin, Place, Type, Value,
+    Merge, Name, Opcode, Origin, Place, Type, Value,
 };
 
 /// Blocks as they were at one moment, so that they can be copied many times while the function changes.
 pub struct Region {
     blocks: Vec<(BlockId, Name, Content)>,
+    merges: Vec<(BlockId, Merge)>,
     /// Set where they are another function's.
     source: Option<GlobalId>,
 }
@@ -66,6 +67,10 @@ impl Region {
                 .iter()
                 .map(|block| (*block, function[*block].name, content(*block)))
                 .collect(),
+            merges: blocks
+                .iter()
+                .filter_map(|block| Some((*block, function[*block].merge.clone()?)))
+                .collect(),
             source: None,
         }
     }
@@ -102,6 +107,14 @@ impl Region {
             );
             copies.blocks.insert(*block, previous);
             made.push(previous);
+        }
+        for (header, merge) in &self.merges {
+            let (block, continue_target) =
+                (copies.block(merge.block), merge.continue_target.map(|own| copies.block(own)));
+            editor.set_merge(
+                copies.block(*header),
+                Some(Merge { block, continue_target, ..merge.clone() }),
+            );
         }
         let inside: FxHashSet<Value> = self
             .blocks

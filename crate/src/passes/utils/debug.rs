@@ -24,9 +24,10 @@ pub fn declarations(editor: &Editor, slot: InstId) -> Vec<InstId> {
     let users = editor.debug_users(slot).into_iter();
     users
         .filter(|id| {
-            editor[*id]
-                .debug_record()
-                .is_some_and(|own| context.text(own.kind) == "declare" && is_plain(own))
+            editor[*id].is_operation("DebugDeclare")
+                || editor[*id]
+                    .debug_record()
+                    .is_some_and(|own| context.text(own.kind) == "declare" && is_plain(own))
         })
         .collect()
 }
@@ -34,6 +35,17 @@ pub fn declarations(editor: &Editor, slot: InstId) -> Vec<InstId> {
 /// Adds a record that the variable of `declaration` has `value` from `place` on.
 pub fn record_value(editor: &mut Editor, declaration: InstId, value: Value, place: Place) {
     let old = editor.shared(declaration);
+    if let Some(mut operation) = old.operation().cloned() {
+        operation.terms[1] = editor.module().declarations().debug_value.clone();
+        let operands =
+            old.operands.iter().map(|own| if own.as_constant().is_some() { *own } else { value });
+        let record = Instruction::new(old.opcode, old.ty, operands);
+        editor.insert(
+            place,
+            record.with_detail(Detail::Operation(Rc::new(operation))),
+            declaration,
+        );
+    }
     let Some(record) = old.debug_record() else { return };
     if record.as_call.is_some() {
         editor.declare("llvm.dbg.value", Type::VOID, &[Type::METADATA; 3]);

@@ -67,6 +67,8 @@ fn extent(editor: &Editor, base: Base) -> Option<(u64, Alignment)> {
             let variable = module.variable(id).filter(|own| {
                 matches!(own.kind, VariableKind::Global | VariableKind::Constant)
                     && own.header.linkage != Linkage::ExternWeak
+                    // A shader's descriptor may be unbound, or its buffer short.
+                    && !context.has_attribute(own.attributes, "Binding")
             })?;
             let align =
                 aligned(variable.header.placement).or(module.alignment(variable.value_type))?;

@@ -5,7 +5,9 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::ir::{Detail, Editor, Effects, Flags, InstId, Instruction, Opcode, Type, Value};
+use crate::ir::{
+    Attributes, Detail, Editor, Effects, Flags, InstId, Instruction, Opcode, Type, Value,
+};
 
 /// What an instruction computes, whatever its flags and the order of operands that commute.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -14,6 +16,7 @@ pub struct Expression {
     ty: Type,
     operands: SmallVec<[Value; 2]>,
     detail: Detail,
+    decorations: Attributes,
 }
 
 impl Expression {
@@ -30,7 +33,13 @@ impl Expression {
             operands.swap(0, 1);
             opcode = swapped;
         }
-        Expression { opcode, ty, operands, detail: instruction.detail.clone() }
+        Expression {
+            opcode,
+            ty,
+            operands,
+            detail: instruction.detail.clone(),
+            decorations: instruction.decorations,
+        }
     }
 }
 

@@ -27,6 +27,9 @@ pub fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
     if alloca.flags.intersects(Flags::INALLOCA | Flags::SWIFTERROR) {
         return Some("the calling convention needs it");
     }
+    if needs_forbidden_phi(editor, slot) {
+        return Some("it may need a phi, which SPIR-V does not allow for its type");
+    }
     editor.users(slot).into_iter().find_map(|id| {
         let user = &editor[id];
         let accessed = match user.opcode {
@@ -48,6 +51,21 @@ pub fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
                 .then_some("it is accessed as another type"),
         }
     })
+}
+
+/// A handle needs no phi if the entry alone stores it, or if it is stored before its loads in their block.
+fn needs_forbidden_phi(editor: &Editor, slot: InstId) -> bool {
+    if editor[slot].element_type().is_none_or(|ty| editor.module().allows_phi(ty)) {
+        return false;
+    }
+    let (stores, loads): (Vec<InstId>, Vec<InstId>) =
+        editor.users(slot).into_iter().partition(|id| editor[*id].opcode == Opcode::Store);
+    let is_preceded = |load: &InstId| editor.preceding(*load).any(|id| stores.contains(&id));
+    let is_from_entry =
+        !stores.is_empty() && stores.iter().all(|store| editor.block_of(*store) == editor.entry());
+    !loads
+        .iter()
+        .all(|load| is_from_entry && editor.block_of(*load) != editor.entry() || is_preceded(load))
 }
 
 /// Whether the instruction is a lifetime marker, or a cast of the slot that only markers use.
@@ -123,6 +141,9 @@ pub fn promote(editor: &mut Editor, slots: &[InstId], dominators: &Dominators) {
         editor.resume_reason(promotion.variables[variable].reason);
         phis::remove_trivial(editor, [phi]);
     }
+    if promotion.variables.iter().any(|variable| !editor.module().allows_phi(variable.ty)) {
+        super::handles::keep_in_block(editor);
+    }
 }
 
 impl Promotion {
@@ -180,10 +201,15 @@ impl Promotion {
                     _ => Name::None,
                 };
                 let poison = Value::from(editor.context().poison(variable.ty));
-                let phi = Instruction::phi(
+                let mut phi = Instruction::phi(
                     variable.ty,
                     cfg.predecessors(block).map(|source| (source, poison)),
                 );
+                // The phi takes over the variable's `OpName` and its precision.
+                if editor.module().is_only_precision(editor[variable.slot].decorations) {
+                    (phi.source, phi.decorations) =
+                        (editor[variable.slot].source, editor[variable.slot].decorations);
+                }
                 let last = self.phis.get(block).and_then(|phis| phis.last());
                 let phi = editor.insert(
                     last.map_or(Place::AfterPhis(block), |(_, last)| Place::After(*last)),
@@ -258,9 +284,10 @@ fn remove_slot(editor: &mut Editor, slot: InstId) {
         editor.remove(user);
     }
     for record in editor.debug_users(slot) {
-        if editor[record]
-            .debug_record()
-            .is_some_and(|own| editor.context().text(own.kind) == "declare")
+        if editor[record].is_operation("DebugDeclare")
+            || editor[record]
+                .debug_record()
+                .is_some_and(|own| editor.context().text(own.kind) == "declare")
         {
             editor.remove(record);
         }

@@ -6,6 +6,7 @@ use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
 use super::cfg;
+use super::structured::folding;
 use crate::eval::fold;
 use crate::ir::{
     BinaryOp, BlockId, Constant, ConstantKind, Context, Editor, Flags, InstId, Instruction, Opcode,
@@ -104,6 +105,7 @@ impl Solution {
             if let Some(&condition) = terminator.operands.first()
                 && let Fact::Constant(constant) = self.fact(condition)
                 && let Some(target) = cfg::target_for(&terminator, editor, constant.into())
+                && let Some(fold) = folding::plan(editor, block, target)
             {
                 editor.remark(editor.terminator(block), |say| match condition {
                     Value::Constant(_) => {
@@ -115,7 +117,7 @@ impl Solution {
                         say.value(constant)
                     ),
                 });
-                cfg::narrow_terminator(editor, block, Instruction::jump(target));
+                fold.apply(editor, block, target);
             }
         }
         for id in
@@ -212,6 +214,7 @@ impl Solver<'_, '_> {
         let facts: SmallVec<[Fact; 4]> =
             instruction.operands.iter().map(|operand| fact(*operand)).collect();
         match (instruction.opcode, &facts[..]) {
+            _ if !self.editor.module().allows_folding(instruction) => Fact::Varies,
             (Opcode::Select, [Fact::Unseen, ..]) => Fact::Unseen,
             (Opcode::Select, &[Fact::Constant(known), a, b])
                 if let Some(bit) = context.as_integer(known) =>
@@ -226,7 +229,12 @@ impl Solver<'_, '_> {
             (
                 Opcode::Binary(operation),
                 &[Fact::Constant(known), Fact::Varies] | &[Fact::Varies, Fact::Constant(known)],
-            ) if absorbs(context, operation, known) => Fact::Constant(known),
+            ) if absorbs(context, operation, known) => {
+                // In SPIR-V the result may be signed where the operand is not.
+                Fact::Constant(
+                    context.integer(instruction.ty, context.as_integer(known).unwrap_or(0)),
+                )
+            }
             _ if facts.contains(&Fact::Unseen) => Fact::Unseen,
             _ => {
                 let known = facts.iter().map(|fact| {

@@ -2,7 +2,7 @@
 
 use super::pattern::Patterns;
 use super::range::Range;
-use super::{bits, dead, implied, phis};
+use super::{bits, composites, dead, implied, phis};
 use crate::eval::{Width, address, compare_integers, fold};
 use crate::ir::{
     BinaryOp, CastOp, ConstantKind, Editor, Flags, FloatKind, InstId, Instruction, IntPredicate,
@@ -34,7 +34,17 @@ pub fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) 
 /// What can stand for a reachable instruction, which may then be deleted.
 pub fn value(editor: &Editor, id: InstId) -> Option<Value> {
     let own = &editor[id];
-    let found = if own.is_phi() { phi(editor, id) } else { result(editor, own) };
+    let mut found = if own.is_phi() { phi(editor, id) } else { result(editor, own) };
+    if editor.module().is_spirv() {
+        // An operand may be signed where the result is not, and then cannot stand for it.
+        let retyped = |found: Value| match editor.ty(found) == own.ty {
+            true => Some(found),
+            false => Some(editor.constant(own.ty, editor.integer(found)?))
+                .filter(|_| editor.width(found) == editor.width(id.into())),
+        };
+        found = found.or_else(|| composites::result(editor, own)).and_then(retyped);
+        found = found.filter(|_| editor.module().allows_folding(own));
+    }
     found.filter(|found| *found != id.into())
 }
 

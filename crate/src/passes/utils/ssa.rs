@@ -229,8 +229,26 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
         }
     }
     for definition in broken {
-        merge_copies(editor, definition, &[]);
+        // Structured exits add no way round a loop, so no earlier trip's value is needed above them.
+        let top = editor.module().is_spirv().then(|| top_of_uses(editor, dominators, definition));
+        let poison = editor.context().poison(editor[definition].ty).into();
+        merge_copies(editor, definition, top.flatten().map(|top| (top, poison)).as_slice());
     }
+}
+
+/// The nearest block above a definition that dominates all its uses.
+fn top_of_uses(editor: &Editor, dominators: &Dominators, definition: InstId) -> Option<BlockId> {
+    let mut top = dominators.parent(editor.block_of(definition))?;
+    for user in editor.users(definition) {
+        let sources = editor[user]
+            .incoming()
+            .filter(|(_, value)| editor[user].is_phi() && *value == definition.into());
+        let own = (!editor[user].is_phi()).then(|| editor.block_of(user));
+        for block in sources.map(|(source, _)| source).chain(own) {
+            top = dominators.common_dominator(top, block).unwrap_or(top);
+        }
+    }
+    Some(top)
 }
 
 pub fn remove_lifetime_markers(editor: &mut Editor, slot: Value) {

@@ -20,6 +20,7 @@ use std::fmt;
 pub use binary::is_binary;
 pub(crate) use binary::locate;
 pub use graph::{Graph, Visit};
+pub(crate) use opcodes::shared_opcode;
 pub(crate) use picture::Printer;
 pub(crate) use text::is_assembly;
 

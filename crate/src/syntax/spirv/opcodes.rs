@@ -1,7 +1,7 @@
 //! Which SPIR-V instructions mean the same as a shared opcode, and what the others may do.
 
 use super::grammar;
-use crate::ir::{BinaryOp, CastOp, Effects, FloatPredicate, IntPredicate, Opcode};
+use crate::ir::{BinaryOp, CastOp, Context, Effects, FloatPredicate, IntPredicate, Opcode, Type};
 
 /// On numbers. Where two have one name, the widths tell them apart.
 const SHARED: &[(&str, Opcode)] = {
@@ -68,6 +68,17 @@ const LOGICAL: &[(&str, Opcode)] = &[
     ("OpLogicalNotEqual", Opcode::ICmp(IntPredicate::Ne)),
     ("OpLogicalNotEqual", Opcode::Binary(BinaryOp::Xor)),
 ];
+
+/// The opcode that means the same, for a first operand of the type `from` and a result of the type `to`.
+pub(crate) fn shared_opcode(context: &Context, name: &str, from: Type, to: Type) -> Option<Opcode> {
+    shared(name, context.scalar_type(from) == Type::I1).find(|opcode| match opcode {
+        Opcode::Cast(operation) => {
+            context.vector_shape(from) == context.vector_shape(to)
+                && context.is_valid_cast(*operation, from, to)
+        }
+        _ => true,
+    })
+}
 
 /// The opcodes that an instruction of this name can be, on booleans or on numbers.
 pub(super) fn shared(name: &str, on_booleans: bool) -> impl Iterator<Item = Opcode> {

@@ -1,5 +1,5 @@
 //! Instructions as one-line listings for pictures. Types and constants that are only numbers get
-//! their friendly names, so that they read well and compare equal after renumbering.
+//! their friendly names, so that they read well, and all are compared by what they declare.
 
 use super::lower::{Declarer, Part, Spelling, spell, spell_merge};
 use super::text;
@@ -50,7 +50,19 @@ impl<'m> Printer<'m> {
 
     pub fn instruction(&mut self, function: &Function, id: InstId) {
         let (context, instruction) = (self.module.context(), &function[id]);
-        if instruction.name != Name::None {
+        if function.is_graph() && instruction.operation().is_some_and(|own| own.name == "OpExtInst")
+        {
+            // A node's card has its name above it, and its type on its edges.
+            self.token(
+                TokenKind::Opcode,
+                Identity::Spelling,
+                instruction.operation().map_or("", |own| own.title()),
+            );
+            return self.parts(function, spell(self.module, function, id).parts.split_off(2));
+        } else if function.is_graph() && !instruction.is_debug() {
+            return self
+                .spelled(function, Spelling { ty: None, ..spell(self.module, function, id) });
+        } else if instruction.name != Name::None {
             self.local(function, id.into());
             self.token(TokenKind::Punctuation, Identity::Spelling, "=");
         }
@@ -110,7 +122,11 @@ impl<'m> Printer<'m> {
             self.token(TokenKind::Opcode, Identity::Spelling, spelling.name);
             spelling.ty.into_iter().for_each(|ty| self.ty(ty));
         }
-        for part in spelling.parts {
+        self.parts(function, spelling.parts);
+    }
+
+    fn parts(&mut self, function: &Function, parts: Vec<Part>) {
+        for part in parts {
             match part {
                 Part::Value(value) => self.value(function, value),
                 Part::Block(block) => self.local(function, block.into()),
@@ -119,7 +135,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    pub fn value(&mut self, function: &Function, value: Value) {
+    fn value(&mut self, function: &Function, value: Value) {
         let context = self.module.context();
         match (value, value.as_entity()) {
             (Value::Constant(constant), _) => match context.constant_kind(constant) {
@@ -139,7 +155,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    pub fn local(&mut self, function: &Function, entity: Entity) {
+    fn local(&mut self, function: &Function, entity: Entity) {
         let kind =
             if matches!(entity, Entity::Block(_)) { TokenKind::Label } else { TokenKind::Local };
         let name = self.module.context().bare_name(function.name_of(entity));
@@ -163,18 +179,19 @@ impl<'m> Printer<'m> {
     }
 
     fn declared(&mut self, kind: TokenKind, id: &Id) {
-        self.id(
-            kind,
-            Identity::Spelling,
-            self.module.declarations().friendly.get(id).unwrap_or(id),
-        );
+        let declared = self.module.declarations();
+        let identity = declared
+            .digests
+            .get(id)
+            .map_or(Identity::Spelling, |digest| Identity::Content(*digest));
+        self.id(kind, identity, declared.friendly.get(id).unwrap_or(id));
     }
 
     fn id(&mut self, kind: TokenKind, identity: Identity, name: &str) {
         self.token(kind, identity, &format!("%{name}"));
     }
 
-    pub fn token(&mut self, kind: TokenKind, identity: Identity, text: &str) {
+    fn token(&mut self, kind: TokenKind, identity: Identity, text: &str) {
         let out = &mut self.out;
         if !out.text.is_empty() && !out.text.ends_with('(') && !matches!(text, "," | ")") {
             out.text.push(' ');

@@ -105,9 +105,8 @@ fn tokens<'t>(text: &'t str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token<'t>
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start_matches(is_space));
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
-        let is_fence = rest.starts_with("```");
         let length = match first {
-            _ if first == ';' || is_fence => rest.find('\n'),
+            ';' => rest.find('\n'),
             '=' => Some(1),
             '"' => {
                 let mut is_escaped = true;
@@ -128,10 +127,7 @@ fn tokens<'t>(text: &'t str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token<'t>
         };
         let length = length.unwrap_or(rest.len());
         let span = Span::new(start, start + length);
-        if is_fence && diagnostics.len() < limits::DIAGNOSTICS {
-            diagnostics
-                .push(Diagnostic::warning(span, "a Markdown fence is not SPIR-V; it is skipped"));
-        } else if first != ';' {
+        if first != ';' {
             tokens.push(Token { text: &rest[..length], span });
         }
         rest = rest[length..].trim_start_matches(is_space);

@@ -224,7 +224,7 @@ impl<'r> Lifter<'r> {
         let span = body.function[block].span.to(record.span);
         body.function.block_mut(block).span = span;
         if let Some(result) = record.result.as_ref().filter(|_| ty != Type::VOID) {
-            body.values.insert(result, id.into());
+            body.values.entry(result).or_insert(id.into());
         }
     }
 

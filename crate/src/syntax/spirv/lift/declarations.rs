@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::super::{is_annotation, text};
 use super::Lifter;
+use crate::digest::{mix, of_bytes, of_text};
 use crate::ir::{
-    Attribute, AttributeValue, Attributes, Constant, ConstantKind, FloatKind, Id, Record, Term,
-    Type, TypeKind,
+    Attribute, AttributeValue, Attributes, Constant, ConstantKind, FloatKind, Id, RUNTIME_LENGTH,
+    Record, Term, Type, TypeKind,
 };
 use crate::limits;
 
@@ -57,6 +58,7 @@ impl<'r> Lifter<'r> {
     }
 
     pub(super) fn declare(&mut self, record: &'r Record) {
+        self.declared.digests.extend(record.result.clone().map(|id| (id, self.digest(record))));
         match (record.name, &record.result) {
             ("OpTypeForwardPointer", _) => {
                 let (Some(id), Some(space)) = (record.id(0), record.bits(1)) else { return };
@@ -96,17 +98,48 @@ impl<'r> Lifter<'r> {
         }
     }
 
+    fn digest(&self, record: &Record) -> u64 {
+        let part = |id: &Id| self.declared.digests.get(id).copied().unwrap_or(0);
+        let terms = record.terms.iter().map(|term| match term {
+            Term::Id(id) => part(id),
+            Term::Literal { bits, .. } => *bits,
+            Term::Text(bytes) => of_bytes(bytes),
+        });
+        let decorations =
+            self.context.attribute_list(self.decorations(record.result.as_ref())).iter().map(
+                |own| match own.value {
+                    AttributeValue::Word(text) => {
+                        mix(of_text(self.context.text(own.key)), of_text(self.context.text(text)))
+                    }
+                    _ => of_text(self.context.text(own.key)),
+                },
+            );
+        record
+            .ty
+            .iter()
+            .map(part)
+            .chain(terms)
+            .chain([decorations.fold(0, u64::wrapping_add)])
+            .fold(of_text(record.name), mix)
+    }
+
     /// The first plain type of each kind is the one that passes get when they ask for that kind.
     fn declare_type(&mut self, id: &Id, kind: TypeKind, is_special: bool) {
         let context = self.context;
         let is_handle = match &kind {
             TypeKind::Pointer { space, .. } => self.memory.is_logical(*space),
             TypeKind::Array { element, length } => {
-                *length == 0 || self.declared.handles.contains(element)
+                *length == RUNTIME_LENGTH || self.declared.handles.contains(element)
             }
             TypeKind::Struct { fields, .. } => {
                 fields.iter().any(|own| self.declared.handles.contains(own))
             }
+            TypeKind::Vector { element, .. } => self.declared.handles.contains(element),
+            // Without the capability, a narrow number can only be loaded, stored and converted.
+            TypeKind::Integer(bits @ (8 | 16)) => {
+                !self.declared.has_capability(&format!("Int{bits}"))
+            }
+            TypeKind::Float(FloatKind::Half) => !self.declared.has_capability("Float16"),
             TypeKind::Other(name) => !context.text(*name).contains("Cooperative"),
             _ => false,
         };
@@ -128,7 +161,8 @@ impl<'r> Lifter<'r> {
             return other;
         }
         self.weights.insert(id.clone(), depth);
-        let length = self.integer(record.terms.get(1)).filter(|length| *length > 0);
+        let length =
+            self.integer(record.terms.get(1)).filter(|length| (1..RUNTIME_LENGTH).contains(length));
         let mut parts = |most: usize| -> Box<[Type]> {
             record.uses().take(most).map(|part| self.ty(part, record.span)).collect()
         };
@@ -146,7 +180,9 @@ impl<'r> Lifter<'r> {
             ("OpTypeArray", ..) if let Some(length) = length => {
                 TypeKind::Array { element: parts(1)[0], length }
             }
-            ("OpTypeRuntimeArray", ..) => TypeKind::Array { element: parts(1)[0], length: 0 },
+            ("OpTypeRuntimeArray", ..) => {
+                TypeKind::Array { element: parts(1)[0], length: RUNTIME_LENGTH }
+            }
             ("OpTypeStruct", ..) => TypeKind::Struct { fields: parts(usize::MAX), packed: false },
             ("OpTypePointer" | "OpTypeUntypedPointerKHR", Some(space), _) => {
                 TypeKind::Pointer { space: space as u32, pointee: parts(1).first().copied() }

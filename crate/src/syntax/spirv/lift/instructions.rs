@@ -6,8 +6,8 @@ use super::super::{UNREADABLE, opcodes};
 use super::body::Body;
 use super::{Lifter, storage_class};
 use crate::ir::{
-    Alignment, Attributes, BlockId, CallSite, CastOp, Detail, Effects, Flags, Id, InstId,
-    Instruction, Name, Opcode, Operation, Record, Term, Type, TypeKind, Value,
+    Alignment, Attributes, BlockId, CallSite, Detail, Effects, Flags, Id, InstId, Instruction,
+    Name, Opcode, Operation, Record, Term, Type, TypeKind, Value,
 };
 
 impl<'r> Lifter<'r> {
@@ -182,14 +182,6 @@ impl<'r> Lifter<'r> {
         let from = type_of(operands.first()?);
         context.primitive_bits(from).and(context.primitive_bits(ty))?;
         let on_booleans = context.scalar_type(from) == Type::I1;
-        let fits = |opcode: &Opcode| match opcode {
-            Opcode::Cast(CastOp::BitCast) => {
-                context.vector_shape(from) == context.vector_shape(ty)
-                    && context.is_valid_cast(CastOp::BitCast, from, ty)
-            }
-            Opcode::Cast(operation) => context.is_valid_cast(*operation, from, ty),
-            _ => true,
-        };
         if opcodes::shared(record.name, !on_booleans).next().is_some() {
             let wanted = if on_booleans { "numbers" } else { "booleans" };
             self.error(
@@ -197,7 +189,7 @@ impl<'r> Lifter<'r> {
                 format!("expected {wanted} as the operands of {}", record.name),
             );
         }
-        opcodes::shared(record.name, on_booleans).find(fits).map(made)
+        opcodes::shared_opcode(context, record.name, from, ty).map(made)
     }
 
     fn opaque(

@@ -13,8 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Assembly, UNREADABLE, grammar, is_annotation, names};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
-    Constant, ConstantKind, Context, Declarations, Dialect, Global, Id, Item, Linkage, Module,
-    Name, Record, Term, Type, TypeKind,
+    Constant, ConstantKind, Context, Declarations, Dialect, Fault, Global, Id, Item, Linkage,
+    Module, Name, Record, Term, Type, TypeKind,
 };
 use crate::limits;
 
@@ -38,10 +38,16 @@ pub(super) fn lift(assembly: Assembly, diagnostics: Vec<Diagnostic>) -> (Module,
         diagnostics,
         definitions: FxHashMap::default(),
         roots: FxHashSet::default(),
+        is_fragment: !records
+            .iter()
+            .any(|own| own.name.contains("EntryPoint") || own.spelling(0) == "Linkage"),
         weights: FxHashMap::default(),
         memory: Default::default(),
         next_number: 0,
     };
+    let debug_value =
+        grammar::extended_set("OpenCL.DebugInfo.100").and_then(|set| set.named("DebugValue"));
+    lifter.declared.debug_value = debug_value.map(|entry| Term::word(entry.name, entry.value));
     lifter.index(&records);
     lifter.collect_decorations(&records);
     lifter.memory = lifter.survey_memory(&records);
@@ -63,6 +69,8 @@ struct Lifter<'r> {
     definitions: FxHashMap<&'r str, &'r Record>,
     /// The ids that something outside the functions needs.
     roots: FxHashSet<&'r str>,
+    /// It has no entry point and exports nothing, so anything may be what it is for.
+    is_fragment: bool,
     /// How deep a type is, or how many parts a constant has.
     weights: FxHashMap<Id, usize>,
     memory: variables::Memory,
@@ -139,8 +147,19 @@ impl<'r> Lifter<'r> {
             }
             rest = &rest[length..];
         }
+        // Passes cannot trust any function if a type or a constant is wrong.
+        let is_outside = |error: &&Diagnostic| {
+            let after = bodies.partition_point(|(_, own)| own[0].span.start <= error.span.start);
+            bodies[..after]
+                .last()
+                .is_none_or(|(_, own)| own[own.len() - 1].span.end <= error.span.start)
+        };
+        let outside = self.diagnostics.iter().filter(|own| own.is_error()).find(is_outside);
+        let fault = outside
+            .map(|error| Fault { block: None, message: format!("outside the functions: {error}") });
         for (id, records) in bodies {
-            let function = self.body(id, records);
+            let mut function = self.body(id, records);
+            function.faults.extend(fault.clone().filter(|_| function.has_body()));
             self.module.globals.insert(id, Global::Function(Rc::new(function)));
         }
         self.check_graph_entries(records);
@@ -209,7 +228,11 @@ impl<'r> Lifter<'r> {
     }
 
     fn linkage(&self, id: &str) -> Linkage {
-        if self.roots.contains(id) { Linkage::External } else { Linkage::Internal }
+        if self.roots.contains(id) || self.is_fragment {
+            Linkage::External
+        } else {
+            Linkage::Internal
+        }
     }
 
     /// A type that nothing is known of, where `id` is none.

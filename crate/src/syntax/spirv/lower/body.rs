@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::grammar;
 use super::Lowerer;
 use super::instructions::{Part, Spelling, initializer, spell, spell_merge};
 use crate::graph::{self, DominatorTree, Graph};
@@ -142,22 +141,10 @@ impl Lowerer<'_> {
             if !is_memory && context.is_pointer(function.type_of(place, context)) {
                 return None;
             } else if !is_memory {
-                let set = self
-                    .module
-                    .declarations()
-                    .definition(&self.declared_id(function[id].operands[0])?)?;
-                let entry = grammar::extended_set(&set.text(0))?.named("DebugValue")?;
-                spelling.parts[1] = Part::Term(Term::word(entry.name, entry.value));
+                spelling.parts[1] = Part::Term(self.module.declarations().debug_value.clone()?);
             }
         }
         Some(spelling)
-    }
-
-    fn declared_id(&self, value: Value) -> Option<Id> {
-        match self.module.context().constant_kind(value.as_constant()?) {
-            ConstantKind::Declared(id) => Some(self.module.context().text(*id).into()),
-            _ => None,
-        }
     }
 
     fn record(
