@@ -124,9 +124,16 @@ impl Pairer<'_> {
         self.pair_by(&|module, _, own| {
             crate::demangle(&module.context().bare_name(own.header().name)).map(|own| of_text(&own))
         });
+        // A shader that was stripped of its names may be the one that has them.
+        let is_stripped = |module: &&Module| {
+            module.is_spirv()
+                && module.globals().any(|(_, own)| own.as_function().is_some() && is_numbered(own))
+        };
+        let lacks_names = self.modules.iter().any(is_stripped);
         self.pair_by(&|module, digester, own| {
-            let function =
-                own.as_function().filter(|function| function.has_body() && is_numbered(own))?;
+            let function = own
+                .as_function()
+                .filter(|function| function.has_body() && (lacks_names || is_numbered(own)))?;
             Some(digester.ty(module.function_type(function), false))
         });
         // A name that the texts give to different things is a change at each use.
