@@ -1,21 +1,19 @@
 //! A laid-out diff, kept so that its text can be fetched block by block.
 
-use std::rc::Rc;
-
-use passlens::diff::{self, Comparison, Line, LineStatus};
-use passlens::ir::GlobalId;
+use passlens::diff::{self, FunctionPair, Line, LineStatus};
 use passlens::render::{Picture, View};
 
-use crate::run::Run;
+use crate::story::Story;
 use crate::types::{
     Block, Edge, Piece, Place, Range, Scene, SignatureLine, Status, Tally, anchor_text,
 };
 
 pub(crate) struct Drawing {
     pub id: u32,
-    pub run: Rc<Run>,
-    /// None for the call graph.
-    pub function: Option<GlobalId>,
+    pub story: Story,
+    /// Both are None for the call graph.
+    pub function: Option<String>,
+    pub pair: Option<FunctionPair>,
     pub range: Range,
     /// The view that heights within blocks are given for.
     pub view: View,
@@ -24,13 +22,21 @@ pub(crate) struct Drawing {
 
 impl Drawing {
     /// None if the function has a body at neither end of the range.
-    pub fn new(id: u32, run: Rc<Run>, function: Option<GlobalId>, range: Range) -> Option<Drawing> {
-        let comparison = Comparison::new(&run.timeline, run.rows(range));
-        let diff = match function {
-            Some(function) => comparison.function(function, Default::default())?,
-            None => comparison.call_graph(),
+    pub fn new(id: u32, story: Story, function: Option<String>, range: Range) -> Option<Drawing> {
+        let pair = function.as_ref().map(|name| story.pair(name, range));
+        let diff = match &pair {
+            Some(pair) => pair.as_ref()?.diff(Default::default()),
+            None => story.call_graph(range)?,
         };
-        Some(Drawing { id, run, function, range, view: View::Unified, picture: diff.into() })
+        Some(Drawing {
+            id,
+            story,
+            function,
+            pair: pair.flatten(),
+            range,
+            view: View::Unified,
+            picture: diff.into(),
+        })
     }
 
     pub fn scene(&self) -> Scene {
@@ -40,6 +46,12 @@ impl Drawing {
             Block {
                 anchor: anchor_text(block.anchor),
                 label: block.label.clone(),
+                function: block
+                    .after
+                    .as_ref()
+                    .or(block.before.as_ref())
+                    .filter(|_| self.pair.is_none())
+                    .cloned(),
                 status: block.status.into(),
                 merged_into: block.merged_into,
                 faulty: !block.faults.is_empty(),

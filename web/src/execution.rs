@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use passlens::diff::Anchor;
+use passlens::diff::{FunctionPair, Side};
 use passlens::interpreter::{self, Checker, Ending, Options, Scope};
-use passlens::ir::{Entity, GlobalId, Module};
 
 use crate::drawing::Drawing;
 use crate::types::{Call, Execution, Mark, Overlay, Paths, Tone, Trial, anchor_text};
@@ -15,6 +14,8 @@ const MOST_BYTES: u64 = 32 << 20;
 const SHOWN_OUTPUT: usize = 4000;
 const SHOWN_EVENTS: usize = 50;
 
+pub(crate) const SIDES: [Side; 2] = [Side::Before, Side::After];
+
 /// How often each block and each edge of the picture ran, by its index.
 struct Counts {
     blocks: Vec<u64>,
@@ -24,9 +25,15 @@ struct Counts {
 impl Drawing {
     /// None for a call graph.
     pub fn execute(&self, mut call: Call) -> Option<Trial> {
-        let (id, rows) = (self.function?, self.run.rows(self.range));
-        let modules = [rows.start, rows.end].map(|position| self.run.timeline.module_at(position));
-        let [before, after] = &modules;
+        let pair = self.pair.as_ref()?;
+        let Some((id, _)) = pair.function(Side::Before) else {
+            return Some(Trial {
+                scene: self.id,
+                problem: Some("only one version has it".into()),
+                ..Trial::default()
+            });
+        };
+        let [before, after] = SIDES.map(|side| pair.module(side));
         let checker = Checker::new(before, after, Scope::Function);
         let parameters = before.function(id).into_iter().flat_map(|function| function.parameters());
         let parameters: Vec<_> = parameters
@@ -51,13 +58,9 @@ impl Drawing {
             Ok(outcome) => outcome,
             Err(error) => return Some(Trial { problem: Some(error.message), ..trial }),
         };
-        let [old, new] = runs.each_ref().map(|run| self.counts(run));
+        let [old, new] = [0, 1].map(|index| self.counts(&runs[index], pair, SIDES[index]));
         Some(Trial {
-            runs: runs
-                .iter()
-                .zip(&modules)
-                .map(|(run, module)| describe(run, module, id))
-                .collect(),
+            runs: runs.iter().zip(SIDES).map(|(run, side)| describe(run, pair, side)).collect(),
             verdict: Some(verdict.into()),
             paths: Paths {
                 unified: path(&old, &new),
@@ -68,8 +71,8 @@ impl Drawing {
         })
     }
 
-    fn counts(&self, run: &interpreter::Execution) -> Counts {
-        let (diff, key) = (self.picture.diff(), |block| Anchor::from(Entity::Block(block)).0);
+    fn counts(&self, run: &interpreter::Execution, pair: &FunctionPair, side: Side) -> Counts {
+        let (diff, key) = (self.picture.diff(), |block| pair.anchor(side, block).0);
         let blocks: BTreeMap<_, _> =
             run.blocks.iter().map(|(block, count)| (key(*block), *count)).collect();
         let edges: BTreeMap<_, _> =
@@ -106,7 +109,8 @@ fn path(before: &Counts, after: &Counts) -> Overlay {
     Overlay { marks: marks.collect(), edges: edges.collect(), ..Overlay::default() }
 }
 
-fn describe(run: &interpreter::Execution, module: &Module, id: GlobalId) -> Execution {
+fn describe(run: &interpreter::Execution, pair: &FunctionPair, side: Side) -> Execution {
+    let (module, id) = (pair.module(side), pair.function(side).map(|(id, _)| id));
     let mut effects =
         String::from_utf8_lossy(&run.output[..run.output.len().min(SHOWN_OUTPUT)]).into_owned();
     if !effects.is_empty() && !effects.ends_with('\n') {
@@ -125,9 +129,9 @@ fn describe(run: &interpreter::Execution, module: &Module, id: GlobalId) -> Exec
         ),
         anchor: run
             .place
-            .filter(|(own, _)| *own == id)
-            .map(|(_, at)| anchor_text(Entity::from(at).into())),
-        elsewhere: run.place.filter(|(own, _)| *own != id).map(|(other, _)| name(other)),
+            .filter(|(own, _)| Some(*own) == id)
+            .map(|(_, at)| anchor_text(pair.anchor(side, at))),
+        elsewhere: run.place.filter(|(own, _)| Some(*own) != id).map(|(other, _)| name(other)),
         instructions: run.instructions as f64,
         effects,
     }

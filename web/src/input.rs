@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use passlens::diagnostic::{self, Diagnostic};
-use passlens::ir::{Entity, Function, Module};
+use passlens::ir::{Entity, Function, GlobalId, Module};
 
-use crate::types::{Location, Note, Severity, Span, anchor_text};
+use crate::types::{Location, Note, Reading, Severity, Span, anchor_text};
 
 pub(crate) struct Input {
     pub text: Text,
@@ -13,8 +13,31 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    /// The function around an offset, and the instruction or label on its line.
+    /// With what there is to say about the text. The reading is of no session yet.
+    pub fn read(text: String) -> (Input, Reading) {
+        let passlens::Reading { module, diagnostics, .. } = passlens::read(&text);
+        let (log, text) = (passlens::log::is_log(&text), Text::new(text));
+        let notes = diagnostics.iter().map(|diagnostic| text.note(diagnostic));
+        let (mut notes, warnings): (Vec<_>, Vec<_>) =
+            notes.partition(|note| note.severity == Severity::Error);
+        let (errors, count) = (notes.len(), warnings.len());
+        notes.extend(warnings);
+        (
+            Input { text, module },
+            Reading { notes, errors, warnings: count, drawn: true, module: 0, log },
+        )
+    }
+
     pub fn locate(&self, offset: u32) -> Option<Location> {
+        let (id, entity) = self.find(offset)?;
+        Some(Location {
+            function: self.module.context().bare_name(self.module.global_name(id)).into_owned(),
+            anchor: entity.map(|entity| anchor_text(entity.into())),
+        })
+    }
+
+    /// The function around an offset, and the instruction or label on its line.
+    pub fn find(&self, offset: u32) -> Option<(GlobalId, Option<Entity>)> {
         let line = self.text.bytes_of_line_at(offset);
         let touches = |span: diagnostic::Span| {
             !span.is_empty() && span.start < line.end && line.start < span.end
@@ -24,14 +47,11 @@ impl Input {
             function.header().span.start < line.end
                 && last.is_some_and(|last| line.start < function[last].span.end)
         };
-        let (_, function) = self.module.functions().find(|(_, function)| surrounds(function))?;
+        let (id, function) = self.module.functions().find(|(_, function)| surrounds(function))?;
         let entity = (function.instructions().map(Entity::from))
             .chain(function.blocks().map(Entity::from))
             .find(|entity| touches(function.span_of(*entity)));
-        Some(Location {
-            function: self.module.context().bare_name(function.header().name).into_owned(),
-            anchor: entity.map(|entity| anchor_text(entity.into())),
-        })
+        Some((id, entity))
     }
 }
 

@@ -3,24 +3,86 @@
 use std::collections::BTreeSet;
 
 use passlens::analysis::{Analyses, CallGraph, Subject};
-use passlens::diff::{Anchor, LineDiff, LineStatus, Status};
+use passlens::diff::{Anchor, LineDiff, LineStatus, Side, Status};
 use passlens::ir::{BlockId, Entity, GlobalId};
 
 use crate::drawing::Drawing;
+use crate::execution::SIDES;
+use crate::run::Run;
+use crate::story::Story;
 use crate::types::{Details, Event, Place, anchor_text};
 
 impl Drawing {
     /// None if no version of the function has it.
     pub fn inspect(&self, anchor: Anchor) -> Option<Details> {
-        match (self.function, anchor.entity(), anchor.global()) {
-            (Some(function), Some(entity), _) => self.inspect_entity(function, entity),
-            (None, _, Some(function)) => self.inspect_function(function),
+        let Story::Passes(run) = &self.story else { return self.inspect_matched(anchor) };
+        match (&self.function, anchor.entity(), anchor.global()) {
+            (Some(function), Some(entity), _) => {
+                self.inspect_entity(run, run.id(function)?, entity)
+            }
+            (None, _, Some(function)) => self.inspect_function(run, function),
             _ => None,
         }
     }
 
-    fn inspect_entity(&self, id: GlobalId, entity: Entity) -> Option<Details> {
-        let (timeline, input) = (&self.run.timeline, &self.run.input);
+    /// Of versions that were read apart, where an anchor means something in this picture only.
+    fn inspect_matched(&self, anchor: Anchor) -> Option<Details> {
+        let found = self.find(anchor);
+        let mut details =
+            Details { scene: self.id, anchor: anchor_text(anchor), ..Details::default() };
+        let Some(pair) = &self.pair else {
+            let block = &self.picture.diff().blocks[found?.0.block];
+            let function = block.after.clone().or(block.before.clone());
+            let is_listed = |name: &String| self.story.pair(name, self.range).is_some();
+            return Some(Details {
+                title: block.label.clone(),
+                function: function.filter(is_listed),
+                ..details
+            });
+        };
+        let entities = SIDES.map(|side| {
+            pair.entity(side, anchor)
+                .zip(pair.function(side))
+                .map(|(entity, (_, function))| (side, entity, function))
+        });
+        let (side, entity, function) = entities[1].or(entities[0])?;
+        let name = pair.module(side).context().bare_name(function.name_of(entity));
+        let line = found
+            .as_ref()
+            .and_then(|(_, line)| *line)
+            .and_then(|line| line.after.as_ref().or(line.before.as_ref()));
+        (details.title, details.facts) = match (line, entity) {
+            (_, Entity::Block(_)) => (format!("{name}:"), self.edge_facts(anchor)),
+            (Some(line), _) if name.is_empty() => (line.text.trim().into(), Vec::new()),
+            _ => (
+                line.map_or(format!("%{name}"), |line| line.text.trim().into()),
+                vec![self.uses(anchor)],
+            ),
+        };
+        details.place = found.map(|(place, _)| place);
+        match (&self.story, &self.function) {
+            (Story::Texts(texts), _) => {
+                for ((input, own), word) in
+                    texts.inputs.iter().zip(entities).zip(["Before", "After"])
+                {
+                    let span = own.map(|(_, entity, function)| function.span_of(entity));
+                    details.spans.push(span.map(|span| input.text.span(span)));
+                    details.facts.extend(span.map(|span| {
+                        format!("{word}: line {}", input.text.line_number(span.start))
+                    }));
+                }
+            }
+            (Story::Log(log), Some(name)) => {
+                let position = if side == Side::Before { self.range.from } else { self.range.to };
+                log.add_history(name, position, entity, &mut details);
+            }
+            _ => {}
+        }
+        Some(details)
+    }
+
+    fn inspect_entity(&self, run: &Run, id: GlobalId, entity: Entity) -> Option<Details> {
+        let (timeline, input) = (&run.timeline, &run.input);
         let (position, first) = (0..=timeline.row_count()).find_map(|position| {
             Some((position, timeline.function_at(id, position).filter(|own| own.contains(entity))?))
         })?;
@@ -49,10 +111,11 @@ impl Drawing {
             pass: entry.pass.to_string(),
             what: entry.what,
             why: entry.why,
+            anchor: None,
         });
         let mut events: Vec<_> = events.collect();
         if let Entity::Block(block) = entity {
-            events.extend(self.edits_within(id, block));
+            events.extend(Self::edits_within(run, id, block));
             events.sort_by_key(|event| event.row);
         }
         Some(Details {
@@ -64,13 +127,13 @@ impl Drawing {
             span: span.map(|span| input.text.span(span)),
             line: span.map(|span| input.text.line_number(span.start)),
             events,
-            function: None,
+            ..Details::default()
         })
     }
 
     /// The steps that left a block in place but edited its instructions.
-    fn edits_within(&self, id: GlobalId, block: BlockId) -> Vec<Event> {
-        let timeline = &self.run.timeline;
+    fn edits_within(run: &Run, id: GlobalId, block: BlockId) -> Vec<Event> {
+        let timeline = &run.timeline;
         let (mut latest, mut events) = (timeline.start().function(id), Vec::new());
         for (step, edit) in timeline.edits_of(id, 0..timeline.row_count()) {
             let Some(after) = edit.after.as_ref().and_then(|global| global.as_function()) else {
@@ -97,13 +160,14 @@ impl Drawing {
                 pass: step.pass.to_string(),
                 what: format!("edited {}", plural(edited.len(), "instruction")),
                 why: remark.map(|index| edit.journal.remarks[index as usize].message.clone()),
+                anchor: None,
             }));
         }
         events
     }
 
-    fn inspect_function(&self, id: GlobalId) -> Option<Details> {
-        let (run, anchor) = (&self.run, Anchor::from(id));
+    fn inspect_function(&self, run: &Run, id: GlobalId) -> Option<Details> {
+        let anchor = Anchor::from(id);
         let (place, _) = self.find(anchor)?;
         let graph = Analyses::default().get::<CallGraph>(Subject::of_module(&run.input.module));
         let (callers, callees) = (graph.callers(id).count(), graph.callees(id).count());
@@ -114,6 +178,7 @@ impl Drawing {
             pass: step.pass.to_string(),
             what: if edit.after.is_some() { "changed it" } else { "removed it" }.into(),
             why: edit.journal.remarks.first().map(|remark| remark.message.clone()),
+            anchor: None,
         });
         Some(Details {
             scene: self.id,
@@ -129,6 +194,7 @@ impl Drawing {
             line: span.map(|span| run.input.text.line_number(span.start)),
             events: events.collect(),
             function: Some(run.name(id)).filter(|name| run.id(name).is_some()),
+            spans: Vec::new(),
         })
     }
 

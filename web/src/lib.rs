@@ -1,4 +1,5 @@
-//! The engine for JavaScript: one [`Session`] holds a module, its latest run and its latest pictures.
+//! The engine for JavaScript: one [`Session`] holds versions of a module, and its latest pictures.
+//! The versions come from a run of our passes, from two texts, or from a pass log.
 //!
 //! Every call is short, and answers about whatever is there: a request that a newer text or run
 //! has overtaken gets an empty answer, never an error.
@@ -7,11 +8,15 @@ mod drawing;
 mod execution;
 mod input;
 mod inspect;
+mod log;
 mod overlay;
 mod pipeline;
 mod run;
 mod running;
 mod session;
+mod sources;
+mod story;
+mod texts;
 mod trace;
 pub mod types;
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use passlens::analysis::{Analyses, CallGraph, Subject};
-use passlens::diff::{self, Anchor, BlockFacts};
+use passlens::diff::{self, Anchor, BlockFacts, Side};
 use passlens::ir::Module;
 use passlens::render::View;
 
 use crate::drawing::Drawing;
 use crate::inspect::plural;
+use crate::story::Story;
 use crate::types::{Mark, Overlay, OverlayKind, Tone};
 
 /// Liveness grows as blocks times values, so past this only the selected block gets it.
@@ -18,20 +19,32 @@ const MOST_LIVE_NAMES: usize = 24;
 impl Drawing {
     /// Of the version after, except in the view of the one before. A call graph gets its SCCs.
     pub fn overlay(&self, view: View, kind: OverlayKind, selected: Option<Anchor>) -> Overlay {
-        let rows = self.run.rows(self.range);
-        let Some(function) = self.function else {
-            return self.components(&self.run.timeline.module_at(rows.start));
+        let pair = match (&self.pair, &self.story) {
+            (Some(pair), _) => pair,
+            (_, Story::Passes(run)) => {
+                return self.components(&run.timeline.module_at(self.range.from));
+            }
+            (_, Story::Texts(texts)) => return self.components(texts.matching.before()),
+            (_, Story::Log(_)) => return Overlay::default(),
         };
-        let position = if view == View::Before { rows.start } else { rows.end };
+        let side = if view == View::Before { Side::Before } else { Side::After };
+        // The analyses know only the version's own names for things.
+        let own = |anchor| pair.entity(side, anchor).map(Anchor::from);
         let blocks = &self.picture.diff().blocks;
         let chosen = selected.and_then(|anchor| self.find(anchor)).map(|(place, _)| place.block);
-        let chosen = chosen.map(|index| blocks[index].anchor);
-        let facts = diff::overlay(&self.run.timeline.module_at(position), function, |block| {
-            kind == OverlayKind::Liveness
-                && (blocks.len() <= MOST_LIVE_BLOCKS || Some(block) == chosen)
+        let chosen = chosen.and_then(|index| own(blocks[index].anchor));
+        let facts = pair.function(side).map_or(Vec::new(), |(function, _)| {
+            diff::overlay(pair.module(side), function, |block| {
+                kind == OverlayKind::Liveness
+                    && (blocks.len() <= MOST_LIVE_BLOCKS || Some(block) == chosen)
+            })
         });
         let mut painter = Painter {
-            indices: blocks.iter().zip(0..).map(|(block, index)| (block.anchor.0, index)).collect(),
+            indices: blocks
+                .iter()
+                .zip(0..)
+                .filter_map(|(block, index)| Some((own(block.anchor)?.0, index)))
+                .collect(),
             chosen: facts.iter().find(|own| Some(own.block) == chosen),
             facts: &facts,
             overlay: Overlay::default(),
@@ -41,10 +54,11 @@ impl Drawing {
             OverlayKind::PostDominators => painter.tree(|own| own.post_dominator, "post-dominates"),
             OverlayKind::Frontier => painter.frontier(),
             OverlayKind::Loops => painter.loops(),
-            OverlayKind::Liveness => painter.liveness(selected.filter(|own| Some(*own) != chosen)),
+            OverlayKind::Liveness => {
+                painter.liveness(selected.and_then(own).filter(|own| Some(*own) != chosen))
+            }
         };
-        let side = if view == View::Before { "Before" } else { "After" };
-        Overlay { caption: format!("{side}: {caption}"), ..painter.overlay }
+        Overlay { caption: format!("{side:?}: {caption}"), ..painter.overlay }
     }
 
     fn components(&self, module: &Module) -> Overlay {

@@ -20,7 +20,12 @@ pub(crate) fn catalog(registry: &Registry) -> Catalog {
         name: preset.name.into(),
         description: format!("{}: {}", preset.title, preset.pipeline),
     });
-    Catalog { passes: passes.collect(), presets: presets.collect(), input_limit: INPUT_BYTES }
+    Catalog {
+        passes: passes.collect(),
+        presets: presets.collect(),
+        input_limit: INPUT_BYTES,
+        log_limit: passlens::limits::LOG_BYTES as f64,
+    }
 }
 
 pub(crate) fn parse(text: String, registry: &Registry) -> ParsedPipeline {

@@ -4,16 +4,14 @@ use std::collections::BTreeMap;
 use std::ops;
 use std::rc::Rc;
 
-use passlens::analysis::Level;
-use passlens::diff::{Comparison, DiffOptions, GraphDiff};
 use passlens::interpreter::{Checker, Scope};
 use passlens::ir::GlobalId;
 use passlens::manager::{PassKind, Pipeline};
-use passlens::render;
 use passlens::timeline::Timeline;
 
-use crate::input::{Input, units};
-use crate::types::{FunctionEntry, Range, Span, Status, Tally, TextDiff, Verdict};
+use crate::input::Input;
+use crate::inspect::plural;
+use crate::types::{FunctionEntry, Range, Status, Verdict};
 
 pub(crate) struct Run {
     pub input: Rc<Input>,
@@ -68,46 +66,9 @@ impl Run {
                 _ => Status::Same,
             };
             let blocks = before.or(after).map_or(0, |function| function.block_count());
-            FunctionEntry { name: self.name(id), status, blocks }
+            FunctionEntry::new(self.name(id), status, plural(blocks, "block"))
         };
         self.timeline.functions().into_iter().map(entry).collect()
-    }
-
-    fn diff(&self, name: &str, range: Range) -> Option<GraphDiff> {
-        let comparison = Comparison::new(&self.timeline, self.rows(range));
-        comparison.function(self.id(name)?, DiffOptions::default())
-    }
-
-    pub fn text_diff(&self, name: &str, range: Range) -> Option<TextDiff> {
-        const SIGNS: [char; 4] = ['+', '-', '<', '>'];
-        let diff = self.diff(name, range)?;
-        let text = render::text(&diff);
-        // The text leaves out unchanged rows only, and each of its lines ends as its row does.
-        let mut rows = render::text_rows(&diff).into_iter().filter(|row| SIGNS.contains(&row.sign));
-        let (mut marks, mut start) = (Vec::new(), 0);
-        for line in text.split('\n') {
-            let end = start + units(line);
-            if line.starts_with(SIGNS)
-                && let Some(row) = rows.next()
-            {
-                let offset = |byte: usize| end.saturating_sub(units(&row.text[byte..]));
-                let changed = row.tokens.iter().filter(|token| token.changed);
-                marks.extend(changed.map(|token| Span {
-                    from: offset(token.range.start),
-                    to: offset(token.range.end),
-                }));
-            }
-            start = end + 1;
-        }
-        Some(TextDiff { text, marks })
-    }
-
-    /// Counted in the diff, so that it agrees with the picture.
-    pub fn tally(&self, name: &str, range: Range) -> Option<Tally> {
-        if !self.timeline.is_changed(self.id(name)?, self.rows(range)) {
-            return None;
-        }
-        Some(Tally::of_lines(&self.diff(name, range)?))
     }
 
     pub fn check(&self, name: &str, range: Range) -> Option<Verdict> {
@@ -115,12 +76,8 @@ impl Run {
         if !self.timeline.is_changed(id, rows.clone()) {
             return None;
         }
-        let mut steps = self.timeline.steps().iter().filter(|step| rows.contains(&step.row));
-        let is_wide =
-            steps.any(|step| step.unit.level() != Level::Function && step.changed_anything());
         let [before, after] = [rows.start, rows.end].map(|at| self.timeline.module_at(at));
-        let scope = if is_wide { Scope::Module } else { Scope::Function };
-        Some(Checker::new(&before, &after, scope).check(id).into())
+        Some(Checker::new(&before, &after, Scope::of_rows(&self.timeline, rows)).check(id).into())
     }
 
     /// One function or, without a name, the module.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use passlens::analysis::Clock;
+use passlens::log::LogReader;
 use passlens::manager::Registry;
 use passlens::render;
 use tsify::{Ts, Tsify};
@@ -10,10 +11,12 @@ use wasm_bindgen::prelude::*;
 use web_sys::Performance;
 
 use crate::drawing::Drawing;
-use crate::input::{Input, Text};
+use crate::input::Input;
+use crate::log::LogView;
 use crate::pipeline;
 use crate::run::Run;
 use crate::running::Running;
+use crate::story::Story;
 use crate::types::*;
 
 /// The picture on screen, and the one that is about to replace it.
@@ -29,9 +32,13 @@ pub struct Session {
     input: Option<Rc<Input>>,
     inputs_read: u32,
     running: Option<Running>,
-    run: Option<Rc<Run>>,
+    /// What questions are answered about: whichever of the three was finished last.
+    pub(crate) story: Option<Story>,
+    pub(crate) log_reader: Option<LogReader>,
+    /// Kept while another story is shown, since it takes long to read.
+    pub(crate) log: Option<Rc<LogView>>,
     /// The latest is last.
-    drawings: Vec<Drawing>,
+    pub(crate) drawings: Vec<Drawing>,
     drawings_made: u32,
 }
 
@@ -64,9 +71,18 @@ impl Session {
             input: None,
             inputs_read: 0,
             running: None,
-            run: None,
+            story: None,
+            log_reader: None,
+            log: None,
             drawings: Vec::new(),
             drawings_made: 0,
+        }
+    }
+
+    fn run(&self) -> Option<&Run> {
+        match self.story.as_ref()? {
+            Story::Passes(run) => Some(run),
+            _ => None,
         }
     }
 
@@ -100,20 +116,13 @@ impl Session {
 
     /// A text with an error replaces the session's module only if it has none, or `accept_errors`.
     pub fn read(&mut self, text: String, accept_errors: bool) -> Ts<Reading> {
-        let passlens::Reading { module, diagnostics, .. } = passlens::read(&text);
-        let text = Text::new(text);
-        let notes = diagnostics.iter().map(|diagnostic| text.note(diagnostic));
-        let (mut notes, warnings): (Vec<_>, Vec<_>) =
-            notes.partition(|note| note.severity == Severity::Error);
-        let errors = notes.len();
-        notes.extend(warnings);
-        let drawn = errors == 0 || accept_errors || self.input.is_none();
+        let (input, reading) = Input::read(text);
+        let drawn = reading.errors == 0 || accept_errors || self.input.is_none();
         if drawn {
-            self.input = Some(Rc::new(Input { text, module }));
+            self.input = Some(Rc::new(input));
             self.inputs_read += 1;
         }
-        let (warnings, module) = (notes.len() - errors, self.inputs_read);
-        out(Reading { notes, errors, warnings, drawn, module })
+        out(Reading { drawn, module: self.inputs_read, ..reading })
     }
 
     pub fn locate(&self, offset: u32) -> Option<Ts<Location>> {
@@ -152,34 +161,34 @@ impl Session {
             });
         }
         let (run, outcome) = running.finish();
-        self.run = Some(Rc::new(run));
+        self.story = Some(Story::Passes(Rc::new(run)));
         out(Progress { fraction: 1.0, outcome: Some(outcome) })
     }
 
     pub fn functions(&self, range: Ts<Range>) -> Checked<Vec<Ts<FunctionEntry>>> {
         let range = range.to_rust()?;
-        Ok(self.run.iter().flat_map(|run| run.functions(range)).map(out).collect())
+        Ok(self.story.iter().flat_map(|story| story.functions(range)).map(out).collect())
     }
 
     /// Nothing if the rows did not touch the function.
     pub fn tally(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<Tally>>> {
         let range = range.to_rust()?;
-        Ok(self.run.as_ref().and_then(|run| run.tally(function, range)).map(out))
+        Ok(self.story.as_ref().and_then(|story| story.tally(function, range)).map(out))
     }
 
     #[wasm_bindgen(js_name = textDiff)]
     pub fn text_diff(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<TextDiff>>> {
         let range = range.to_rust()?;
-        Ok(self.run.as_ref().and_then(|run| run.text_diff(function, range)).map(out))
+        Ok(self.story.as_ref().and_then(|story| story.text_diff(function, range)).map(out))
     }
 
     /// A function or, without one, the module.
     pub fn print(&self, function: Option<String>, position: usize) -> Option<String> {
-        self.run.as_ref()?.print(function.as_deref(), position)
+        self.story.as_ref()?.print(function.as_deref(), position)
     }
 
     pub fn remarks(&self, function: &str, row: usize) -> Option<Vec<Ts<Remark>>> {
-        let run = self.run.as_ref()?;
+        let run = self.run()?;
         Some(run.remarks(run.id(function)?, row).into_iter().map(out).collect())
     }
 
@@ -190,7 +199,7 @@ impl Session {
         start: usize,
         count: usize,
     ) -> Checked<Option<Ts<Trace>>> {
-        let Some(run) = &self.run else { return Ok(None) };
+        let Some(run) = self.run() else { return Ok(None) };
         let only = function.and_then(|name| run.id(&name));
         Ok(Some(out(run.trace(only, range.to_rust()?, start, count))))
     }
@@ -203,18 +212,14 @@ impl Session {
         view: Ts<View>,
     ) -> Checked<Option<Ts<Scene>>> {
         let (range, view) = (range.to_rust()?, view.to_rust()?);
-        let Some(run) = &self.run else { return Ok(None) };
-        let id = function.as_ref().and_then(|name| run.id(name));
-        if id.is_none() && function.is_some() {
-            return Ok(None);
-        }
+        let Some(story) = &self.story else { return Ok(None) };
         let kept = self.drawings.iter().position(|drawing| {
-            Rc::ptr_eq(&drawing.run, run) && drawing.function == id && drawing.range == range
+            drawing.story.is(story) && drawing.function == function && drawing.range == range
         });
         self.drawings_made += 1;
         let drawing = match kept {
             Some(index) => Some(self.drawings.remove(index)),
-            None => Drawing::new(self.drawings_made, run.clone(), id, range),
+            None => Drawing::new(self.drawings_made, story.clone(), function, range),
         };
         let Some(mut drawing) = drawing else { return Ok(None) };
         drawing.view = view.into();
@@ -250,7 +255,7 @@ impl Session {
     /// Tests whether the rows kept what the function does. Nothing if they did not touch it.
     pub fn check(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<Verdict>>> {
         let range = range.to_rust()?;
-        Ok(self.run.as_ref().and_then(|run| run.check(function, range)).map(out))
+        Ok(self.story.as_ref().and_then(|story| story.check(function, range)).map(out))
     }
 
     /// Runs both versions of a scene's function.
@@ -276,6 +281,6 @@ impl Session {
     }
 }
 
-fn out<T: Tsify + serde::Serialize>(value: T) -> Ts<T> {
+pub(crate) fn out<T: Tsify + serde::Serialize>(value: T) -> Ts<T> {
     value.into_ts().expect("plain data has a JavaScript form")
 }

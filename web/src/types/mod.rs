@@ -1,10 +1,12 @@
 //! The plain data that crosses into JavaScript. Its TypeScript types are generated from here.
 
 mod execution;
+mod log;
 mod picture;
 mod run;
 
 pub use execution::*;
+pub use log::*;
 pub use picture::*;
 pub use run::*;
 
@@ -45,6 +47,8 @@ pub struct Reading {
     pub drawn: bool,
     /// The number of the session's module, which goes up with each new one.
     pub module: u32,
+    /// The text is a pass log instead.
+    pub log: bool,
 }
 
 /// What stands at an offset of the text.
@@ -61,6 +65,7 @@ pub struct Catalog {
     pub presets: Vec<Preset>,
     /// In bytes.
     pub input_limit: usize,
+    pub log_limit: f64,
 }
 
 #[derive(Debug, Serialize, Tsify)]

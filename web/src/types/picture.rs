@@ -72,6 +72,8 @@ pub struct Piece {
 pub struct Block {
     pub anchor: String,
     pub label: String,
+    /// In a call graph, the name of its function.
+    pub function: Option<String>,
     pub status: Status,
     pub merged_into: Option<usize>,
     pub faulty: bool,
@@ -98,7 +100,7 @@ pub struct Place {
 }
 
 /// All that is known about one value or block.
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Default, Serialize, Tsify)]
 pub struct Details {
     pub scene: u32,
     pub anchor: String,
@@ -109,6 +111,8 @@ pub struct Details {
     /// Where the input has it.
     pub span: Option<Span>,
     pub line: Option<u32>,
+    /// Where the text before and the text after have it, when two are compared.
+    pub spans: Vec<Option<Span>>,
     pub events: Vec<Event>,
     /// The function to open, if it is one and has a body.
     pub function: Option<String>,
@@ -120,6 +124,8 @@ pub struct Event {
     pub pass: String,
     pub what: String,
     pub why: Option<String>,
+    /// What the picture of that row calls it, if that can differ from row to row.
+    pub anchor: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]

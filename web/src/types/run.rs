@@ -84,8 +84,22 @@ pub struct Range {
 #[derive(Debug, Serialize, Tsify)]
 pub struct FunctionEntry {
     pub name: String,
+    /// The name, demangled if it is Rust's.
+    pub title: String,
     pub status: Status,
-    pub blocks: usize,
+    /// "12 blocks" or, in a log, "7 changes".
+    pub size: String,
+}
+
+impl FunctionEntry {
+    pub(crate) fn new(name: String, status: Status, size: String) -> FunctionEntry {
+        FunctionEntry {
+            title: passlens::demangle(&name).unwrap_or_else(|| name.clone()),
+            name,
+            status,
+            size,
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Tsify)]

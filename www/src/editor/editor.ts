@@ -17,7 +17,10 @@ export interface Edit {
   replacesAll: boolean;
 }
 
-interface Listeners {
+interface Setup {
+  /** Its accessible name, and what it says while empty. */
+  label?: string;
+  hint?: string;
   change: (edit: Edit) => void;
   /** The user put the cursor at this offset. */
   point: (offset: number) => void;
@@ -39,15 +42,15 @@ const linkedLine = StateField.define<DecorationSet>({
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(text: string, listeners: Listeners) {
+  constructor(text: string, listeners: Setup) {
     this.view = new EditorView({
       doc: text,
       extensions: [
-        basics("IR input"),
+        basics(listeners.label ?? "IR input"),
         history(),
         keymap.of([...historyKeymap, ...lintKeymap]),
         linkedLine,
-        placeholder("Paste LLVM IR here, or drop a .ll file."),
+        placeholder(listeners.hint ?? "Paste LLVM IR here, or drop a .ll file."),
         // The page opens a dropped file in place of the text; the editor would insert it.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
         EditorView.updateListener.of(({ docChanged, changes, transactions, state }) => {
@@ -66,6 +69,10 @@ export class Editor {
 
   get element(): HTMLElement {
     return this.view.dom;
+  }
+
+  get hasFocus(): boolean {
+    return this.view.hasFocus;
   }
 
   get length(): number {

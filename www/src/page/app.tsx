@@ -1,9 +1,13 @@
 import { signal, useSignal } from "@preact/signals";
 import { FileUp } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { editorFolded, openFile, sidebarFolded } from "./model/actions";
+import { editorFolded, sidebarFolded } from "./model/actions";
+import { openFiles } from "./model/files";
+import { mode } from "./model/input";
+import { ComparePanes } from "./parts/compare-panes";
 import { Header } from "./parts/header";
 import { InputPane } from "./parts/input-pane";
+import { LogPane } from "./parts/log-pane";
 import { PipelinePane, pipelineFolded } from "./parts/pipeline-pane";
 import { Stage } from "./parts/stage";
 import { Splitter } from "./widgets/splitter";
@@ -23,11 +27,17 @@ export function App() {
           hidden={sidebarFolded.value}
           style={{ "--width": pixels(sidebarWidth.value) }}
         >
-          <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />
-          {bothOpen && (
-            <Splitter label="Pipeline height" size={pipelineHeight} side="height" least={120} />
+          {mode.value === "compare" && <ComparePanes />}
+          {mode.value === "log" && <LogPane />}
+          {mode.value === "passes" && (
+            <>
+              <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />
+              {bothOpen && (
+                <Splitter label="Pipeline height" size={pipelineHeight} side="height" least={120} />
+              )}
+              <InputPane />
+            </>
           )}
-          <InputPane />
         </div>
         {!sidebarFolded.value && (
           <Splitter label="Sidebar width" size={sidebarWidth} side="width" least={280} />
@@ -56,8 +66,10 @@ function DropTarget() {
     onFiles("dragleave", (event) => (hovering.value = event.relatedTarget !== null));
     onFiles("drop", (event) => {
       hovering.value = false;
-      const file = event.dataTransfer?.files[0];
-      if (file) openFile(file);
+      const pane =
+        event.target instanceof Element ? event.target.closest<HTMLElement>("[data-side]") : null;
+      const side = pane ? (pane.dataset.side === "0" ? 0 : 1) : undefined;
+      void openFiles([...(event.dataTransfer?.files ?? [])], side);
     });
     return () => listening.abort();
   }, []);

@@ -7,7 +7,7 @@ import { ignoreAbandoned } from "../../engine/client";
 import type { Note } from "../../engine/protocol";
 import type { Example } from "../../examples";
 import { chooseFunction, noOptions, options, rearrange, rows, selection, source } from "./input";
-import { tab } from "./input";
+import { chooseMode, mode, tab } from "./input";
 import { catalog, details, engine, reading } from "./results";
 import { newRow } from "./rows";
 
@@ -38,7 +38,8 @@ function textChanged({ typed, replacesAll }: Edit): void {
 
 /** Whether offsets in the editor and in the drawn module mean the same. */
 function inStep(): boolean {
-  return typingTimer === undefined && !reading.pending.value && reading.value?.drawn === true;
+  const isDrawn = mode.value === "passes" && reading.value?.drawn === true;
+  return typingTimer === undefined && !reading.pending.value && isDrawn;
 }
 
 function selectAt(offset: number): void {
@@ -79,6 +80,7 @@ export function goToNote(note: Note): void {
 }
 
 export function openExample(example: Example): void {
+  chooseMode("passes");
   replaceText(example.title, example.text);
   options.value = noOptions;
   chooseFunction(example.function);
@@ -87,6 +89,10 @@ export function openExample(example: Example): void {
 }
 
 export function openFile(file: File): void {
+  readFile(file, (text) => replaceText(file.name, text));
+}
+
+export function readFile(file: File, use: (text: string) => void): void {
   const limit = catalog.value?.inputLimit ?? Infinity;
   if (file.size > limit) {
     const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20)} MB`;
@@ -94,7 +100,7 @@ export function openFile(file: File): void {
     return;
   }
   const reader = new FileReader();
-  reader.onload = () => replaceText(file.name, reader.result as string);
+  reader.onload = () => use(reader.result as string);
   reader.onerror = () => (refusal.value = `${file.name} could not be read.`);
   reader.readAsText(file);
 }

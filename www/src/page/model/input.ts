@@ -5,12 +5,14 @@ import type { Call, OverlayKind, Range, RunOptions } from "../../engine/protocol
 import type { Row } from "./rows";
 
 export type Tab = "diff" | "split" | "before" | "after" | "text" | "ir" | "calls" | "trace";
+/** Where the versions come from: our passes, two texts, or another compiler's log. */
+export type Mode = "passes" | "compare" | "log";
 export type Options = Omit<RunOptions, "skip">;
 
 export interface Selection {
   anchor: string;
   /** The other side scrolls to it, and the side that was clicked stays put. */
-  origin: "picture" | "editor" | "list";
+  origin: "picture" | "editor" | "list" | "history";
 }
 
 export const noOptions: Options = {
@@ -22,6 +24,17 @@ export const noOptions: Options = {
   honourOptnone: false,
 };
 
+/** The views that a mode lacks. */
+export const absentTabs: Record<Mode, Tab[]> = {
+  passes: [],
+  compare: ["trace"],
+  log: ["calls", "trace"],
+};
+
+export const mode = signal<Mode>("passes");
+/** The texts before and after, a moment after the last key. */
+export const compared = signal<[string, string]>(["", ""]);
+export const logSource = signal<{ name: string; blob: Blob }>();
 /** The editor's text, a moment after the last key. */
 export const source = signal<{ text: string; acceptErrors: boolean }>();
 export const rows = signal<Row[]>();
@@ -36,6 +49,18 @@ export const selection = signal<Selection>();
 export const running = signal(false);
 /** The input for the function of that name. Any other gets one that the engine picks. */
 export const chosenCall = signal<Call & { function: string }>();
+
+/** Each mode keeps its input. What was chosen within one means nothing in another. */
+export function chooseMode(next: Mode): void {
+  if (next === mode.value) return;
+  batch(() => {
+    mode.value = next;
+    chosenRange.value = undefined;
+    chooseFunction(undefined);
+    if (absentTabs[next].includes(tab.value)) tab.value = "diff";
+    if (next === "log") running.value = false;
+  });
+}
 
 /** A range of the old rows would mean something else among new ones. */
 export function rearrange(next: Row[]): void {

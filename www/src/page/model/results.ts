@@ -6,6 +6,7 @@ import type { Progress, Range, Tally } from "../../engine/protocol";
 import { loadDrawing } from "../../graph/drawing";
 import type { Layout } from "../../graph/drawing";
 import { chosenFunction, chosenRange, options, rows, selection, source, tab } from "./input";
+import { compared, logSource, mode } from "./input";
 import { resource } from "./resource";
 import { printRows } from "./rows";
 
@@ -22,7 +23,17 @@ export function restart(): void {
 }
 
 // The same input would only crash the next worker too, so wait until something differs.
-for (const choice of [source, rows, options, chosenRange, chosenFunction, tab]) {
+for (const choice of [
+  source,
+  compared,
+  logSource,
+  mode,
+  rows,
+  options,
+  chosenRange,
+  chosenFunction,
+  tab,
+]) {
   choice.subscribe(() => {
     if (crash.value !== undefined) restart();
   });
@@ -52,7 +63,7 @@ export const progress = signal<Progress>();
 
 const lastRun = resource(async (signal) => {
   const [ran, module] = [rows.value, moduleKey.value];
-  if (!ran || !module) return;
+  if (!ran || !module || mode.value !== "passes") return;
   const skip = ran.flatMap((row, index) => (row.ticked ? [] : [index]));
   const report = (state: Progress) => (progress.value = state);
   progress.value = undefined;
@@ -60,12 +71,19 @@ const lastRun = resource(async (signal) => {
   return { ...outcome, rows: outcome.rows.map((row, at) => ({ ...row, key: ran[at]?.key })), ran };
 });
 
-export const outcome = computed(() => lastRun.value);
+export const outcome = computed(() => (mode.value === "passes" ? lastRun.value : undefined));
+
+/** Two texts or a log, once the engine shows them; and what it is doing until then. */
+export const foreignSteps = signal<{ count: number }>();
+export const foreignActivity = signal<string>();
+/** The chosen steps of a log are on machine IR, which has only a text diff. */
+export const showsMachineCode = signal(false);
+mode.subscribe(() => (foreignSteps.value = foreignActivity.value = undefined));
 
 /** The chosen positions, within what the run on screen has. */
 export const range = computed<Range | undefined>(() => {
-  if (!outcome.value) return undefined;
-  const last = outcome.value.ran.length;
+  const last = mode.value === "passes" ? outcome.value?.ran.length : foreignSteps.value?.count;
+  if (last === undefined) return undefined;
   const { from, to } = chosenRange.value ?? { from: 0, to: last };
   return { from: Math.min(from, last), to: Math.min(to, last) };
 });
@@ -100,7 +118,11 @@ const layouts: Partial<Record<string, Layout>> = {
   after: ["after"],
   calls: ["unified"],
 };
-export const layout = computed(() => layouts[tab.value]);
+/** The user's choice, unless the steps have no picture. */
+export const shownTab = computed(() =>
+  showsMachineCode.value && tab.value !== "ir" ? "text" : tab.value,
+);
+export const layout = computed(() => layouts[shownTab.value]);
 
 export const drawing = resource((signal) => {
   if (!subject.value || !layout.value) return undefined;
@@ -134,8 +156,9 @@ export const tallies = resource(async (signal) => {
 export const activity = computed(() => {
   if (crash.value !== undefined) return undefined;
   if (!catalog.value) return "Loading the engine";
-  if (reading.pending.value) return "Reading";
-  if (lastRun.pending.value || !rows.value) return "Running passes";
+  if (foreignActivity.value) return foreignActivity.value;
+  if (mode.value === "passes" && reading.pending.value) return "Reading";
+  if (mode.value === "passes" && (lastRun.pending.value || !rows.value)) return "Running passes";
   return functions.pending.value || drawing.pending.value ? "Drawing" : undefined;
 });
 

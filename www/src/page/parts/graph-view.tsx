@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Overlay, OverlayKind, Scene, View } from "../../engine/protocol";
 import { Viewport } from "../../graph/viewport";
 import { trial } from "../model/execution";
-import { openFunction, overlayKind, running, selection, tab } from "../model/input";
+import { mode, openFunction, overlayKind, running, selection, tab } from "../model/input";
 import { resource } from "../model/resource";
 import { details, drawing, engine, layout, subject } from "../model/results";
 import { theme } from "../model/theme";
@@ -32,7 +32,7 @@ const viewport = new Viewport({
     if (hit) viewport.pin(hit.block);
   },
   open({ block }) {
-    if (tab.value === "calls") openFunction(drawing.value?.scene.blocks[block]?.label.slice(1));
+    if (tab.value === "calls") openFunction(drawing.value?.scene.blocks[block]?.function);
   },
   zoom: (to) => (scale.value = to),
 });
@@ -111,7 +111,8 @@ export function GraphView({ hidden }: { hidden: boolean }) {
       <div ref={host} class="canvas">
         {subject.value && !drawing.value && !drawing.pending.value && (
           <p class="empty prose quiet">
-            The function does not exist at this point of the pipeline.
+            The function does not exist at this point of the{" "}
+            {mode.value === "log" ? "log" : "pipeline"}.
           </p>
         )}
         <Inspector />
@@ -119,7 +120,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
       {caption && <p class="caption">{caption}</p>}
       <footer class="status">
         {scene && <Summary scene={scene} />}
-        {tab.value !== "calls" && <RunButton />}
+        {tab.value !== "calls" && mode.value !== "log" && <RunButton />}
         {tab.value !== "calls" && <OverlayChoice />}
         <Changes count={scene?.changes.length ?? 0} />
         <div class="cluster">
@@ -158,7 +159,7 @@ function Summary({ scene }: { scene: Scene }) {
 
 /** The path is an overlay too, so it takes the place of any other. */
 function toggleRun(): void {
-  running.value = !running.value;
+  running.value = !running.value && mode.value !== "log";
   if (running.value) overlayKind.value = undefined;
 }
 

@@ -2,7 +2,10 @@ import { ChevronDown, CircleHelp, FolderOpen, Moon, Sun } from "lucide-preact";
 import { useMemo, useRef } from "preact/hooks";
 import { allExamples } from "../../examples";
 import logo from "../../logo.svg";
-import { openExample, openFile } from "../model/actions";
+import { openExample } from "../model/actions";
+import { openFiles } from "../model/files";
+import { chooseMode, mode } from "../model/input";
+import type { Mode } from "../model/input";
 import { catalog } from "../model/results";
 import { theme, toggleTheme } from "../model/theme";
 import { Picker } from "../widgets/picker";
@@ -18,6 +21,7 @@ export function Header() {
         <img src={logo} alt="" />
         <span>Passlens</span>
       </h1>
+      <Modes />
       <Examples />
       <button class="button" onClick={() => chooser.current?.click()}>
         <FolderOpen />
@@ -26,16 +30,17 @@ export function Header() {
       <input
         ref={chooser}
         type="file"
+        multiple
         hidden
         onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
-          if (file) openFile(file);
+          void openFiles([...(currentTarget.files ?? [])]);
           // So that the same file can be opened again after it was rebuilt.
           currentTarget.value = "";
         }}
       />
       <p>
-        The passes are our own, named after their LLVM counterparts. Nothing leaves your browser.
+        {mode.value === "passes" && "The passes are our own, named after their LLVM counterparts. "}
+        Nothing leaves your browser.
       </p>
       <IconButton
         icon={dark ? Sun : Moon}
@@ -46,6 +51,24 @@ export function Header() {
         {() => <Help />}
       </Popover>
     </header>
+  );
+}
+
+const modes: [Mode, string][] = [
+  ["passes", "Run passes"],
+  ["compare", "Compare"],
+  ["log", "Pass log"],
+];
+
+function Modes() {
+  return (
+    <div class="tabs modes" role="group" aria-label="Mode">
+      {modes.map(([each, label]) => (
+        <button aria-pressed={mode.value === each} onClick={() => chooseMode(each)}>
+          {label}
+        </button>
+      ))}
+    </div>
   );
 }
 

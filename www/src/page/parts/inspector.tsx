@@ -1,10 +1,10 @@
 // The card over the picture: the history of what is selected, or else the remarks of one pass.
 
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Details, Remark } from "../../engine/protocol";
-import { chooseRow, chosenRange, openFunction, rows, selection, tab } from "../model/input";
+import { chooseRow, chosenRange, mode, openFunction, rows, selection, tab } from "../model/input";
 import { resource } from "../model/resource";
 import { catalog, details, engine, subject } from "../model/results";
 import { IconButton, plural } from "../widgets/small";
@@ -13,7 +13,8 @@ const mostListed = 200;
 const remarksClosed = signal(false);
 
 const remarks = resource(async (signal) => {
-  if (!subject.value || !chosenRange.value || remarksClosed.value) return;
+  if (!subject.value || !chosenRange.value || remarksClosed.value || mode.value !== "passes")
+    return;
   const { name, range } = subject.value;
   if (range.to - range.from !== 1) return;
   const list = await engine.call("remarks", [name, range.from], signal);
@@ -45,9 +46,9 @@ function History({ found }: { found: Details }) {
             </div>
           </li>
         )}
-        {found.events.slice(0, mostListed).map(({ row, pass, what, why }) => (
+        {found.events.slice(0, mostListed).map(({ row, pass, what, why, anchor }) => (
           <li data-current={range && range.from <= row && row < range.to}>
-            <button title={`Show what ${pass} did`} onClick={() => chooseRow(row)}>
+            <button title={`Show what ${pass} did`} onClick={() => showEvent(row, anchor)}>
               <code>{pass}</code> {what}
               {why && <small>{why}</small>}
             </button>
@@ -59,9 +60,19 @@ function History({ found }: { found: Details }) {
           Open its diff
         </button>
       )}
-      {found.events.length === 0 && <p class="quiet">No pass touched it.</p>}
+      {found.events.length === 0 && mode.value !== "compare" && (
+        <p class="quiet">No pass touched it.</p>
+      )}
     </Card>
   );
+}
+
+/** In a log, each step's picture has its own anchor for what is selected. */
+function showEvent(row: number, anchor: string | undefined): void {
+  batch(() => {
+    chooseRow(row);
+    if (anchor) selection.value = { anchor, origin: "history" };
+  });
 }
 
 function Remarks({ row, list }: { row: number; list: Remark[] }) {

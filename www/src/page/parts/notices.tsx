@@ -1,12 +1,15 @@
 import { CircleAlert, Info } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { drawDespiteErrors, goToNote, refusal } from "../model/actions";
+import { chosenRange, mode, source } from "../model/input";
+import { chosenSteps, openLog } from "../model/log";
 import { activity, crash, outcome, progress, reading, restart } from "../model/results";
 
 /** Says why the picture is not simply the result of the text and the pipeline. */
 export function Notices() {
-  const error = reading.value?.notes.find(({ severity }) => severity === "error");
-  const { problem, remark } = outcome.value ?? {};
+  const own = mode.value === "passes" ? reading.value : undefined;
+  const error = own?.notes.find(({ severity }) => severity === "error");
+  const { problem, remark = logRemark() } = outcome.value ?? {};
   if (crash.value !== undefined) {
     return (
       <Notice action="Try again" onAction={restart}>
@@ -18,6 +21,14 @@ export function Notices() {
     return (
       <Notice action="Dismiss" onAction={() => (refusal.value = undefined)}>
         {refusal.value}
+      </Notice>
+    );
+  }
+  if (own?.log) {
+    const open = () => openLog("Pasted log", new Blob([source.value?.text ?? ""]));
+    return (
+      <Notice action="Open it as a log" onAction={open}>
+        This text is a pass log, not one module.
       </Notice>
     );
   }
@@ -42,6 +53,18 @@ export function Notices() {
       <span>{remark}</span>
     </p>
   ) : null;
+}
+
+/** What the log leaves open about the chosen steps. */
+function logRemark(): string | undefined {
+  const steps = chosenRange.value ? chosenSteps.value : [];
+  const remarks = [
+    steps.at(-1)?.partial &&
+      "This pass printed only its loop. The rest of the function is as it was last seen.",
+    steps[0]?.uncertain &&
+      "Some of this change may be the work of an earlier pass that printed only a loop, or nothing.",
+  ];
+  return remarks.filter(Boolean).join(" ") || undefined;
 }
 
 interface NoticeProps {

@@ -28,7 +28,11 @@ export function RunPanel() {
       {before && after && (
         <div class="sides">
           <Side label="Before" run={before} />
-          <Side label="After" run={after} baseline={before.instructions} />
+          <Side
+            label="After"
+            run={after}
+            baseline={before.failed ? undefined : before.instructions}
+          />
         </div>
       )}
       {found && <Judgement found={found} />}
@@ -75,7 +79,7 @@ const pointerHint = 'null, buffer, "text", [i32 1, 2, 3], or the name of an earl
 
 function Side({ label, run, baseline }: { label: string; run: Execution; baseline?: number }) {
   const { ending, failed, anchor, elsewhere, instructions, effects } = run;
-  const change = baseline ? Math.round((instructions / baseline - 1) * 100) : 0;
+  const change = baseline && !failed ? Math.round((instructions / baseline - 1) * 100) : 0;
   return (
     <div role="group" aria-label={label}>
       <p>

@@ -2,9 +2,18 @@ import { ChevronLeft, ChevronRight, ChevronsUpDown } from "lucide-preact";
 import { PanelLeftClose, PanelLeftOpen } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { goToFunction, sidebarFolded } from "../model/actions";
-import { chosenRange, rows, step, tab } from "../model/input";
+import {
+  absentTabs,
+  chosenRange,
+  mode,
+  rows,
+  step as stepThroughPipeline,
+  tab,
+} from "../model/input";
 import type { Tab } from "../model/input";
-import { crash, functionName, functions, layout, reading } from "../model/results";
+import { isLoadingLog, logRows, stepThroughLog } from "../model/log";
+import { activity, crash, functionName, functions, layout, reading } from "../model/results";
+import { shownTab } from "../model/results";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
 import { useShortcuts } from "../widgets/shortcuts";
@@ -13,8 +22,9 @@ import { GraphView } from "./graph-view";
 import { Activity, Notices } from "./notices";
 import { IrView, TextDiffView } from "./text-views";
 import { TraceView } from "./trace-view";
+import { Welcome } from "./welcome";
 
-const tabs: [Tab, string][] = [
+const allTabs: [Tab, string][] = [
   ["diff", "Diff"],
   ["split", "Side by side"],
   ["before", "Before"],
@@ -25,10 +35,19 @@ const tabs: [Tab, string][] = [
   ["trace", "Trace"],
 ];
 
+function step(direction: 1 | -1): void {
+  if (mode.value === "passes") stepThroughPipeline(direction);
+  if (mode.value === "log") stepThroughLog(direction);
+}
+
 export function Stage() {
   useShortcuts({ "[": () => step(-1), "]": () => step(1) });
   const folded = sidebarFolded.value;
-  const stale = reading.value?.drawn === false || crash.value !== undefined;
+  const isOwn = mode.value === "passes";
+  const stale = (isOwn && reading.value?.drawn === false) || crash.value !== undefined;
+  const count = functions.value?.list.length;
+  const isWaiting = activity.value !== undefined || isLoadingLog.value;
+  const isEmpty = isOwn ? count === 0 && tab.value !== "ir" : !count && !isWaiting;
   return (
     <section class="stage" aria-label="Result">
       <div class="toolbar">
@@ -46,12 +65,17 @@ export function Stage() {
       <div class="notices" data-floating={stale}>
         <Notices />
       </div>
-      <div class="view" role="tabpanel" aria-labelledby={`tab-${tab.value}`} data-stale={stale}>
+      <div
+        class="view"
+        role="tabpanel"
+        aria-labelledby={`tab-${shownTab.value}`}
+        data-stale={stale}
+      >
         <GraphView hidden={!layout.value} />
-        {tab.value === "text" && <TextDiffView />}
+        {shownTab.value === "text" && <TextDiffView />}
         {tab.value === "ir" && <IrView />}
         {tab.value === "trace" && <TraceView />}
-        {functions.value?.list.length === 0 && tab.value !== "ir" && <Welcome />}
+        {isEmpty && <Welcome />}
         <Activity />
       </div>
     </section>
@@ -68,7 +92,7 @@ function FunctionPicker() {
   const current = items.find(({ name }) => name === functionName.value);
   const button = (
     <>
-      <code class="clipped">{current ? `@${current.name}` : "no function"}</code>
+      <code class="clipped">{current ? `@${current.title}` : "no function"}</code>
       {items.length > 1 && <span class="quiet">of {items.length.toLocaleString("en")}</span>}
       <ChevronsUpDown />
     </>
@@ -80,15 +104,15 @@ function FunctionPicker() {
           label="Search functions"
           items={items}
           current={current}
-          texts={({ name }) => [name]}
+          texts={({ name, title }) => [title, name]}
           rowHeight={28}
-          render={({ name, status, blocks }) => (
+          render={({ name, title, status, size }) => (
             <>
               <StatusSign status={status} />
               <code class="clipped" title={name}>
-                {name}
+                {title}
               </code>
-              <small>{plural(blocks, "block")}</small>
+              <small>{size}</small>
             </>
           )}
           onPick={({ name }) => {
@@ -104,9 +128,15 @@ function FunctionPicker() {
 
 function Stepper() {
   const range = chosenRange.value;
-  const names = rows.value?.slice(range?.from, range?.to).map((row) => row.name) ?? [];
+  const isLog = mode.value === "log";
+  const isChosen = ({ step }: { step: number }) => range && range.from <= step && step < range.to;
+  const names =
+    (isLog
+      ? logRows.value?.filter(isChosen).map(({ pass }) => pass)
+      : rows.value?.slice(range?.from, range?.to).map((row) => row.name)) ?? [];
   const ends = names.length > 1 ? [names[0], names.at(-1)] : names;
-  const disabled = !rows.value?.length;
+  const disabled = !(isLog ? logRows : rows).value?.length;
+  if (mode.value === "compare") return <div class="stepper" />;
   return (
     <div class="stepper">
       <IconButton
@@ -124,13 +154,14 @@ function Stepper() {
         onClick={() => step(1)}
       />
       <output class="clipped" aria-label="Passes shown">
-        {range ? <code>{ends.join(" … ")}</code> : "Whole pipeline"}
+        {range ? <code>{ends.join(" … ")}</code> : `Whole ${isLog ? "log" : "pipeline"}`}
       </output>
     </div>
   );
 }
 
 function Tabs() {
+  const tabs = allTabs.filter(([id]) => !absentTabs[mode.value].includes(id));
   const onKeyDown = (event: KeyboardEvent) => {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!direction) return;
@@ -144,23 +175,13 @@ function Tabs() {
         <button
           id={`tab-${id}`}
           role="tab"
-          aria-selected={tab.value === id}
-          tabIndex={tab.value === id ? 0 : -1}
+          aria-selected={shownTab.value === id}
+          tabIndex={shownTab.value === id ? 0 : -1}
           onClick={() => (tab.value = id)}
         >
           {label}
         </button>
       ))}
-    </div>
-  );
-}
-
-function Welcome() {
-  return (
-    <div class="empty prose">
-      <h3>There is no function to draw yet</h3>
-      <p>Paste LLVM IR into the editor, or drop a file anywhere. These commands write one:</p>
-      <pre>clang -S -emit-llvm -fno-discard-value-names a.c{"\n"}rustc --emit=llvm-ir a.rs</pre>
     </div>
   );
 }

@@ -3,21 +3,21 @@ import { Check, Copy } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Viewer } from "../../editor/editor";
 import type { Span } from "../../engine/protocol";
-import { tab } from "../model/input";
+import { mode, tab } from "../model/input";
 import { resource } from "../model/resource";
-import { engine, range, subject } from "../model/results";
+import { engine, range, showsMachineCode, shownTab, subject } from "../model/results";
 import { Choice } from "../widgets/small";
 
 const wholeModule = signal(false);
 
 const textDiff = resource((signal) => {
-  if (tab.value !== "text" || !subject.value) return undefined;
+  if (shownTab.value !== "text" || !subject.value) return undefined;
   return engine.call("textDiff", [subject.value.name, subject.value.range], signal);
 });
 
 const printed = resource((signal) => {
   if (tab.value !== "ir" || !range.value) return undefined;
-  const name = wholeModule.value ? undefined : subject.value?.name;
+  const name = wholeModule.value && mode.value !== "log" ? undefined : subject.value?.name;
   return engine.call("print", [name, range.value.to], signal);
 });
 
@@ -27,7 +27,9 @@ export function TextDiffView() {
     <div class="sheet">
       <div class="sheet-bar">
         <span class="quiet">
-          Values keep their names from the input, so renumbering is no change.
+          {showsMachineCode.value
+            ? "Machine IR is compared as text."
+            : "Values keep their names from the input, so renumbering is no change."}
         </span>
         <CopyButton text={text} />
       </div>
@@ -41,7 +43,11 @@ export function IrView() {
   return (
     <div class="sheet">
       <div class="sheet-bar">
-        <Choice label="Extent" value={wholeModule} off="This function" on="Whole module" />
+        {mode.value === "log" ? (
+          <span class="quiet">As the log has it after the chosen steps.</span>
+        ) : (
+          <Choice label="Extent" value={wholeModule} off="This function" on="Whole module" />
+        )}
         <CopyButton text={text} />
       </div>
       <Listing label="Resulting IR" text={text} />

@@ -1,0 +1,192 @@
+// The sidebar for a pass log: where it came from, and the steps of the function on screen.
+
+import { signal } from "@preact/signals";
+import { ChevronRight, FileText, Info, Search, X } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { LogRow } from "../../engine/protocol";
+import { chooseRow, chosenRange, logSource } from "../model/input";
+import { isLoadingLog, logProgress, logRows, logSummary, logTallies, openLog } from "../model/log";
+import { Counts, IconButton, plural } from "../widgets/small";
+import { sentence } from "./verdict";
+
+const mostListed = 1000;
+const search = signal("");
+/** The first step of each run of unchanged ones that is unfolded. */
+const unfolded = signal(new Set<number>());
+
+export function LogPane() {
+  const summary = isLoadingLog.value ? undefined : logSummary.value;
+  return (
+    <section class="pane log-pane" aria-label="Log">
+      {logSource.value && <Source />}
+      {summary?.problem && (
+        <p class="log-note error" role="alert">
+          {sentence(summary.problem)}.
+        </p>
+      )}
+      {logRows.value && <Steps rows={logRows.value} />}
+      {summary?.notes.map(([line, message]) => (
+        <p class="log-note">
+          <Info />
+          <span>
+            Line {line.toLocaleString("en")}: {message}.
+          </span>
+        </p>
+      ))}
+      <PasteTarget />
+    </section>
+  );
+}
+
+function Source() {
+  const { name = "", blob } = logSource.value ?? {};
+  const [bytes, summary] = [blob?.size ?? 0, logSummary.value];
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  const close = () => (logSource.value = undefined);
+  return (
+    <header class="log-source">
+      <FileText />
+      <b class="clipped">{name}</b>
+      {isLoadingLog.value ? (
+        <>
+          <progress aria-label="Reading the log" value={logProgress.value} />
+          <button class="button outlined" onClick={close}>
+            Cancel
+          </button>
+        </>
+      ) : (
+        <>
+          <span class="quiet">
+            {size}
+            {summary && !summary.problem && `, ${plural(summary.steps, "step")}`}
+          </span>
+          <IconButton icon={X} label="Close the log" onClick={close} />
+        </>
+      )}
+    </header>
+  );
+}
+
+/** A log is not edited, so what is put here goes to the engine and not into the document. */
+function PasteTarget() {
+  const take = (text: string) => text && openLog("Pasted log", new Blob([text]));
+  const isEmpty = !logSource.value || logSummary.value?.problem !== undefined;
+  return (
+    <textarea
+      class="log-target"
+      aria-label="Log input"
+      rows={1}
+      data-empty={isEmpty}
+      placeholder={`Paste ${isEmpty ? "a pass" : "another"} log here, or drop its file anywhere.`}
+      onPaste={(event) => {
+        event.preventDefault();
+        take(event.clipboardData?.getData("text") ?? "");
+      }}
+      onInput={({ currentTarget }) => {
+        // A stray key must not close the log.
+        if (currentTarget.value.includes("\n")) take(currentTarget.value);
+        currentTarget.value = "";
+      }}
+    />
+  );
+}
+
+function Steps({ rows }: { rows: LogRow[] }) {
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => {
+    list.current?.querySelector("[data-chosen=true]")?.scrollIntoView({ block: "nearest" });
+  }, [chosenRange.value]);
+  const wanted = search.value.trim().toLowerCase();
+  const found = rows.filter(({ pass }) => pass.toLowerCase().includes(wanted));
+  const changes = rows.filter(({ changed }) => changed).length;
+  return (
+    <>
+      <label class="picker-search">
+        <Search />
+        <input
+          type="search"
+          aria-label="Search passes"
+          placeholder="Search passes"
+          value={search.value}
+          onInput={({ currentTarget }) => (search.value = currentTarget.value)}
+        />
+      </label>
+      <ol ref={list} class="passes" aria-label="Steps">
+        <li class="pass" data-chosen={!chosenRange.value}>
+          <button
+            class="pass-name"
+            aria-pressed={!chosenRange.value}
+            onClick={() => (chosenRange.value = undefined)}
+          >
+            <b>Whole log</b>
+            <span class="counts quiet">
+              {changes.toLocaleString("en")} of {plural(rows.length, "step")} changed it
+            </span>
+          </button>
+        </li>
+        {wanted
+          ? found.slice(0, mostListed).map((row) => <Step key={row.step} row={row} />)
+          : runs(rows).map((run) => <Run key={run[0]?.step} rows={run} />)}
+        {found.length === 0 && <li class="fold">No such pass ran on this function.</li>}
+      </ol>
+    </>
+  );
+}
+
+/** Each change alone, and the steps between them together. */
+function runs(rows: LogRow[]): LogRow[][] {
+  const all: LogRow[][] = [];
+  for (const row of rows) {
+    const last = all.at(-1);
+    if (last && !row.changed && !last[0]?.changed) last.push(row);
+    else all.push([row]);
+  }
+  return all;
+}
+
+function Run({ rows }: { rows: LogRow[] }) {
+  const [first] = rows;
+  if (!first) return null;
+  if (first.changed) return <Step row={first} />;
+  const isOpen = unfolded.value.has(first.step);
+  const toggle = () => (unfolded.value = unfolded.value.symmetricDifference(new Set([first.step])));
+  return (
+    <>
+      <li class="fold">
+        <button aria-expanded={isOpen} onClick={toggle}>
+          <ChevronRight />
+          {plural(rows.length, "step")} without change
+        </button>
+      </li>
+      {isOpen && rows.slice(0, mostListed).map((row) => <Step key={row.step} row={row} />)}
+    </>
+  );
+}
+
+function Step({ row }: { row: LogRow }) {
+  const { step, pass, line, changed, machine, partial, uncertain } = row;
+  const [range, tally] = [chosenRange.value, logTallies.value.get(step)];
+  const chosen = range !== undefined && range.from <= step && step < range.to;
+  const choose = ({ shiftKey }: MouseEvent) => {
+    if (!shiftKey || !range) chooseRow(step);
+    else chosenRange.value = { from: Math.min(range.from, step), to: Math.max(range.to, step + 1) };
+  };
+  return (
+    <li class="pass" data-chosen={chosen} data-changed={changed}>
+      <span class="step-number">{step + 1}</span>
+      <button
+        class="pass-name"
+        aria-pressed={chosen}
+        title={`${pass}, at line ${line.toLocaleString("en")}`}
+        onClick={choose}
+      >
+        <code>{pass}</code>
+        {machine && <span class="badge quiet">MIR</span>}
+        {partial && <span class="badge accent">partial</span>}
+        {uncertain && <span class="badge warning">uncertain</span>}
+        {tally && <Counts tally={tally} />}
+        {!changed && <span class="counts quiet">no change</span>}
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,86 @@
+// What an empty view says: the commands that make its input.
+
+import exampleAfter from "../../examples/compare-after.ll?raw";
+import exampleBefore from "../../examples/compare-before.ll?raw";
+import { compareTexts } from "../model/compare";
+import { mode } from "../model/input";
+import { openLog } from "../model/log";
+
+export function Welcome() {
+  if (mode.value === "compare") return <ForTexts />;
+  if (mode.value === "log") return <ForLog />;
+  return (
+    <div class="empty prose">
+      <h3>There is no function to draw yet</h3>
+      <p>Paste LLVM IR into the editor, or drop a file anywhere. These commands write one:</p>
+      <pre>clang -S -emit-llvm -fno-discard-value-names a.c{"\n"}rustc --emit=llvm-ir a.rs</pre>
+    </div>
+  );
+}
+
+function ForTexts() {
+  return (
+    <div class="empty prose">
+      <h3>See what your own pass did</h3>
+      <p>Paste the IR before and after it, or drop both files at once. Names are not needed.</p>
+      <Commands
+        groups={{
+          LLVM: [
+            "clang -S -emit-llvm -Xclang -disable-O0-optnone a.c -o before.ll",
+            "opt -S -load-pass-plugin=./Mine.so -passes=mine before.ll -o after.ll",
+          ],
+          "SPIR-V": [
+            "spirv-dis a.spv -o before.spvasm",
+            "spirv-opt -O a.spv -o - | spirv-dis - -o after.spvasm",
+          ],
+        }}
+      />
+      <button class="button outlined" onClick={() => compareTexts(exampleBefore, exampleAfter)}>
+        Try a faulty pass
+      </button>
+    </div>
+  );
+}
+
+function ForLog() {
+  const openExample = async () => {
+    const { default: text } = await import("../../examples/clang.log?raw");
+    openLog("Example: clang -O2", new Blob([text]));
+  };
+  return (
+    <div class="empty prose">
+      <h3>Step through a compiler’s own passes</h3>
+      <p>Drop a pass log anywhere, or paste it. These commands write one:</p>
+      <Commands
+        groups={{
+          clang: ["clang -O2 -c a.c -fno-discard-value-names -mllvm -print-changed 2> a.log"],
+          opt: ["opt -O2 -print-after-all -disable-output a.ll 2> a.log"],
+          rustc: ["rustc -O a.rs -C codegen-units=1 -C llvm-args=-print-changed 2> a.log"],
+          "SPIR-V": ["spirv-opt -O --print-all a.spv -o b.spv 2> a.log"],
+        }}
+      />
+      <p class="quiet">
+        <code>-filter-print-funcs=NAME</code> keeps a log small, and{" "}
+        <code>-print-module-scope</code> makes loop passes print whole functions.
+      </p>
+      <button class="button outlined" onClick={() => void openExample()}>
+        Try an example
+      </button>
+    </div>
+  );
+}
+
+function Commands({ groups }: { groups: Record<string, string[]> }) {
+  return (
+    <dl class="commands">
+      {Object.entries(groups).map(([tool, lines]) => (
+        <>
+          <dt>{tool}</dt>
+          <dd>
+            <pre tabIndex={0}>{lines.join("\n")}</pre>
+          </dd>
+        </>
+      ))}
+    </dl>
+  );
+}
