@@ -1,12 +1,16 @@
 //! One binary for all tests, since each binary takes a while to link.
 
+mod analyses;
 mod files;
 mod graphs;
 mod interpreter;
+mod lineage;
 mod logs;
+mod manager;
 mod matching;
 mod pasted;
 mod random;
 mod refinement;
 mod shaders;
 mod spirv;
+mod syntax;

@@ -1,0 +1,89 @@
+//! Reading and printing LLVM IR, judged by LLVM.
+
+use passlens::ir::Dialect;
+use passlens::manager::PassKind;
+use passlens_tests::{inputs, module, optimise, oracle};
+
+/// What a compiler emits for `syntax/sample.cpp`.
+fn compiled(flags: &[&str]) -> String {
+    let arguments = [&["-S", "-emit-llvm", "-xc++", "-", "-o", "-"], flags].concat();
+    String::from_utf8(oracle::run("clang-22", &arguments, include_bytes!("../syntax/sample.cpp")))
+        .unwrap()
+}
+
+fn samples() -> Vec<String> {
+    let written = inputs("syntax").into_iter().map(|(_, text)| text);
+    let flags: [&[&str]; 3] =
+        [&["-g"], &["-g", "-O2"], &["--target=x86_64-pc-windows-msvc", "-O1"]];
+    written.chain(flags.map(compiled)).collect()
+}
+
+#[test]
+fn llvm_reads_what_we_print_as_the_module_that_went_in() {
+    for text in samples() {
+        let (printed, version) = (passlens::print(&module(&text)), oracle::version(&text));
+        assert_eq!(oracle::canonical(&printed, version), oracle::canonical(&text, version));
+        assert_eq!(passlens::print(&module(&printed)), printed);
+    }
+}
+
+#[test]
+fn all_transforms_in_a_row_leave_every_sample_valid() {
+    let registry = passlens::passes::registry();
+    let all = registry
+        .passes()
+        .filter(|own| own.kind == PassKind::Transform && own.dialects.contains(&Dialect::Llvm));
+    let mut names: Vec<&str> = all.map(|info| info.name).collect();
+    for text in samples() {
+        names.reverse();
+        oracle::assemble(
+            &optimise(&text, &format!("sroa,{}", names.join(","))),
+            oracle::version(&text),
+        );
+    }
+}
+
+#[test]
+fn what_llvm_refuses_gets_an_error_at_its_place() {
+    // Each body is the second line of a function, and the error starts at the given text.
+    for (body, place, message) in [
+        ("%y = add i32 %x,  ret i32 %x", "ret", "expected"),
+        ("ret i32 %nowhere", "%nowhere", "%nowhere"),
+        ("br label %nowhere", "%nowhere", "%nowhere"),
+        ("ret i64 0", "ret", "i32"),
+        ("%y = add i64 %x, 1  ret i32 %x", "%x", "i32"),
+        ("%y = fadd i32 %x, %x  ret i32 %y", "%y", "float"),
+        ("%y = zext i32 %x to i8  ret i32 %x", "%y", "zext"),
+        ("%x = add i32 1, 1  ret i32 %x", "%x", "%x"),
+        ("%y = add i32 %z, 1  %z = add i32 %x, 1  ret i32 %y", "%y", "%z"),
+        ("br label %b  b: %p = phi i32 [ 0, %b ]  ret i32 %p", "%p", "%b"),
+        ("br i32 %x, label %b, label %b  b: ret i32 0", "br", "i1"),
+        ("%y = add i32 %x, 1", "%y", "terminator"),
+    ] {
+        let text = format!("define i32 @f(i32 %x) {{\n{body}\n}}");
+        assert!(
+            !oracle::attempt("llvm-as-22", &["-o", "-"], text.as_bytes()).status.success(),
+            "{body}"
+        );
+        let reading = passlens::read(&text);
+        let first = reading.diagnostics.first().unwrap_or_else(|| panic!("no message for {body}"));
+        assert_eq!(
+            first.line_and_column(&text),
+            (2, body.find(place).unwrap() + 1),
+            "{body}: {first}"
+        );
+        assert!(first.message.contains(message), "{body}: {first}");
+    }
+}
+
+#[test]
+fn text_as_it_is_saved_reads_like_clean_text() {
+    for (_, text) in inputs("syntax") {
+        let clean = passlens::print(&module(&text));
+        for saved in
+            [format!("\u{feff}{text}"), text.replace('\n', "\r\n"), text.replace("\n  ", "\n\t")]
+        {
+            assert_eq!(passlens::print(&module(&saved)), clean);
+        }
+    }
+}
