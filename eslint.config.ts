@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["target", "web/pkg", "www/dist"] },
+  { ignores: ["target", "web/pkg", "www/dist", "www/lib"] },
   js.configs.recommended,
   typescript.configs.strict,
   {
@@ -16,8 +16,8 @@ export default defineConfig(
     },
   },
   {
-    // These two folders are for any page to use, so they know nothing of the playground.
-    files: ["www/src/{engine,graph}/**"],
+    // These folders are for any page to use, so they know nothing of the playground.
+    files: ["www/src/{editor,embed,engine,graph,offline,sharing}/**"],
     rules: {
       "no-restricted-imports": ["error", { patterns: ["preact*", "@preact/*", "**/page/**"] }],
     },

@@ -6,6 +6,11 @@ export default defineConfig({
   outputDir: "../../target/playwright",
   reporter: "list",
   forbidOnly: true,
+  projects: [
+    { name: "browser", testIgnore: "install.spec.ts" },
+    // These compile the project afresh.
+    { name: "install", testMatch: "install.spec.ts", timeout: 1_800_000 },
+  ],
   // Generous, because nothing here measures speed.
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use passlens::analysis::{Analyses, CallGraph, Subject};
 use passlens::diff::{Anchor, LineDiff, LineStatus, Side, Status};
 use passlens::ir::{BlockId, Entity, GlobalId};
+use passlens::render::View;
 
 use crate::drawing::Drawing;
 use crate::execution::SIDES;
@@ -23,6 +24,27 @@ impl Drawing {
             (None, _, Some(function)) => self.inspect_function(run, function),
             _ => None,
         }
+    }
+
+    /// The block or line after this one in the order of the text, or before it. Without one, the first or the last.
+    pub fn neighbour(&self, anchor: Option<Anchor>, forward: bool) -> Option<Anchor> {
+        let blocks =
+            self.picture.diff().blocks.iter().filter(|block| self.view.shows(block.status));
+        let mut all: Vec<Anchor> = blocks
+            .flat_map(|block| {
+                let lines = block.lines.iter().filter(|line| match self.view {
+                    View::Before => line.before.is_some(),
+                    View::After => line.after.is_some(),
+                    View::Unified => line.status != LineStatus::MovedOut,
+                });
+                std::iter::once(block.anchor).chain(lines.map(|line| line.anchor))
+            })
+            .collect();
+        if !forward {
+            all.reverse();
+        }
+        let next = all.iter().position(|own| Some(*own) == anchor).map_or(0, |at| at + 1);
+        all.get(next).copied().or(anchor)
     }
 
     /// Of versions that were read apart, where an anchor means something in this picture only.

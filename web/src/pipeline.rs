@@ -18,7 +18,8 @@ pub(crate) fn catalog(registry: &Registry) -> Catalog {
     });
     let presets = registry.presets().iter().map(|preset| Preset {
         name: preset.name.into(),
-        description: format!("{}: {}", preset.title, preset.pipeline),
+        title: preset.title.into(),
+        pipeline: preset.pipeline.into(),
     });
     Catalog {
         passes: passes.collect(),

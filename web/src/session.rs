@@ -140,6 +140,13 @@ impl Session {
         out(pipeline::parse(text, &self.registry))
     }
 
+    /// The `-passes=` with which LLVM's `opt` comes nearest to a pipeline.
+    #[wasm_bindgen(js_name = nearestOptPasses)]
+    pub fn nearest_opt_passes(&self, pipeline: &str) -> Option<String> {
+        let pipeline = passlens::manager::Pipeline::parse(pipeline, &self.registry).ok()?;
+        Some(passlens::passes::nearest_opt_passes(&pipeline))
+    }
+
     /// Drops any run in progress. The last finished one answers questions until this one ends.
     pub fn start(&mut self, pipeline: &str, options: Ts<RunOptions>) -> Checked<()> {
         let (options, clock) = (options.to_rust()?, self.clock.clone());
@@ -237,6 +244,22 @@ impl Session {
         Ok(self.drawing(scene).map(|drawing| drawing.picture.shell(view)))
     }
 
+    /// A scene as a file that stands alone. Only an SVG has a view and a theme.
+    pub fn document(
+        &self,
+        scene: u32,
+        format: Ts<Format>,
+        view: Ts<View>,
+        theme: Ts<Theme>,
+    ) -> Checked<Option<String>> {
+        let (format, view, theme) = (format.to_rust()?, view.to_rust()?, theme.to_rust()?);
+        Ok(self.drawing(scene).map(|Drawing { picture, .. }| match format {
+            Format::Svg => picture.svg(view.into(), theme.into()),
+            Format::Dot => render::dot(picture.diff()),
+            Format::Text => render::text(picture.diff()),
+        }))
+    }
+
     /// For each of these blocks, the markup of its `<g class="lines">`.
     pub fn lines(
         &self,
@@ -266,6 +289,12 @@ impl Session {
 
     pub fn inspect(&self, scene: u32, anchor: &str) -> Option<Ts<Details>> {
         self.drawing(scene)?.inspect(parse_anchor(anchor)?).map(out)
+    }
+
+    pub fn neighbour(&self, scene: u32, anchor: Option<String>, forward: bool) -> Option<String> {
+        self.drawing(scene)?
+            .neighbour(anchor.as_deref().and_then(parse_anchor), forward)
+            .map(anchor_text)
     }
 
     pub fn overlay(

@@ -1,10 +1,12 @@
-// Builds the engine into web/pkg and the site into www/dist.
+// Builds the engine into web/pkg, the site into www/dist and the package's API into www/lib.
 
 import path from "node:path";
 import { build } from "vite";
+import { buildManual } from "./manual";
+import { writeServiceWorker } from "./offline";
 import { announce, find, root, run } from "./shell";
 import type { Environment } from "./shell";
-import { target } from "./toolchain";
+import { target, wasmFolder } from "./toolchain";
 
 export const site = path.join(root, "www");
 
@@ -13,7 +15,7 @@ export function buildEngine(profile: "wasm" | "wasm-dev", env: Environment): voi
   announce("Compiling the engine to WebAssembly");
   const selection = ["--package", "passlens-web", "--target", target, "--profile", profile];
   run("cargo", ["build", "--locked", ...selection], { env });
-  const compiled = path.join("target", "wasm", target, profile, "passlens_web.wasm");
+  const compiled = path.join(wasmFolder, target, profile, "passlens_web.wasm");
   const trim = profile === "wasm" ? ["--remove-name-section"] : [];
   run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", "web/pkg", ...trim], { env });
   if (profile === "wasm") shrink("web/pkg/passlens_web_bg.wasm", env);
@@ -22,6 +24,13 @@ export function buildEngine(profile: "wasm" | "wasm-dev", env: Environment): voi
 export async function buildSite(): Promise<void> {
   announce("Building the site into www/dist");
   await build({ root: site });
+  await writeServiceWorker(path.join(site, "dist"));
+  await buildManual(path.join(site, "dist", "manual"));
+}
+
+export function buildApi(): void {
+  announce("Compiling the API into www/lib");
+  run("tsc", ["--project", "www/api"]);
 }
 
 function shrink(file: string, env: Environment): void {

@@ -1,7 +1,8 @@
 // What `npm start`, `npm run build`, `npm run dev` and `npm test` do.
 
-import { createServer, preview } from "vite";
-import { buildEngine, buildSite, site } from "./build";
+import { createServer } from "vite";
+import { serve } from "../api/server";
+import { buildApi, buildEngine, buildSite, site } from "./build";
 import { announce, Refusal } from "./shell";
 import { test } from "./test";
 import { wasmEnvironment } from "./toolchain";
@@ -13,7 +14,8 @@ try {
   else {
     buildEngine("wasm", wasmEnvironment());
     await buildSite();
-    if (task === "start") await serve();
+    if (task === "start") await start();
+    else buildApi();
   }
 } catch (error) {
   if (!(error instanceof Refusal)) throw error;
@@ -21,9 +23,9 @@ try {
   process.exitCode = 1;
 }
 
-async function serve(): Promise<void> {
-  const server = await preview({ root: site, preview: { port: Number(process.env.PORT ?? 4173) } });
-  announce(`Passlens is at ${server.resolvedUrls?.local[0] ?? "localhost"} (Ctrl+C stops it)`);
+async function start(): Promise<void> {
+  const { PORT } = process.env;
+  announce(`Passlens is at ${await serve(PORT ? Number(PORT) : undefined)} (Ctrl+C stops it)`);
 }
 
 async function develop(): Promise<void> {

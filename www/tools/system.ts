@@ -1,14 +1,18 @@
-// Finds or installs the system packages that only the tests need: a browser and the oracles.
+// Finds or installs the system packages that only the tests need: browsers, oracles and MkDocs.
 
 import { announce, attempt, find, output, Refusal } from "./shell";
 import type { Environment } from "./shell";
 
 const browsers = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
+const firefoxes = ["firefox-esr", "firefox"];
+
 /** Each Debian package, and the programs of which one shows that it is there. */
 const packages: Record<string, string[]> = {
   chromium: browsers,
   "chromium-driver": ["chromedriver"],
+  "firefox-esr": firefoxes,
+  mkdocs: ["mkdocs"],
   "llvm-22": ["opt-22"],
   "llvm-22-runtime": ["lli-22"],
   "clang-22": ["clang-22"],
@@ -19,6 +23,10 @@ const packages: Record<string, string[]> = {
 
 export function findBrowser(): string | undefined {
   return find(browsers);
+}
+
+export function findFirefox(): string | undefined {
+  return find(firefoxes);
 }
 
 export function ensureSystemPackages(env: Environment): void {

@@ -1,6 +1,6 @@
 // Runs every check, whatever the earlier ones found, and sums them up.
 
-import { buildEngine, buildSite } from "./build";
+import { buildApi, buildEngine, buildSite } from "./build";
 import { announce, Refusal, run } from "./shell";
 import { ensureSystemPackages } from "./system";
 import {
@@ -25,9 +25,10 @@ export async function test(names: string[]): Promise<void> {
 
   const checks: Record<string, () => void | Promise<void>> = {
     // First, because ESLint and tsc read the types that it generates.
-    build: () => {
+    build: async () => {
       buildEngine("wasm", env);
-      return buildSite();
+      await buildSite();
+      buildApi();
     },
     rustfmt: command("cargo fmt --all --check"),
     clippy: command("cargo clippy --locked --workspace --all-targets -- -D warnings"),
@@ -36,7 +37,8 @@ export async function test(names: string[]): Promise<void> {
     tsc: command("tsc"),
     cargo: command(`cargo test --locked --workspace --no-fail-fast${skipped}`),
     wasm: command("wasm-pack test --headless --chrome --mode no-install web", env),
-    browser: command("playwright test --config tests/browser"),
+    browser: command("playwright test --config tests/browser --project browser"),
+    install: command("playwright test --config tests/browser --project install"),
   };
   const known = Object.keys(checks);
   const unknown = names.find((name) => !known.includes(name));

@@ -1,4 +1,4 @@
-// Finds or installs what compiles the engine to WebAssembly, and the tools that come with it.
+// Finds or installs what compiles the engine to WebAssembly, and the other tools that conda-forge has.
 
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
@@ -8,6 +8,8 @@ import { announce, attempt, find, output, Refusal, root, run, withFirstOnPath } 
 import type { Environment } from "./shell";
 
 export const target = "wasm32-unknown-unknown";
+
+export const wasmFolder = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm");
 
 const cache = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), ".cache"), "passlens");
 const condaRust = "1.96.0";
@@ -19,14 +21,14 @@ const condaPackages = [
   "spirv-tools",
   "glslang",
 ];
-const condaChannel = ["--override-channels", "-c", "conda-forge"];
+const mdBookVersion = "0.5.2";
 const rustupTimeLimit = 5 * 60_000;
 
 /** An environment in which cargo builds for wasm32, with the matching wasm-bindgen on PATH. */
 export function wasmEnvironment(): Environment {
   const env = withWasmBindgen(withWasmRust());
   // This Rust may not be the native one, and two versions would rebuild each other's files.
-  return { ...env, CARGO_TARGET_DIR: path.join(root, "target", "wasm") };
+  return { ...env, CARGO_TARGET_DIR: wasmFolder };
 }
 
 export function withWasmPack(env: Environment): Environment {
@@ -40,12 +42,7 @@ export function withWasmPack(env: Environment): Environment {
 export function withSpirvTools(): Environment {
   const folders = ["toolchain", "spirv"].map((name) => path.join(cache, name));
   const cached = () => folders.find((folder) => existsSync(path.join(folder, "bin", "spirv-val")));
-  const conda = find(["micromamba", "mamba", "conda"]);
-  if (!cached() && conda) {
-    const [prefix, packages] = [path.join(cache, "spirv"), ["spirv-tools", "glslang"]];
-    announce(`Installing ${packages.join(", ")} from conda-forge into ${prefix}`);
-    attempt(conda, ["create", "-q", "-y", "-p", prefix, ...condaChannel, ...packages]);
-  }
+  if (!cached()) installFromConda(path.join(cache, "spirv"), ["spirv-tools", "glslang"]);
   const folder = cached();
   return folder ? withFirstOnPath(path.join(folder, "bin"), process.env) : process.env;
 }
@@ -53,6 +50,16 @@ export function withSpirvTools(): Environment {
 export function knowsGraphs(env: Environment): boolean {
   const options = { input: "OpCapability GraphARM", env };
   return spawnSync("spirv-as", ["-", "-o", "-"], options).status === 0;
+}
+
+export function withMdBook(): Environment {
+  if (find(["mdbook"])) return process.env;
+  const prefix = path.join(cache, "mdbook");
+  const env = withFirstOnPath(path.join(prefix, "bin"), process.env);
+  if (!find(["mdbook"], env)) installFromConda(prefix, [`mdbook=${mdBookVersion}`]);
+  return find(["mdbook"], env)
+    ? env
+    : withCargoTool("mdbook", "mdbook", mdBookVersion, process.env);
 }
 
 export function ensureRustLinters(): void {
@@ -70,12 +77,9 @@ function withWasmRust(): Environment {
   const cached = withFirstOnPath(path.join(prefix, "bin"), process.env);
   if (hasTarget(cached)) return cached;
 
-  const conda = find(["micromamba", "mamba", "conda"]);
-  if (conda) {
-    announce(`Installing ${condaPackages.join(", ")} from conda-forge into ${prefix} (1.9 GB)`);
-    attempt(conda, ["create", "-q", "-y", "-p", prefix, ...condaChannel, ...condaPackages]);
-    if (hasTarget(cached)) return cached;
-  }
+  installFromConda(prefix, condaPackages, " (1.9 GB)");
+  if (hasTarget(cached)) return cached;
+
   if (find(["rustup"])) {
     announce(`Installing the ${target} target with rustup`);
     attempt("rustup", ["target", "add", target], { timeout: rustupTimeLimit });
@@ -86,6 +90,24 @@ function withWasmRust(): Environment {
       `  - install Rust from https://rustup.rs and run \`rustup target add ${target}\`\n` +
       "  - put micromamba, mamba or conda on PATH, to get one from conda-forge",
   );
+}
+
+/** It does nothing on a machine without conda. */
+function installFromConda(prefix: string, packages: string[], size = ""): void {
+  const conda = find(["micromamba", "mamba", "conda"]);
+  if (!conda) return;
+  announce(`Installing ${packages.join(", ")} from conda-forge into ${prefix}${size}`);
+  attempt(conda, [
+    "create",
+    "-q",
+    "-y",
+    "-p",
+    prefix,
+    "--override-channels",
+    "-c",
+    "conda-forge",
+    ...packages,
+  ]);
 }
 
 function hasTarget(env: Environment): boolean {

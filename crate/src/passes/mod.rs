@@ -28,6 +28,7 @@ mod loop_unroll;
 mod lower_switch;
 mod mem2reg;
 mod metrics;
+mod opt_command;
 mod reassociate;
 mod reg2mem;
 mod sccp;
@@ -41,4 +42,5 @@ mod utils;
 mod verify;
 
 pub use metrics::Metrics;
+pub use opt_command::nearest_opt_passes;
 pub use table::registry;

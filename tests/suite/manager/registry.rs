@@ -141,3 +141,21 @@ fn instnamer_leaves_nothing_unnamed_and_no_name_twice() {
     assert!(names.iter().all(|name| matches!(name, Name::Text(_))));
     assert_eq!(names.iter().collect::<HashSet<_>>().len(), 8);
 }
+
+#[test]
+fn opt_accepts_the_nearest_command_for_every_pass() {
+    let registry = with([]);
+    let names: Vec<&str> = registry.passes().map(|info| info.name).collect();
+    let text =
+        format!("{},cgscc(inline,function(single-return<structured>)),default", names.join(","));
+    let nearest = passlens::passes::nearest_opt_passes(&Pipeline::parse(&text, &registry).unwrap());
+    assert!(
+        nearest.contains("cgscc(inline,function(mergereturn,unify-loop-exits)),function(sroa,"),
+        "{nearest}"
+    );
+    passlens_tests::oracle::run(
+        "opt-22",
+        &["-S", &format!("-passes={nearest}")],
+        MODULE.as_bytes(),
+    );
+}

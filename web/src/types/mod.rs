@@ -81,7 +81,8 @@ pub struct PassEntry {
 #[derive(Debug, Serialize, Tsify)]
 pub struct Preset {
     pub name: String,
-    pub description: String,
+    pub title: String,
+    pub pipeline: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]

@@ -218,3 +218,30 @@ pub(crate) fn anchor_text(anchor: Anchor) -> String {
 pub(crate) fn parse_anchor(text: &str) -> Option<Anchor> {
     u64::from_str_radix(text, 16).ok().map(Anchor)
 }
+
+/// A kind of file that a picture can be saved as.
+#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Svg,
+    Dot,
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    Auto,
+    Light,
+    Dark,
+}
+
+impl From<Theme> for passlens::render::Theme {
+    fn from(theme: Theme) -> Self {
+        match theme {
+            Theme::Auto => Self::Auto,
+            Theme::Light => Self::Light,
+            Theme::Dark => Self::Dark,
+        }
+    }
+}

@@ -34,8 +34,11 @@ pub struct Group {
 pub struct RunOptions {
     /// Indices of rows.
     pub skip: Vec<usize>,
+    #[serde(default)]
     pub skip_from: Option<String>,
+    #[serde(default)]
     pub skip_after: Option<String>,
+    #[serde(default)]
     pub stop_after: Option<usize>,
     /// Empty means all.
     pub functions: Vec<String>,

@@ -42,8 +42,9 @@ const linkedLine = StateField.define<DecorationSet>({
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(text: string, listeners: Setup) {
+  constructor(text: string, listeners: Setup, root?: ShadowRoot) {
     this.view = new EditorView({
+      root,
       doc: text,
       extensions: [
         basics(listeners.label ?? "IR input"),

@@ -9,7 +9,9 @@ export type Arguments<M extends Method> = Parameters<Session[M]>;
 export type Result<M extends Method> = ReturnType<Session[M]>;
 
 export interface Request {
-  method: Method;
+  /** A session starts with the first request that names it, and ends with "free". */
+  session: number;
+  method: Method | "free";
   args: unknown[];
 }
 

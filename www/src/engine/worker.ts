@@ -1,4 +1,4 @@
-// Holds one session of the engine and answers one request at a time.
+// Holds the sessions of the engine and answers one request at a time.
 
 import load, { onPanic, Session } from "../../../web/pkg/passlens_web";
 import type { Reply, Request } from "./protocol";
@@ -8,9 +8,12 @@ let panic: string | undefined;
 
 load().then(() => {
   onPanic((message) => (panic = message));
-  const session = new Session();
-  self.onmessage = ({ data: { method, args } }: MessageEvent<Request>) => {
+  const sessions = new Map<number, Session>();
+  self.onmessage = ({ data: { session: id, method, args } }: MessageEvent<Request>) => {
     try {
+      const session = sessions.get(id) ?? new Session();
+      if (method === "free") sessions.delete(id);
+      else sessions.set(id, session);
       const value = (session[method] as (...args: unknown[]) => unknown).apply(session, args);
       reply({ kind: "result", value });
     } catch (error) {

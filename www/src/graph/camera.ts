@@ -23,13 +23,20 @@ export class Camera {
     .scaleExtent([smallestScale, largestScale])
     .clickDistance(4)
     // The wheel scrolls, as it does in code. A pinch on a touchpad arrives with Ctrl set.
-    .filter((event: MouseEvent) => (event.type === "wheel" ? false : event.button !== 2))
+    .filter((event: MouseEvent | TouchEvent) => {
+      if ("touches" in event) return !this.yieldsScrolling || event.touches.length > 1;
+      return event.type !== "wheel" && event.button !== 2;
+    })
     .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
       if (sourceEvent && !this.syncing) this.jump(transform);
     });
   private syncing = false;
 
-  constructor(private readonly onMove: (pose: Pose) => void) {}
+  /** With `yieldsScrolling`, the wheel and one finger scroll the page, and only a pinch is ours. */
+  constructor(
+    private readonly onMove: (pose: Pose) => void,
+    private readonly yieldsScrolling: boolean,
+  ) {}
 
   attach(element: HTMLElement): void {
     this.elements.push(element);
@@ -69,6 +76,7 @@ export class Camera {
   }
 
   private wheel(event: WheelEvent, element: HTMLElement): void {
+    if (this.yieldsScrolling && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 24;
     const [across, down] = [event.deltaX * unit, event.deltaY * unit];

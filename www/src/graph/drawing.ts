@@ -6,6 +6,13 @@ import type { Range, Scene, View } from "../engine/protocol";
 /** The views that stand side by side. */
 export type Layout = [View] | [View, View];
 
+export const layouts = {
+  diff: ["unified"],
+  split: ["before", "after"],
+  before: ["before"],
+  after: ["after"],
+} satisfies Record<string, Layout>;
+
 export interface Drawing {
   scene: Scene;
   styleSheet: string;

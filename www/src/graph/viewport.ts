@@ -10,7 +10,8 @@ import { fitting, inSight, opening, showing, steady, textScale } from "./framing
 import type { Sight, Size } from "./framing";
 import { hit, Pane } from "./pane";
 import type { Hit } from "./pane";
-import "./viewport.css";
+import { describe } from "./description";
+import ownRules from "./viewport.css?inline";
 
 interface Listeners {
   /** Nothing means that the background was clicked. */
@@ -30,7 +31,7 @@ const arrows: Partial<Record<string, [number, number]>> = {
 export class Viewport {
   readonly element = document.createElement("div");
   private readonly frames = [document.createElement("div"), document.createElement("div")];
-  private readonly camera = new Camera((pose) => this.moved(pose));
+  private readonly camera: Camera;
   private readonly styleSheet = new CSSStyleSheet();
   private panes: Pane[] = [];
   private shown: { scene: Scene; size: Size } | undefined;
@@ -46,8 +47,14 @@ export class Viewport {
   private placing = false;
   private filling = false;
 
-  constructor(private readonly listeners: Listeners) {
+  /** One that is `embedded` in a longer page leaves the wheel and one finger to that page. */
+  constructor(
+    private readonly listeners: Listeners,
+    embedded = false,
+  ) {
     const { element } = this;
+    this.camera = new Camera((pose) => this.moved(pose), embedded);
+    element.toggleAttribute("data-embedded", embedded);
     element.className = "viewport";
     element.tabIndex = 0;
     element.role = "group";
@@ -76,6 +83,7 @@ export class Viewport {
       this.panes = [];
       this.shown = undefined;
       this.element.replaceChildren();
+      this.element.ariaLabel = "Graph";
       return;
     }
     const { scene, shells } = drawing;
@@ -94,6 +102,7 @@ export class Viewport {
     this.panes = panes;
     this.shown = { scene, size };
     this.overlays = {};
+    this.element.ariaLabel = describe(scene);
     const frames = this.frames.slice(0, panes.length);
     for (const [index, pane] of panes.entries()) {
       pane.svg.dataset.theme = this.theme;
@@ -161,7 +170,7 @@ export class Viewport {
 
   private adopt(rules: string): void {
     if (this.styleSheet.cssRules.length > 0) return;
-    this.styleSheet.replaceSync(rules);
+    this.styleSheet.replaceSync(rules + ownRules);
     (this.element.getRootNode() as Document | ShadowRoot).adoptedStyleSheets.push(this.styleSheet);
   }
 

@@ -16,6 +16,8 @@ export const title = signal("");
 /** Why a file could not be opened. */
 export const refusal = signal<string>();
 export const pipelineError = signal<Note & { text: string }>();
+/** Switches to a newer release of the site, once one is there. */
+export const newRelease = signal<() => void>();
 export const editorFolded = signal(false);
 export const sidebarFolded = signal(false);
 
@@ -105,25 +107,28 @@ export function readFile(file: File, use: (text: string) => void): void {
   reader.readAsText(file);
 }
 
-function replaceText(name: string, text: string): void {
+export function replaceText(name: string, text: string): void {
   editor.replace(text);
   title.value = name;
 }
 
 /** Text with an error leaves the rows as they are. */
-export function typePipeline(text: string): void {
+export function typePipeline(text: string, then?: () => void): void {
   pipelineRequest.abort();
   pipelineRequest = new AbortController();
   engine.call("parsePipeline", [text], pipelineRequest.signal).then((parsed) => {
+    batch(() => {
+      if (!parsed.error) rearrange(parsed.rows.map(newRow));
+      then?.();
+    });
     pipelineError.value = parsed.error && { ...parsed.error, text };
-    if (!parsed.error) rearrange(parsed.rows.map(newRow));
   }, ignoreAbandoned);
 }
 
 // An edit of the list replaces the text, and with it the text's error.
 rows.subscribe(() => (pipelineError.value = undefined));
 
-/** Adds a pass, or the passes of a preset, at the end. */
+/** Adds a pass at the end. */
 export function appendPass(name: string): void {
   engine.call("parsePipeline", [name]).then((parsed) => {
     rearrange([...(rows.value ?? []), ...parsed.rows.map(newRow)]);

@@ -3,7 +3,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Engine } from "../../engine/client";
 import type { Progress, Range, Tally } from "../../engine/protocol";
-import { loadDrawing } from "../../graph/drawing";
+import { layouts, loadDrawing } from "../../graph/drawing";
 import type { Layout } from "../../graph/drawing";
 import { chosenFunction, chosenRange, options, rows, selection, source, tab } from "./input";
 import { compared, logSource, mode } from "./input";
@@ -111,18 +111,12 @@ export const subject = computed(() => {
   return name !== undefined && positions ? { name, range: positions } : undefined;
 });
 
-const layouts: Partial<Record<string, Layout>> = {
-  diff: ["unified"],
-  split: ["before", "after"],
-  before: ["before"],
-  after: ["after"],
-  calls: ["unified"],
-};
+const tabLayouts: Partial<Record<string, Layout>> = { ...layouts, calls: layouts.diff };
 /** The user's choice, unless the steps have no picture. */
 export const shownTab = computed(() =>
   showsMachineCode.value && tab.value !== "ir" ? "text" : tab.value,
 );
-export const layout = computed(() => layouts[shownTab.value]);
+export const layout = computed(() => tabLayouts[shownTab.value]);
 
 export const drawing = resource((signal) => {
   if (!subject.value || !layout.value) return undefined;

@@ -1,6 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import { ArrowDown, ArrowUp, Layers, Maximize, Minus, Play, Plus } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { ignoreAbandoned } from "../../engine/client";
 import type { Overlay, OverlayKind, Scene, View } from "../../engine/protocol";
 import { Viewport } from "../../graph/viewport";
 import { trial } from "../model/execution";
@@ -86,6 +87,14 @@ function visit(direction: 1 | -1): void {
   viewport.flash(change.block);
 }
 
+function selectNeighbour(forward: boolean): void {
+  const scene = mounted.value?.scene;
+  if (!scene) return;
+  engine.call("neighbour", [scene.id, selection.value?.anchor, forward]).then((anchor) => {
+    if (anchor) selection.value = { anchor, origin: "list" };
+  }, ignoreAbandoned);
+}
+
 export function GraphView({ hidden }: { hidden: boolean }) {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => host.current?.prepend(viewport.element), []);
@@ -93,6 +102,8 @@ export function GraphView({ hidden }: { hidden: boolean }) {
   useShortcuts({
     n: () => visit(1),
     p: () => visit(-1),
+    j: () => selectNeighbour(true),
+    k: () => selectNeighbour(false),
     "+": zoomBy(1.4),
     "=": zoomBy(1.4),
     "-": zoomBy(1 / 1.4),
@@ -102,7 +113,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
   });
 
   const scene = mounted.value?.scene;
-  viewport.element.ariaLabel = scene ? `Graph of ${scene.name}` : "Graph";
+
   const caption = Object.values(overlays.value ?? {}).at(-1)?.caption;
   return (
     <div class="graph" hidden={hidden}>

@@ -11,6 +11,7 @@ import { theme, toggleTheme } from "../model/theme";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
 import { IconButton } from "../widgets/small";
+import { ExportButton, ShareButton } from "./share";
 
 export function Header() {
   const chooser = useRef<HTMLInputElement>(null);
@@ -23,9 +24,9 @@ export function Header() {
       </h1>
       <Modes />
       <Examples />
-      <button class="button" onClick={() => chooser.current?.click()}>
+      <button class="button" aria-label="Open" onClick={() => chooser.current?.click()}>
         <FolderOpen />
-        Open
+        <span class="wide-only">Open</span>
       </button>
       <input
         ref={chooser}
@@ -42,6 +43,8 @@ export function Header() {
         {mode.value === "passes" && "The passes are our own, named after their LLVM counterparts. "}
         Nothing leaves your browser.
       </p>
+      <ShareButton />
+      <ExportButton />
       <IconButton
         icon={dark ? Sun : Moon}
         label={dark ? "Switch to light" : "Switch to dark"}
@@ -112,6 +115,7 @@ const shortcuts = [
   [["[", "]"], "Previous or next pass"],
   [["P", "N"], "Previous or next change"],
   [["R"], "Run the function before and after"],
+  [["K", "J"], "Select the previous or next line"],
   [["−", "+", "0"], "Zoom out, zoom in, fit"],
   [["←", "↑", "→", "↓"], "Pan, while the picture has the focus"],
   [["Ctrl", "Scroll"], "Zoom at the pointer"],
@@ -126,7 +130,7 @@ function Help() {
       <p>
         Passlens runs passes on your IR and draws the control-flow graph before and after as one
         diff. The passes are our own, named after their LLVM counterparts, so <code>opt</code> may
-        give other results.
+        give other results. The <a href="manual/index.html">manual</a> has the rest.
       </p>
       <h3>Getting IR</h3>
       <pre>

@@ -1,6 +1,7 @@
 import { CircleAlert, Info } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { drawDespiteErrors, goToNote, refusal } from "../model/actions";
+import { drawDespiteErrors, goToNote, newRelease, refusal } from "../model/actions";
+import { leaveLink, linkProblem, openedLink } from "../model/persistence";
 import { chosenRange, mode, source } from "../model/input";
 import { chosenSteps, openLog } from "../model/log";
 import { activity, crash, outcome, progress, reading, restart } from "../model/results";
@@ -14,6 +15,13 @@ export function Notices() {
     return (
       <Notice action="Try again" onAction={restart}>
         <b>The engine stopped, and your text is safe.</b> {crash.value}
+      </Notice>
+    );
+  }
+  if (linkProblem.value) {
+    return (
+      <Notice action="Dismiss" onAction={leaveLink}>
+        {linkProblem.value}
       </Notice>
     );
   }
@@ -47,12 +55,21 @@ export function Notices() {
     );
   }
   if (problem) return <Notice>{problem}</Notice>;
-  return remark ? (
-    <p class="notice" role="status">
-      <Info />
-      <span>{remark}</span>
-    </p>
-  ) : null;
+  if (newRelease.value) {
+    return (
+      <Notice calm action="Reload" onAction={newRelease.value}>
+        A new version of Passlens is ready. Your text will be kept.
+      </Notice>
+    );
+  }
+  if (openedLink.value) {
+    return (
+      <Notice calm action="Back to my draft" onAction={leaveLink}>
+        This came from a link. Your own draft is kept apart. {remark}
+      </Notice>
+    );
+  }
+  return remark ? <Notice calm>{remark}</Notice> : null;
 }
 
 /** What the log leaves open about the chosen steps. */
@@ -69,14 +86,16 @@ function logRemark(): string | undefined {
 
 interface NoticeProps {
   children: ComponentChildren;
+  /** It informs, and nothing is wrong. */
+  calm?: boolean;
   action?: string;
   onAction?: () => void;
 }
 
-function Notice({ children, action, onAction }: NoticeProps) {
+function Notice({ children, calm, action, onAction }: NoticeProps) {
   return (
-    <p class="notice error" role="alert">
-      <CircleAlert />
+    <p class={calm ? "notice" : "notice error"} role={calm ? "status" : "alert"}>
+      {calm ? <Info /> : <CircleAlert />}
       <span>{children}</span>
       {action && (
         <button class="button outlined" onClick={onAction}>

@@ -10,6 +10,7 @@ import { Popover } from "../widgets/popover";
 import { duration, PaneHeading } from "../widgets/small";
 import { OptionsButton } from "./options";
 import { PassList } from "./pass-list";
+import { Presets } from "./presets";
 
 export const pipelineFolded = signal(false);
 
@@ -25,6 +26,7 @@ export function PipelinePane({ height }: { height: string | undefined }) {
         <span class="quiet" title="Time spent in passes">
           {outcome.value && duration(outcome.value.milliseconds)}
         </span>
+        <Presets />
         <AddPass />
         <OptionsButton />
       </PaneHeading>
@@ -36,11 +38,10 @@ export function PipelinePane({ height }: { height: string | undefined }) {
 
 function AddPass() {
   const choices = useMemo(() => {
-    const { passes = [], presets = [] } = catalog.value ?? {};
-    return [
-      ...passes.map((pass) => ({ ...pass, kind: pass.analysis ? "analysis" : pass.level })),
-      ...presets.map((preset) => ({ ...preset, kind: "preset" })),
-    ].sort((a, b) => Number(a.kind === "analysis") - Number(b.kind === "analysis"));
+    const { passes = [] } = catalog.value ?? {};
+    return passes
+      .map((pass) => ({ ...pass, kind: pass.analysis ? "analysis" : pass.level }))
+      .sort((a, b) => Number(a.kind === "analysis") - Number(b.kind === "analysis"));
   }, [catalog.value]);
   const button = (
     <>

@@ -1,11 +1,11 @@
-import { signal, useSignal } from "@preact/signals";
-import { Check, Copy } from "lucide-preact";
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Viewer } from "../../editor/editor";
 import type { Span } from "../../engine/protocol";
 import { mode, tab } from "../model/input";
 import { resource } from "../model/resource";
 import { engine, range, showsMachineCode, shownTab, subject } from "../model/results";
+import { CopyButton } from "../widgets/copy";
 import { Choice } from "../widgets/small";
 
 const wholeModule = signal(false);
@@ -64,23 +64,4 @@ function Listing({ label, text, marks }: { label: string; text: string; marks?: 
   }, []);
   useLayoutEffect(() => viewer.current?.show(text, marks), [text, marks]);
   return <div ref={host} class="editor" />;
-}
-
-function CopyButton({ text }: { text: string }) {
-  const label = useSignal("Copy");
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(text);
-      label.value = "Copied";
-    } catch {
-      label.value = "Not allowed: select the text and copy it";
-    }
-    setTimeout(() => (label.value = "Copy"), 2500);
-  };
-  return (
-    <button class="button outlined" disabled={!text} onClick={() => void copy()}>
-      {label.value === "Copied" ? <Check /> : <Copy />}
-      {label.value}
-    </button>
-  );
 }

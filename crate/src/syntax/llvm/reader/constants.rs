@@ -194,7 +194,12 @@ impl Reader<'_> {
                 ConstantKind::Assembly(self.tidy_symbol(self.text_from(start)))
             }
             _ => {
-                let Some(opcode) = Opcode::from_name(word) else {
+                // Where a value is missing, the next instruction starts here.
+                let is_expression = |own: &Opcode| {
+                    !own.is_terminator()
+                        && !matches!(own, Opcode::Store | Opcode::Call | Opcode::Fence)
+                };
+                let Some(opcode) = Opcode::from_name(word).filter(is_expression) else {
                     return self.expected(&format!("a value of type {}", self.spell(ty)));
                 };
                 let (found, expression) = self.expression(opcode)?;

@@ -1,0 +1,257 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import type { Page } from "@playwright/test";
+import { withMdBook } from "../../www/tools/toolchain";
+import { embedding, expect, ir, root, site, test, view } from "./hosts";
+
+const block = (page: Page, name: string) => page.locator(`g[data-block="${name}"]`);
+
+/** The first fenced block of a language in one of the project's documents. */
+function snippet(file: string, language: string) {
+  const text = readFileSync(path.join(root, file), "utf8");
+  const found = new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "s").exec(text)?.[1] ?? "";
+  return found
+    .replaceAll("http://localhost:4173/", site())
+    .replaceAll("http://localhost:4173", new URL(site()).origin);
+}
+
+test("the README's snippet works in an empty file on another origin", async ({
+  page,
+  folder,
+  host,
+}) => {
+  await page.goto(await host(folder({ "index.html": snippet("README.md", "html") })));
+  await expect(page.locator('g[data-status="removed"][data-block]').first()).toBeVisible();
+  await expect(page.locator("pre")).toBeHidden();
+});
+
+test("passes toggle, the text is edited, and the link opens all that, under the documented policy", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const policy = snippet("docs/embedding.md", "text")
+    .replace("Content-Security-Policy:", "")
+    .replaceAll("\n", " ");
+  expect(policy).toContain("default-src 'none'");
+  const [requests, complaints] = [[] as string[], [] as string[]];
+  page.on("request", (request) => requests.push(request.url()));
+  page.on(
+    "console",
+    (message) => /Content.Security.Policy/.test(message.text()) && complaints.push(message.text()),
+  );
+  const files = { "index.html": embedding(view('passes="dce,simplifycfg" editable')) };
+  await page.goto(await host(folder(files), { "Content-Security-Policy": policy }));
+  await expect(block(page, "next")).toHaveAttribute("data-status", "removed");
+  await page.getByRole("checkbox", { name: "simplifycfg" }).uncheck();
+  await expect(block(page, "next")).toHaveAttribute("data-status", "same");
+
+  const before = requests.length;
+  expect(requests.join()).not.toContain("editor");
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByRole("textbox", { name: "IR input" }).fill(ir.replaceAll("next", "later"));
+  await expect(block(page, "later")).toBeVisible();
+  expect(requests.slice(before).join()).toContain("editor");
+  expect(complaints).toEqual([]);
+
+  const link = page.getByRole("link", { name: "Open in Passlens" });
+  await expect(async () => {
+    const playground = await page.context().newPage();
+    await playground.goto(String(await link.getAttribute("href")));
+    await expect(block(playground, "later")).toHaveAttribute("data-status", "same");
+    await expect(playground.getByRole("checkbox", { name: "simplifycfg" })).not.toBeChecked();
+  }).toPass();
+});
+
+test("attributes choose the function, the view, the height and the source", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const body =
+    '<passlens-view src="two.ll" passes="dce" function="g" view="split" height="333" theme="dark" fixed></passlens-view>';
+  await page.goto(
+    await host(folder({ "index.html": embedding(body), "two.ll": ir + ir.replace("@f", "@g") })),
+  );
+  await expect(block(page, "entry")).toHaveCount(2);
+  await expect(
+    page.getByRole("group", {
+      name: "Graph of g. Blocks changed: entry. Instructions: 1 removed.",
+    }),
+  ).toBeVisible();
+  await expect(page.locator("svg").first()).toHaveAttribute("data-theme", "dark");
+  await expect(page.getByRole("checkbox")).toHaveCount(0);
+  expect((await page.locator("passlens-view").boundingBox())?.height).toBe(333);
+});
+
+test("scripts set properties and hear events", async ({ page, folder, host }) => {
+  await page.goto(await host(folder({ "index.html": embedding("") })));
+  const heard = await page.evaluate(async (ir) => {
+    const element = Object.assign(document.createElement("passlens-view"), {
+      text: ir,
+      passes: "dce",
+    });
+    const next = (type: string) =>
+      new Promise((resolve) =>
+        document.addEventListener(type, (event) => resolve((event as CustomEvent).detail), {
+          once: true,
+        }),
+      );
+    document.body.append(element);
+    const rendered = await next("passlens-render");
+    const changing = next("passlens-change");
+    element.shadowRoot?.querySelector("input")?.click();
+    element.text = "define void @f() {\n  br label %nowhere\n}";
+    return [rendered, await changing, await next("passlens-error")];
+  }, ir);
+  expect(heard).toMatchObject([
+    { function: "f", functions: [{ name: "f", status: "changed" }] },
+    { text: ir, passes: "" },
+    { message: expect.stringMatching(/^Line 2: .*%nowhere/) },
+  ]);
+});
+
+test("a view that cannot be drawn says why, and keeps its code", async ({ page, folder, host }) => {
+  const body = view('passes="dec"') + '<passlens-view src="missing.ll"></passlens-view>';
+  await page.goto(await host(folder({ "index.html": embedding(body) })));
+  await expect(page.getByRole("alert")).toHaveText([
+    /did you mean 'dce'/,
+    /missing.ll could not be loaded \(404\)/,
+  ]);
+  await expect(page.locator("pre")).toBeVisible();
+});
+
+test("the host's styles and ours do not touch, but its theme is followed", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const rules =
+    "<style>main { font: italic 40px serif; letter-spacing: 9px } svg, label { display: none !important } .night { color: #eee; background: #111 }</style>";
+  await page.goto(
+    await host(
+      folder({
+        "index.html": embedding(
+          view('passes="dce"') + '<p class="viewport embed toolbar">Host</p>',
+          rules,
+        ),
+      }),
+    ),
+  );
+  await expect(block(page, "entry")).toBeVisible();
+  const label = page.locator("label");
+  await expect(label).toHaveCSS("letter-spacing", "normal");
+  await expect(label).toHaveCSS("font-style", "normal");
+  await expect(page.locator("main > p")).toHaveCSS("display", "block");
+  expect(
+    await page.evaluate(() => [document.styleSheets.length, document.adoptedStyleSheets.length]),
+  ).toEqual([1, 0]);
+
+  await expect(page.locator("svg")).toHaveAttribute("data-theme", "light");
+  await page.evaluate(() => document.body.classList.add("night"));
+  await expect(page.locator("svg")).toHaveAttribute("data-theme", "dark");
+});
+
+test("twenty share one worker and one download, which wait until one is near; the wheel scrolls the page", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const [requests, workers] = [[] as string[], [] as string[]];
+  page.context().on("request", (request) => requests.push(request.url()));
+  page.on("worker", (worker) => workers.push(worker.url()));
+  const body = `<div style="height: 3000px"></div>${view('passes="dce" height="150"').repeat(20)}`;
+  await page.goto(await host(folder({ "index.html": embedding(body) })), {
+    waitUntil: "networkidle",
+  });
+  const scripts = requests
+    .filter((address) => address.startsWith(site()))
+    .map((address) => address.slice(site().length));
+  const sizes = scripts.map(
+    (file) => gzipSync(readFileSync(path.join(root, "www/dist", file))).length,
+  );
+  expect(scripts).toContain("passlens.js");
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(10_000);
+  expect(workers).toEqual([]);
+
+  for (const element of await page.locator("passlens-view").all()) {
+    await element.scrollIntoViewIfNeeded();
+    await expect(element.locator('g[data-block="entry"]')).toBeVisible();
+  }
+  expect(workers).toHaveLength(1);
+  expect(requests.filter((address) => address.endsWith(".wasm"))).toHaveLength(1);
+
+  await page.locator(".viewport").last().hover();
+  const top = await page.evaluate(() => scrollY);
+  await page.mouse.wheel(0, -200);
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(top - 200);
+});
+
+test("markup in names stays text, and a code block cannot set a handler", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const text = `; passlens passes=dce onclick=alert(1)\n${ir.replace("@f", '@"&lt;img src=x&gt;"')}${ir}`;
+  await page.goto(await host(folder({ "index.html": embedding(`<pre>${text}</pre>`) })));
+  await expect(page.getByRole("option").first()).toHaveText("@<img src=x> •");
+  await expect(page.locator("img, [onclick]")).toHaveCount(0);
+});
+
+const chapter = `# Passes\n\n\`\`\`llvm\n; passlens passes=dce,simplifycfg\n${ir}\`\`\`\n\n\`\`\`llvm\n; not marked\n\`\`\`\n`;
+const generators = {
+  mdBook: {
+    command: ["mdbook", "build", "--dest-dir", "out"],
+    files: () => ({
+      "book.toml": '[book]\ntitle = "Host"',
+      "theme/head.hbs": snippet("docs/embedding.md", "html"),
+      "src/SUMMARY.md": "[Passes](index.md)",
+      "src/index.md": chapter,
+    }),
+  },
+  MkDocs: {
+    command: ["mkdocs", "build", "--quiet", "--site-dir", "out"],
+    files: () => ({
+      "mkdocs.yml":
+        "site_name: Host\ntheme: { name: mkdocs, highlightjs: false }\nextra_javascript: [passlens.js]",
+      "docs/passlens.js": snippet("docs/embedding.md", "js"),
+      "docs/index.md": chapter,
+    }),
+  },
+};
+for (const [name, { command, files }] of Object.entries(generators)) {
+  test(`a marked block in ${name} becomes a view, and stays code without JavaScript`, async ({
+    page,
+    browser,
+    folder,
+    host,
+  }) => {
+    const cwd = folder(files());
+    execFileSync(command[0], command.slice(1), { cwd, env: withMdBook(), stdio: "pipe" });
+    const address = await host(path.join(cwd, "out"));
+    await page.goto(address);
+    await expect(block(page, "next")).toHaveAttribute("data-status", "removed");
+    await expect(page.locator("passlens-view")).toHaveCount(1);
+    await expect(page.getByText("; not marked")).toBeVisible();
+
+    const plain = await browser.newPage({ javaScriptEnabled: false });
+    await plain.route(
+      (url) => url.hostname !== "localhost",
+      (route) => route.abort(),
+    );
+    await plain.goto(address);
+    await expect(plain.locator("pre").first()).toContainText("%unused = mul i32 %x, %x");
+    await plain.close();
+  });
+}
+
+test("the manual has a live example of each pass", async ({ page }) => {
+  await page.goto(`${site()}manual/reference.html#licm`);
+  const example = page.locator('passlens-view[passes="licm"]');
+  await expect(example.locator('[data-status="moved-in"]').first()).toBeVisible();
+  expect(await page.locator("passlens-view").count()).toBe(
+    (await page.locator("main h2").count()) - 1,
+  );
+});

@@ -1,0 +1,127 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { firefox } from "@playwright/test";
+import type { Page } from "@playwright/test";
+import { findFirefox } from "../../www/tools/system";
+import { embedding, test as hosts, site, view } from "./hosts";
+import { expect, test } from "./playground";
+
+async function seriousFaults(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe-core finds no serious fault in the ${colorScheme} page`, async ({ app, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await app.row("sccp").click();
+    await app.line("br i1").first().click();
+    for (const tab of ["Diff", "Text", "IR", "Calls", "Trace"]) {
+      await app.view(tab);
+      await app.settled();
+      expect(await seriousFaults(page), tab).toEqual([]);
+    }
+    for (const menu of [
+      "Examples",
+      "Function",
+      "Presets",
+      "Run options",
+      "Share",
+      "Export",
+      "Help",
+    ]) {
+      await app.button(menu).click();
+      expect(await seriousFaults(page), menu).toEqual([]);
+      await page.keyboard.press("Escape");
+    }
+  });
+
+  hosts(
+    `axe-core finds no serious fault in a ${colorScheme} embed`,
+    async ({ page, folder, host }) => {
+      await page.goto(
+        await host(folder({ "index.html": embedding(view(`editable theme="${colorScheme}"`)) })),
+      );
+      await page.getByRole("button", { name: "Edit" }).click();
+      await expect(page.getByRole("textbox")).toBeVisible();
+      expect(await seriousFaults(page)).toEqual([]);
+    },
+  );
+}
+
+test("a screen reader gets the diff in words", async ({ app, page }) => {
+  await app.row("dce").click();
+  await expect(
+    page.getByRole("group", {
+      name: /^Graph of \w+\. Blocks changed: .*Instructions: \d+ removed\.$/,
+    }),
+  ).toBeVisible();
+});
+
+test("blocks and instructions are chosen by keyboard", async ({ app, page }) => {
+  await app.picture.focus();
+  await page.keyboard.press("j");
+  await expect(app.block("entry")).toHaveClass(/selected/);
+  await page.keyboard.press("j");
+  await expect(app.block("entry").locator(".line").first()).toHaveClass(/selected/);
+  await expect(page.locator(".line-linked")).toBeVisible();
+  await page.keyboard.press("k");
+  await expect(app.block("entry")).toHaveClass(/selected/);
+});
+
+test.describe(() => {
+  test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
+
+  test("on a phone, one finger pans and two zoom", async ({ app, page }) => {
+    const input = await page.context().newCDPSession(page);
+    const frame = await app.picture.boundingBox();
+    const swipe = async (from: number[][], to: number[][]) => {
+      const at = (points: number[][]) => points.map(([x, y]) => ({ x, y: y + (frame?.y ?? NaN) }));
+      await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(from) });
+      await input.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(to) });
+      await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    };
+    const start = await app.corner("entry");
+    await swipe([[200, 100]], [[240, 130]]);
+    await expect.poll(() => app.corner("entry")).toEqual({ x: start.x + 40, y: start.y + 30 });
+    const width = async () =>
+      (await app.block("entry").locator(".frame").boundingBox())?.width ?? NaN;
+    const narrow = await width();
+    await swipe(
+      [
+        [150, 100],
+        [250, 100],
+      ],
+      [
+        [125, 100],
+        [275, 100],
+      ],
+    );
+    await expect.poll(async () => (await width()) / narrow).toBeCloseTo(1.5, 1);
+  });
+});
+
+hosts("the page and the embed work in Firefox", async ({ folder, host }) => {
+  const browser = await firefox.launch({
+    channel: "moz-firefox",
+    executablePath: findFirefox(),
+    args: [],
+  });
+  try {
+    const page = await (
+      await browser.newContext({ permissions: [], reducedMotion: null })
+    ).newPage();
+    await page.goto(site());
+    const removed = page.locator('g[data-block][data-status="removed"]');
+    await expect(removed.first()).toBeAttached();
+    await page.getByRole("checkbox", { name: "mem2reg" }).uncheck();
+    await page.getByRole("checkbox", { name: "simplifycfg" }).uncheck();
+    await expect(removed).toHaveCount(0);
+    await page.goto(await host(folder({ "index.html": embedding(view('passes="simplifycfg"')) })));
+    await expect(removed).toHaveAttribute("data-block", "next");
+  } finally {
+    await browser.close();
+  }
+});

@@ -1,0 +1,200 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { deflateSync } from "node:zlib";
+import { mergeTests } from "@playwright/test";
+import type { Page } from "@playwright/test";
+import { writeServiceWorker } from "../../www/tools/offline";
+import { test as hosts, ir, root, site } from "./hosts";
+import links from "./links.json" with { type: "json" };
+import { expect, folding, Playground, test } from "./playground";
+
+async function shared(app: Playground, field: string) {
+  await app.button("Share").click();
+  const text = await app.page.getByRole("textbox", { name: field }).inputValue();
+  await app.page.keyboard.press("Escape");
+  return text;
+}
+
+/** Waits until the draft that a reload would open has this text. */
+async function saved(page: Page, text: string) {
+  const stored = () =>
+    new Promise<string>((resolve) => {
+      const opening = indexedDB.open("passlens");
+      opening.onsuccess = () => {
+        const all = opening.result.transaction("drafts").objectStore("drafts").getAll();
+        all.onsuccess = () => resolve(JSON.stringify(all.result));
+      };
+    });
+  await expect.poll(() => page.evaluate(stored)).toContain(text);
+}
+
+test("a link holds the whole state", async ({ app, browser }) => {
+  await app.paste(ir + folding("ünï"));
+  await app.pipelineText.fill("function(dce,sccp),simplifycfg");
+  await app.pass("simplifycfg").uncheck();
+  await app.pick("Function", "ünï");
+  await app.row("sccp").click();
+  await app.view("After");
+  const other = new Playground(await browser.newPage());
+  await other.page.goto(await shared(app, "Link"));
+  await expect(other.line("ret i32 42")).toBeVisible();
+  await expect(other.pipelineText).toHaveValue("function(dce,sccp)");
+  await expect(other.pass("simplifycfg")).not.toBeChecked();
+  await expect(other.page.getByLabel("Passes shown")).toHaveText("sccp");
+  await expect(other.page.getByRole("tab", { name: "After" })).toHaveAttribute(
+    "aria-selected",
+    "true",
+  );
+  await other.page.close();
+});
+
+// Links are only ever added to this file.
+for (const { name, fragment, editor, pipeline, tab, summary } of links) {
+  test(`a released link opens: ${name}`, async ({ app, page }) => {
+    await page.goto(site() + fragment);
+    await expect(app.editor).toContainText(editor);
+    await expect(app.pipelineText).toHaveValue(pipeline);
+    await expect(page.getByRole("tab", { selected: true })).toHaveText(tab);
+    await expect(app.picture).toHaveAttribute("aria-label", summary);
+  });
+}
+
+test("the draft survives a reload, a link, and edits to that link", async ({ app, page }) => {
+  await app.paste(folding("mine"));
+  await app.pass("dce").uncheck();
+  await saved(page, '"unticked":[3]');
+  await saved(page, "@mine");
+  await page.reload();
+  await expect(app.editor).toContainText("@mine");
+  await expect(app.pass("dce")).not.toBeChecked();
+
+  await page.goto(site() + links[0].fragment);
+  await expect(app.editor).toContainText(links[0].editor);
+  await app.paste(folding("theirs"));
+  await saved(page, "@theirs");
+  await page.reload();
+  await expect(app.editor).toContainText("@theirs");
+  await app.button("Back to my draft").click();
+  await expect(app.editor).toContainText("@mine");
+});
+
+test("a link that cannot be opened says why, and the draft stays", async ({ app, page }) => {
+  await app.paste(folding("mine"));
+  await saved(page, "@mine");
+  const packed = (json: string) => `#v1.${deflateSync(json).toString("base64url")}`;
+  for (const [fragment, message] of [
+    [links[0].fragment.slice(0, -9), "damaged"],
+    ["#v99.AAAA", "a newer Passlens"],
+    [packed('{"text": 7}'), "damaged"],
+    [packed(`{"text": "${" ".repeat(70 << 20)}"}`), "more than the limit"],
+  ]) {
+    await page.goto(site() + fragment);
+    await expect(page.getByRole("alert")).toContainText(message);
+    await expect(app.editor).toContainText("@mine");
+  }
+});
+
+test("a text that is too large for a link is refused", async ({ app, page }) => {
+  const noise = Array.from({ length: 90_000 }, (_, at) => `; ${Math.sin(at)}\n`).join("");
+  await app.open("large.ll", Buffer.from(folding("large") + noise));
+  await expect(app.block("start")).toBeVisible();
+  await app.button("Share").click();
+  await expect(page.getByRole("alert")).toContainText("too much for a link");
+});
+
+mergeTests(test, hosts)(
+  "the frame shows a link in a page that has no script",
+  async ({ app, folder, host, browser }) => {
+    await app.pass("dce").uncheck();
+    const address = await host(
+      folder({ "index.html": await shared(app, "Frame for another page") }),
+      { "Content-Security-Policy": "script-src 'none'" },
+    );
+    const page = await browser.newPage();
+    await page.goto(address);
+    await expect(page.frameLocator("iframe").locator('g[data-block="loop"]')).toBeVisible();
+    await expect(
+      page.frameLocator("iframe").getByRole("checkbox", { name: "dce" }),
+    ).not.toBeChecked();
+    await page.close();
+  },
+);
+
+test("the picture and the IR are exported", async ({ app, page }) => {
+  await app.paste(folding("answer"));
+  await expect(app.block("start")).toBeVisible();
+  for (const [kind, name, content] of [
+    ["SVG", "answer.svg", /^<svg.*<style>.*data-block="start"/s],
+    ["PNG", "answer.png", /^\x89PNG.{2000}/s],
+    ["DOT", "answer.dot", /^digraph/],
+    ["IR", "result.ll", /ret i32 42/],
+  ] as const) {
+    await app.button("Export").click();
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: new RegExp(`^${kind}`) }).click(),
+    ]);
+    expect(download.suggestedFilename()).toBe(name);
+    expect(readFileSync(await download.path(), "latin1")).toMatch(content);
+  }
+});
+
+test("a preset replaces the pipeline, and opt's nearest command is given", async ({
+  app,
+  page,
+}) => {
+  await app.button("Presets").click();
+  await page.getByRole("button", { name: /^Loops/ }).click();
+  await expect(app.pipelineText).toHaveValue(/^sroa,simplifycfg,loop-rotate,licm,/);
+  await app.button("Presets").click();
+  await expect(page.getByRole("textbox", { name: "Nearest opt command" })).toHaveValue(
+    /^opt -S -passes='function\(sroa,simplifycfg,loop-rotate,loop-mssa\(licm\),/,
+  );
+});
+
+hosts.describe(() => {
+  hosts.use({ serviceWorkers: "allow" });
+
+  hosts(
+    "the site works offline, and takes a new release only whole and when asked",
+    async ({ page, context, folder, host }) => {
+      const [copy, app] = [folder(), new Playground(page)];
+      cpSync(path.join(root, "www/dist"), copy, { recursive: true });
+      await page.goto(await host(copy));
+      await page.evaluate(() => navigator.serviceWorker.ready);
+      await app.paste(folding("kept"));
+      await saved(page, "@kept");
+      await context.setOffline(true);
+      await page.reload();
+      await expect(app.line("ret i32")).toContainText("42");
+      await context.setOffline(false);
+
+      const index = path.join(copy, "index.html");
+      const [old, next] = [readFileSync(index, "utf8")].flatMap((text) => [
+        text,
+        text.replace("<title>Passlens", "<title>Next"),
+      ]);
+      const update = () =>
+        page.evaluate(async () => {
+          const { installing } = (await (
+            await navigator.serviceWorker.ready
+          ).update()) as unknown as ServiceWorkerRegistration;
+          return new Promise((resolve) =>
+            installing?.addEventListener("statechange", () => resolve(installing.state)),
+          );
+        });
+      writeFileSync(index, next);
+      await writeServiceWorker(copy);
+      // An upload that is only half done.
+      writeFileSync(index, old);
+      expect(await update()).toBe("redundant");
+      writeFileSync(index, next);
+      expect(await update()).toBe("installed");
+      await page.reload();
+      await expect(page).toHaveTitle("Passlens");
+      await app.button("Reload").click();
+      await expect(page).toHaveTitle("Next");
+      await expect(app.editor).toContainText("@kept");
+    },
+  );
+});

@@ -1,0 +1,20 @@
+// The package's API, for browsers and bundlers.
+
+import initialise from "../../web/pkg/passlens_web.js";
+import { Passlens } from "./passlens.js";
+
+export type * from "./types.js";
+export type { Passlens };
+export { PasslensError } from "./passlens.js";
+
+let loading: Promise<unknown> | undefined;
+
+/** Loads the engine, once. `wasm` is where it is, if that is not beside this module. */
+export async function load(wasm?: string | URL | Uint8Array<ArrayBuffer>): Promise<Passlens> {
+  loading ??= initialise(wasm === undefined ? undefined : { module_or_path: wasm });
+  await loading.catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  });
+  return new Passlens();
+}

@@ -1,0 +1,105 @@
+// The engine as plain functions. Each call works on the calling thread, and keeps nothing.
+
+import { Session } from "../../web/pkg/passlens_web.js";
+import type { FunctionEntry, Note, Range } from "../../web/pkg/passlens_web.js";
+import type { Change, DiffOptions, FunctionDiff, Pass, RenderOptions } from "./types.js";
+
+/** Bad IR or a bad pipeline, with its place in that text where it has one. */
+export class PasslensError extends Error {
+  override readonly name = "PasslensError";
+
+  constructor(
+    message: string,
+    readonly line?: number,
+    readonly column?: number,
+  ) {
+    super(line === undefined ? message : `${line}:${column ?? 1}: ${message}`);
+  }
+}
+
+export class Passlens {
+  passes(): Pass[] {
+    return withSession((session) =>
+      session.catalog().passes.map(({ name, description, analysis, level, example }) => {
+        return { name, description, kind: analysis ? "analysis" : "transform", level, example };
+      }),
+    );
+  }
+
+  /** The module after a pipeline, such as `mem2reg,simplifycfg` or `default`. */
+  run(text: string, passes: string): string {
+    return withSession(
+      (session) => session.print(undefined, prepare(session, text, { passes }).to) ?? "",
+    );
+  }
+
+  /** What became of each function that has a body. */
+  diff(text: string, options: DiffOptions): FunctionDiff[] {
+    return withSession((session) => {
+      const range = prepare(session, text, options);
+      return chosen(session.functions(range), options.function).flatMap(({ name, status }) => {
+        const scene = session.draw(name, range, "unified");
+        if (!scene) return [];
+        const blocks = scene.blocks.map(({ label, status, mergedInto }) => ({
+          label,
+          status,
+          mergedInto,
+        }));
+        const edges = scene.edges.map(({ from, to, status }) => ({ from, to, status }));
+        return [{ name, status, blocks, edges, instructions: scene.tally }];
+      });
+    });
+  }
+
+  /** The diff of one function, as a document that stands alone. */
+  render(text: string, options: RenderOptions): string {
+    const { format = "svg", view = "diff", theme = "auto" } = options;
+    return withSession((session) => {
+      const range = prepare(session, text, options);
+      const functions = chosen(session.functions(range), options.function);
+      const name = (functions.find(({ status }) => status !== "same") ?? functions[0])?.name;
+      const side = view === "diff" ? "unified" : view;
+      const scene = name === undefined ? undefined : session.draw(name, range, side);
+      if (!scene) throw new PasslensError("the IR defines no function");
+      return session.document(scene.id, format, side, theme) ?? "";
+    });
+  }
+}
+
+function withSession<T>(use: (session: Session) => T): T {
+  const session = new Session();
+  try {
+    return use(session);
+  } finally {
+    session.free();
+  }
+}
+
+/** Gives the session both versions, and tells where they are. */
+function prepare(session: Session, text: string, change: Change): Range {
+  refuse(session.read(text, false).notes);
+  if ("compare" in change) throw new PasslensError("COMPARE");
+  const { rows, error } = session.parsePipeline(change.passes);
+  refuse(error ? [error] : []);
+  session.start(change.passes, {
+    skip: [],
+    functions: [],
+    verifyEach: false,
+    honourOptnone: false,
+  });
+  const problem = session.advance(Infinity).outcome?.problem;
+  if (problem) throw new PasslensError(problem);
+  return { from: 0, to: rows.length };
+}
+
+function refuse(notes: Note[]): void {
+  const error = notes.find(({ severity }) => severity === "error");
+  if (error) throw new PasslensError(error.message, error.line, error.column);
+}
+
+function chosen(all: FunctionEntry[], name: string | undefined): FunctionEntry[] {
+  if (name === undefined) return all;
+  const found = all.find((entry) => entry.name === name);
+  if (!found) throw new PasslensError(`the IR defines no function @${name}`);
+  return [found];
+}

@@ -1,0 +1,151 @@
+// The element's attributes, properties and events. What it shows is in widget.ts, which loads later.
+
+import type { PasslensElement, ThemeName, ViewName } from "../../api/element";
+import type { Widget } from "./widget";
+
+const properties = [
+  "text",
+  "compare",
+  "passes",
+  "function",
+  "view",
+  "theme",
+  "src",
+  "editable",
+  "fixed",
+] as const;
+const hostRules = ":host { display: block; margin-block: 1em } :host([hidden]) { display: none }";
+
+export class PasslensView extends HTMLElement implements PasslensElement {
+  static readonly observedAttributes = [
+    ...["passes", "unticked", "function", "view", "theme", "height", "fixed", "editable"],
+    ...["src", "compare", "compare-src"],
+  ];
+
+  readonly #root = this.attachShadow({ mode: "open" });
+  readonly #nearness = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && void this.#start(),
+    { rootMargin: "400px" },
+  );
+  #widget: Widget | undefined;
+  #text: string | undefined;
+
+  constructor() {
+    super();
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(hostRules);
+    this.#root.adoptedStyleSheets = [sheet];
+    // The plain code shows until the picture is there.
+    this.#root.append(document.createElement("slot"));
+  }
+
+  get text(): string {
+    return this.#text ?? this.#listing(0) ?? "";
+  }
+  set text(text: string) {
+    this.#text = text;
+    this.removeAttribute("src");
+    this.#widget?.update();
+  }
+
+  get compare(): string | undefined {
+    return this.getAttribute("compare") ?? this.#listing(1);
+  }
+  set compare(text: string | undefined) {
+    this.#reflect("compare", text);
+  }
+
+  get passes(): string {
+    return this.getAttribute("passes") ?? "default";
+  }
+  set passes(pipeline: string) {
+    this.#reflect("passes", pipeline);
+  }
+
+  get function(): string | undefined {
+    return this.getAttribute("function") ?? undefined;
+  }
+  set function(name: string | undefined) {
+    this.#reflect("function", name);
+  }
+
+  get view(): ViewName {
+    return this.#oneOf("view", ["diff", "split", "before", "after"]);
+  }
+  set view(view: ViewName) {
+    this.#reflect("view", view);
+  }
+
+  get theme(): ThemeName {
+    return this.#oneOf("theme", ["auto", "light", "dark"]);
+  }
+  set theme(theme: ThemeName) {
+    this.#reflect("theme", theme);
+  }
+
+  get src(): string | undefined {
+    return this.getAttribute("src") ?? undefined;
+  }
+  set src(address: string | undefined) {
+    this.#reflect("src", address);
+  }
+
+  get editable(): boolean {
+    return this.hasAttribute("editable");
+  }
+  set editable(editable: boolean) {
+    this.toggleAttribute("editable", editable);
+  }
+
+  get fixed(): boolean {
+    return this.hasAttribute("fixed");
+  }
+  set fixed(fixed: boolean) {
+    this.toggleAttribute("fixed", fixed);
+  }
+
+  connectedCallback(): void {
+    // What a script set before the element was defined would hide the accessor.
+    for (const name of properties.filter((own) => Object.hasOwn(this, own))) {
+      const early: unknown = this[name];
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, early);
+    }
+    this.#nearness.observe(this);
+  }
+
+  disconnectedCallback(): void {
+    this.#nearness.disconnect();
+    this.#widget?.close();
+    this.#widget = undefined;
+  }
+
+  attributeChangedCallback(): void {
+    this.#widget?.update();
+  }
+
+  async #start(): Promise<void> {
+    this.#nearness.disconnect();
+    try {
+      const { Widget } = await import("./widget");
+      if (this.isConnected) this.#widget ??= new Widget(this, this.#root);
+    } catch (error) {
+      const detail = { message: `Passlens could not be loaded: ${String(error)}` };
+      this.dispatchEvent(new CustomEvent("passlens-error", { detail, bubbles: true }));
+    }
+  }
+
+  #listing(index: number): string | undefined {
+    const block = this.querySelectorAll("pre")[index];
+    return (block?.querySelector("code") ?? block)?.textContent;
+  }
+
+  #oneOf<T extends string>(name: string, choices: [T, ...T[]]): T {
+    return choices.find((choice) => choice === this.getAttribute(name)) ?? choices[0];
+  }
+
+  #reflect(name: string, value: string | undefined): void {
+    if (value === undefined) this.removeAttribute(name);
+    else this.setAttribute(name, value);
+  }
+}

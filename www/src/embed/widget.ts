@@ -1,0 +1,230 @@
+// What an embedded view shows: it runs the element's passes, and keeps the picture in step with it.
+
+import type { PasslensElement } from "../../api/element";
+import type { Editor } from "../editor/editor";
+import { Abandoned, Engine } from "../engine/client";
+import { Connection } from "../engine/connection";
+import { printRows } from "../engine/pipeline";
+import type { ParsedRow, Range, Scene } from "../engine/protocol";
+import { describe } from "../graph/description";
+import { layouts, loadDrawing } from "../graph/drawing";
+import { Viewport } from "../graph/viewport";
+import { toFragment } from "../sharing/link";
+import { Chrome, styleSheet } from "./chrome";
+
+import { themeAround, watchTheme } from "./theme";
+
+const tallest = 620;
+/** This file is in the site's `assets` folder. */
+const playground = import.meta.url.replace(/[^/]*\/[^/]*$/, "");
+
+const workerLost = new EventTarget();
+const connection = new Connection((detail) =>
+  workerLost.dispatchEvent(new CustomEvent("lost", { detail })),
+);
+
+export class Widget {
+  private readonly engine = new Engine(connection);
+  private readonly lifetime = new AbortController();
+  private work = new AbortController();
+  private readonly fetched = new Map<string, Promise<string>>();
+  private unticked = new Set<number>();
+  private rows: ParsedRow[] = [];
+  /** What the session and the toolbar were last given. */
+  private known: { text?: string; passes?: string } = {};
+  private editor: Editor | undefined;
+  private scale = 1;
+  private readonly viewport = new Viewport(
+    {
+      pick: (hit) => this.viewport.select(hit?.anchor),
+      open: () => undefined,
+      zoom: (scale) => (this.scale = scale),
+    },
+    true,
+  );
+  private readonly chrome = new Chrome({
+    toggle: (row, ticked) => {
+      this.unticked[ticked ? "delete" : "add"](row);
+      this.changed();
+    },
+    choose: (name) => (this.host.function = name),
+    zoom: (factor) => this.viewport.zoomTo(this.scale * factor),
+    fit: () => this.viewport.fit(),
+    edit: () => void this.toggleEditor(),
+  });
+
+  constructor(
+    private readonly host: PasslensElement,
+    private readonly root: ShadowRoot,
+  ) {
+    const { signal } = this.lifetime;
+    if (!root.adoptedStyleSheets.includes(styleSheet)) root.adoptedStyleSheets.push(styleSheet);
+    this.chrome.canvas.prepend(this.viewport.element);
+    watchTheme(() => this.applyTheme(), signal);
+    const onLost = (event: Event) => {
+      this.known.text = undefined;
+      this.fail(`The engine stopped. ${(event as CustomEvent<string>).detail}`);
+    };
+    workerLost.addEventListener("lost", onLost, { signal });
+    this.update();
+  }
+
+  update(): void {
+    this.work.abort();
+    this.work = new AbortController();
+    const { signal } = this.work;
+    this.applyTheme();
+    const height = this.host.getAttribute("height") ?? "";
+    this.chrome.element.style.height = /^\d+$/.test(height) ? `${height}px` : height;
+    this.chrome.edit.hidden = !this.host.editable;
+    this.chrome.editor.hidden ||= !this.host.editable;
+    this.render(signal).catch((error: unknown) => {
+      if (!signal.aborted && !(error instanceof Abandoned)) this.fail((error as Error).message);
+    });
+  }
+
+  close(): void {
+    this.work.abort();
+    this.lifetime.abort();
+    this.engine.close();
+    this.root.replaceChildren(document.createElement("slot"));
+  }
+
+  private async render(signal: AbortSignal): Promise<void> {
+    const { host, engine, chrome } = this;
+    const text = (await this.load("src")) ?? host.text;
+    await this.read(text, signal);
+    const range = await this.runPasses(signal);
+    const functions = await engine.call("functions", [range], signal);
+    const name =
+      host.function ?? (functions.find(({ status }) => status !== "same") ?? functions[0])?.name;
+    chrome.showFunctions(functions, name);
+    const drawing =
+      name !== undefined && (await loadDrawing(engine, name, range, layouts[host.view], signal));
+    if (!drawing)
+      throw new Error(`The IR defines no function${name === undefined ? "" : ` @${name}`}.`);
+
+    chrome.showProblem(undefined);
+    this.mount(drawing.scene);
+    await this.viewport.show(drawing);
+    const state = {
+      text,
+      passes: host.passes,
+      unticked: [...this.unticked],
+      function: name,
+      view: host.view,
+    };
+    const fragment = await toFragment(state).catch(() => undefined);
+    signal.throwIfAborted();
+    chrome.link.hidden = fragment === undefined;
+    chrome.link.href = playground + (fragment ?? "");
+    this.tell("passlens-render", {
+      function: name,
+      summary: describe(drawing.scene),
+      functions: functions.map(({ name, status }) => ({ name, status })),
+    });
+  }
+
+  /** The text at the address that an attribute holds. */
+  private async load(attribute: string): Promise<string | undefined> {
+    const address = this.host.getAttribute(attribute);
+    if (address === null) return undefined;
+    const text = this.fetched.get(address) ?? fetchText(address);
+    this.fetched.set(address, text);
+    return text;
+  }
+
+  private async read(text: string, signal: AbortSignal): Promise<void> {
+    if (text === this.known.text) return;
+    this.known.text = undefined;
+    if (this.editor && this.editor.text() !== text) this.editor.replace(text);
+    const { notes } = await this.engine.call("read", [text, false], signal);
+    this.editor?.showNotes(notes);
+    const error = notes.find(({ severity }) => severity === "error");
+    if (error) throw new Error(`Line ${error.line}: ${error.message}.`);
+    this.known.text = text;
+  }
+
+  private async runPasses(signal: AbortSignal): Promise<Range> {
+    const { passes, fixed } = this.host;
+    const { rows, error } = await this.engine.call("parsePipeline", [passes], signal);
+    if (error) throw new Error(`In the passes: ${error.message}`);
+    const unticked = this.host.getAttribute("unticked")?.match(/\d+/g)?.map(Number) ?? [];
+    const given = JSON.stringify([passes, unticked]);
+    if (given !== this.known.passes) this.unticked = new Set(unticked);
+    [this.known.passes, this.rows] = [given, rows];
+    this.chrome.showPasses(rows, this.unticked, fixed);
+    const options = {
+      skip: [...this.unticked],
+      functions: [],
+      verifyEach: false,
+      honourOptnone: false,
+    };
+    const { problem } = await this.engine.run(passes, options, signal, () => undefined);
+    if (problem) throw new Error(problem);
+    return { from: 0, to: rows.length };
+  }
+
+  /** The first picture decides the height, so that a toggle does not move the page under the reader. */
+  private mount(scene?: Scene): void {
+    const { element, canvas } = this.chrome;
+    if (this.root.lastChild !== element) this.root.replaceChildren(element);
+    if (!scene || canvas.style.getPropertyValue("--natural-height")) return;
+    const width = canvas.clientWidth / layouts[this.host.view].length - 32;
+    const scale = Math.max(0.72, Math.min(1, width / scene.width));
+    canvas.style.setProperty(
+      "--natural-height",
+      `${Math.min(tallest, Math.ceil(scene.height * scale) + 32)}px`,
+    );
+  }
+
+  private fail(message: string): void {
+    this.mount();
+    this.chrome.showProblem(message);
+    // With no picture to show, the reader should at least have the code.
+    const hasPicture = this.viewport.element.childElementCount > 0;
+    if (!hasPicture) this.root.replaceChildren(this.chrome.element, document.createElement("slot"));
+    this.tell("passlens-error", { message });
+  }
+
+  private changed(): void {
+    this.update();
+    const passes = printRows(this.rows.filter((_, index) => !this.unticked.has(index)));
+    this.tell("passlens-change", {
+      text: this.editor?.text() ?? this.known.text ?? this.host.text,
+      passes,
+    });
+  }
+
+  private async toggleEditor(): Promise<void> {
+    const { editor: parent, edit } = this.chrome;
+    parent.hidden = !parent.hidden;
+    edit.ariaExpanded = String(!parent.hidden);
+    const [{ mountEditor }, text] = await Promise.all([import("./editing"), this.load("src")]);
+    this.editor ??= mountEditor(parent, text ?? this.host.text, (edited) => {
+      if (edited === this.host.text) return;
+      this.host.text = edited;
+      this.changed();
+    });
+  }
+
+  private applyTheme(): void {
+    const theme = this.host.theme === "auto" ? themeAround(this.host) : this.host.theme;
+    this.chrome.element.dataset.theme = theme;
+    this.viewport.setTheme(theme);
+  }
+
+  private tell<Type extends "passlens-render" | "passlens-change" | "passlens-error">(
+    type: Type,
+    detail: HTMLElementEventMap[Type]["detail"],
+  ): void {
+    this.host.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
+  }
+}
+
+async function fetchText(address: string): Promise<string> {
+  const response = await fetch(address).catch(() => undefined);
+  if (!response?.ok)
+    throw new Error(`${address} could not be loaded${response ? ` (${response.status})` : ""}.`);
+  return response.text();
+}

@@ -1,0 +1,101 @@
+// Queues requests for the worker, and replaces the worker when it traps or hangs.
+
+import type { Reply, Request } from "./protocol";
+import workerAddress from "./worker?worker&url";
+
+/** No call takes nearly this long on input within the limits. */
+const stuckSeconds = 60;
+
+interface Call {
+  request: Request;
+  signal: AbortSignal | undefined;
+  resolve: (value: unknown) => void;
+  reject: (reason: unknown) => void;
+}
+
+/** Why a call has no result: it was no longer wanted, or the worker was lost. */
+export class Abandoned extends Error {}
+
+export function ignoreAbandoned(error: unknown): void {
+  if (!(error instanceof Abandoned)) throw error;
+}
+
+export class Connection {
+  private worker: Worker | undefined;
+  private ready = false;
+  /** Calls wait here rather than in the worker's inbox, from where they could not be withdrawn. */
+  private waiting: Call[] = [];
+  private active: Call | undefined;
+  private watchdog: ReturnType<typeof setTimeout> | undefined;
+
+  /** After `onLost`, the next call starts a new worker, whose sessions are empty. */
+  constructor(private readonly onLost: (reason: string) => void) {}
+
+  send(request: Request, signal?: AbortSignal): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ request, signal, resolve, reject });
+      this.sendNext();
+    });
+  }
+
+  /** Resolves at a moment when nobody is waiting, which is the time for work that can wait. */
+  async idle(): Promise<void> {
+    do await new Promise((resolve) => setTimeout(resolve, 4));
+    while (this.active);
+  }
+
+  private sendNext(): void {
+    this.worker ??= this.startWorker();
+    while (this.ready && !this.active) {
+      const call = this.waiting.shift();
+      if (!call) return;
+      if (call.signal?.aborted) {
+        call.reject(new Abandoned());
+        continue;
+      }
+      this.active = call;
+      const stuck = `It gave no answer for ${stuckSeconds} seconds.`;
+      this.watchdog = setTimeout(() => this.lose(stuck), stuckSeconds * 1000);
+      this.worker.postMessage(call.request);
+    }
+  }
+
+  private startWorker(): Worker {
+    const worker = new Worker(workerScript(), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
+    worker.onerror = (event) => this.lose(event.message || "Its script could not be loaded.");
+    return worker;
+  }
+
+  private receive(reply: Reply): void {
+    if (reply.kind === "trap") {
+      this.lose(reply.message);
+      return;
+    }
+    if (reply.kind === "ready") this.ready = true;
+    else if (this.active?.signal?.aborted) this.active.reject(new Abandoned());
+    else this.active?.resolve(reply.value);
+    clearTimeout(this.watchdog);
+    this.active = undefined;
+    this.sendNext();
+  }
+
+  private lose(reason: string): void {
+    clearTimeout(this.watchdog);
+    this.worker?.terminate();
+    for (const call of [this.active, ...this.waiting]) call?.reject(new Abandoned());
+    this.worker = undefined;
+    this.ready = false;
+    this.active = undefined;
+    this.waiting = [];
+    this.onLost(reason);
+  }
+}
+
+/** A worker's script must have the page's origin, but it may import one that has another. */
+function workerScript(): string {
+  const address = new URL(workerAddress, import.meta.url);
+  if (address.origin === location.origin) return address.href;
+  const script = `import ${JSON.stringify(address.href)};`;
+  return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+}

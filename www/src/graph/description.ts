@@ -1,0 +1,37 @@
+// A diff in words, for those who cannot see the picture.
+
+import type { Scene, Status } from "../engine/protocol";
+
+const mostNamed = 6;
+
+export function describe({ name, blocks, edges, tally }: Scene): string {
+  const named = (status: Status) => {
+    const labels = blocks.filter((block) => block.status === status).map(({ label }) => label);
+    const more = labels.length > mostNamed ? ` and ${labels.length - mostNamed} more` : "";
+    return (
+      labels.length > 0 && `Blocks ${status}: ${labels.slice(0, mostNamed).join(", ")}${more}.`
+    );
+  };
+  const counted = (subject: string, counts: [string, number][]) => {
+    const parts = counts
+      .filter(([, count]) => count > 0)
+      .map(([kind, count]) => `${count} ${kind}`);
+    return parts.length > 0 && `${subject}: ${parts.join(", ")}.`;
+  };
+  const edgeCount = (status: Status): [string, number] => [
+    status,
+    edges.filter((edge) => edge.status === status).length,
+  ];
+  const kinds = ["added", "removed", "changed", "moved"] as const;
+  const sentences = [
+    named("added"),
+    named("removed"),
+    named("changed"),
+    counted("Edges", [edgeCount("added"), edgeCount("removed")]),
+    counted(
+      "Instructions",
+      kinds.map((kind) => [kind, tally[kind]]),
+    ),
+  ].filter(Boolean);
+  return `Graph of ${name}. ${sentences.join(" ") || "Nothing changed."}`;
+}

@@ -1,0 +1,59 @@
+// Whole pipelines to start from, and the way to try the present one in LLVM.
+
+import { useSignal } from "@preact/signals";
+import { ChevronDown } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { ignoreAbandoned } from "../../engine/client";
+import { typePipeline } from "../model/actions";
+import { rows } from "../model/input";
+import { catalog, engine } from "../model/results";
+import { printRows } from "../model/rows";
+import { CopyField } from "../widgets/copy";
+import { Popover } from "../widgets/popover";
+
+export function Presets() {
+  const button = (
+    <>
+      Presets
+      <ChevronDown />
+    </>
+  );
+  return (
+    <Popover label="Presets" button={button} width={460}>
+      {(close) => (
+        <>
+          <div class="menu">
+            {catalog.value?.presets.map(({ name, title, pipeline }) => (
+              <button
+                onClick={() => {
+                  typePipeline(name);
+                  close();
+                }}
+              >
+                <b>{title}</b> <small class="code">{pipeline.replaceAll(",", ", ")}</small>
+              </button>
+            ))}
+          </div>
+          <NearestCommand />
+        </>
+      )}
+    </Popover>
+  );
+}
+
+function NearestCommand() {
+  const passes = useSignal("");
+  useEffect(() => {
+    const ticked = printRows(rows.value?.filter((row) => row.ticked) ?? []);
+    engine
+      .call("nearestOptPasses", [ticked])
+      .then((found) => (passes.value = found ?? ""), ignoreAbandoned);
+  }, []);
+  if (!passes.value) return null;
+  return (
+    <div class="prose menu-footer">
+      <CopyField label="Nearest opt command" text={`opt -S -passes='${passes.value}' input.ll`} />
+      <small>Our passes are only named after LLVM's, so its result will differ.</small>
+    </div>
+  );
+}

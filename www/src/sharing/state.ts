@@ -1,0 +1,46 @@
+// All that the user has chosen, as links and drafts hold it.
+//
+// Links live for ever. A new field must be optional; any other change needs a new version, and a
+// migration from this one.
+
+import * as v from "valibot";
+
+export const formatVersion = 1;
+
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+const views = ["diff", "split", "before", "after", "text", "ir", "calls", "trace"] as const;
+const overlays = ["dominators", "postDominators", "frontier", "loops", "liveness"] as const;
+
+const schema = v.object({
+  text: v.string(),
+  /** A second text, to compare with the first in place of running passes. */
+  compare: v.optional(v.string()),
+  title: v.optional(v.string(), ""),
+  /** With the unticked passes. */
+  passes: v.optional(v.string(), ""),
+  /** Indices among the passes. */
+  unticked: v.optional(v.array(count), []),
+  options: v.optional(
+    v.object({
+      skipFrom: v.optional(v.string()),
+      skipAfter: v.optional(v.string()),
+      stopAfter: v.optional(count),
+      functions: v.optional(v.array(v.string()), []),
+      verifyEach: v.optional(v.boolean(), false),
+      honourOptnone: v.optional(v.boolean(), false),
+    }),
+    {},
+  ),
+  range: v.optional(v.object({ from: count, to: count })),
+  function: v.optional(v.string()),
+  view: v.optional(v.picklist(views), "diff"),
+  overlay: v.optional(v.picklist(overlays)),
+});
+
+export type State = v.InferOutput<typeof schema>;
+export type PartialState = v.InferInput<typeof schema>;
+
+/** Fills in what is left out. It throws if `data` is no state. */
+export function completeState(data: unknown): State {
+  return v.parse(schema, data);
+}
