@@ -51,7 +51,9 @@ test("passes toggle, the text is edited, and the link opens all that, under the 
   const before = requests.length;
   expect(requests.join()).not.toContain("editor");
   await page.getByRole("button", { name: "Edit" }).click();
-  await page.getByRole("textbox", { name: "IR input" }).fill(ir.replaceAll("next", "later"));
+  await page.getByRole("textbox", { name: "IR input" }).press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await page.keyboard.type("define void @f() { later: ret void }");
   await expect(block(page, "later")).toBeVisible();
   expect(requests.slice(before).join()).toContain("editor");
   expect(complaints).toEqual([]);
@@ -84,6 +86,24 @@ test("attributes choose the function, the view, the height and the source", asyn
   await expect(page.locator("svg").first()).toHaveAttribute("data-theme", "dark");
   await expect(page.getByRole("checkbox")).toHaveCount(0);
   expect((await page.locator("passlens-view").boundingBox())?.height).toBe(333);
+});
+
+test("a second text is compared with the first, here and in the playground", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const files = {
+    "index.html": embedding(view("", ir, ir.replace("mul", "add").replaceAll("next", "end"))),
+  };
+  await page.goto(await host(folder(files)));
+  const picture = page.getByRole("group", { name: "Graph of f. Blocks changed: entry." });
+  await expect(picture).toBeVisible();
+  await page.goto(
+    String(await page.getByRole("link", { name: "Open in Passlens" }).getAttribute("href")),
+  );
+  await expect(page.getByRole("textbox", { name: "After" })).toContainText("add i32");
+  await expect(picture).toBeVisible();
 });
 
 test("scripts set properties and hear events", async ({ page, folder, host }) => {

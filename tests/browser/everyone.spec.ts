@@ -111,7 +111,13 @@ hosts("the page and the embed work in Firefox", async ({ folder, host }) => {
   });
   try {
     const page = await (
-      await browser.newContext({ permissions: [], reducedMotion: null })
+      await browser.newContext({
+        permissions: [],
+        colorScheme: null,
+        contrast: null,
+        forcedColors: null,
+        reducedMotion: null,
+      })
     ).newPage();
     await page.goto(site());
     const removed = page.locator('g[data-block][data-status="removed"]');

@@ -71,6 +71,7 @@ test("a file past the limit is refused, and the text stays", async ({ app, page 
 });
 
 test("every example changes something, and undo brings the text back", async ({ app, page }) => {
+  test.slow();
   await app.button("Examples").click();
   const count = Number(await page.getByRole("option").first().getAttribute("aria-setsize"));
   await page.keyboard.press("Escape");

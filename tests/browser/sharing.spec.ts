@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { mergeTests } from "@playwright/test";
 import type { Page } from "@playwright/test";
 import { writeServiceWorker } from "../../www/tools/offline";
@@ -92,6 +92,31 @@ test("a link that cannot be opened says why, and the draft stays", async ({ app,
     await expect(page.getByRole("alert")).toContainText(message);
     await expect(app.editor).toContainText("@mine");
   }
+});
+
+test("a log survives a reload, and goes into a link without the other modes' texts", async ({
+  app,
+  page,
+  browser,
+}) => {
+  const dump = (pass: string, text: string) => `; *** IR Dump After ${pass} on f ***\n${text}\n`;
+  await app.paste(folding("secret"));
+  await app.open(
+    "passes.log",
+    Buffer.from(dump("FirstPass", ir) + dump("SecondPass", ir.replace("mul", "add"))),
+  );
+  await expect(page.getByText("SecondPass")).toBeVisible();
+  await saved(page, '"mode":"log"');
+  await page.reload();
+  await expect(page.getByText("SecondPass")).toBeVisible();
+  const link = await shared(app, "Link");
+  expect(String(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")))).not.toContain(
+    "secret",
+  );
+  const other = await browser.newPage();
+  await other.goto(link);
+  await expect(other.getByText("SecondPass")).toBeVisible();
+  await other.close();
 });
 
 test("a text that is too large for a link is refused", async ({ app, page }) => {

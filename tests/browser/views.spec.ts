@@ -69,7 +69,7 @@ test("thousands of functions are searched, with the changed ones marked", async 
   expect(await options.count()).toBeLessThan(60);
   await page.keyboard.press("Escape");
   await app.pick("Function", "idle2999");
-  await expect(app.picture).toHaveAccessibleName("Graph of idle2999");
+  await expect(app.picture).toHaveAccessibleName("Graph of idle2999. Nothing changed.");
   await expect(app.editor.getByText("@idle2999")).toBeInViewport();
 });
 

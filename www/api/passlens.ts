@@ -77,8 +77,11 @@ function withSession<T>(use: (session: Session) => T): T {
 
 /** Gives the session both versions, and tells where they are. */
 function prepare(session: Session, text: string, change: Change): Range {
+  if ("compare" in change) {
+    refuse(session.compare(text, change.compare).flatMap(({ notes }) => notes));
+    return { from: 0, to: 1 };
+  }
   refuse(session.read(text, false).notes);
-  if ("compare" in change) throw new PasslensError("COMPARE");
   const { rows, error } = session.parsePipeline(change.passes);
   refuse(error ? [error] : []);
   session.start(change.passes, {

@@ -99,8 +99,13 @@ impl Registry {
 
 pub(super) fn nearest<T: AsRef<str>>(name: &str, known: impl Iterator<Item = T>) -> Option<String> {
     let name: String = name.to_lowercase().chars().take(64).collect();
-    let scored = known.map(|own| (strsim::jaro_winkler(&name, own.as_ref()), own));
-    scored
+    // A slip of one key counts for more than any other likeness.
+    let score = |own: &str| {
+        let is_slip = strsim::osa_distance(&name, own) == 1;
+        strsim::jaro_winkler(&name, own) + f64::from(u8::from(is_slip))
+    };
+    known
+        .map(|own| (score(own.as_ref()), own))
         .filter(|(score, _)| *score > 0.7)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, own)| own.as_ref().to_owned())

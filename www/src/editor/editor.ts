@@ -161,6 +161,6 @@ function basics(label: string): Extension {
     highlighting,
     search({ top: true }),
     keymap.of([...defaultKeymap, ...searchKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": label }),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
   ];
 }

@@ -12,7 +12,8 @@ try {
   const query = new URLSearchParams(location.search);
   if (isLink(location.hash)) {
     const state = await fromFragment(location.hash);
-    Object.assign(view, { text: state.text, compare: state.compare, function: state.function });
+    const [text, compare] = state.mode === "compare" ? state.compared : [state.text];
+    Object.assign(view, { text, compare, function: state.function });
     view.setAttribute("passes", state.passes);
     view.setAttribute("unticked", state.unticked.join(" "));
     view.setAttribute("view", state.view);

@@ -10,6 +10,7 @@ import { describe } from "../graph/description";
 import { layouts, loadDrawing } from "../graph/drawing";
 import { Viewport } from "../graph/viewport";
 import { toFragment } from "../sharing/link";
+import type { PartialState } from "../sharing/state";
 import { Chrome, styleSheet } from "./chrome";
 
 import { themeAround, watchTheme } from "./theme";
@@ -93,8 +94,11 @@ export class Widget {
   private async render(signal: AbortSignal): Promise<void> {
     const { host, engine, chrome } = this;
     const text = (await this.load("src")) ?? host.text;
-    await this.read(text, signal);
-    const range = await this.runPasses(signal);
+    const other = (await this.load("compare-src")) ?? host.compare;
+    if (this.editor && this.editor.text() !== text) this.editor.replace(text);
+    const range = await (other === undefined
+      ? this.runPasses(text, signal)
+      : this.compare(text, other, signal));
     const functions = await engine.call("functions", [range], signal);
     const name =
       host.function ?? (functions.find(({ status }) => status !== "same") ?? functions[0])?.name;
@@ -107,13 +111,11 @@ export class Widget {
     chrome.showProblem(undefined);
     this.mount(drawing.scene);
     await this.viewport.show(drawing);
-    const state = {
-      text,
-      passes: host.passes,
-      unticked: [...this.unticked],
-      function: name,
-      view: host.view,
-    };
+    const input: PartialState =
+      other === undefined
+        ? { text, passes: host.passes, unticked: [...this.unticked] }
+        : { mode: "compare", compared: [text, other] };
+    const state = { ...input, function: name, view: host.view };
     const fragment = await toFragment(state).catch(() => undefined);
     signal.throwIfAborted();
     chrome.link.hidden = fragment === undefined;
@@ -137,7 +139,6 @@ export class Widget {
   private async read(text: string, signal: AbortSignal): Promise<void> {
     if (text === this.known.text) return;
     this.known.text = undefined;
-    if (this.editor && this.editor.text() !== text) this.editor.replace(text);
     const { notes } = await this.engine.call("read", [text, false], signal);
     this.editor?.showNotes(notes);
     const error = notes.find(({ severity }) => severity === "error");
@@ -145,7 +146,16 @@ export class Widget {
     this.known.text = text;
   }
 
-  private async runPasses(signal: AbortSignal): Promise<Range> {
+  /** Faulty texts are drawn too, with their faults marked. */
+  private async compare(before: string, after: string, signal: AbortSignal): Promise<Range> {
+    this.chrome.showPasses([], this.unticked, true);
+    const [reading] = await this.engine.call("compare", [before, after], signal);
+    this.editor?.showNotes(reading?.notes ?? []);
+    return { from: 0, to: 1 };
+  }
+
+  private async runPasses(text: string, signal: AbortSignal): Promise<Range> {
+    await this.read(text, signal);
     const { passes, fixed } = this.host;
     const { rows, error } = await this.engine.call("parsePipeline", [passes], signal);
     if (error) throw new Error(`In the passes: ${error.message}`);

@@ -12,6 +12,14 @@ interface Stored {
   state: unknown;
 }
 
+export interface Log {
+  name: string;
+  blob: Blob;
+}
+
+/** A larger log came from a file, which the user still has. */
+export const mostLogBytes = 32 << 20;
+
 const store = createStore("passlens", "drafts");
 const key = (link: string | undefined) => `v${formatVersion}.${link ? "from-link" : "own"}`;
 
@@ -26,9 +34,25 @@ export async function loadDraft(link: string | undefined): Promise<State | undef
 }
 
 /** Whether it was saved. */
-export async function saveDraft(link: string | undefined, state: State): Promise<boolean> {
+export function saveDraft(link: string | undefined, state: State): Promise<boolean> {
+  return save(key(link), { link, state } satisfies Stored);
+}
+
+/** A log is stored on its own, so that it is not written again with every click. */
+export function saveLog(link: string | undefined, log: Log | undefined): Promise<boolean> {
+  return save(`${key(link)}.log`, log && log.blob.size <= mostLogBytes ? { link, log } : undefined);
+}
+
+export async function loadLog(link: string | undefined): Promise<Log | undefined> {
+  const stored = await get<{ link?: string; log: Log }>(`${key(link)}.log`, store).catch(
+    () => undefined,
+  );
+  return stored?.link === link ? stored?.log : undefined;
+}
+
+async function save(name: string, value: unknown): Promise<boolean> {
   try {
-    await set(key(link), { link, state } satisfies Stored, store);
+    await set(name, value, store);
     return true;
   } catch {
     return false;

@@ -12,9 +12,11 @@ const views = ["diff", "split", "before", "after", "text", "ir", "calls", "trace
 const overlays = ["dominators", "postDominators", "frontier", "loops", "liveness"] as const;
 
 const schema = v.object({
-  text: v.string(),
-  /** A second text, to compare with the first in place of running passes. */
-  compare: v.optional(v.string()),
+  mode: v.optional(v.picklist(["passes", "compare", "log"]), "passes"),
+  /** The input of each mode: the text that passes run on, the texts before and after, and a log. */
+  text: v.optional(v.string(), ""),
+  compared: v.optional(v.tuple([v.string(), v.string()]), ["", ""]),
+  log: v.optional(v.string()),
   title: v.optional(v.string(), ""),
   /** With the unticked passes. */
   passes: v.optional(v.string(), ""),
@@ -35,6 +37,11 @@ const schema = v.object({
   function: v.optional(v.string()),
   view: v.optional(v.picklist(views), "diff"),
   overlay: v.optional(v.picklist(overlays)),
+  /** Whether the function is run, and on what. */
+  running: v.optional(v.boolean(), false),
+  call: v.optional(
+    v.object({ function: v.string(), arguments: v.optional(v.array(v.string())), seed: count }),
+  ),
 });
 
 export type State = v.InferOutput<typeof schema>;

@@ -4,7 +4,7 @@ import { outcome } from "../model/results";
 import { Popover } from "../widgets/popover";
 
 export function OptionsButton() {
-  const inUse = Object.values(options.value).filter((value) =>
+  const inUse = Object.values<unknown>(options.value).filter((value) =>
     Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false,
   ).length;
   const button = (

@@ -6,9 +6,9 @@ import { useEffect } from "preact/hooks";
 import { ignoreAbandoned } from "../../engine/client";
 import type { Format } from "../../engine/protocol";
 import { download, rasterise } from "../../sharing/files";
-import { LinkError, toFragment } from "../../sharing/link";
-import { tab } from "../model/input";
-import { currentState } from "../model/persistence";
+import type { LinkError } from "../../sharing/link";
+import { mode, tab } from "../model/input";
+import { currentLink } from "../model/persistence";
 import { engine, range, subject } from "../model/results";
 import { theme } from "../model/theme";
 import { CopyField } from "../widgets/copy";
@@ -31,7 +31,7 @@ export function ShareButton() {
 function Share() {
   const fragment = useSignal<string | LinkError | undefined>(undefined);
   useEffect(() => {
-    toFragment(currentState()).then(
+    currentLink().then(
       (made) => (fragment.value = made),
       (error: unknown) => (fragment.value = error as LinkError),
     );
@@ -51,7 +51,7 @@ function Share() {
   return (
     <div class="prose">
       <CopyField label="Link" text={link ?? ""} />
-      <CopyField label="Frame for another page" text={markup} />
+      {mode.value !== "log" && <CopyField label="Frame for another page" text={markup} />}
       <small>
         The link holds your IR and all your choices after its #, which browsers send to no server. A
         page that allows scripts can use <a href="manual/embedding.html">the element</a> instead of
