@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { firefox } from "@playwright/test";
 import type { Page } from "@playwright/test";
+import { launch } from "puppeteer-core";
 import { findFirefox } from "../../www/tools/system";
 import { embedding, test as hosts, site, view } from "./hosts";
 import { expect, test } from "./playground";
@@ -103,30 +103,18 @@ test.describe(() => {
   });
 });
 
+// Playwright drives only its own build of Firefox, and Puppeteer drives any.
 hosts("the page and the embed work in Firefox", async ({ folder, host }) => {
-  const browser = await firefox.launch({
-    channel: "moz-firefox",
-    executablePath: findFirefox(),
-    args: [],
-  });
+  const browser = await launch({ browser: "firefox", executablePath: findFirefox() });
   try {
-    const page = await (
-      await browser.newContext({
-        permissions: [],
-        colorScheme: null,
-        contrast: null,
-        forcedColors: null,
-        reducedMotion: null,
-      })
-    ).newPage();
+    const [page, removed] = [await browser.newPage(), 'g[data-block][data-status="removed"]'];
     await page.goto(site());
-    const removed = page.locator('g[data-block][data-status="removed"]');
-    await expect(removed.first()).toBeAttached();
-    await page.getByRole("checkbox", { name: "mem2reg" }).uncheck();
-    await page.getByRole("checkbox", { name: "simplifycfg" }).uncheck();
-    await expect(removed).toHaveCount(0);
+    await page.waitForSelector(removed);
+    for (const pass of ["sccp", "simplifycfg"]) await page.click(`input[aria-label="${pass}"]`);
+    await page.waitForSelector(removed, { hidden: true });
     await page.goto(await host(folder({ "index.html": embedding(view('passes="simplifycfg"')) })));
-    await expect(removed).toHaveAttribute("data-block", "next");
+    const block = await page.waitForSelector(`passlens-view >>> ${removed}`);
+    expect(await block?.evaluate((element) => element.textContent)).toContain("merged into entry");
   } finally {
     await browser.close();
   }

@@ -35,7 +35,7 @@ const hasStarted = signal(false);
 
 /** A link holds only the input of the mode on screen, so that it gives nothing else away. */
 export async function currentLink(): Promise<string> {
-  const { text, compared, title, ...choices } = currentState();
+  const { text, compared, title, ...choices } = { ...currentState(), function: functionName.value };
   if (choices.mode === "passes") return toFragment({ ...choices, text, title });
   if (choices.mode === "compare") return toFragment({ ...choices, compared });
   const log = logSource.value;
@@ -68,7 +68,7 @@ function currentState(): State {
     unticked: pipeline.unticked,
     range: pipeline.range,
     options: options.value,
-    function: chosenFunction.value ?? functionName.peek(),
+    function: chosenFunction.value,
     view: tab.value,
     overlay: overlayKind.value,
   };
