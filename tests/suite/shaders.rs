@@ -1,7 +1,7 @@
 //! Shaders under passes, judged by `spirv-val` and by their results.
 
 use fastrand::Rng;
-use passlens::interpreter::{Buffer, Ending, Options, dispatch};
+use passlens::interpreter::{Buffer, Checker, Ending, Options, Scope, Verdict, dispatch};
 use passlens::ir::{Dialect, Module};
 use passlens::manager::{PassKind, Pipeline, Runner};
 use passlens::spirv::{read_binary, write_binary};
@@ -87,5 +87,67 @@ fn random_shaders_stay_valid_and_give_what_rust_gives() {
                 .unwrap_or_else(|error| panic!("{error}: {}", context()));
             assert_eq!(results(&again, &source, expected.len()), expected, "{}", context());
         }
+    }
+}
+
+#[test]
+fn buffers_are_laid_out_as_their_decorations_say() {
+    let values = [3, -9, -77, 0, 1000];
+    let mixed = |value: i32| match value < -50 {
+        true => value << 27 >> 28,
+        false => {
+            (value * 3).clamp(-20, 20) + 31 - (value ^ value >> 31).leading_zeros() as i32
+                + value.count_ones() as i32
+                + value.abs() % 7
+        }
+    };
+    let results =
+        values.iter().zip([10, -1].iter().cycle()).map(|(value, scale)| mixed(*value) * scale + 6);
+    let expected: Vec<u32> =
+        [1, 2, 100, 5 * 100 + 4].into_iter().chain(results).map(i32::cast_unsigned).collect();
+    let binary = spirv_tools::compile(include_str!("../shaders/integers.comp"), "comp", &[]);
+    for pipeline in ["", "default"] {
+        let module = transformed(&read_binary(&binary).into_result().unwrap(), pipeline);
+        let contents = [[&[1, 2, 100, 0][..], &values].concat(), vec![10, 0, 0, 0, -1]];
+        let mut buffers = [0, 1].map(|binding| Buffer {
+            set: 0,
+            binding,
+            words: contents[binding as usize].iter().map(|word| *word as u32).collect(),
+        });
+        let execution = dispatch(
+            &module,
+            module.find("main").unwrap(),
+            [3, 1, 1],
+            &mut buffers,
+            &Options::default(),
+        )
+        .unwrap();
+        assert_eq!(
+            (execution.ending, &buffers[0].words),
+            (Ending::Returned("void".into()), &expected)
+        );
+    }
+}
+
+#[test]
+fn a_planted_miscompile_of_a_shader_is_caught() {
+    let [right, wrong] = ["OpReturnValue %j", "OpReturnValue %i"]
+        .map(|own| passlens_tests::module(&crate::spirv::SHADER.replace("OpReturnValue %j", own)));
+    let verdict = |after: &Module| {
+        Checker::new(&right, after, Scope::Module).check(right.find("main").unwrap())
+    };
+    assert!(matches!(verdict(&transformed(&right, "default")), Verdict::Agrees(_)));
+    assert!(matches!(verdict(&wrong), Verdict::Differs(_)));
+}
+
+#[test]
+fn a_pass_that_does_not_apply_says_why() {
+    for info in passlens::passes::registry()
+        .passes()
+        .filter(|info| !info.dialects.contains(&Dialect::Spirv))
+    {
+        let timeline = passlens_tests::record(crate::spirv::SHADER, info.name);
+        let reason = timeline.steps()[0].skipped.as_deref().unwrap_or_default();
+        assert!(reason.starts_with("it does not apply to SPIR-V: "), "{}: {reason}", info.name);
     }
 }

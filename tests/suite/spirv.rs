@@ -260,6 +260,11 @@ fn exercise(module: passlens::ir::Module) {
         .run(&mut timeline)
         .unwrap_or_else(|failure| panic!("{failure}\n{}", passlens::print(&module)));
     _ = (passlens::print(&result), write_binary(&result));
+    let checker =
+        passlens::interpreter::Checker::new(&module, &result, passlens::interpreter::Scope::Module);
+    let mut options = passlens::interpreter::Options::default();
+    (options.steps, options.memory, options.stub_calls) = (2000, 1 << 20, true);
+    module.find("main").inspect(|main| _ = checker.run(*main, &[], &options));
     let comparison = passlens::diff::Comparison::new(&timeline, 0..timeline.row_count());
     for diff in timeline
         .functions()

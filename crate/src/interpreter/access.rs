@@ -114,7 +114,17 @@ impl Machine<'_> {
                 declared.definition(&declared.globals[&global.id].0).and_then(|own| own.id(1));
             let size = size_of(&program.module, variable.value_type)? as usize;
             return initial.map_or(Ok(()), |id| {
-                encode(program, variable.value_type, &program.declared(id, 0)?, &mut bytes[..size])
+                let value = super::spirv::fitted(
+                    &program.module,
+                    program.declared(id, 0)?,
+                    variable.value_type,
+                )?;
+                encode(
+                    program,
+                    variable.value_type,
+                    &value,
+                    &mut bytes[..size.min(global.size as usize)],
+                )
             });
         }
         let initializer = variable.and_then(|variable| variable.initializer);

@@ -18,6 +18,15 @@ impl Machine<'_> {
         types: [Type; 2],
         operands: &[Datum],
     ) -> Running<Datum> {
+        fitted(&self.program.module, self.perform(operation, types, operands)?, types[1])
+    }
+
+    fn perform(
+        &mut self,
+        operation: &Operation,
+        types: [Type; 2],
+        operands: &[Datum],
+    ) -> Running<Datum> {
         let (module, title) = (&self.program.module, operation.title());
         match (title, operands) {
             _ if operation.ends_block
@@ -99,10 +108,10 @@ impl Machine<'_> {
                     &operands[usize::from(name == "OpCopyObject")..],
                     &mut self.doubt,
                 )?;
-                return self.store(address, ty, &new).map(|()| old);
+                return self.store(address, ty, &fitted(module, new, ty)?).map(|()| old);
             }
         };
-        self.store(address, ty, &stored).map(|()| Datum::ZERO)
+        self.store(address, ty, &fitted(module, stored, ty)?).map(|()| Datum::ZERO)
     }
 }
 
@@ -154,8 +163,30 @@ impl Program {
             }
             name => return unsupported(format!("the instruction {name}")),
         };
+        let value = fitted(module, value, ty)?;
         self.specialised.borrow_mut().insert(id.into(), value.clone());
         Ok(value)
+    }
+}
+
+/// The verifier does not check the types of opaque instructions, so their results are checked here.
+pub(super) fn fitted(module: &Module, value: Datum, ty: Type) -> Running<Datum> {
+    fn fits(module: &Module, value: &Datum, ty: Type) -> bool {
+        let member_fits = |(part, index)| {
+            module.context().member_type(ty, index).is_some_and(|ty| fits(module, part, ty))
+        };
+        match module.context().member_count(ty) {
+            Some(count) => {
+                value.parts().len() as u64 == count
+                    && value.parts().iter().zip(0..).all(member_fits)
+            }
+            None => !matches!(value, Datum::Parts(_)),
+        }
+    }
+    if fits(module, &value, ty) {
+        Ok(value)
+    } else {
+        unsupported("an instruction whose operands do not fit its type")
     }
 }
 
@@ -181,6 +212,9 @@ fn compute_operation(
     };
     let mut lanewise = |title: &str, opcode: Option<Opcode>, operands: &[&Datum], to: Type| {
         let (from, to) = (datum::scalar(module, from)?, datum::scalar(module, to)?);
+        if operands.iter().any(|operand| !operand.lane(0).parts().is_empty()) {
+            return unsupported(format!("the instruction {title}"));
+        }
         compute::lanes(operands, &mut |words| {
             let bits: Vec<u128> = words.iter().map(|word| word.bits).collect();
             let outcome = match (opcode, from, to) {
