@@ -163,8 +163,12 @@ impl Verifier<'_> {
             format!("the {} of {}", construct.kind.title(), self.say.block(construct.header))
         };
         let Some(header) = constructs.header_of(target) else {
-            return match inside {
-                Some(own) if constructs.around(target) != inside => Err(format!(
+            return match (inside, constructs.around(target)) {
+                (None, Some(other)) => Err(format!(
+                    "expected a way into {} through its header, found a branch to {name}",
+                    title(other)
+                )),
+                (Some(own), around) if around != inside => Err(format!(
                     "expected a way out of {} through its merge block, found a branch to {name}",
                     title(own)
                 )),
