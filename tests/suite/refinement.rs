@@ -5,7 +5,7 @@ use passlens_tests::programs::program;
 use passlens_tests::{module, oracle};
 
 const DECLARATIONS: &str = "@public = global i32 0\n@line = constant [3 x i8] c\"%d\\00\"\n\
-    declare void @effect(i32)\ndeclare void @touch(ptr)\ndeclare i32 @pure(i32) memory(none)\n\
+    declare void @effect(i32)\ndeclare void @touch(ptr)\ndeclare void @needs(ptr nonnull noundef)\ndeclare i32 @pure(i32) memory(none)\n\
     declare i32 @printf(ptr, ...)\n";
 
 /// Each body is of `i32 @f(i32 %x, i32 %y, ptr %p, ptr %q)`, and its result is `%r`.
@@ -87,6 +87,10 @@ fn refinements_agree() {
         ),
         ("%d = udiv i32 %x, %y; %r = add i32 %x, 0", X),
         ("%m = alloca i32; %r = load i32, ptr %m", X),
+        (
+            "%c = icmp eq i32 %x, 0; %s = select i1 %c, ptr null, ptr %p; call void @needs(ptr %s); %r = add i32 %x, 0",
+            "call void @needs(ptr %p); %r = add i32 %x, 0",
+        ),
         ("%s = shl i32 %x, %y; %r = freeze i32 %s", "%m = and i32 %y, 31; %r = shl i32 %x, %m"),
         ("%v = load i32, ptr %p; store i32 %v, ptr %p; %r = add i32 %x, 0", X),
         (

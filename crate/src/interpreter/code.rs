@@ -110,15 +110,14 @@ impl Code {
                         edges.len() - 1
                     })
                 });
-                let arguments =
-                    instruction.call_site().into_iter().flat_map(|site| &site.arguments);
+
                 steps.push(Step {
                     id,
                     operands: instruction.operands.iter().map(|value| operand(*value)).collect(),
                     slot: slots[id],
                     edges: successors.collect(),
                     promise: Contract::of_result(module, &instruction),
-                    arguments: arguments.map(|own| Contract::of(context, *own)).collect(),
+                    arguments: Contract::of_arguments(module, &instruction),
                     intrinsic: module.intrinsic(&instruction),
                     operation: Operation::new(module, instruction.clone(), &|value| {
                         function.type_of(value, context)

@@ -51,6 +51,22 @@ impl Contract {
         contract
     }
 
+    /// Each with what the callee declares of it.
+    pub fn of_arguments(module: &Module, call: &Instruction) -> Box<[Contract]> {
+        let declared = module.callee(call).map_or(&[][..], |callee| callee.parameters());
+        let contracts =
+            call.call_site().into_iter().flat_map(|site| &site.arguments).enumerate().map(
+                |(index, own)| {
+                    let mut contract = Contract::of(module.context(), *own);
+                    declared.get(index).inspect(|parameter| {
+                        contract.add_attributes(module.context(), parameter.attributes)
+                    });
+                    contract
+                },
+            );
+        contracts.collect()
+    }
+
     fn add_attributes(&mut self, context: &Context, attributes: Attributes) {
         for attribute in context.all_attributes(attributes) {
             let key = context.text(attribute.key);

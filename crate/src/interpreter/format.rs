@@ -76,7 +76,10 @@ impl Machine<'_> {
                         )?,
                     )
                 }
-                b'p' => ("0x", format!("{:x}", argument(self)?).into()),
+                b'p' => {
+                    self.doubt = Some(super::compute::PLACEMENT);
+                    ("0x", format!("{:x}", argument(self)?).into())
+                }
                 b'd' | b'i' | b'u' | b'x' | b'X' | b'o' => {
                     directive.integer(conversion, argument(self)? as u64)
                 }

@@ -261,6 +261,13 @@ impl<'a> Machine<'a> {
         let type_of =
             |index: usize| code.function.type_of(call.arguments()[index], program.module.context());
         let callee = program.statics.get(&address).map(|global| global.id);
+        let declared = callee.and_then(|id| program.module.function(id)).map(|own| own.convention);
+        if declared
+            .zip(call.call_site())
+            .is_some_and(|(declared, site)| declared != site.convention)
+        {
+            self.doubt = Some("a call with another convention than its callee's");
+        }
         let Some(callee) = callee.and_then(|id| program.code(id)).transpose()? else {
             let types: SmallVec<[Type; 8]> = (0..arguments.len()).map(type_of).collect();
             return self.call_outside(step, address, &types, &arguments).map(Some);
@@ -348,9 +355,14 @@ impl<'a> Machine<'a> {
     fn accessed(&mut self, step: &Step, index: usize) -> Running<u64> {
         let instruction = &*step.operation.instruction;
         let address = self.defined(self.operand(step, index)?, "the address")? as u64;
-        if let Some(align) =
-            instruction.access().align.filter(|own| !address.is_multiple_of(own.bytes()))
-        {
+        let ty = if index == 1 { step.operation.operand_type } else { instruction.ty };
+        let is_plain = matches!(instruction.opcode, Opcode::Load | Opcode::Store)
+            && !self.program.module.is_spirv();
+        let align = instruction
+            .access()
+            .align
+            .or_else(|| self.program.module.alignment(ty).filter(|_| is_plain));
+        if let Some(align) = align.filter(|own| !address.is_multiple_of(own.bytes())) {
             if !self.options.allow_misaligned {
                 return undefined(format!("the address is not aligned to {} bytes", align.bytes()));
             }
