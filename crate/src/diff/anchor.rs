@@ -14,6 +14,9 @@ const KIND_BITS: u32 = 2;
 /// Tells what only the version before has from what a separately read version after has.
 const MARK: u64 = 1 << 63;
 
+/// Tells the line of a SPIR-V header's merge from the block that it belongs to.
+const MERGE: u64 = 1 << 62;
+
 impl From<Entity> for Anchor {
     fn from(entity: Entity) -> Anchor {
         match entity {
@@ -39,13 +42,17 @@ impl Anchor {
         Anchor(self.0 | MARK)
     }
 
+    pub(super) fn of_merge(self) -> Anchor {
+        Anchor(self.0 | MERGE)
+    }
+
     pub(super) fn unmarked(self) -> Anchor {
         Anchor(self.0 & !MARK)
     }
 
     /// Check it with [`crate::ir::Function::contains`] before use.
     pub fn entity(self) -> Option<Entity> {
-        let payload = self.0 >> KIND_BITS;
+        let payload = (self.0 & !MERGE) >> KIND_BITS;
         match self.0 % (1 << KIND_BITS) {
             0 => Some(Entity::Instruction(KeyData::from_ffi(payload).into())),
             1 => Some(Entity::Block(KeyData::from_ffi(payload).into())),

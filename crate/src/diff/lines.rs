@@ -96,18 +96,18 @@ impl<'a> LineComparer<'a> {
         lines
     }
 
-    /// A SPIR-V header's merge, which is a part of the block and so has its anchor.
+    /// A SPIR-V header's merge, which is no instruction but a part of the block.
     fn merge(&mut self, blocks: [Option<BlockId>; 2]) -> Option<LineDiff> {
         let listings = [BEFORE, AFTER].map(|side| {
             let ((version, printer), block) = self.sides[side].as_mut().zip(blocks[side])?;
             printer.merge(version.function, version.function[block].merge.as_ref()?);
             Some(printer.take())
         });
-        let anchor = match blocks[AFTER] {
+        let anchor: Anchor = match blocks[AFTER] {
             Some(new) => Entity::from(new).into(),
             None => self.pairing.anchor_before(blocks[BEFORE]?.into()),
         };
-        listings.iter().any(Option::is_some).then(|| self.line(anchor, listings, 0))
+        listings.iter().any(Option::is_some).then(|| self.line(anchor.of_merge(), listings, 0))
     }
 
     fn instructions(&self, side: usize, block: Option<BlockId>) -> Vec<InstId> {

@@ -72,6 +72,12 @@ impl Verifier<'_> {
                 };
                 verdict.unwrap_or_else(|message| self.fault(function.terminator(block), message));
             }
+            if targets.is_empty() && constructs.is_in_continue(block) {
+                self.fault(
+                    function.terminator(block),
+                    "expected every way through a continue construct to end at its back edge",
+                );
+            }
             self.check_choice(block, &constructs, &mut chosen);
         }
         for &header in constructs.order() {
@@ -143,6 +149,10 @@ impl Verifier<'_> {
             Err(format!(
                 "expected one back edge to {name}, but {} has one too",
                 self.say.block(other)
+            ))
+        } else if block != header && constructs.inside(header) == own {
+            Err(format!(
+                "expected the loop at {name} to be one block, since it is its own continue target"
             ))
         } else if constructs.inside(block) != own && constructs.around(block) != own {
             Err(format!("expected the back edge to {name} at the end of its continue construct"))
