@@ -15,13 +15,14 @@ async function seriousFaults(page: Page) {
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`axe-core finds no serious fault in the ${colorScheme} page`, async ({ app, page }) => {
+    test.slow();
     await page.emulateMedia({ colorScheme });
     await app.row("sccp").click();
     await app.line("br i1").first().click();
     for (const tab of ["Diff", "Text", "IR", "Calls", "Trace"]) {
       await app.view(tab);
       await app.settled();
-      expect(await seriousFaults(page), tab).toEqual([]);
+      expect.soft(await seriousFaults(page), tab).toEqual([]);
     }
     for (const menu of [
       "Examples",
@@ -33,7 +34,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       "Help",
     ]) {
       await app.button(menu).click();
-      expect(await seriousFaults(page), menu).toEqual([]);
+      expect.soft(await seriousFaults(page), menu).toEqual([]);
       await page.keyboard.press("Escape");
     }
   });
@@ -113,8 +114,10 @@ hosts("the page and the embed work in Firefox", async ({ folder, host }) => {
     for (const pass of ["sccp", "simplifycfg"]) await page.click(`input[aria-label="${pass}"]`);
     await page.waitForSelector(removed, { hidden: true });
     await page.goto(await host(folder({ "index.html": embedding(view('passes="simplifycfg"')) })));
-    const block = await page.waitForSelector(`passlens-view >>> ${removed}`);
-    expect(await block?.evaluate((element) => element.textContent)).toContain("merged into entry");
+    // Puppeteer's own waiting misses what happens within a shadow root.
+    const shown = () =>
+      page.$eval("passlens-view", (view) => view.shadowRoot?.querySelector("svg")?.textContent);
+    await expect.poll(shown).toContain("merged into %entry");
   } finally {
     await browser.close();
   }

@@ -15,7 +15,7 @@ export const site = () => String(process.env.PASSLENS_URL);
 
 interface Fixtures {
   /** A new folder outside the checkout, with these files. */
-  folder: (files?: Record<string, string>) => string;
+  folder: (files?: Record<string, string | Buffer>) => string;
   /** Serves a folder, and gives its address. */
   host: (folder: string, headers?: Record<string, string>) => Promise<string>;
 }

@@ -1,7 +1,7 @@
 // The page as the tests see it. Every test also fails on a page error or a request to elsewhere.
 
 import { test as base, expect } from "@playwright/test";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 
 export { expect };
 
@@ -77,6 +77,18 @@ export class Playground {
     const chooser = this.page.waitForEvent("filechooser");
     await this.button("Open").click();
     await (await chooser).setFiles({ name, mimeType: "text/plain", buffer });
+  }
+
+  async drop(name: string, content: Buffer, target: Locator = this.editor) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.from(bytes)], name));
+        return transfer;
+      },
+      [name, [...content]] as const,
+    );
+    await target.dispatchEvent("drop", { dataTransfer });
   }
 
   /** Opens a searchable menu and takes the first match. */

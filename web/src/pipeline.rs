@@ -1,13 +1,14 @@
 //! The registry and pipelines, as lists for a page to show.
 
 use passlens::analysis;
+use passlens::ir::Dialect;
 use passlens::limits::INPUT_BYTES;
 use passlens::manager::{PassKind, Pipeline, PipelineNode, Registry};
 
 use crate::input::Text;
 use crate::types::{Catalog, Group, Level, ParsedPipeline, ParsedRow, PassEntry, Preset};
 
-pub(crate) fn catalog(registry: &Registry) -> Catalog {
+pub(crate) fn catalog(registry: &Registry, dialect: Dialect) -> Catalog {
     let passes = registry.passes().map(|pass| PassEntry {
         name: pass.name.into(),
         description: pass.description.into(),
@@ -15,6 +16,7 @@ pub(crate) fn catalog(registry: &Registry) -> Catalog {
         analysis: pass.kind == PassKind::Analysis,
         skippable: pass.skippable,
         example: pass.example.map(Into::into),
+        objection: pass.objection_to(dialect),
     });
     let presets = registry.presets().iter().map(|preset| Preset {
         name: preset.name.into(),
@@ -22,6 +24,7 @@ pub(crate) fn catalog(registry: &Registry) -> Catalog {
         pipeline: preset.pipeline.into(),
     });
     Catalog {
+        dialect: dialect.title().into(),
         passes: passes.collect(),
         presets: presets.collect(),
         input_limit: INPUT_BYTES,

@@ -105,7 +105,8 @@ impl Session {
     }
 
     pub fn catalog(&self) -> Ts<Catalog> {
-        out(pipeline::catalog(&self.registry))
+        let dialect = self.input.as_ref().map(|input| input.module.flavour().dialect);
+        out(pipeline::catalog(&self.registry, dialect.unwrap_or_default()))
     }
 
     /// The rules that the markup of `shell` and `lines` relies on.
@@ -119,6 +120,7 @@ impl Session {
         let (input, reading) = Input::read(text);
         let drawn = reading.errors == 0 || accept_errors || self.input.is_none();
         if drawn {
+            self.registry.set_dialect(input.module.flavour().dialect);
             self.input = Some(Rc::new(input));
             self.inputs_read += 1;
         }

@@ -1,8 +1,9 @@
-//! The methods by which JavaScript gives a session two texts or a pass log.
+//! The methods by which JavaScript gives a session two texts, a pass log or a binary.
 
 use std::rc::Rc;
 
 use passlens::log::{LogError, LogReader};
+use passlens::spirv::Assembly;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::log::LogView;
 use crate::session::{Session, out};
 use crate::story::Story;
 use crate::texts::Texts;
-use crate::types::{Location, LogRow, LogSummary, Reading};
+use crate::types::{Disassembly, Location, LogRow, LogSummary, Reading};
 
 #[wasm_bindgen]
 impl Session {
@@ -27,6 +28,13 @@ impl Session {
     pub fn locate_compared(&self, side: usize, offset: u32) -> Option<Ts<Location>> {
         let Some(Story::Texts(texts)) = &self.story else { return None };
         texts.locate(side, offset).map(out)
+    }
+
+    pub fn disassemble(&self, binary: &[u8]) -> Ts<Disassembly> {
+        out(match Assembly::decode(binary) {
+            Ok(assembly) => Disassembly { text: Some(assembly.to_string()), problem: None },
+            Err(error) => Disassembly { text: None, problem: Some(error.message) },
+        })
     }
 
     #[wasm_bindgen(js_name = isLog)]

@@ -51,6 +51,13 @@ pub struct Reading {
     pub log: bool,
 }
 
+/// A SPIR-V binary as assembly, or else what is wrong with it and at which word.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Disassembly {
+    pub text: Option<String>,
+    pub problem: Option<String>,
+}
+
 /// What stands at an offset of the text.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Location {
@@ -61,6 +68,8 @@ pub struct Location {
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Catalog {
+    /// That of the session's module, as people write it. The presets are for it.
+    pub dialect: String,
     pub passes: Vec<PassEntry>,
     pub presets: Vec<Preset>,
     /// In bytes.
@@ -76,6 +85,8 @@ pub struct PassEntry {
     pub analysis: bool,
     pub skippable: bool,
     pub example: Option<String>,
+    /// Why it does not apply to the catalog's dialect.
+    pub objection: Option<String>,
 }
 
 #[derive(Debug, Serialize, Tsify)]

@@ -51,7 +51,7 @@ export class Editor {
         history(),
         keymap.of([...historyKeymap, ...lintKeymap]),
         linkedLine,
-        placeholder(listeners.hint ?? "Paste LLVM IR here, or drop a .ll file."),
+        placeholder(listeners.hint ?? "Paste LLVM IR or SPIR-V here, or drop a file."),
         // The page opens a dropped file in place of the text; the editor would insert it.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
         EditorView.updateListener.of(({ docChanged, changes, transactions, state }) => {

@@ -1,40 +1,17 @@
-// Colours LLVM IR. No token spans lines, so only the lines in view are ever looked at.
+// Colours IR. Each line stands alone, so only the lines in view are ever looked at.
 
 import { RangeSetBuilder } from "@codemirror/state";
 import type { Line } from "@codemirror/state";
 import { Decoration, ViewPlugin } from "@codemirror/view";
 import type { DecorationSet, EditorView, ViewUpdate } from "@codemirror/view";
+import { tokens } from "./tokens";
 
-const name = String.raw`(?:[-\w$.]+|"[^"]*")`;
-const patterns = {
-  comment: ";.*",
-  label: String.raw`(?<=^[-+~<> ]{0,2})${name}:(?=\s|$)`,
-  string: `c?"[^"]*"?`,
-  local: `%${name}`,
-  global: `[@$]${name}`,
-  metadata: String.raw`[!#][-\w$.]*`,
-  literal: String.raw`-?\b\d[\w.+]*|\b(?:true|false|null|none|undef|poison|zeroinitializer)\b`,
-  type: String.raw`\b(?:i\d+|ptr|void|half|b?float|double|fp128|x86_\w+|label|token|metadata)\b`,
-  // Known by its place, so that next year's instructions are coloured too.
-  opcode: String.raw`(?<=^[-+~<> \t]{0,12}(?:%${name} = )?(?:(?:must|no)?tail )?)[a-z_]\w*`,
-  keyword: String.raw`[a-zA-Z_][\w.]*`,
-};
-const token = new RegExp(
-  Object.values(patterns)
-    .map((pattern) => `(${pattern})`)
-    .join("|"),
-  "g",
-);
-const marks = Object.keys(patterns).map((kind) => Decoration.mark({ class: `token-${kind}` }));
 /** A table of data can fill a line of megabytes. */
 const longestColoured = 2000;
 
 export const highlighting = decorateVisibleLines((line, builder) => {
-  const text = line.text.slice(0, longestColoured);
-  for (const match of text.matchAll(token)) {
-    const mark = marks[match.indexOf(match[0], 1) - 1];
-    const from = line.from + match.index;
-    if (mark) builder.add(from, from + match[0].length, mark);
+  for (const { kind, from, to } of tokens(line.text.slice(0, longestColoured))) {
+    builder.add(line.from + from, line.from + to, Decoration.mark({ class: `token-${kind}` }));
   }
 });
 

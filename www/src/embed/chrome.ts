@@ -65,6 +65,15 @@ export class Chrome {
     }
   }
 
+  /** For each pass, why it does not apply to the text. */
+  showObjections(objections: (string | undefined)[]): void {
+    for (const [index, pass] of this.passes.querySelectorAll<HTMLElement>(":scope > *").entries()) {
+      const objection = objections[index];
+      pass.title = objection ? `Skipped, as ${objection}` : "";
+      pass.toggleAttribute("data-skipped", objection !== undefined);
+    }
+  }
+
   showFunctions(all: FunctionEntry[], chosen: string | undefined): void {
     const options = all.map(({ name, status }) =>
       make(

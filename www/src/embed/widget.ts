@@ -10,6 +10,7 @@ import { describe } from "../graph/description";
 import { layouts, loadDrawing } from "../graph/drawing";
 import { Viewport } from "../graph/viewport";
 import { toFragment } from "../sharing/link";
+import { readSource } from "../sharing/source";
 import type { PartialState } from "../sharing/state";
 import { Chrome, styleSheet } from "./chrome";
 
@@ -131,7 +132,7 @@ export class Widget {
   private async load(attribute: string): Promise<string | undefined> {
     const address = this.host.getAttribute(attribute);
     if (address === null) return undefined;
-    const text = this.fetched.get(address) ?? fetchText(address);
+    const text = this.fetched.get(address) ?? fetchText(address, this.engine);
     this.fetched.set(address, text);
     return text;
   }
@@ -160,10 +161,14 @@ export class Widget {
     const { rows, error } = await this.engine.call("parsePipeline", [passes], signal);
     if (error) throw new Error(`In the passes: ${error.message}`);
     const unticked = this.host.getAttribute("unticked")?.match(/\d+/g)?.map(Number) ?? [];
-    const given = JSON.stringify([passes, unticked]);
+    const given = JSON.stringify([rows.map(({ text }) => text), unticked]);
     if (given !== this.known.passes) this.unticked = new Set(unticked);
     [this.known.passes, this.rows] = [given, rows];
+    const catalog = await this.engine.call("catalog", [], signal);
     this.chrome.showPasses(rows, this.unticked, fixed);
+    this.chrome.showObjections(
+      rows.map((row) => catalog.passes.find(({ name }) => name === row.name)?.objection),
+    );
     const options = {
       skip: [...this.unticked],
       functions: [],
@@ -232,9 +237,9 @@ export class Widget {
   }
 }
 
-async function fetchText(address: string): Promise<string> {
+async function fetchText(address: string, engine: Engine): Promise<string> {
   const response = await fetch(address).catch(() => undefined);
   if (!response?.ok)
     throw new Error(`${address} could not be loaded${response ? ` (${response.status})` : ""}.`);
-  return response.text();
+  return readSource(address, await response.blob(), engine);
 }

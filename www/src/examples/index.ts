@@ -6,6 +6,8 @@ import earlyReturn from "./early-return.ll?raw";
 import inlining from "./inlining.ll?raw";
 import intoSsa from "./into-ssa.ll?raw";
 import optimism from "./optimism.ll?raw";
+import shaderReturn from "./shader-return.spvasm?raw";
+import tensorGraph from "./tensor-graph.spvasm?raw";
 
 export interface Example {
   title: string;
@@ -50,6 +52,19 @@ const stories: Example[] = [
     pipeline: "cgscc(inline,function(sccp,simplifycfg)),globaldce",
     function: "score",
     tab: "calls",
+  },
+  {
+    title: "A shader that returns early",
+    summary: "SPIR-V: a return inside two loops becomes one break for each loop.",
+    text: shaderReturn,
+    pipeline: "single-return",
+    function: "factor",
+  },
+  {
+    title: "A graph of tensors",
+    summary: "SPIR-V: dead and repeated nodes leave an SPV_ARM_graph dataflow graph.",
+    text: tensorGraph,
+    pipeline: "dce,gvn",
   },
 ];
 

@@ -6,6 +6,7 @@ import type { Edit } from "../../editor/editor";
 import { ignoreAbandoned } from "../../engine/client";
 import type { Note } from "../../engine/protocol";
 import type { Example } from "../../examples";
+import { readSource, SourceError } from "../../sharing/source";
 import { chooseFunction, noOptions, options, rearrange, rows, selection, source } from "./input";
 import { chooseMode, mode, tab } from "./input";
 import { catalog, details, engine, reading } from "./results";
@@ -95,16 +96,17 @@ export function openFile(file: File): void {
 }
 
 export function readFile(file: File, use: (text: string) => void): void {
+  refusal.value = undefined;
   const limit = catalog.value?.inputLimit ?? Infinity;
   if (file.size > limit) {
     const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20)} MB`;
     refusal.value = `${file.name} has ${megabytes(file.size)}; the limit is ${megabytes(limit)}.`;
     return;
   }
-  const reader = new FileReader();
-  reader.onload = () => use(reader.result as string);
-  reader.onerror = () => (refusal.value = `${file.name} could not be read.`);
-  reader.readAsText(file);
+  readSource(file.name, file, engine).then(use, (error: unknown) => {
+    if (error instanceof SourceError) refusal.value = error.message;
+    else ignoreAbandoned(error);
+  });
 }
 
 export function replaceText(name: string, text: string): void {

@@ -1,5 +1,6 @@
 // Where an opened or dropped file goes.
 
+import { isBinary } from "../../sharing/source";
 import { openFile, readFile } from "./actions";
 import { replaceSide } from "./compare";
 import type { Side } from "./compare";
@@ -21,9 +22,12 @@ export async function openFiles(files: File[], side?: Side): Promise<void> {
       second.lastModified < first.lastModified ? [second, first] : [first, second];
     openSide(0, older);
     openSide(1, newer);
-  } else if (mode.value === "log" || (await isLog(first))) openLog(first.name, first);
+  } else if (await isLog(first)) openLog(first.name, first);
   else if (mode.value === "compare") openSide(side ?? (compared.value[0] ? 1 : 0), first);
-  else openFile(first);
+  else {
+    chooseMode("passes");
+    openFile(first);
+  }
 }
 
 function openSide(side: Side, file: File): void {
@@ -32,6 +36,11 @@ function openSide(side: Side, file: File): void {
 
 /** If that cannot be told, the file is opened as IR, which says what is wrong. */
 async function isLog(file: File): Promise<boolean> {
-  const start = file.slice(0, sniffedBytes).text();
-  return start.then((text) => engine.call("isLog", [text])).catch(() => false);
+  try {
+    const start = new Uint8Array(await file.slice(0, sniffedBytes).arrayBuffer());
+    if (isBinary(file.name, start)) return false;
+    return mode.value === "log" || (await engine.call("isLog", [new TextDecoder().decode(start)]));
+  } catch {
+    return false;
+  }
 }

@@ -44,8 +44,6 @@ export function query<T>(load: Parameters<typeof resource<T>>[0]) {
   return resource<T>((signal) => (generation.value >= 0 ? load(signal) : undefined));
 }
 
-export const catalog = query((signal) => engine.call("catalog", [], signal));
-
 export const reading = query(async (signal) => {
   if (!source.value) return;
   const { text, acceptErrors } = source.value;
@@ -57,6 +55,12 @@ export const reading = query(async (signal) => {
 export const moduleKey = computed(() => {
   const { module, worker } = reading.value ?? {};
   return module !== undefined && worker === generation.value ? `${worker}.${module}` : undefined;
+});
+
+/** It follows the module, since passes and presets depend on its dialect. */
+export const catalog = query(async (signal) => {
+  const module = moduleKey.value;
+  return { ...(await engine.call("catalog", [], signal)), module };
 });
 
 export const progress = signal<Progress>();

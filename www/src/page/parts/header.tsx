@@ -136,7 +136,8 @@ function Help() {
       <pre>
         clang -S -emit-llvm -fno-discard-value-names a.c{"\n"}
         rustc --emit=llvm-ir a.rs{"\n"}
-        llvm-dis a.bc
+        llvm-dis a.bc{"\n"}
+        glslang -V a.comp -o a.spv
       </pre>
       <h3>Keys</h3>
       <dl class="shortcuts">

@@ -2,7 +2,8 @@ import { CircleAlert, TriangleAlert } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note, Reading } from "../../engine/protocol";
 import { editor, editorFolded, goToNote, title } from "../model/actions";
-import { reading } from "../model/results";
+import { source } from "../model/input";
+import { catalog, reading } from "../model/results";
 import { PaneHeading, plural } from "../widgets/small";
 
 const mostListed = 50;
@@ -16,6 +17,7 @@ export function InputPane() {
       <PaneHeading title="Input" folded={editorFolded}>
         <NoteBadges reading={reading.value} />
         <span class="quiet clipped">{title.value}</span>
+        {Boolean(source.value?.text) && <span class="badge quiet">{catalog.value?.dialect}</span>}
       </PaneHeading>
       <div ref={host} class="editor" />
       <NoteList reading={reading.value} onPick={goToNote} />

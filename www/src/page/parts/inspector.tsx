@@ -81,6 +81,7 @@ function Remarks({ row, list }: { row: number; list: Remark[] }) {
   return (
     <Card label="Remarks" title={text ?? ""} onClose={() => (remarksClosed.value = true)}>
       <p class="quiet">{entry?.description}</p>
+      {entry?.objection && <p class="objection">Skipped, as {entry.objection}.</p>}
       <ul class="remarks">
         {list.slice(0, mostListed).map(({ kind, message, anchor }) => (
           <li class={kind}>

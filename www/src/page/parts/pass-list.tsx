@@ -83,6 +83,7 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
       data-key={row.key}
       data-chosen={chosen}
       data-ticked={row.ticked}
+      data-applies={!entry?.objection}
       data-dragged={dragged.value === row.key}
       style={{ "--depth": row.groups.length }}
       onKeyDown={onKeyDown}
@@ -95,12 +96,21 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
         title={required ? "This pass cannot be skipped" : undefined}
         onChange={() => (rows.value = list.with(index, { ...row, ticked: !row.ticked }))}
       />
-      <button class="pass-name" aria-pressed={chosen} title={entry?.description} onClick={choose}>
+      <button
+        class="pass-name"
+        aria-pressed={chosen}
+        title={entry?.objection ? `Skipped, as ${entry.objection}` : entry?.description}
+        onClick={choose}
+      >
         <code>
           {row.name}
           <span class="quiet">{row.text.slice(row.name.length)}</span>
         </code>
-        <Effect row={row} />
+        {entry?.objection ? (
+          <span class="counts quiet">not for {catalog.value?.dialect}</span>
+        ) : (
+          <Effect row={row} />
+        )}
       </button>
       <VerdictBadge verdict={verdicts.value.get(row.key)} range={{ from: index, to: index + 1 }} />
       <button

@@ -1,6 +1,7 @@
 import { signal, useSignal } from "@preact/signals";
 import { Plus } from "lucide-preact";
 import { useMemo } from "preact/hooks";
+import type { PassEntry } from "../../engine/protocol";
 import { appendPass, pipelineError, typePipeline } from "../model/actions";
 import { rows } from "../model/input";
 import { catalog, outcome } from "../model/results";
@@ -11,6 +12,7 @@ import { duration, PaneHeading } from "../widgets/small";
 import { OptionsButton } from "./options";
 import { PassList } from "./pass-list";
 import { Presets } from "./presets";
+import { sentence } from "./verdict";
 
 export const pipelineFolded = signal(false);
 
@@ -39,9 +41,10 @@ export function PipelinePane({ height }: { height: string | undefined }) {
 function AddPass() {
   const choices = useMemo(() => {
     const { passes = [] } = catalog.value ?? {};
+    const rank = (pass: PassEntry) => (pass.objection ? 2 : Number(pass.analysis));
     return passes
       .map((pass) => ({ ...pass, kind: pass.analysis ? "analysis" : pass.level }))
-      .sort((a, b) => Number(a.kind === "analysis") - Number(b.kind === "analysis"));
+      .sort((a, b) => rank(a) - rank(b));
   }, [catalog.value]);
   const button = (
     <>
@@ -57,13 +60,15 @@ function AddPass() {
           items={choices}
           texts={({ name, description }) => [name, description]}
           rowHeight={48}
-          render={({ name, description, kind }) => (
+          render={({ name, description, kind, objection }) => (
             <div class="two-lines">
               <span>
-                <b class="code">{name}</b>
-                <i>{kind}</i>
+                <b class={objection ? "code quiet" : "code"}>{name}</b>
+                <i>{objection ? `not for ${catalog.value?.dialect ?? ""}` : kind}</i>
               </span>
-              <small title={description}>{description}</small>
+              <small title={objection ?? description}>
+                {objection ? sentence(objection.replace(/^.*?: /, "")) : description}
+              </small>
             </div>
           )}
           onPick={({ name }) => {

@@ -34,7 +34,7 @@ export function Presets() {
               </button>
             ))}
           </div>
-          <NearestCommand />
+          {catalog.value?.dialect === "LLVM IR" && <NearestCommand />}
         </>
       )}
     </Popover>

@@ -3,6 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { Download, Link } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { isAssembly } from "../../editor/tokens";
 import { ignoreAbandoned } from "../../engine/client";
 import type { Format } from "../../engine/protocol";
 import { download, rasterise } from "../../sharing/files";
@@ -99,7 +100,7 @@ export function ExportButton() {
 async function saveIr(): Promise<void> {
   const text = range.value && (await engine.call("print", [undefined, range.value.to]));
   if (text === undefined) return;
-  download(text.startsWith("; SPIR-V") ? "result.spvasm" : "result.ll", new Blob([text]));
+  download(isAssembly(text) ? "result.spvasm" : "result.ll", new Blob([text]));
 }
 
 async function savePicture(kind: "svg" | "png" | "dot"): Promise<void> {

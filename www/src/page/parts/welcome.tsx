@@ -12,8 +12,15 @@ export function Welcome() {
   return (
     <div class="empty prose">
       <h3>There is no function to draw yet</h3>
-      <p>Paste LLVM IR into the editor, or drop a file anywhere. These commands write one:</p>
-      <pre>clang -S -emit-llvm -fno-discard-value-names a.c{"\n"}rustc --emit=llvm-ir a.rs</pre>
+      <p>
+        Paste LLVM IR or SPIR-V into the editor, or drop a file anywhere. These commands write one:
+      </p>
+      <Commands
+        groups={{
+          LLVM: ["clang -S -emit-llvm -fno-discard-value-names a.c", "rustc --emit=llvm-ir a.rs"],
+          "SPIR-V": ["glslang -V a.comp -o a.spv"],
+        }}
+      />
     </div>
   );
 }
@@ -29,10 +36,7 @@ function ForTexts() {
             "clang -S -emit-llvm -Xclang -disable-O0-optnone a.c -o before.ll",
             "opt -S -load-pass-plugin=./Mine.so -passes=mine before.ll -o after.ll",
           ],
-          "SPIR-V": [
-            "spirv-dis a.spv -o before.spvasm",
-            "spirv-opt -O a.spv -o - | spirv-dis - -o after.spvasm",
-          ],
+          "SPIR-V": ["glslang -V a.comp -o before.spv", "spirv-opt -O before.spv -o after.spv"],
         }}
       />
       <button class="button outlined" onClick={() => compareTexts(exampleBefore, exampleAfter)}>

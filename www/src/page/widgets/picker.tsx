@@ -70,16 +70,14 @@ export function Picker<T>(props: Props<T>) {
       </label>
       <div
         ref={list}
+        id={id}
+        role="listbox"
+        aria-label="Matches"
         class="picker-list"
         style={{ maxHeight: `${tallest}px` }}
         onScroll={(event) => setScrolled(event.currentTarget.scrollTop)}
       >
-        <div
-          id={id}
-          role="listbox"
-          aria-label="Matches"
-          style={{ height: `${matches.length * rowHeight}px` }}
-        >
+        <div role="presentation" style={{ height: `${matches.length * rowHeight}px` }}>
           {shown.map((item, offset) => (
             <div
               key={first + offset}
@@ -96,8 +94,8 @@ export function Picker<T>(props: Props<T>) {
             </div>
           ))}
         </div>
-        {matches.length === 0 && <p class="picker-empty">Nothing matches.</p>}
       </div>
+      {matches.length === 0 && <p class="picker-empty">Nothing matches.</p>}
       {footer && <div class="picker-footer">{footer}</div>}
     </>
   );

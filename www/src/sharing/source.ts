@@ -1,0 +1,33 @@
+// The text of a file of IR, which may be a SPIR-V binary.
+
+import type { Engine } from "../engine/client";
+
+const magic = 0x07230203;
+
+/** Says what is wrong with a file, in a sentence that names it. */
+export class SourceError extends Error {}
+
+/** A binary becomes assembly. Text may be UTF-8, or UTF-16 with a byte-order mark. */
+export async function readSource(name: string, blob: Blob, engine: Engine): Promise<string> {
+  const buffer = await blob.arrayBuffer().catch(() => {
+    throw new SourceError(`${name} could not be read.`);
+  });
+  const bytes = new Uint8Array(buffer);
+  if (!isBinary(name, bytes)) return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const { text, problem } = await engine.call("disassemble", [bytes]);
+  if (text === undefined) throw new SourceError(`${name}, ${problem ?? ""}.`);
+  return text;
+}
+
+/** By its magic number or, where that is damaged, by its name and by not being text. */
+export function isBinary(name: string, start: Uint8Array): boolean {
+  const word = new DataView(Uint8Array.from([0, 1, 2, 3], (at) => start[at] ?? 0).buffer);
+  if (word.getUint32(0) === magic || word.getUint32(0, true) === magic) return true;
+  const isText = encodingOf(start) !== "utf-8" || start.subarray(0, 20).every((byte) => byte > 8);
+  return /\.spv$/i.test(name) && !isText;
+}
+
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+}
