@@ -126,3 +126,15 @@ fn options_choose_what_runs() {
         assert!(is_removed(flags), "{flags}");
     }
 }
+
+#[test]
+fn fold_shortens_pictures_and_leaves_json_whole() {
+    let chain: String = (0..9).map(|at| format!("b{at}: br label %b{}\n", at + 1)).collect();
+    let text = format!("define void @f() {{ {chain} b9: %dead = add i8 1, 2  ret void }}");
+    let output = |flags: &str| passlens(&format!("diff - -p dce {flags}"), text.as_bytes()).1;
+    for format in ["--format svg", "--format dot"] {
+        assert!(output(&format!("{format} --fold")).contains("8 unchanged blocks"), "{format}");
+        assert!(!output(format).contains("unchanged"), "{format}");
+    }
+    assert_eq!(output("--format json --layout --fold"), output("--format json --layout"));
+}

@@ -75,6 +75,8 @@ test("thousands of functions are searched, with the changed ones marked", async 
 
 test("a large function opens on its first change, with text only in view", async ({ app }) => {
   await app.open("large.ll", Buffer.from(diamonds("large", 900, [400, 800]) + declarations));
+  await expect(app.block("side400")).toBeInViewport();
+  await app.button("Fold").click();
   await expect(app.picture.locator("g[data-block]")).toHaveCount(1801);
   await expect(app.block("side400")).toBeInViewport();
   await expect(app.block("side400")).toContainText("@use(i32 -400)");

@@ -2,6 +2,7 @@
 
 mod analyses;
 mod files;
+mod folding;
 mod graphs;
 mod interpreter;
 mod lineage;

@@ -16,7 +16,7 @@ const SHOWN_EVENTS: usize = 50;
 
 pub(crate) const SIDES: [Side; 2] = [Side::Before, Side::After];
 
-/// How often each block and each edge of the picture ran, by its index.
+/// How often each block and each edge of the whole diff ran, by its index.
 struct Counts {
     blocks: Vec<u64>,
     edges: Vec<u64>,
@@ -63,16 +63,16 @@ impl Drawing {
             runs: runs.iter().zip(SIDES).map(|(run, side)| describe(run, pair, side)).collect(),
             verdict: Some(verdict.into()),
             paths: Paths {
-                unified: path(&old, &new),
-                before: path(&old, &old),
-                after: path(&new, &new),
+                unified: self.fold_overlay(path(&old, &new)),
+                before: self.fold_overlay(path(&old, &old)),
+                after: self.fold_overlay(path(&new, &new)),
             },
             ..trial
         })
     }
 
     fn counts(&self, run: &interpreter::Execution, pair: &FunctionPair, side: Side) -> Counts {
-        let (diff, key) = (self.picture.diff(), |block| pair.anchor(side, block).0);
+        let (diff, key) = (&self.whole, |block| pair.anchor(side, block).0);
         let blocks: BTreeMap<_, _> =
             run.blocks.iter().map(|(block, count)| (key(*block), *count)).collect();
         let edges: BTreeMap<_, _> =

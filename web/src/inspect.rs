@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 
 use passlens::analysis::{Analyses, CallGraph, Subject};
-use passlens::diff::{Anchor, LineDiff, LineStatus, Side, Status};
+use passlens::diff::{Anchor, Side, Status};
 use passlens::ir::{BlockId, Entity, GlobalId};
-use passlens::render::View;
 
 use crate::drawing::Drawing;
 use crate::execution::SIDES;
 use crate::run::Run;
 use crate::story::Story;
-use crate::types::{Details, Event, Place, anchor_text};
+use crate::types::{Details, Event, anchor_text};
 
 impl Drawing {
     /// None if no version of the function has it.
@@ -28,15 +27,10 @@ impl Drawing {
 
     /// The block or line after this one in the order of the text, or before it. Without one, the first or the last.
     pub fn neighbour(&self, anchor: Option<Anchor>, forward: bool) -> Option<Anchor> {
-        let blocks =
-            self.picture.diff().blocks.iter().filter(|block| self.view.shows(block.status));
+        let blocks = self.whole.blocks.iter().filter(|block| self.view.shows(block.status));
         let mut all: Vec<Anchor> = blocks
             .flat_map(|block| {
-                let lines = block.lines.iter().filter(|line| match self.view {
-                    View::Before => line.before.is_some(),
-                    View::After => line.after.is_some(),
-                    View::Unified => line.status != LineStatus::MovedOut,
-                });
+                let lines = block.lines.iter().filter(|line| self.counts_line(line));
                 std::iter::once(block.anchor).chain(lines.map(|line| line.anchor))
             })
             .collect();
@@ -53,7 +47,7 @@ impl Drawing {
         let mut details =
             Details { scene: self.id, anchor: anchor_text(anchor), ..Details::default() };
         let Some(pair) = &self.pair else {
-            let block = &self.picture.diff().blocks[found?.0.block];
+            let block = found?.block;
             let function = block.after.clone().or(block.before.clone());
             let is_listed = |name: &String| self.story.pair(name, self.range).is_some();
             return Some(Details {
@@ -71,7 +65,7 @@ impl Drawing {
         let name = pair.module(side).context().bare_name(function.name_of(entity));
         let line = found
             .as_ref()
-            .and_then(|(_, line)| *line)
+            .and_then(|found| found.line)
             .and_then(|line| line.after.as_ref().or(line.before.as_ref()));
         (details.title, details.facts) = match (line, entity) {
             (_, Entity::Block(_)) => (format!("{name}:"), self.edge_facts(anchor)),
@@ -81,7 +75,7 @@ impl Drawing {
                 vec![self.uses(anchor)],
             ),
         };
-        details.place = found.map(|(place, _)| place);
+        details.place = found.map(|found| found.place);
         match (&self.story, &self.function) {
             (Story::Texts(texts), _) => {
                 for ((input, own), word) in
@@ -110,7 +104,7 @@ impl Drawing {
         })?;
         let anchor = Anchor::from(entity);
         let found = self.find(anchor);
-        let line = found.as_ref().and_then(|(_, line)| *line);
+        let line = found.as_ref().and_then(|found| found.line);
         let text = line.and_then(|line| line.after.as_ref().or(line.before.as_ref()));
         let name = input.module.context().bare_name(first.name_of(entity));
         let title = match (text, entity) {
@@ -145,7 +139,7 @@ impl Drawing {
             anchor: anchor_text(anchor),
             title,
             facts,
-            place: found.map(|(place, _)| place),
+            place: found.map(|found| found.place),
             span: span.map(|span| input.text.span(span)),
             line: span.map(|span| input.text.line_number(span.start)),
             events,
@@ -190,7 +184,7 @@ impl Drawing {
 
     fn inspect_function(&self, run: &Run, id: GlobalId) -> Option<Details> {
         let anchor = Anchor::from(id);
-        let (place, _) = self.find(anchor)?;
+        let place = self.find(anchor)?.place;
         let graph = Analyses::default().get::<CallGraph>(Subject::of_module(&run.input.module));
         let (callers, callees) = (graph.callers(id).count(), graph.callees(id).count());
         let span = run.input.module.global(id).map(|global| global.header().span);
@@ -220,22 +214,9 @@ impl Drawing {
         })
     }
 
-    /// The block of this anchor, or else its line. A moved line counts where it went.
-    pub fn find(&self, anchor: Anchor) -> Option<(Place, Option<&LineDiff>)> {
-        self.picture.diff().blocks.iter().enumerate().find_map(|(index, block)| {
-            if block.anchor == anchor {
-                return Some((self.place(index, None), None));
-            }
-            let is_it =
-                |line: &LineDiff| line.anchor == anchor && line.status != LineStatus::MovedOut;
-            let line = block.lines.iter().position(is_it)?;
-            Some((self.place(index, Some(line)), Some(&block.lines[line])))
-        })
-    }
-
     fn uses(&self, anchor: Anchor) -> String {
         let mut counts = [0; 2];
-        for line in self.picture.diff().blocks.iter().flat_map(|block| &block.lines) {
+        for line in self.whole.blocks.iter().flat_map(|block| &block.lines) {
             for (count, side) in counts.iter_mut().zip([&line.before, &line.after]) {
                 let tokens = side.iter().flat_map(|side| &side.tokens);
                 let mentions = tokens.filter(|token| token.target == Some(anchor)).count();
@@ -247,7 +228,7 @@ impl Drawing {
     }
 
     fn edge_facts(&self, anchor: Anchor) -> Vec<String> {
-        let diff = self.picture.diff();
+        let diff = &self.whole;
         let counts = [Status::Added, Status::Removed].map(|absent| {
             let present = diff.edges.iter().filter(|edge| edge.status != absent);
             present.filter(|edge| diff.blocks[edge.to].anchor == anchor).count()

@@ -1,6 +1,6 @@
 //! Turns what the analyses know into arrows, tints and tags on a drawing's blocks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use passlens::analysis::{Analyses, CallGraph, Subject};
 use passlens::diff::{self, Anchor, BlockFacts, Side};
@@ -30,9 +30,8 @@ impl Drawing {
         let side = if view == View::Before { Side::Before } else { Side::After };
         // The analyses know only the version's own names for things.
         let own = |anchor| pair.entity(side, anchor).map(Anchor::from);
-        let blocks = &self.picture.diff().blocks;
-        let chosen = selected.and_then(|anchor| self.find(anchor)).map(|(place, _)| place.block);
-        let chosen = chosen.and_then(|index| own(blocks[index].anchor));
+        let blocks = &self.whole.blocks;
+        let chosen = selected.and_then(|anchor| own(self.find(anchor)?.block.anchor));
         let facts = pair.function(side).map_or(Vec::new(), |(function, _)| {
             diff::overlay(pair.module(side), function, |block| {
                 kind == OverlayKind::Liveness
@@ -58,22 +57,46 @@ impl Drawing {
                 painter.liveness(selected.and_then(own).filter(|own| Some(*own) != chosen))
             }
         };
-        Overlay { caption: format!("{side:?}: {caption}"), ..painter.overlay }
+        self.fold_overlay(Overlay { caption: format!("{side:?}: {caption}"), ..painter.overlay })
+    }
+
+    /// From the indices of the whole diff to those of the picture. A fold takes the first tint
+    /// of any block in it, and no tag, which would be true of one block only.
+    pub fn fold_overlay(&self, overlay: Overlay) -> Overlay {
+        let is_fold = |block: usize| self.picture.diff().blocks[block].anchor.is_fold();
+        let mut tinted = BTreeSet::new();
+        let marks = overlay.marks.into_iter().filter_map(|mark| {
+            let block = self.block_homes[mark.block];
+            if !is_fold(block) {
+                return Some(Mark { block, ..mark });
+            }
+            let is_first = mark.tone.is_some() && tinted.insert(block);
+            is_first.then(|| Mark { block, tone: mark.tone, text: String::new() })
+        });
+        let homes = |(from, to): (usize, usize)| (self.block_homes[from], self.block_homes[to]);
+        let links: BTreeSet<_> = overlay.links.into_iter().map(homes).collect();
+        let edges = overlay.edges.into_iter();
+        Overlay {
+            caption: overlay.caption,
+            marks: marks.collect(),
+            links: links.into_iter().filter(|(from, to)| from != to).collect(),
+            edges: edges.filter_map(|(edge, tone)| Some((self.edge_homes[edge]?, tone))).collect(),
+        }
     }
 
     fn components(&self, module: &Module) -> Overlay {
         let graph = Analyses::default().get::<CallGraph>(Subject::of_module(module));
-        let blocks = self.picture.diff().blocks.iter().enumerate();
+        let blocks = self.whole.blocks.iter().enumerate();
         let recursive = blocks
             .filter(|(_, block)| block.anchor.global().is_some_and(|id| graph.is_recursive(id)));
         let mark = |(block, _)| Mark { block, tone: Some(Tone::Medium), text: String::new() };
-        Overlay {
+        self.fold_overlay(Overlay {
             caption: "SCCs are numbered in the order of the visit, callees first. \
                       Those with a cycle are shaded."
                 .into(),
             marks: recursive.map(mark).collect(),
             ..Overlay::default()
-        }
+        })
     }
 }
 

@@ -219,17 +219,14 @@ impl Session {
         function: Option<String>,
         range: Ts<Range>,
         view: Ts<View>,
+        folding: Option<Ts<Folding>>,
     ) -> Checked<Option<Ts<Scene>>> {
         let (range, view) = (range.to_rust()?, view.to_rust()?);
         let Some(story) = &self.story else { return Ok(None) };
-        let kept = self.drawings.iter().position(|drawing| {
-            drawing.story.is(story) && drawing.function == function && drawing.range == range
-        });
+        let folding = folding.map(|own| own.to_rust()).transpose()?;
         self.drawings_made += 1;
-        let drawing = match kept {
-            Some(index) => Some(self.drawings.remove(index)),
-            None => Drawing::new(self.drawings_made, story.clone(), function, range),
-        };
+        let drawing =
+            Drawing::new(self.drawings_made, story, function, range, folding, &mut self.drawings);
         let Some(mut drawing) = drawing else { return Ok(None) };
         drawing.view = view.into();
         let scene = drawing.scene();
@@ -255,10 +252,10 @@ impl Session {
         theme: Ts<Theme>,
     ) -> Checked<Option<String>> {
         let (format, view, theme) = (format.to_rust()?, view.to_rust()?, theme.to_rust()?);
-        Ok(self.drawing(scene).map(|Drawing { picture, .. }| match format {
+        Ok(self.drawing(scene).map(|Drawing { picture, whole, .. }| match format {
             Format::Svg => picture.svg(view.into(), theme.into()),
             Format::Dot => render::dot(picture.diff()),
-            Format::Text => render::text(picture.diff()),
+            Format::Text => render::text(whole),
         }))
     }
 
@@ -291,6 +288,14 @@ impl Session {
 
     pub fn inspect(&self, scene: u32, anchor: &str) -> Option<Ts<Details>> {
         self.drawing(scene)?.inspect(parse_anchor(anchor)?).map(out)
+    }
+
+    pub fn search(&self, scene: u32, query: &str) -> Vec<Ts<Match>> {
+        self.drawing(scene).iter().flat_map(|drawing| drawing.search(query)).map(out).collect()
+    }
+
+    pub fn place(&self, scene: u32, anchor: &str) -> Option<Ts<Place>> {
+        Some(out(self.drawing(scene)?.find(parse_anchor(anchor)?)?.place))
     }
 
     pub fn neighbour(&self, scene: u32, anchor: Option<String>, forward: bool) -> Option<String> {

@@ -17,6 +17,9 @@ const MARK: u64 = 1 << 63;
 /// Tells the line of a SPIR-V header's merge from the block that it belongs to.
 const MERGE: u64 = 1 << 62;
 
+/// Tells a fold from the first block or line in it.
+const FOLD: u64 = 1 << 61;
+
 impl From<Entity> for Anchor {
     fn from(entity: Entity) -> Anchor {
         match entity {
@@ -44,6 +47,20 @@ impl Anchor {
 
     pub(super) fn of_merge(self) -> Anchor {
         Anchor(self.0 | MERGE)
+    }
+
+    pub(super) fn of_fold(self) -> Anchor {
+        Anchor(self.0 | FOLD)
+    }
+
+    /// Whether it stands for several unchanged blocks or lines of a [`super::Folded`].
+    pub fn is_fold(self) -> bool {
+        self.0 & FOLD != 0
+    }
+
+    /// The first block or line of a fold. Any other anchor is its own.
+    pub fn first_in_fold(self) -> Anchor {
+        Anchor(self.0 & !FOLD)
     }
 
     pub(super) fn unmarked(self) -> Anchor {

@@ -8,6 +8,7 @@ mod compare;
 mod content;
 mod dataflow;
 mod edges;
+mod folding;
 mod lineage;
 mod lines;
 mod matcher;
@@ -19,6 +20,7 @@ mod pairing;
 mod structure;
 
 pub use anchor::Anchor;
+pub use folding::Folded;
 pub use matching::Matching;
 pub use model::*;
 pub use overlay::{BlockFacts, overlay};

@@ -23,6 +23,11 @@ fn write_graph(out: &mut String, diff: &GraphDiff) -> Result {
     writeln!(out, "  node [shape=box, fontname=monospace, fontsize=10];")?;
     writeln!(out, "  edge [fontname=monospace, fontsize=9];")?;
     for (index, block) in diff.blocks.iter().enumerate() {
+        if block.anchor.is_fold() {
+            let (look, label) = (look(block.status), Dot(&block.label));
+            writeln!(out, "  b{index} [{look}, shape=box3d, label=\"{label}\"];")?;
+            continue;
+        }
         write!(out, "  b{index} [{}, label=", look(block.status))?;
         // A string per row, since Graphviz limits the length of each.
         for row in block_rows(block, index) {

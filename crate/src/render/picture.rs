@@ -1,5 +1,7 @@
 //! A diff with its layout, from which any view can be drawn.
 
+use std::rc::Rc;
+
 use super::{Theme, View, card, edge_label, svg, wrap};
 use crate::diff::{BlockDiff, EdgeDiff, EdgeKind, GraphDiff, TokenKind};
 use crate::layout::{self, Layout};
@@ -9,7 +11,7 @@ use crate::layout::{self, Layout};
 /// Coordinates are pixels from the top left. Indices are those of the diff's blocks and edges.
 #[derive(Clone, Debug)]
 pub struct Picture {
-    pub(super) diff: GraphDiff,
+    pub(super) diff: Rc<GraphDiff>,
     pub(super) layout: Layout,
 }
 
@@ -66,6 +68,12 @@ impl Picture {
 
 impl From<GraphDiff> for Picture {
     fn from(diff: GraphDiff) -> Self {
+        Rc::new(diff).into()
+    }
+}
+
+impl From<Rc<GraphDiff>> for Picture {
+    fn from(diff: Rc<GraphDiff>) -> Self {
         let nodes: Vec<_> = diff.blocks.iter().map(node).collect();
         let edges: Vec<_> = diff.edges.iter().map(edge).collect();
         Picture { layout: layout::layout(&nodes, &edges), diff }

@@ -60,7 +60,13 @@ pub(super) fn lines(out: &mut String, picture: &Picture, view: View, index: usiz
     let mut rows =
         Rows { out, width: picture.block_box(index)[2], y: HEADING_HEIGHT + ROW_PADDING };
     for line in &block.lines {
-        rows.line(line, &card::paragraphs(line, view, card::MOST_COLUMNS))?;
+        let paragraphs = card::paragraphs(line, view, card::MOST_COLUMNS);
+        if block.anchor.is_fold() {
+            rows.y -= ROW_PADDING;
+            paragraphs.iter().try_for_each(|own| rows.paragraph("same", ' ', &own.rows))?;
+        } else {
+            rows.line(line, &paragraphs)?;
+        }
     }
     for fault in &block.faults {
         write!(rows.out, r#"<g class="fault"><title>{}</title>"#, Xml(fault))?;
@@ -149,6 +155,9 @@ fn draw_edge(out: &mut String, edge: &EdgeDiff, route: &Route, view: View) -> Re
 fn open_block(out: &mut String, picture: &Picture, index: usize) -> Result {
     let block = &picture.diff.blocks[index];
     let [x, y, width, height] = picture.block_box(index);
+    if block.anchor.is_fold() {
+        return open_fold(out, picture, index);
+    }
     let class = if block.faults.is_empty() { "block" } else { "block faulty" };
     let (name, status, anchor) = (Xml(&block.label), block.status.as_str(), block.anchor.0);
     write!(out, r#"<g class="{class}" data-block="{name}" data-status="{status}" "#)?;
@@ -181,6 +190,28 @@ fn open_block(out: &mut String, picture: &Picture, index: usize) -> Result {
     Ok(())
 }
 
+/// A stack of cards. It has no `data-block`, since it is none.
+fn open_fold(out: &mut String, picture: &Picture, index: usize) -> Result {
+    const STEP: i32 = 3;
+    let block = &picture.diff.blocks[index];
+    let [x, y, width, height] = picture.block_box(index);
+    let (label, anchor) = (Xml(&block.label), block.anchor.0);
+    write!(out, r#"<g class="block fold" data-status="same" data-index="{index}" "#)?;
+    write!(out, r#"data-anchor="{anchor:x}" transform="translate({x} {y})">"#)?;
+    for depth in [2, 1, 0] {
+        let (x, width, height) = (5 * depth, width - 10 * depth, height - STEP * (2 - depth));
+        write!(out, r#"<rect class="frame" x="{x}" width="{width}" "#)?;
+        write!(out, r#"height="{height}" rx="{CORNER}"/>"#)?;
+    }
+    unfold_sign(out, 6)?;
+    write!(out, r#"<text class="label" x="{TEXT_LEFT}" y="18">{label}</text>"#)
+}
+
+/// Two arrowheads that point apart, in the gutter of the row whose top is `y`.
+fn unfold_sign(out: &mut String, y: i32) -> Result {
+    write!(out, r#"<path class="unfold" d="M8 {}l3-3 3 3m0 4l-3 3-3-3"/>"#, y + 6)
+}
+
 /// Writes rows of text one below the other.
 struct Rows<'a> {
     out: &'a mut String,
@@ -194,9 +225,13 @@ impl Rows<'_> {
             return Ok(());
         }
         let (anchor, status) = (line.anchor.0, status_name(line.status));
-        write!(self.out, r#"<g class="line" data-anchor="{anchor:x}" data-status="{status}">"#)?;
+        let (class, top) = (if line.anchor.is_fold() { "line fold" } else { "line" }, self.y);
+        write!(self.out, r#"<g class="{class}" data-anchor="{anchor:x}" data-status="{status}">"#)?;
         for Paragraph { status, rows } in paragraphs {
             self.paragraph(status_name(*status), line_sign(*status), rows)?;
+        }
+        if line.anchor.is_fold() {
+            unfold_sign(self.out, top)?;
         }
         self.out.write_str("</g>")
     }

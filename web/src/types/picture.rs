@@ -46,8 +46,33 @@ pub struct Scene {
     /// The first differing line of each block that differs, in text order.
     pub changes: Vec<Place>,
     pub tally: Tally,
+    /// The blocks are the nodes of a graph of tensors.
+    pub dataflow: bool,
+    /// How many blocks there are before and after, folded or not.
+    pub sizes: (usize, usize),
+    /// Whether what did not change is folded, where there is enough of it.
+    pub folding: bool,
     /// Of the function: one line, or the old and the new.
     pub signature: Vec<SignatureLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
+pub struct Folding {
+    /// Without a choice, a large function is folded.
+    #[serde(default)]
+    pub on: Option<bool>,
+    /// The anchors of folds to open, and of blocks and lines to take out of theirs, in turn.
+    pub opened: Vec<String>,
+}
+
+/// A block whose label, or a line whose text, has what was searched for.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Match {
+    pub anchor: String,
+    /// Its own anchor, or that of the fold that it is in.
+    pub shown: String,
+    /// An index into the scene's blocks.
+    pub block: usize,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -70,6 +95,7 @@ pub struct Piece {
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Block {
+    /// A fold has that of its first block.
     pub anchor: String,
     pub label: String,
     /// In a call graph, the name of its function.
@@ -77,6 +103,7 @@ pub struct Block {
     pub status: Status,
     pub merged_into: Option<usize>,
     pub faulty: bool,
+    pub fold: bool,
     pub x: i32,
     pub y: i32,
     pub width: i32,
@@ -97,6 +124,8 @@ pub struct Edge {
 pub struct Place {
     pub block: usize,
     pub y: i32,
+    /// This is the place of the fold that hides what was asked for.
+    pub folded: bool,
 }
 
 /// All that is known about one value or block.

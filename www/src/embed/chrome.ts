@@ -17,6 +17,7 @@ interface Listeners {
   choose: (name: string) => void;
   zoom: (factor: number) => void;
   fit: () => void;
+  fold: () => void;
   edit: () => void;
 }
 
@@ -24,6 +25,7 @@ export class Chrome {
   readonly passes = make("div", { className: "passes", role: "group", ariaLabel: "Passes" });
   readonly functions = make("select", { ariaLabel: "Function", hidden: true });
   readonly edit = make("button", { ariaExpanded: "false", hidden: true }, "Edit");
+  readonly fold = make("button", { title: "Fold what did not change", hidden: true }, "Fold");
   readonly link = make(
     "a",
     { target: "_blank", rel: "noopener", hidden: true },
@@ -41,11 +43,13 @@ export class Chrome {
       make(
         "div",
         { className: "zoom" },
+        this.fold,
         button("−", "Zoom out", () => listeners.zoom(1 / 1.4)),
         button("+", "Zoom in", () => listeners.zoom(1.4)),
         button("Fit", "Fit", listeners.fit),
       ),
     );
+    this.fold.onclick = listeners.fold;
     this.edit.onclick = listeners.edit;
     this.functions.onchange = () => listeners.choose(this.functions.value);
     const actions = make("div", { className: "actions" }, this.functions, this.edit, this.link);
@@ -84,6 +88,12 @@ export class Chrome {
     );
     this.functions.replaceChildren(...options);
     this.functions.hidden = all.length < 2;
+  }
+
+  /** A small picture has no need of the button, until it has been of use. */
+  showFolding(isOn: boolean): void {
+    this.fold.ariaPressed = String(isOn);
+    this.fold.hidden &&= !isOn;
   }
 
   showProblem(message: string | undefined): void {

@@ -17,6 +17,7 @@ try {
     view.setAttribute("passes", state.passes);
     view.setAttribute("unticked", state.unticked.join(" "));
     view.setAttribute("view", state.view);
+    if (state.fold !== undefined) view.setAttribute("fold", state.fold ? "on" : "off");
   } else if (!query.has("src")) {
     throw new Error("This frame has no IR. Take its address from Share in Passlens, or add ?src=.");
   }

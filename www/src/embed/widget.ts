@@ -36,10 +36,13 @@ export class Widget {
   private known: { text?: string; passes?: string } = {};
   private editor: Editor | undefined;
   private scale = 1;
+  /** The picture on screen, and the folds that the reader has opened in it. */
+  private shown: { name: string; range: Range; opened: string[] } | undefined;
   private readonly viewport = new Viewport(
     {
       pick: (hit) => this.viewport.select(hit?.anchor),
       open: () => undefined,
+      unfold: (anchor) => this.unfold(anchor),
       zoom: (scale) => (this.scale = scale),
     },
     true,
@@ -52,6 +55,10 @@ export class Widget {
     choose: (name) => (this.host.function = name),
     zoom: (factor) => this.viewport.zoomTo(this.scale * factor),
     fit: () => this.viewport.fit(),
+    fold: () => {
+      const isOn = this.chrome.fold.ariaPressed === "true";
+      this.host.setAttribute("fold", isOn ? "off" : "on");
+    },
     edit: () => void this.toggleEditor(),
   });
 
@@ -74,15 +81,13 @@ export class Widget {
   update(): void {
     this.work.abort();
     this.work = new AbortController();
-    const { signal } = this.work;
+    this.shown = undefined;
     this.applyTheme();
     const height = this.host.getAttribute("height") ?? "";
     this.chrome.element.style.height = /^\d+$/.test(height) ? `${height}px` : height;
     this.chrome.edit.hidden = !this.host.editable;
     this.chrome.editor.hidden ||= !this.host.editable;
-    this.render(signal).catch((error: unknown) => {
-      if (!signal.aborted && !(error instanceof Abandoned)) this.fail((error as Error).message);
-    });
+    this.begin((signal) => this.render(signal));
   }
 
   close(): void {
@@ -90,6 +95,14 @@ export class Widget {
     this.lifetime.abort();
     this.engine.close();
     this.root.replaceChildren(document.createElement("slot"));
+  }
+
+  /** The next update aborts it. */
+  private begin(work: (signal: AbortSignal) => Promise<unknown>): void {
+    const { signal } = this.work;
+    work(signal).catch((error: unknown) => {
+      if (!signal.aborted && !(error instanceof Abandoned)) this.fail((error as Error).message);
+    });
   }
 
   private async render(signal: AbortSignal): Promise<void> {
@@ -104,28 +117,46 @@ export class Widget {
     const name =
       host.function ?? (functions.find(({ status }) => status !== "same") ?? functions[0])?.name;
     chrome.showFunctions(functions, name);
-    const drawing =
-      name !== undefined && (await loadDrawing(engine, name, range, layouts[host.view], signal));
-    if (!drawing)
-      throw new Error(`The IR defines no function${name === undefined ? "" : ` @${name}`}.`);
-
-    chrome.showProblem(undefined);
-    this.mount(drawing.scene);
-    await this.viewport.show(drawing);
+    if (name === undefined) throw new Error("The IR defines no function.");
+    this.shown = { name, range, opened: [] };
+    const scene = await this.draw(name, range, [], signal);
     const input: PartialState =
       other === undefined
         ? { text, passes: host.passes, unticked: [...this.unticked] }
         : { mode: "compare", compared: [text, other] };
-    const state = { ...input, function: name, view: host.view };
+    const state = { ...input, function: name, view: host.view, fold: this.foldChoice() };
     const fragment = await toFragment(state).catch(() => undefined);
     signal.throwIfAborted();
     chrome.link.hidden = fragment === undefined;
     chrome.link.href = playground + (fragment ?? "");
     this.tell("passlens-render", {
       function: name,
-      summary: describe(drawing.scene),
+      summary: describe(scene),
       functions: functions.map(({ name, status }) => ({ name, status })),
     });
+  }
+
+  private async draw(name: string, range: Range, opened: string[], signal: AbortSignal) {
+    const [layout, folding] = [layouts[this.host.view], { on: this.foldChoice(), opened }];
+    const drawing = await loadDrawing(this.engine, name, range, layout, folding, signal);
+    if (!drawing) throw new Error(`The IR defines no function @${name}.`);
+    this.chrome.showProblem(undefined);
+    this.chrome.showFolding(drawing.scene.folding);
+    this.mount(drawing.scene);
+    await this.viewport.show(drawing);
+    return drawing.scene;
+  }
+
+  private unfold(anchor: string): void {
+    if (!this.shown) return;
+    const { name, range, opened } = this.shown;
+    opened.push(anchor);
+    this.begin((signal) => this.draw(name, range, [...opened], signal));
+  }
+
+  private foldChoice(): boolean | undefined {
+    const choice = this.host.getAttribute("fold");
+    return choice === null || choice === "auto" ? undefined : choice !== "off";
   }
 
   /** The text at the address that an attribute holds. */

@@ -15,6 +15,10 @@ export const smallestScale = 0.002;
 const largestScale = 3;
 const glideMilliseconds = 220;
 
+export function prefersStillness(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
 export class Camera {
   pose: Pose = { x: 0, y: 0, k: 1 };
   private readonly elements: HTMLElement[] = [];
@@ -52,7 +56,7 @@ export class Camera {
   /** Moves so that the eye can follow, unless the user asked for less motion. */
   glide(to: Pose): void {
     const from = this.pose;
-    this.jump(matchMedia("(prefers-reduced-motion: reduce)").matches ? to : from);
+    this.jump(prefersStillness() ? to : from);
     if (this.pose.x === to.x && this.pose.y === to.y && this.pose.k === to.k) return;
     const start = performance.now();
     const frame = () => {

@@ -32,6 +32,7 @@ export function describe({ name, blocks, edges, tally }: Scene): string {
       "Instructions",
       kinds.map((kind) => [kind, tally[kind]]),
     ),
+    blocks.some(({ fold }) => fold) && "Unchanged blocks are folded.",
   ].filter(Boolean);
   return `Graph of ${name}. ${sentences.join(" ") || "Nothing changed."}`;
 }

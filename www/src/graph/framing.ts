@@ -45,7 +45,8 @@ export function showing(scene: Size, block: Block, y: number, scale: number, pan
 
 /**
  * The pose that leaves one block where it is on screen while the picture changes around it: the
- * pinned block if it survives, or else the surviving one nearest to the middle.
+ * pinned block if it survives, or else the surviving one nearest to the middle. There is none if
+ * that would leave the pane empty.
  */
 export function steady(old: Scene, scene: Scene, pose: Pose, pane: Size, pinned?: string) {
   const blocks = new Map(scene.blocks.map((block) => [block.anchor, block]));
@@ -67,7 +68,16 @@ export function steady(old: Scene, scene: Scene, pose: Pose, pane: Size, pinned?
     const x = pose.x + (from.x - to.x) * pose.k;
     best = { distance, pose: { k: pose.k, x, y: pose.y + (from.y - to.y) * pose.k } };
   }
-  return best?.pose;
+  return best && seesAny(scene, best.pose, pane) ? best.pose : undefined;
+}
+
+function seesAny({ blocks }: Scene, { x, y, k }: Pose, pane: Size): boolean {
+  const meets = (start: number, length: number, room: number) => start < room && start + length > 0;
+  return blocks.some(
+    (block) =>
+      meets(x + block.x * k, block.width * k, pane.width) &&
+      meets(y + block.y * k, block.height * k, pane.height),
+  );
 }
 
 export interface Sight {

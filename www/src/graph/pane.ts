@@ -4,7 +4,9 @@ import type { Overlay, View } from "../engine/protocol";
 import type { Pose } from "./camera";
 import type { Drawing } from "./drawing";
 import { textScale } from "./framing";
-import type { Sight } from "./framing";
+import type { Sight, Size } from "./framing";
+import { animateStep } from "./motion";
+import type { Shot } from "./motion";
 import { drawHalos, drawTags, drawTrails, linksPath } from "./overlay";
 import { Shelf } from "./shelf";
 import { shows, silhouette } from "./silhouette";
@@ -14,6 +16,8 @@ import { roundedOutline, parseInSlices, svgElement } from "./svg";
 export interface Hit {
   anchor: string;
   block: number;
+  /** It stands for unchanged blocks or lines. */
+  fold: boolean;
 }
 
 interface Line {
@@ -43,6 +47,8 @@ export class Pane {
   private wired = "";
   private lit: Element[] = [];
   private spots: Element[] = [];
+  /** The folds in sight, which are all that Tab stops at. */
+  private stops: Element[] = [];
 
   /** It is built apart from the document, to be attached once its first text is there. */
   static async create(drawing: Drawing, view: View, markup: string): Promise<Pane> {
@@ -55,7 +61,8 @@ export class Pane {
     readonly svg: SVGSVGElement,
   ) {
     const { scene } = drawing;
-    for (const block of svg.querySelectorAll<SVGElement>("g[data-block]")) {
+    for (const block of svg.querySelectorAll<SVGElement>(".block")) {
+      nameFold(block);
       this.blocks.set(Number(block.dataset.index), block);
       this.texts.set(Number(block.dataset.index), block.querySelector(".lines"));
       this.shelf.store(block);
@@ -117,6 +124,26 @@ export class Pane {
     this.lit = [...definitions, ...tokens];
   }
 
+  /** Tints what a search found, among the blocks in view and their lines. */
+  mark(matches: Set<string>, current: string | undefined, inView: number[]): void {
+    for (const index of inView) {
+      const lines = this.filled.get(index)?.map(({ element }) => element) ?? [];
+      for (const element of [this.blocks.get(index), ...lines]) {
+        const anchor = element?.getAttribute("data-anchor") ?? "";
+        element?.classList.toggle("match", matches.has(anchor));
+        element?.classList.toggle("current", anchor === current);
+      }
+    }
+  }
+
+  /** Moves in from the picture that it replaces. */
+  enter(old: Shot, pose: Pose, size: Size): void {
+    const inView = new Set(this.sight?.blocks);
+    const blocks = [...this.blocks].filter(([index]) => inView.has(index));
+    const wiring = [...this.svg.querySelectorAll(".edges, .constructs")];
+    animateStep(old, { scene: this.drawing.scene, pose }, size, blocks, wiring);
+  }
+
   flash(block: number): void {
     const box = this.drawing.scene.blocks[block];
     if (!box) return;
@@ -142,10 +169,15 @@ export class Pane {
     const wires = edges.flatMap((index) => this.edges.get(index) ?? []);
     if (edges.join() !== this.wired) this.svg.querySelector(".edges")?.replaceChildren(...wires);
     this.wired = edges.join();
-    this.shelf.showOnly([
+    const groups = [
       ...blocks.flatMap((index) => this.blocks.get(index) ?? []),
       ...lines.filter((line) => line.bottom > top && line.top < bottom).map((line) => line.element),
-    ]);
+    ];
+    this.shelf.showOnly(groups);
+    const stops = groups.filter((group) => group.classList.contains("fold"));
+    for (const old of this.stops) if (!stops.includes(old)) old.removeAttribute("tabindex");
+    for (const stop of stops) if (!this.stops.includes(stop)) stop.setAttribute("tabindex", "0");
+    this.stops = stops;
   }
 
   private write(index: number, markup: string): Line[] {
@@ -155,7 +187,10 @@ export class Pane {
     group.innerHTML = markup;
     const elements = [...group.children];
     const tops = elements.map((line) => Number(line.querySelector(".band")?.getAttribute("y")));
-    for (const element of elements) this.shelf.store(element);
+    for (const element of elements) {
+      nameFold(element);
+      this.shelf.store(element);
+    }
     return elements.map((element, at) => ({
       element,
       top: block.y + (tops[at] ?? 0),
@@ -166,8 +201,15 @@ export class Pane {
 
 /** A name stands for what it names, the rest of a line for its instruction. */
 export function hit(target: Element): Hit | undefined {
-  const block = target.closest<SVGElement>("g[data-block]");
+  const block = target.closest<SVGElement>("g[data-index]");
   const named = target.closest<SVGElement>("[data-target], [data-anchor]");
   const anchor = named?.dataset.target ?? named?.dataset.anchor;
-  return block && anchor ? { anchor, block: Number(block.dataset.index) } : undefined;
+  const fold = named?.classList.contains("fold") ?? false;
+  return block && anchor ? { anchor, block: Number(block.dataset.index), fold } : undefined;
+}
+
+function nameFold(group: Element): void {
+  if (!group.classList.contains("fold")) return;
+  group.role = "button";
+  group.ariaLabel = `Unfold ${group.querySelector("text")?.textContent ?? ""}`;
 }

@@ -2,12 +2,13 @@
 
 import { pointer } from "d3-selection";
 import { ignoreAbandoned } from "../engine/client";
-import type { Overlay, Place, Scene, View } from "../engine/protocol";
-import { Camera } from "./camera";
+import type { Match, Overlay, Place, Scene, View } from "../engine/protocol";
+import { Camera, prefersStillness } from "./camera";
 import type { Pose } from "./camera";
 import type { Drawing } from "./drawing";
 import { fitting, inSight, opening, showing, steady, textScale } from "./framing";
 import type { Sight, Size } from "./framing";
+import { Minimap } from "./minimap";
 import { hit, Pane } from "./pane";
 import type { Hit } from "./pane";
 import { describe } from "./description";
@@ -18,6 +19,7 @@ interface Listeners {
   pick: (hit: Hit | undefined) => void;
   /** A double click. */
   open: (hit: Hit) => void;
+  unfold: (anchor: string) => void;
   zoom: (scale: number) => void;
 }
 
@@ -32,6 +34,7 @@ export class Viewport {
   readonly element = document.createElement("div");
   private readonly frames = [document.createElement("div"), document.createElement("div")];
   private readonly camera: Camera;
+  private readonly minimap = new Minimap((x, y) => this.centre(x, y));
   private readonly styleSheet = new CSSStyleSheet();
   private panes: Pane[] = [];
   private shown: { scene: Scene; size: Size } | undefined;
@@ -41,6 +44,10 @@ export class Viewport {
   private selected: string | undefined;
   /** The anchor of the block that must not move on screen. */
   private pinned: string | undefined;
+  /** The same for the next picture only: the block in which a fold was opened. */
+  private unfolded: string | undefined;
+  private matches = new Set<string>();
+  private currentMatch: string | undefined;
   private overlays: Partial<Record<View, Overlay>> = {};
   /** Until the user takes the camera, each new picture and each resize is framed afresh. */
   private automatic = true;
@@ -65,14 +72,16 @@ export class Viewport {
     }
     element.addEventListener("dblclick", (event) => {
       const found = hit(event.target as Element);
-      if (found) listeners.open(found);
+      if (found && !found.fold) listeners.open(found);
     });
     element.addEventListener("keydown", (event) => {
-      const offset = arrows[event.key];
-      if (!offset) return;
+      const [offset, focused] = [arrows[event.key], hit(event.target as Element)];
+      if (offset) this.camera.pan(...offset);
+      else if (focused?.fold && ["Enter", " "].includes(event.key)) this.unfold(focused);
+      else return;
       event.preventDefault();
-      this.camera.pan(...offset);
     });
+    element.addEventListener("focusin", ({ target }) => this.followFocus(target as Element));
     new ResizeObserver(() => this.resized()).observe(element);
   }
 
@@ -98,7 +107,9 @@ export class Viewport {
     if (this.latest !== drawing) return;
 
     const pose = this.poseFor(scene, size);
-    this.automatic ||= this.shown?.scene.name !== scene.name;
+    const old = this.shown && { scene: this.shown.scene, pose: this.camera.pose };
+    this.automatic ||= old?.scene.name !== scene.name;
+    this.unfolded = undefined;
     this.panes = panes;
     this.shown = { scene, size };
     this.overlays = {};
@@ -109,14 +120,22 @@ export class Viewport {
       frames[index]?.replaceChildren(pane.svg);
       frames[index]?.setAttribute("data-view", pane.view);
     }
-    if (this.element.childElementCount !== frames.length) this.element.replaceChildren(...frames);
+    const children = [...frames, this.minimap.element];
+    if (this.element.childElementCount !== children.length) {
+      this.element.replaceChildren(...children);
+    }
+    this.showMinimap();
     this.place(pose);
     this.select(this.selected);
+    if (old?.scene.name === scene.name && old.scene.id !== scene.id && !prefersStillness()) {
+      for (const pane of panes) pane.enter(old, pose, size);
+    }
   }
 
   setTheme(theme: "light" | "dark"): void {
     this.theme = theme;
     for (const pane of this.panes) pane.svg.dataset.theme = theme;
+    this.minimap.repaint();
   }
 
   select(anchor: string | undefined): void {
@@ -132,6 +151,13 @@ export class Viewport {
 
   setOverlays(overlays: Partial<Record<View, Overlay>>): void {
     this.overlays = overlays;
+    this.decorate();
+  }
+
+  setMatches(matches: Match[], current: number): void {
+    this.matches = new Set(matches.map(({ shown }) => shown));
+    this.currentMatch = matches[current]?.shown;
+    this.minimap.setMatches(matches.map(({ block }) => block));
     this.decorate();
   }
 
@@ -164,8 +190,40 @@ export class Viewport {
 
   /** From afar there is nothing to select, so a click goes closer. */
   private clicked(event: MouseEvent, frame: HTMLElement): void {
-    if (this.camera.pose.k >= textScale) this.listeners.pick(hit(event.target as Element));
-    else this.camera.glide(this.camera.scaled(1, pointer(event, frame)));
+    const found = hit(event.target as Element);
+    if (this.camera.pose.k < textScale) {
+      this.camera.glide(this.camera.scaled(1, pointer(event, frame)));
+    } else if (found?.fold) this.unfold(found);
+    else this.listeners.pick(found);
+  }
+
+  private unfold({ anchor, block }: Hit): void {
+    this.unfolded = this.shown?.scene.blocks[block]?.anchor;
+    this.automatic = false;
+    // The fold is about to go, and would take the focus with it.
+    this.element.focus({ preventScroll: true });
+    this.listeners.unfold(anchor);
+  }
+
+  /** Tab can reach a fold just outside the pane. */
+  private followFocus(target: Element): void {
+    const found = hit(target);
+    if (!found || !target.matches(":focus-visible")) return;
+    const top = target.getBoundingClientRect().top - this.element.getBoundingClientRect().top;
+    const { y, k } = this.camera.pose;
+    this.reveal({ block: found.block, y: (top - y) / k, folded: false });
+  }
+
+  private centre(x: number, y: number): void {
+    if (!this.shown) return;
+    const [{ k }, { width, height }] = [this.camera.pose, this.shown.size];
+    this.camera.jump({ k, x: width / 2 - x * k, y: height / 2 - y * k });
+  }
+
+  private showMinimap(): void {
+    const [first, second] = this.panes;
+    const view = second ? "unified" : first?.view;
+    if (this.shown && view) this.minimap.show(this.shown.scene, view, this.paneSize(1));
   }
 
   private adopt(rules: string): void {
@@ -180,7 +238,9 @@ export class Viewport {
     if (!old || !held || old.scene.name !== scene.name) return opening(scene, size);
     const { pose } = this.camera;
     const centred = { ...pose, x: pose.x + (size.width - old.size.width) / 2 };
-    return steady(old.scene, scene, centred, size, this.pinned) ?? opening(scene, size);
+    return (
+      steady(old.scene, scene, centred, size, this.unfolded ?? this.pinned) ?? opening(scene, size)
+    );
   }
 
   private paneSize(count: number): Size {
@@ -192,6 +252,7 @@ export class Viewport {
     const size = this.paneSize(this.panes.length);
     const pose = this.poseFor(this.shown.scene, size);
     this.shown.size = size;
+    this.showMinimap();
     this.place(pose);
   }
 
@@ -206,6 +267,7 @@ export class Viewport {
     if (!this.placing) this.automatic = false;
     if (this.shown) this.sight = inSight(this.shown.scene, pose, this.shown.size);
     for (const pane of this.panes) pane.place(pose, this.sight);
+    if (this.shown) this.minimap.place(pose, this.shown.size);
     this.listeners.zoom(pose.k);
     if (!this.filling) this.fillInView().catch(ignoreAbandoned);
   }
@@ -227,6 +289,9 @@ export class Viewport {
   }
 
   private decorate(): void {
-    for (const pane of this.panes) pane.decorate(this.overlays[pane.view], this.sight.blocks);
+    for (const pane of this.panes) {
+      pane.decorate(this.overlays[pane.view], this.sight.blocks);
+      pane.mark(this.matches, this.currentMatch, this.sight.blocks);
+    }
   }
 }

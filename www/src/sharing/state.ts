@@ -37,6 +37,7 @@ const schema = v.object({
   function: v.optional(v.string()),
   view: v.optional(v.picklist(views), "diff"),
   overlay: v.optional(v.picklist(overlays)),
+  fold: v.optional(v.boolean()),
   /** Whether the function is run, and on what. */
   running: v.optional(v.boolean(), false),
   call: v.optional(

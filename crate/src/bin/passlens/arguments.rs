@@ -89,6 +89,9 @@ pub struct Report {
     /// Adds boxes and edge points to the JSON
     #[arg(long)]
     pub layout: bool,
+    /// Folds unchanged blocks and lines in an SVG or DOT, as the page does
+    #[arg(long)]
+    pub fold: bool,
     /// The side that an SVG shows
     #[arg(long, default_value = "unified")]
     pub view: View,

@@ -39,7 +39,7 @@ impl Report {
         let pictured = || {
             let first = findings.iter().find(is_changed).or(findings.first());
             first
-                .map(|(diff, _)| diff)
+                .map(|(diff, _)| if self.fold { diff.folded(&[]).diff } else { diff.clone() })
                 .ok_or_else(|| Problem::input("there is no function to draw"))
         };
         Ok(match self.format {
@@ -56,8 +56,8 @@ impl Report {
                     findings.iter().map(|own| as_json(own, self.layout)).collect();
                 format!("{}\n", json!({"functions": functions}))
             }
-            DiffFormat::Svg => Picture::new(pictured()?).svg(self.view.into(), self.theme.into()),
-            DiffFormat::Dot => render::dot(pictured()?),
+            DiffFormat::Svg => Picture::from(pictured()?).svg(self.view.into(), self.theme.into()),
+            DiffFormat::Dot => render::dot(&pictured()?),
         })
     }
 }

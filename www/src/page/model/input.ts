@@ -44,6 +44,8 @@ export const chosenRange = signal<Range>();
 export const chosenFunction = signal<string>();
 export const tab = signal<Tab>("diff");
 export const overlayKind = signal<OverlayKind>();
+/** Whether what did not change is folded. Without a choice, it is in large functions. */
+export const foldChoice = signal<boolean>();
 export const selection = signal<Selection>();
 /** Whether the function on screen is run, and its path drawn. */
 export const running = signal(false);

@@ -13,6 +13,7 @@ import { chooseFunction, chosenFunction, chosenRange, noOptions, options } from 
 import {
   chosenCall,
   compared,
+  foldChoice,
   logSource,
   mode,
   overlayKind,
@@ -71,6 +72,7 @@ function currentState(): State {
     function: chosenFunction.value,
     view: tab.value,
     overlay: overlayKind.value,
+    fold: foldChoice.value,
   };
 }
 
@@ -153,6 +155,7 @@ function restore(state: State, log: Log | undefined): void {
   chooseFunction(state.function);
   tab.value = state.view;
   overlayKind.value = state.overlay;
+  foldChoice.value = state.fold;
   restorePipeline(state);
 }
 

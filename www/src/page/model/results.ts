@@ -9,6 +9,7 @@ import { chosenFunction, chosenRange, options, rows, selection, source, tab } fr
 import { compared, logSource, mode } from "./input";
 import { resource } from "./resource";
 import { printRows } from "./rows";
+import { Unfolding } from "./unfolding";
 
 /** Why the worker was lost, until a new one is started. */
 export const crash = signal<string>();
@@ -122,10 +123,13 @@ export const shownTab = computed(() =>
 );
 export const layout = computed(() => tabLayouts[shownTab.value]);
 
+export const unfolding = new Unfolding(subject);
+
 export const drawing = resource((signal) => {
   if (!subject.value || !layout.value) return undefined;
   const name = tab.value === "calls" ? undefined : subject.value.name;
-  return loadDrawing(engine, name, subject.value.range, layout.value, signal);
+  const folding = unfolding.folding.value;
+  return loadDrawing(engine, name, subject.value.range, layout.value, folding, signal);
 });
 
 export const details = resource((signal) => {

@@ -1,16 +1,16 @@
-import { effect, signal } from "@preact/signals";
-import { ArrowDown, ArrowUp, Layers, Maximize, Minus, Play, Plus } from "lucide-preact";
+import { signal } from "@preact/signals";
+import { ArrowDown, ArrowUp, FoldVertical, Layers, Maximize } from "lucide-preact";
+import { Minus, Play, Plus, Search } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ignoreAbandoned } from "../../engine/client";
-import type { Overlay, OverlayKind, Scene, View } from "../../engine/protocol";
-import { Viewport } from "../../graph/viewport";
-import { trial } from "../model/execution";
-import { mode, openFunction, overlayKind, running, selection, tab } from "../model/input";
-import { resource } from "../model/resource";
-import { details, drawing, engine, layout, subject } from "../model/results";
-import { theme } from "../model/theme";
+import type { OverlayKind, Scene } from "../../engine/protocol";
+import { foldChoice, mode, overlayKind, running, selection, tab } from "../model/input";
+import { mounted, overlays, scale, viewport } from "../model/picture";
+import { drawing, engine, subject } from "../model/results";
+import { openSearch, searching } from "../model/search";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton, plural, signs } from "../widgets/small";
+import { GraphSearch } from "./graph-search";
 import { Inspector } from "./inspector";
 import { RunPanel } from "./run-panel";
 import { Signature } from "./signature";
@@ -23,58 +23,9 @@ const overlayNames: Record<OverlayKind, string> = {
   liveness: "Live values",
 };
 
-const scale = signal(1);
 /** The index of the change that the user went to last. */
 const visited = signal<number>();
-
-const viewport = new Viewport({
-  pick(hit) {
-    selection.value = hit && { anchor: hit.anchor, origin: "picture" };
-    if (hit) viewport.pin(hit.block);
-  },
-  open({ block }) {
-    if (tab.value === "calls") openFunction(drawing.value?.scene.blocks[block]?.function);
-  },
-  zoom: (to) => (scale.value = to),
-});
-
-/** The drawing that is in the document, a moment after the engine has made it. */
-const mounted = resource(async () => {
-  const next = drawing.value;
-  visited.value = undefined;
-  // Behind a text view the picture stays, and with it the place that the user was looking at.
-  if (next || layout.peek()) await viewport.show(next);
-  return next;
-});
-
-const overlays = resource(async (signal) => {
-  const [shown, anchor] = [mounted.value, selection.value?.anchor];
-  const kind = overlayKind.value;
-  if (!kind && trial.value && trial.value.scene === shown?.scene.id)
-    return { ...trial.value.paths };
-  if (!shown || (!kind && tab.peek() !== "calls")) return;
-  const found: Partial<Record<View, Overlay>> = {};
-  for (const { view } of shown.shells) {
-    const args = [shown.scene.id, view, kind ?? "loops", anchor] as const;
-    found[view] = await engine.call("overlay", [...args], signal);
-  }
-  return found;
-});
-
-effect(() => viewport.setTheme(theme.value));
-effect(() => viewport.select(selection.value?.anchor));
-effect(() => viewport.setOverlays(overlays.value ?? {}));
-
-// What was chosen elsewhere is brought into view once, and from then on held still.
-const revealed = new WeakSet();
-effect(() => {
-  const [chosen, found] = [selection.value, details.value];
-  if (!chosen || chosen.origin === "picture" || found?.anchor !== chosen.anchor) return;
-  if (!found.place || found.scene !== mounted.value?.scene.id || revealed.has(chosen)) return;
-  revealed.add(chosen);
-  viewport.reveal(found.place);
-  viewport.pin(found.place.block);
-});
+for (const choice of [subject, tab]) choice.subscribe(() => (visited.value = undefined));
 
 function visit(direction: 1 | -1): void {
   const scene = mounted.value?.scene;
@@ -108,6 +59,12 @@ export function GraphView({ hidden }: { hidden: boolean }) {
     "=": zoomBy(1.4),
     "-": zoomBy(1 / 1.4),
     r: toggleRun,
+    f: toggleFolding,
+    "/": (event) => {
+      if (hidden) return;
+      event.preventDefault();
+      openSearch();
+    },
     "0": () => viewport.fit(),
     Escape: () => (selection.value = undefined),
   });
@@ -126,6 +83,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
             {mode.value === "log" ? "log" : "pipeline"}.
           </p>
         )}
+        {searching.value && <GraphSearch />}
         <Inspector />
       </div>
       {caption && <p class="caption">{caption}</p>}
@@ -133,6 +91,17 @@ export function GraphView({ hidden }: { hidden: boolean }) {
         {scene && <Summary scene={scene} />}
         {tab.value !== "calls" && mode.value !== "log" && <RunButton />}
         {tab.value !== "calls" && <OverlayChoice />}
+        <button
+          class="button toggle"
+          aria-label="Fold"
+          aria-pressed={scene?.folding ?? false}
+          title="Fold what did not change (F)"
+          onClick={toggleFolding}
+        >
+          <FoldVertical />
+          <span>Fold</span>
+        </button>
+        <IconButton icon={Search} label="Search the graph" shortcut="/" onClick={openSearch} />
         <Changes count={scene?.changes.length ?? 0} />
         <div class="cluster">
           <IconButton icon={Minus} label="Zoom out" shortcut="−" onClick={zoomBy(1 / 1.4)} />
@@ -147,25 +116,28 @@ export function GraphView({ hidden }: { hidden: boolean }) {
 
 /** Doubles as the legend. */
 function Summary({ scene }: { scene: Scene }) {
-  const [before, after] = ["added", "removed"].map(
-    (absent) => scene.blocks.filter(({ status }) => status !== absent).length,
-  );
+  const [before, after] = scene.sizes;
+  const noun = scene.dataflow ? "node" : "block";
   const kinds = (["added", "removed", "changed", "moved"] as const).filter(
     (kind) => scene.tally[kind],
   );
   return (
     <p class="legend" role="status">
-      <span class="quiet">
-        {before !== after && `${before?.toLocaleString("en") ?? ""} → `}
-        {plural(after ?? 0, tab.value === "calls" ? "function" : "block")}
-      </span>
       {kinds.map((kind) => (
         <span class={kind}>
           <b>{signs[kind] + scene.tally[kind].toLocaleString("en")}</b> {kind}
         </span>
       ))}
+      <span class="quiet">
+        {before !== after && `${before.toLocaleString("en")} → `}
+        {plural(after, tab.value === "calls" ? "function" : noun)}
+      </span>
     </p>
   );
+}
+
+function toggleFolding(): void {
+  foldChoice.value = !(foldChoice.value ?? mounted.value?.scene.folding);
 }
 
 /** The path is an overlay too, so it takes the place of any other. */
@@ -177,13 +149,14 @@ function toggleRun(): void {
 function RunButton() {
   return (
     <button
-      class="button run-button"
+      class="button toggle"
+      aria-label="Run"
       aria-pressed={running.value}
       title="Run the function before and after (R)"
       onClick={toggleRun}
     >
       <Play />
-      Run
+      <span>Run</span>
     </button>
   );
 }

@@ -114,6 +114,8 @@ function Examples() {
 const shortcuts = [
   [["[", "]"], "Previous or next pass"],
   [["P", "N"], "Previous or next change"],
+  [["/"], "Search the graph"],
+  [["F"], "Fold what did not change, or unfold it all"],
   [["R"], "Run the function before and after"],
   [["K", "J"], "Select the previous or next line"],
   [["−", "+", "0"], "Zoom out, zoom in, fit"],

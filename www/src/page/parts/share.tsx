@@ -10,7 +10,7 @@ import { download, rasterise } from "../../sharing/files";
 import type { LinkError } from "../../sharing/link";
 import { mode, tab } from "../model/input";
 import { currentLink } from "../model/persistence";
-import { engine, range, subject } from "../model/results";
+import { engine, range, subject, unfolding } from "../model/results";
 import { theme } from "../model/theme";
 import { CopyField } from "../widgets/copy";
 import { Popover } from "../widgets/popover";
@@ -107,7 +107,8 @@ async function savePicture(kind: "svg" | "png" | "dot"): Promise<void> {
   if (!subject.value) return;
   const name = tab.value === "calls" ? undefined : subject.value.name;
   const view = tab.value === "before" || tab.value === "after" ? tab.value : "unified";
-  const scene = await engine.call("draw", [name, subject.value.range, view]);
+  const folding = unfolding.folding.value;
+  const scene = await engine.call("draw", [name, subject.value.range, view, folding]);
   const format: Format = kind === "dot" ? "dot" : "svg";
   const text = scene && (await engine.call("document", [scene.id, format, view, theme.value]));
   if (text === undefined) return;

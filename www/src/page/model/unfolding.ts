@@ -1,0 +1,44 @@
+// What the user has unfolded in the picture on screen.
+
+import { computed, signal } from "@preact/signals";
+import type { ReadonlySignal } from "@preact/signals";
+import type { Folding } from "../../engine/protocol";
+import { foldChoice, selection } from "./input";
+
+interface Opened {
+  anchors: string[];
+  /** The match of a search, which folds again when the next is shown. */
+  sought?: string;
+}
+
+export class Unfolding {
+  /** Each new picture starts folded, but for what is selected. */
+  private readonly start = computed(() => {
+    const selected = selection.peek()?.anchor;
+    const anchors = selected === undefined ? [] : [selected];
+    return { of: this.subject.value, on: foldChoice.value, opened: signal<Opened>({ anchors }) };
+  });
+
+  readonly folding = computed<Folding>(() => {
+    const { on, opened } = this.start.value;
+    return { on, opened: all(opened.value) };
+  });
+
+  constructor(private readonly subject: ReadonlySignal<unknown>) {}
+
+  /** Opens a fold, or takes a block or a line out of its fold. */
+  open(anchor: string): void {
+    const { opened } = this.start.peek();
+    const anchors = all(opened.peek());
+    if (!anchors.includes(anchor)) opened.value = { anchors: [...anchors, anchor] };
+  }
+
+  peekAt(sought: string): void {
+    const { opened } = this.start.peek();
+    if (opened.peek().sought !== sought) opened.value = { ...opened.peek(), sought };
+  }
+}
+
+function all({ anchors, sought }: Opened): string[] {
+  return sought === undefined ? anchors : [...anchors, sought];
+}
