@@ -24,6 +24,8 @@ test("a large function is folded, and a click opens one fold in place", async ({
   await expect(page.locator(".legend")).toContainText("201 → 197 blocks");
   await expect(app.picture.locator(".block.fold")).toHaveCount(3);
   const count = await blocks(page).count();
+  for (let press = 0; press < 4; press++) await app.picture.press("ArrowDown");
+  await expect(fold(page, "5 unchanged blocks")).toContainText("side42 … side44");
   const top = await fold(page, "5 unchanged blocks").boundingBox();
   await fold(page, "5 unchanged blocks").click();
   await expect(blocks(page)).toHaveCount(count + 5);

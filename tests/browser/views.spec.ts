@@ -119,6 +119,7 @@ test("the panes resize and fold", async ({ app, page }) => {
 
 test("on a phone the panes stack, and nothing sticks out", async ({ app, page }) => {
   await page.setViewportSize({ width: 390, height: 844 });
+  await page.reload();
   await expect(app.block("loop")).toBeInViewport();
   const tops = [];
   for (const part of [app.picture, app.pass("dce"), app.editor]) {
@@ -126,4 +127,12 @@ test("on a phone the panes stack, and nothing sticks out", async ({ app, page })
   }
   expect(tops).toEqual(tops.toSorted((a, b) => a - b));
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+  const top = async (name: string) => (await app.button(name).boundingBox())?.y;
+  expect(await top("Help")).toBe(await top("Open"));
+
+  await app.view("Side by side");
+  await expect(app.block("entry")).toHaveCount(2);
+  const [before, after] = [await app.corner("entry", 0), await app.corner("entry", 1)];
+  expect([after.x - before.x, after.y > before.y]).toEqual([0, true]);
 });

@@ -63,7 +63,9 @@ pub(super) fn lines(out: &mut String, picture: &Picture, view: View, index: usiz
         let paragraphs = card::paragraphs(line, view, card::MOST_COLUMNS);
         if block.anchor.is_fold() {
             rows.y -= ROW_PADDING;
+            rows.out.write_str("<g>")?;
             paragraphs.iter().try_for_each(|own| rows.paragraph("same", ' ', &own.rows))?;
+            rows.out.write_str("</g>")?;
         } else {
             rows.line(line, &paragraphs)?;
         }

@@ -51,7 +51,7 @@ export class Editor {
         history(),
         keymap.of([...historyKeymap, ...lintKeymap]),
         linkedLine,
-        placeholder(listeners.hint ?? "Paste LLVM IR or SPIR-V here, or drop a file."),
+        placeholder(listeners.hint ?? "Paste or drop LLVM IR or SPIR-V."),
         // The page opens a dropped file in place of the text; the editor would insert it.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
         EditorView.updateListener.of(({ docChanged, changes, transactions, state }) => {
@@ -89,9 +89,10 @@ export class Editor {
     this.view.dispatch({
       changes: { from: 0, to: this.length, insert: text },
       selection: { anchor: 0 },
-      scrollIntoView: true,
       annotations: isolateHistory.of("full"),
     });
+    // CodeMirror's own scrolling would also move the page, where the editor is below the fold.
+    this.view.scrollDOM.scrollTo(0, 0);
   }
 
   showNotes(notes: Note[]): void {

@@ -8,7 +8,7 @@ import { printRows } from "../engine/pipeline";
 import type { ParsedRow, Range, Scene } from "../engine/protocol";
 import { describe } from "../graph/description";
 import { layouts, loadDrawing } from "../graph/drawing";
-import { Viewport } from "../graph/viewport";
+import { leastSplitWidth, Viewport } from "../graph/viewport";
 import { toFragment } from "../sharing/link";
 import { readSource } from "../sharing/source";
 import type { PartialState } from "../sharing/state";
@@ -216,11 +216,13 @@ export class Widget {
     const { element, canvas } = this.chrome;
     if (this.root.lastChild !== element) this.root.replaceChildren(element);
     if (!scene || canvas.style.getPropertyValue("--natural-height")) return;
-    const width = canvas.clientWidth / layouts[this.host.view].length - 32;
+    const panes = layouts[this.host.view].length;
+    const [columns, rows] = canvas.clientWidth < leastSplitWidth ? [1, panes] : [panes, 1];
+    const width = canvas.clientWidth / columns - 32;
     const scale = Math.max(0.72, Math.min(1, width / scene.width));
     canvas.style.setProperty(
       "--natural-height",
-      `${Math.min(tallest, Math.ceil(scene.height * scale) + 32)}px`,
+      `${Math.min(tallest, rows * (Math.ceil(scene.height * scale) + 32))}px`,
     );
   }
 

@@ -23,12 +23,13 @@ export function fitting(scene: Size, pane: Size): Pose {
   return { k, x: (pane.width - scene.width * k) / 2, y: (pane.height - scene.height * k) / 2 };
 }
 
-/** The whole picture if it can be read that way, or else its first change. */
-export function opening(scene: Scene, pane: Size): Pose {
+/** The whole picture if it can be read that way, or else the function `home`, or its first change. */
+export function opening(scene: Scene, pane: Size, home?: string): Pose {
   const whole = fitting(scene, pane);
-  const block = scene.blocks[scene.changes[0]?.block ?? 0];
+  const own = scene.blocks.find((block) => home !== undefined && block.function === home);
+  const block = own ?? scene.blocks[scene.changes[0]?.block ?? 0];
   if (whole.k >= readableScale || !block) return whole;
-  return showing(scene, block, scene.changes[0]?.y ?? block.y, whole.k, pane);
+  return showing(scene, block, (own ?? scene.changes[0] ?? block).y, whole.k, pane);
 }
 
 /** Brings a block to the middle, with the line at height `y` in the upper part of the pane. */
@@ -40,7 +41,9 @@ export function showing(scene: Size, block: Block, y: number, scale: number, pan
   let x = margin - block.x * k;
   if (scene.width * k <= room + 1) x = (pane.width - scene.width * k) / 2;
   else if (block.width * k <= room + 1) x = pane.width / 2 - (block.x + block.width / 2) * k;
-  return { k, x, y: Math.min(margin, pane.height / 3 - y * k) };
+  // No more room is left above or below the picture than there has to be.
+  const lowest = pane.height - margin - scene.height * k;
+  return { k, x, y: Math.min(margin, Math.max(lowest, pane.height / 3 - y * k)) };
 }
 
 /**

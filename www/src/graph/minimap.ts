@@ -10,7 +10,7 @@ const narrowest = 48;
 const leastMark = 3;
 const leastWindow = 6;
 /** While more of the picture than this is in the pane, a map of it says nothing new. */
-const mostSeen = 0.7;
+const mostSeen = 0.3;
 
 export class Minimap {
   readonly element = document.createElement("div");
@@ -48,7 +48,7 @@ export class Minimap {
   /** A picture that is very long or very wide is stretched, to leave something to aim at. */
   show(scene: Scene, view: View, room: Size): void {
     this.shown = { scene, view };
-    const [widest, tallest] = [Math.min(160, room.width / 6), Math.min(240, room.height * 0.36)];
+    const [widest, tallest] = [Math.min(128, room.width / 7), Math.min(220, room.height / 3)];
     const scale = Math.min(widest / scene.width, tallest / scene.height);
     const side = (length: number) => Math.round(Math.max(narrowest, length * scale));
     this.size = { width: side(scene.width), height: side(scene.height) };
@@ -115,9 +115,11 @@ export class Minimap {
     // Among very many changes, large marks would only cover one another.
     const least = scene.changes.length > 150 ? 1 : leastMark;
     fill("border-strong", 1, having("same"));
+    context.globalAlpha = scene.blocks.length > 150 ? 1 : 0.7;
     for (const status of ["changed", "removed", "added"] as const) {
       fill(status, least, having(status));
     }
+    context.globalAlpha = 1;
     fill(
       "fault",
       leastMark,

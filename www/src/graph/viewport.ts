@@ -30,6 +30,9 @@ const arrows: Partial<Record<string, [number, number]>> = {
   ArrowDown: [0, 80],
 };
 
+/** Narrower than this, two panes stand one above the other. */
+export const leastSplitWidth = 560;
+
 export class Viewport {
   readonly element = document.createElement("div");
   private readonly frames = [document.createElement("div"), document.createElement("div")];
@@ -40,6 +43,7 @@ export class Viewport {
   private shown: { scene: Scene; size: Size } | undefined;
   private sight: Sight = { blocks: [], edges: [], top: 0, bottom: 0 };
   private latest: Drawing | undefined;
+  private home: string | undefined;
   private theme = "light";
   private selected: string | undefined;
   /** The anchor of the block that must not move on screen. */
@@ -85,9 +89,10 @@ export class Viewport {
     new ResizeObserver(() => this.resized()).observe(element);
   }
 
-  /** The old picture stays until the new one is complete. */
-  async show(drawing: Drawing | undefined): Promise<void> {
+  /** The old picture stays until the new one is complete. A call graph opens on `home`. */
+  async show(drawing: Drawing | undefined, home?: string): Promise<void> {
     this.latest = drawing;
+    this.home = home;
     if (!drawing) {
       this.panes = [];
       this.shown = undefined;
@@ -235,19 +240,24 @@ export class Viewport {
   private poseFor(scene: Scene, size: Size): Pose {
     const old = this.shown;
     const held = !this.automatic || this.pinned !== undefined;
-    if (!old || !held || old.scene.name !== scene.name) return opening(scene, size);
+    if (!old || !held || old.scene.name !== scene.name) return opening(scene, size, this.home);
     const { pose } = this.camera;
     const centred = { ...pose, x: pose.x + (size.width - old.size.width) / 2 };
     return (
-      steady(old.scene, scene, centred, size, this.unfolded ?? this.pinned) ?? opening(scene, size)
+      steady(old.scene, scene, centred, size, this.unfolded ?? this.pinned) ??
+      opening(scene, size, this.home)
     );
   }
 
   private paneSize(count: number): Size {
-    return { width: this.element.clientWidth / count, height: this.element.clientHeight };
+    const { clientWidth: width, clientHeight: height } = this.element;
+    return width < leastSplitWidth
+      ? { width, height: height / count }
+      : { width: width / count, height };
   }
 
   private resized(): void {
+    this.element.toggleAttribute("data-stacked", this.element.clientWidth < leastSplitWidth);
     if (!this.shown || this.element.clientWidth === 0) return;
     const size = this.paneSize(this.panes.length);
     const pose = this.poseFor(this.shown.scene, size);

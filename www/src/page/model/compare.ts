@@ -23,7 +23,7 @@ let typingTimer: ReturnType<typeof setTimeout> | undefined;
 function newEditor(side: Side): Editor {
   return new Editor("", {
     label: sideNames[side],
-    hint: `Paste the IR ${side === 0 ? "before" : "after"} your pass, or drop a file here.`,
+    hint: `Paste or drop the IR ${side === 0 ? "before" : "after"} your pass.`,
     change({ typed, replacesAll }) {
       if (replacesAll) titles[side].value = "";
       clearTimeout(typingTimer);

@@ -6,7 +6,7 @@ import { Viewport } from "../../graph/viewport";
 import { trial } from "./execution";
 import { openFunction, overlayKind, selection, tab } from "./input";
 import { resource } from "./resource";
-import { details, drawing, engine, layout, unfolding } from "./results";
+import { details, drawing, engine, functionName, layout, unfolding } from "./results";
 import { theme } from "./theme";
 
 export const scale = signal(1);
@@ -27,7 +27,7 @@ export const viewport = new Viewport({
 export const mounted = resource(async () => {
   const next = drawing.value;
   // Behind a text view the picture stays, and with it the place that the user was looking at.
-  if (next || layout.peek()) await viewport.show(next);
+  if (next || layout.peek()) await viewport.show(next, functionName.peek());
   return next;
 });
 

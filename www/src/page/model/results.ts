@@ -138,8 +138,8 @@ export const details = resource((signal) => {
 });
 
 /** What each row, and under "whole" all of them, did to the function on screen. */
-export const tallies = resource(async (signal) => {
-  const [name, ran] = [functionName.value, outcome.value?.ran];
+export const lastTallies = resource(async (signal) => {
+  const [name, ran, module] = [functionName.value, outcome.value?.ran, moduleKey.peek()];
   if (name === undefined || !ran) return;
   // Each count takes a diff, and the picture matters more.
   const found = new Map<number | "whole", Tally | undefined>();
@@ -151,7 +151,13 @@ export const tallies = resource(async (signal) => {
     found.set(key, await count(from, from + 1));
   }
   found.set("whole", await count(0, ran.length));
-  return found;
+  return { name, module, found };
+});
+
+/** Old counts may stand while a pass is toggled, but never beside another function. */
+export const tallies = computed(() => {
+  const { name, module, found } = lastTallies.value ?? {};
+  return name === functionName.value && module === moduleKey.value ? found : undefined;
 });
 
 /** What the engine is doing that the picture waits for. */

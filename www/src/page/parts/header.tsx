@@ -40,8 +40,10 @@ export function Header() {
         }}
       />
       <p>
-        {mode.value === "passes" && "The passes are our own, named after their LLVM counterparts. "}
-        Nothing leaves your browser.
+        {mode.value === "passes" && (
+          <span>The passes are our own, named after their LLVM counterparts.</span>
+        )}{" "}
+        <span>Nothing leaves your browser.</span>
       </p>
       <ShareButton />
       <ExportButton />
@@ -115,7 +117,7 @@ const shortcuts = [
   [["[", "]"], "Previous or next pass"],
   [["P", "N"], "Previous or next change"],
   [["/"], "Search the graph"],
-  [["F"], "Fold what did not change, or unfold it all"],
+  [["F"], "Turn folding on or off"],
   [["R"], "Run the function before and after"],
   [["K", "J"], "Select the previous or next line"],
   [["−", "+", "0"], "Zoom out, zoom in, fit"],

@@ -30,7 +30,12 @@ export function Presets() {
                   close();
                 }}
               >
-                <b>{title}</b> <small class="code">{pipeline.replaceAll(",", ", ")}</small>
+                <b>{title}</b>{" "}
+                <small class="code">
+                  {pipeline.split(/(?<=,)/).map((pass) => (
+                    <span>{pass}</span>
+                  ))}
+                </small>
               </button>
             ))}
           </div>

@@ -92,7 +92,7 @@ function Unit({ unit, depth }: { unit: string; depth: number }) {
   return (
     <tr class="unit">
       <td />
-      <td colSpan={5} class="nested" style={{ "--depth": depth }}>
+      <td colSpan={3} class="nested" style={{ "--depth": depth }}>
         <code>{unit}</code>
       </td>
     </tr>

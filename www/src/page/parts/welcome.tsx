@@ -81,7 +81,7 @@ function Commands({ groups }: { groups: Record<string, string[]> }) {
         <>
           <dt>{tool}</dt>
           <dd>
-            <pre tabIndex={0}>{lines.join("\n")}</pre>
+            <pre>{lines.join("\n")}</pre>
           </dd>
         </>
       ))}
