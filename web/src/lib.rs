@@ -11,6 +11,7 @@ mod inspect;
 mod log;
 mod overlay;
 mod pipeline;
+mod preview;
 mod run;
 mod running;
 mod session;

@@ -43,32 +43,12 @@ impl Run {
     }
 
     pub fn name(&self, id: GlobalId) -> String {
-        let module = &self.input.module;
-        module.context().bare_name(module.global_name(id)).into_owned()
+        name(&self.timeline, id)
     }
 
     /// The rows of `range` that this run has.
     pub fn rows(&self, range: Range) -> ops::Range<usize> {
-        let end = range.to.min(self.timeline.row_count());
-        range.from.min(end)..end
-    }
-
-    /// In text order. One that neither end of the range has counts as removed.
-    pub fn functions(&self, range: Range) -> Vec<FunctionEntry> {
-        let rows = self.rows(range);
-        let entry = |id| {
-            let [before, after] = [rows.start, rows.end]
-                .map(|at| self.timeline.function_at(id, at).filter(|own| own.has_body()));
-            let status = match (before, after) {
-                (_, None) => Status::Removed,
-                (None, _) => Status::Added,
-                _ if self.timeline.is_changed(id, rows.clone()) => Status::Changed,
-                _ => Status::Same,
-            };
-            let blocks = before.or(after).map_or(0, |function| function.block_count());
-            FunctionEntry::new(self.name(id), status, plural(blocks, "block"))
-        };
-        self.timeline.functions().into_iter().map(entry).collect()
+        rows(&self.timeline, range)
     }
 
     pub fn check(&self, name: &str, range: Range) -> Option<Verdict> {
@@ -88,4 +68,32 @@ impl Run {
             None => Some(passlens::print(&module)),
         }
     }
+}
+
+/// In text order. One that neither end of the range has counts as removed.
+pub(crate) fn functions(timeline: &Timeline, range: Range) -> Vec<FunctionEntry> {
+    let rows = rows(timeline, range);
+    let entry = |id| {
+        let [before, after] = [rows.start, rows.end]
+            .map(|at| timeline.function_at(id, at).filter(|own| own.has_body()));
+        let status = match (before, after) {
+            (_, None) => Status::Removed,
+            (None, _) => Status::Added,
+            _ if timeline.is_changed(id, rows.clone()) => Status::Changed,
+            _ => Status::Same,
+        };
+        let blocks = before.or(after).map_or(0, |function| function.block_count());
+        FunctionEntry::new(name(timeline, id), status, plural(blocks, "block"))
+    };
+    timeline.functions().into_iter().map(entry).collect()
+}
+
+fn name(timeline: &Timeline, id: GlobalId) -> String {
+    let module = timeline.start();
+    module.context().bare_name(module.global_name(id)).into_owned()
+}
+
+fn rows(timeline: &Timeline, range: Range) -> ops::Range<usize> {
+    let end = range.to.min(timeline.row_count());
+    range.from.min(end)..end
 }

@@ -8,8 +8,9 @@ use passlens::manager::{self, Failure, Pipeline, Registry, Runner};
 use passlens::timeline::Timeline;
 
 use crate::input::Input;
-use crate::run::Run;
-use crate::types::{Outcome, RowOutcome, RunOptions};
+use crate::preview::Preview;
+use crate::run::{self, Run};
+use crate::types::{FunctionEntry, Outcome, Range, RowOutcome, RunOptions};
 
 pub(crate) struct Running {
     input: Rc<Input>,
@@ -68,6 +69,15 @@ impl Running {
             }
         }
         true
+    }
+
+    pub fn preview(&self) -> Option<Preview> {
+        self.runner.as_ref().and_then(|_| Preview::new(&self.input, &self.pipeline, &self.options))
+    }
+
+    /// One that the run has not reached counts as unchanged.
+    pub fn functions(&self, range: Range) -> Vec<FunctionEntry> {
+        run::functions(&self.timeline, range)
     }
 
     /// From 0 to 1.

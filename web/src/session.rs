@@ -14,6 +14,7 @@ use crate::drawing::Drawing;
 use crate::input::Input;
 use crate::log::LogView;
 use crate::pipeline;
+use crate::preview::Preview;
 use crate::run::Run;
 use crate::running::Running;
 use crate::story::Story;
@@ -34,6 +35,8 @@ pub struct Session {
     running: Option<Running>,
     /// What questions are answered about: whichever of the three was finished last.
     pub(crate) story: Option<Story>,
+    /// Answers while there is no story.
+    preview: Option<Preview>,
     pub(crate) log_reader: Option<LogReader>,
     /// Kept while another story is shown, since it takes long to read.
     pub(crate) log: Option<Rc<LogView>>,
@@ -72,6 +75,7 @@ impl Session {
             inputs_read: 0,
             running: None,
             story: None,
+            preview: None,
             log_reader: None,
             log: None,
             drawings: Vec::new(),
@@ -79,8 +83,13 @@ impl Session {
         }
     }
 
-    fn run(&self) -> Option<&Run> {
-        match self.story.as_ref()? {
+    /// What answers for a function or, without one, for the module.
+    fn story_of(&self, function: Option<&str>) -> Option<Story> {
+        self.story.clone().or_else(|| self.preview.as_ref()?.run_on(function?).map(Story::Passes))
+    }
+
+    fn run(&self, function: Option<&str>) -> Option<Rc<Run>> {
+        match self.story_of(function)? {
             Story::Passes(run) => Some(run),
             _ => None,
         }
@@ -157,6 +166,13 @@ impl Session {
         Ok(())
     }
 
+    /// From now on, the run in progress answers questions about any one function, if it can.
+    pub fn preview(&mut self) -> bool {
+        let Some(preview) = self.running.as_ref().and_then(Running::preview) else { return false };
+        (self.story, self.preview) = (None, Some(preview));
+        true
+    }
+
     /// Runs for about this long.
     pub fn advance(&mut self, milliseconds: f64) -> Ts<Progress> {
         let Some(mut running) = self.running.take() else {
@@ -170,34 +186,42 @@ impl Session {
             });
         }
         let (run, outcome) = running.finish();
-        self.story = Some(Story::Passes(Rc::new(run)));
+        (self.story, self.preview) = (Some(Story::Passes(Rc::new(run))), None);
         out(Progress { fraction: 1.0, outcome: Some(outcome) })
     }
 
     pub fn functions(&self, range: Ts<Range>) -> Checked<Vec<Ts<FunctionEntry>>> {
         let range = range.to_rust()?;
-        Ok(self.story.iter().flat_map(|story| story.functions(range)).map(out).collect())
+        let entries = match (&self.story, &self.running) {
+            (Some(story), _) => story.functions(range),
+            (None, Some(running)) => running.functions(range),
+            (None, None) => Vec::new(),
+        };
+        Ok(entries.into_iter().map(out).collect())
     }
 
     /// Nothing if the rows did not touch the function.
     pub fn tally(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<Tally>>> {
         let range = range.to_rust()?;
-        Ok(self.story.as_ref().and_then(|story| story.tally(function, range)).map(out))
+        Ok(self.story_of(Some(function)).and_then(|story| story.tally(function, range)).map(out))
     }
 
     #[wasm_bindgen(js_name = textDiff)]
     pub fn text_diff(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<TextDiff>>> {
         let range = range.to_rust()?;
-        Ok(self.story.as_ref().and_then(|story| story.text_diff(function, range)).map(out))
+        Ok(self
+            .story_of(Some(function))
+            .and_then(|story| story.text_diff(function, range))
+            .map(out))
     }
 
     /// A function or, without one, the module.
     pub fn print(&self, function: Option<String>, position: usize) -> Option<String> {
-        self.story.as_ref()?.print(function.as_deref(), position)
+        self.story_of(function.as_deref())?.print(function.as_deref(), position)
     }
 
     pub fn remarks(&self, function: &str, row: usize) -> Option<Vec<Ts<Remark>>> {
-        let run = self.run()?;
+        let run = self.run(Some(function))?;
         Some(run.remarks(run.id(function)?, row).into_iter().map(out).collect())
     }
 
@@ -208,7 +232,7 @@ impl Session {
         start: usize,
         count: usize,
     ) -> Checked<Option<Ts<Trace>>> {
-        let Some(run) = self.run() else { return Ok(None) };
+        let Some(run) = self.run(function.as_deref()) else { return Ok(None) };
         let only = function.and_then(|name| run.id(&name));
         Ok(Some(out(run.trace(only, range.to_rust()?, start, count))))
     }
@@ -222,7 +246,7 @@ impl Session {
         folding: Option<Ts<Folding>>,
     ) -> Checked<Option<Ts<Scene>>> {
         let (range, view) = (range.to_rust()?, view.to_rust()?);
-        let Some(story) = &self.story else { return Ok(None) };
+        let Some(story) = &self.story_of(function.as_deref()) else { return Ok(None) };
         let folding = folding.map(|own| own.to_rust()).transpose()?;
         self.drawings_made += 1;
         let drawing =
@@ -235,6 +259,15 @@ impl Session {
         }
         self.drawings.push(drawing);
         Ok(Some(out(scene)))
+    }
+
+    /// Lays a scene out again, for the benchmarks. Gives the time, without that of measuring its text.
+    #[wasm_bindgen(js_name = timeLayout)]
+    pub fn time_layout(&self, scene: u32) -> Option<f64> {
+        let lay_out = self.drawing(scene)?.picture.layout_task();
+        let start = (self.clock)();
+        lay_out();
+        Some((self.clock)() - start)
     }
 
     /// The SVG of a scene without the text of its blocks.
@@ -277,7 +310,7 @@ impl Session {
     /// Tests whether the rows kept what the function does. Nothing if they did not touch it.
     pub fn check(&self, function: &str, range: Ts<Range>) -> Checked<Option<Ts<Verdict>>> {
         let range = range.to_rust()?;
-        Ok(self.story.as_ref().and_then(|story| story.check(function, range)).map(out))
+        Ok(self.story_of(Some(function)).and_then(|story| story.check(function, range)).map(out))
     }
 
     /// Runs both versions of a scene's function.

@@ -8,7 +8,7 @@ use passlens::render;
 
 use crate::input::units;
 use crate::log::LogView;
-use crate::run::Run;
+use crate::run::{self, Run};
 use crate::texts::Texts;
 use crate::types::{FunctionEntry, Range, Span, Tally, TextDiff, Verdict};
 
@@ -32,7 +32,7 @@ impl Story {
 
     pub fn functions(&self, range: Range) -> Vec<FunctionEntry> {
         match self {
-            Story::Passes(run) => run.functions(range),
+            Story::Passes(run) => run::functions(&run.timeline, range),
             Story::Texts(texts) => texts.functions(),
             Story::Log(log) => log.functions(steps(range)),
         }

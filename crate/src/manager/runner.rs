@@ -57,6 +57,8 @@ pub struct Runner {
     pub(super) unverified: indexmap::IndexSet<GlobalId, rustc_hash::FxBuildHasher>,
     /// Functions of which it has been said that `optnone` is ignored.
     pub(super) noted_optnone: rustc_hash::FxHashSet<GlobalId>,
+    /// If set, no other function is visited.
+    only: Option<GlobalId>,
     /// The next one is last.
     tasks: Vec<Task>,
     progress: f64,
@@ -104,9 +106,18 @@ impl Runner {
             transforms_run: 0,
             unverified: Default::default(),
             noted_optnone: Default::default(),
+            only: None,
             tasks,
             progress: 0.0,
         })
+    }
+
+    /// A runner that gives one function's result sooner, by leaving out the others. `None` if they
+    /// could matter: a pass works on a module or an SCC, or steps are counted.
+    pub fn for_function(self, id: GlobalId) -> Option<Runner> {
+        let mut active = self.slots.iter().filter(|slot| self.rows[slot.row].skipped.is_none());
+        let is_apart = active.all(|slot| slot.info.level == Level::Function);
+        (is_apart && self.options.stop_after.is_none()).then_some(Runner { only: Some(id), ..self })
     }
 
     /// An empty timeline that starts at the current module, to pass to [`Runner::step`].
@@ -173,7 +184,11 @@ impl Runner {
             _ if level == outer.level() => vec![outer.clone()],
             Level::Module => vec![Unit::Module],
             Level::Function => {
-                outer.functions(&self.module).into_iter().map(Unit::Function).collect()
+                let functions = outer.functions(&self.module).into_iter();
+                functions
+                    .filter(|id| self.only.is_none_or(|only| only == *id))
+                    .map(Unit::Function)
+                    .collect()
             }
             Level::Scc => {
                 let graph = self.analyses.get::<CallGraph>(Subject::of_module(&self.module));

@@ -44,6 +44,14 @@ impl Picture {
         top + card::ROW_HEIGHT * rows as i32
     }
 
+    /// Does the layout again when called, so that a benchmark can time that alone.
+    #[doc(hidden)]
+    pub fn layout_task(&self) -> impl Fn() + use<> {
+        let nodes: Vec<_> = self.diff.blocks.iter().map(node).collect();
+        let edges: Vec<_> = self.diff.edges.iter().map(edge).collect();
+        move || drop(std::hint::black_box(layout::layout(&nodes, &edges)))
+    }
+
     /// The corners of an edge, from its source to its target.
     pub fn edge_points(&self, edge: usize) -> &[[i32; 2]] {
         &self.layout.routes[edge].points

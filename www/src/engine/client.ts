@@ -6,7 +6,7 @@ import type { Arguments, Method, Outcome, Progress, Result, RunOptions } from ".
 export { Abandoned, ignoreAbandoned } from "./connection";
 
 /** Short enough that a newer request never waits noticeably behind a run. */
-const sliceMilliseconds = 25;
+const sliceMilliseconds = 12;
 
 let lastSession = 0;
 
@@ -24,19 +24,23 @@ export class Engine {
     return this.connection.send(request, signal) as Promise<Result<M>>;
   }
 
-  /** Runs a pipeline on the session's module, in slices between which other calls are answered. */
+  /**
+   * Runs a pipeline on the session's module, in slices between which other calls are answered.
+   * Each slice waits for `onProgress`.
+   */
   async run(
     pipeline: string,
     options: RunOptions,
     signal: AbortSignal,
-    onProgress: (progress: Progress) => void,
+    onProgress: (progress: Progress) => unknown,
   ): Promise<Outcome> {
     await this.call("start", [pipeline, options], signal);
-    for (;;) {
-      const progress = await this.call("advance", [sliceMilliseconds], signal);
-      if (progress.outcome) return progress.outcome;
-      onProgress(progress);
+    let progress: Progress = { fraction: 0, outcome: undefined };
+    while (!progress.outcome) {
+      await onProgress(progress);
+      progress = await this.call("advance", [sliceMilliseconds], signal);
     }
+    return progress.outcome;
   }
 
   idle(): Promise<void> {

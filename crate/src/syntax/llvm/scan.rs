@@ -7,7 +7,7 @@ pub(super) fn has_typed_pointers(text: &str) -> bool {
         bytes.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || b"%@!$._-:".contains(byte))
     };
     let mut has_star = false;
-    for at in Code::new(bytes, 0) {
+    for at in Code::new(bytes, 0, const { &stops(b"*p") }) {
         has_star |= bytes[at] == b'*';
         if bytes[at..].starts_with(b"ptr") && !is_name(at.wrapping_sub(1)) && !is_name(at + 3) {
             return false;
@@ -21,7 +21,7 @@ pub(super) fn has_typed_pointers(text: &str) -> bool {
 pub(super) fn end_of_body(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
     let mut depth = 0;
-    for at in Code::new(bytes, start) {
+    for at in Code::new(bytes, start, const { &stops(b"{}\n") }) {
         match bytes[at] {
             b'{' => depth += 1,
             b'}' if depth == 0 => return at,
@@ -38,15 +38,29 @@ pub(super) fn end_of_body(text: &str, start: usize) -> usize {
     text.len()
 }
 
-/// The offsets of the bytes outside strings and comments.
+/// For each byte, whether a scan has to look at it.
+type Stops = [bool; 256];
+
+const fn stops(mut wanted: &[u8]) -> Stops {
+    let mut table = [false; 256];
+    (table[b'"' as usize], table[b';' as usize], table[b'/' as usize]) = (true, true, true);
+    while let [byte, rest @ ..] = wanted {
+        table[*byte as usize] = true;
+        wanted = rest;
+    }
+    table
+}
+
+/// The offsets of the wanted bytes outside strings and comments.
 struct Code<'t> {
     bytes: &'t [u8],
     at: usize,
+    stops: &'t Stops,
 }
 
-impl Code<'_> {
-    fn new(bytes: &[u8], at: usize) -> Code<'_> {
-        Code { bytes, at }
+impl<'t> Code<'t> {
+    fn new(bytes: &'t [u8], at: usize, stops: &'t Stops) -> Code<'t> {
+        Code { bytes, at, stops }
     }
 }
 
@@ -55,7 +69,9 @@ impl Iterator for Code<'_> {
 
     fn next(&mut self) -> Option<usize> {
         loop {
-            let byte = *self.bytes.get(self.at)?;
+            self.at +=
+                self.bytes.get(self.at..)?.iter().position(|byte| self.stops[*byte as usize])?;
+            let byte = self.bytes[self.at];
             self.at += 1;
             let rest = &self.bytes[self.at..];
             let skipped = match byte {

@@ -4,7 +4,7 @@ import { batch, signal } from "@preact/signals";
 import type { Call, Range, Verdict } from "../../engine/protocol";
 import { chosenCall, chosenRange, openFunction, overlayKind, running, tab } from "./input";
 import { resource } from "./resource";
-import { drawing, engine, functionName, lastTallies, layout, outcome } from "./results";
+import { drawing, engine, functionName, lastTallies, layout, outcome, previewed } from "./results";
 
 /** For each row's key, and under "whole" for all rows, about the function on screen. */
 export const verdicts = signal(new Map<number | "whole", Verdict>());
@@ -13,7 +13,7 @@ resource(async (signal) => {
   const [name, ran] = [functionName.value, outcome.value?.ran];
   verdicts.value = new Map();
   // A check can take seconds, and the counts should not wait behind it.
-  if (name === undefined || !ran || lastTallies.pending.value) return;
+  if (name === undefined || !ran || previewed.value || lastTallies.pending.value) return;
   const steps = ran.map(({ key }, from) => [key, { from, to: from + 1 }] as const);
   for (const [key, range] of [["whole", { from: 0, to: ran.length }] as const, ...steps]) {
     await engine.idle();

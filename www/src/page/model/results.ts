@@ -2,13 +2,14 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Engine } from "../../engine/client";
-import type { Progress, Range, Tally } from "../../engine/protocol";
+import type { FunctionEntry, Progress, Range, Tally } from "../../engine/protocol";
 import { layouts, loadDrawing } from "../../graph/drawing";
 import type { Layout } from "../../graph/drawing";
 import { chosenFunction, chosenRange, options, rows, selection, source, tab } from "./input";
 import { compared, logSource, mode } from "./input";
 import { resource } from "./resource";
 import { printRows } from "./rows";
+import type { Row } from "./rows";
 import { Unfolding } from "./unfolding";
 
 /** Why the worker was lost, until a new one is started. */
@@ -66,17 +67,41 @@ export const catalog = query(async (signal) => {
 
 export const progress = signal<Progress>();
 
+/** A run that is not over, but already answers for any one function. */
+export const previewed = signal<{ ran: Row[] }>();
+/** How long the rest of a module waits, so that the picture has the worker to itself. */
+const headStartMilliseconds = 150;
+
+/** The function on screen, and the module that the list of functions is of. */
+let shownLast: string | undefined;
+let listed: { module: string | undefined; list: FunctionEntry[] } | undefined;
+
 const lastRun = resource(async (signal) => {
   const [ran, module] = [rows.value, moduleKey.value];
   if (!ran || !module || mode.value !== "passes") return;
   const skip = ran.flatMap((row, index) => (row.ticked ? [] : [index]));
-  const report = (state: Progress) => (progress.value = state);
-  progress.value = undefined;
+  let hasAsked = false;
+  const report = async (state: Progress) => {
+    progress.value = state;
+    // The first slice of a new module finds a changed function to open on.
+    if (hasAsked || (state.fraction === 0 && listed?.module !== module)) return;
+    hasAsked = true;
+    if (!(await engine.call("preview", [], signal))) return;
+    previewed.value = { ran };
+    await new Promise((resolve) => setTimeout(resolve, headStartMilliseconds));
+  };
   const outcome = await engine.run(printRows(ran), { ...options.value, skip }, signal, report);
   return { ...outcome, rows: outcome.rows.map((row, at) => ({ ...row, key: ran[at]?.key })), ran };
 });
 
 export const outcome = computed(() => (mode.value === "passes" ? lastRun.value : undefined));
+
+effect(() => {
+  if (!lastRun.pending.value || mode.value !== "passes") previewed.value = undefined;
+});
+
+/** The run that the picture is of. */
+const shownRun = computed(() => previewed.value ?? outcome.value);
 
 /** Two texts or a log, once the engine shows them; and what it is doing until then. */
 export const foreignSteps = signal<{ count: number }>();
@@ -87,7 +112,7 @@ mode.subscribe(() => (foreignSteps.value = foreignActivity.value = undefined));
 
 /** The chosen positions, within what the run on screen has. */
 export const range = computed<Range | undefined>(() => {
-  const last = mode.value === "passes" ? outcome.value?.ran.length : foreignSteps.value?.count;
+  const last = mode.value === "passes" ? shownRun.value?.ran.length : foreignSteps.value?.count;
   if (last === undefined) return undefined;
   const { from, to } = chosenRange.value ?? { from: 0, to: last };
   return { from: Math.min(from, last), to: Math.min(to, last) };
@@ -96,10 +121,13 @@ export const range = computed<Range | undefined>(() => {
 export const functions = resource(async (signal) => {
   const positions = range.value;
   if (!positions) return;
-  return { list: await engine.call("functions", [positions], signal), positions };
+  const module = mode.peek() === "passes" ? moduleKey.peek() : undefined;
+  // Until the run is over, the last list is better than a new one.
+  if (!previewed.peek() || !listed || listed.module !== module) {
+    listed = { module, list: await engine.call("functions", [positions], signal) };
+  }
+  return { list: listed.list, positions };
 });
-
-let shownLast: string | undefined;
 
 /** The user's choice, or else the function on screen, or else the first one that changed. */
 export const functionName = computed(() => {
@@ -139,7 +167,7 @@ export const details = resource((signal) => {
 
 /** What each row, and under "whole" all of them, did to the function on screen. */
 export const lastTallies = resource(async (signal) => {
-  const [name, ran, module] = [functionName.value, outcome.value?.ran, moduleKey.peek()];
+  const [name, ran, module] = [functionName.value, shownRun.value?.ran, moduleKey.peek()];
   if (name === undefined || !ran) return;
   // Each count takes a diff, and the picture matters more.
   const found = new Map<number | "whole", Tally | undefined>();
