@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::Module;
+use crate::sorting::Order;
 use crate::{analysis, limits, syntax};
 
 /// What could be read, and what there is to say about the text.
@@ -31,7 +32,7 @@ pub fn read(text: &str) -> Reading {
 impl Reading {
     pub(crate) fn verified(mut module: Module, mut diagnostics: Vec<Diagnostic>) -> Reading {
         analysis::mark_faults(&mut module, &mut diagnostics);
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics.order_by(|diagnostic| diagnostic.span.start);
         Reading { module, diagnostics }
     }
 

@@ -110,3 +110,11 @@ fn another_language_gets_one_sentence() {
         assert!(notes.len() == 1 && notes[0].1.contains(advice), "{text}: {notes:?}");
     }
 }
+
+#[test]
+fn a_stale_label_comment_is_only_a_comment() {
+    let text = "define i8 @f() {\n  br label %1\n; <label>:2:\n  %2 = add i8 1, 1\n  ret i8 %2\n}";
+    let reading = passlens::read(text);
+    assert!(reading.diagnostics.is_empty(), "{:?}", reading.diagnostics);
+    assert!(passlens::print(&reading.module).contains("\n1:"));
+}

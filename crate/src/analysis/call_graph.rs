@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Analyses, Analysis, Level, Subject};
 use crate::graph::{self, Graph};
 use crate::ir::{Changes, GlobalId};
+use crate::sorting::Order;
 
 /// Its nodes are all functions but intrinsics.
 #[derive(Debug, PartialEq)]
@@ -35,14 +36,14 @@ impl Analysis for CallGraph {
                 function.instructions().filter_map(|id| module.as_global(function[id].callee()?));
             let mut numbers: Vec<usize> =
                 callees.filter_map(|callee| functions.get_index_of(&callee)).collect();
-            numbers.sort_unstable();
+            numbers.order();
             numbers.dedup();
             edges.extend(numbers.into_iter().map(|callee| (caller, callee as u32)));
         }
         let graph = Graph::new(functions.len(), edges);
         let (mut components, mut component_numbers) = (Vec::new(), vec![0; functions.len()]);
         for mut members in graph::strongly_connected_components(&graph) {
-            members.sort_unstable();
+            members.order();
             members
                 .iter()
                 .for_each(|member| component_numbers[*member as usize] = components.len());

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Analyses, Analysis, Cfg, Dominators, Subject};
 use crate::graph::{LoopId, NaturalLoops};
 use crate::ir::{BlockId, Changes};
+use crate::sorting::Order;
 
 /// Means something only to the [`Loops`] that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +50,7 @@ impl Loops {
     /// With those of inner loops, in reverse postorder.
     pub fn blocks(&self, of: Loop) -> Vec<BlockId> {
         let mut blocks: Vec<BlockId> = self.cfg.blocks_of(self.forest.blocks(of.0)).collect();
-        blocks.sort_by_key(|block| self.cfg.rank(*block));
+        blocks.order_by(|block| self.cfg.rank(*block));
         blocks
     }
 
@@ -89,7 +90,7 @@ impl Loops {
     pub fn exit_blocks(&self, of: Loop) -> Vec<BlockId> {
         let mut exits: Vec<BlockId> =
             self.exit_edges(of).into_iter().map(|(_, target)| target).collect();
-        exits.sort_by_key(|block| self.cfg.number(*block));
+        exits.order_by(|block| self.cfg.number(*block));
         exits.dedup();
         exits
     }

@@ -7,6 +7,7 @@ use super::lines::LineComparer;
 use super::pairing::{Pairing, Version};
 use super::{BlockDiff, EdgeDiff, EdgeKind, LineStatus, Status, structure};
 use crate::ir::{Describer, Entity, InstId, Name};
+use crate::sorting::Order;
 use crate::syntax::Printer;
 
 /// The instruction on each side.
@@ -82,7 +83,8 @@ pub(super) fn nodes_and_edges(
     if let Some((version, first)) = versions[1].or(versions[0]).zip(cards.first_mut()) {
         first.faults.extend(version.function.faults().iter().map(|fault| fault.message.clone()));
     }
-    tensors.sort_by_key(|(from, _), _| *from);
+    let mut tensors: Vec<_> = tensors.into_iter().collect();
+    tensors.order_by(|((from, _), _)| *from);
     let edges = tensors.into_iter().map(|((from, to), [old, new])| EdgeDiff {
         from,
         to,

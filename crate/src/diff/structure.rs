@@ -8,6 +8,7 @@ use super::pairing::Version;
 use super::{ConstructDiff, EdgeDiff, EdgeKind, Status};
 use crate::analysis::Constructs;
 use crate::ir::BlockId;
+use crate::sorting::Order;
 
 /// Constructs deeper than this are not shaded, since their tints could not be told apart.
 const SHADED_DEPTH: usize = 8;
@@ -62,7 +63,7 @@ pub(super) fn structure(
         label_after: String::new(),
     });
     let constructs = shaded.into_iter().map(|((header, is_loop), (sides, mut blocks))| {
-        blocks.sort_unstable();
+        blocks.order();
         blocks.dedup();
         ConstructDiff { header, is_loop, status: status(sides), blocks }
     });

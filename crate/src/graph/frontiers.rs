@@ -3,6 +3,7 @@
 use std::collections::BinaryHeap;
 
 use super::{DominatorTree, Graph};
+use crate::sorting::Order;
 
 /// Each node's frontier, in ascending order. The result can be quadratic in size, so phi placement
 /// uses [`IteratedFrontier`] instead.
@@ -79,7 +80,7 @@ impl IteratedFrontier {
                 stack.extend(tree.children(node));
             }
         }
-        frontier.sort_unstable();
+        frontier.order();
         frontier
     }
 }

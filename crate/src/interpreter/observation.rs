@@ -6,6 +6,7 @@ use super::memory::{Byte, Mark, Region};
 use super::world::World;
 use super::{Ending, Execution, Running, compute::Doubt, unsupported};
 use crate::ir::{GlobalId, Type};
+use crate::sorting::Order;
 
 #[derive(Clone)]
 pub struct Seen {
@@ -87,7 +88,7 @@ impl Machine<'_> {
             .and_then(|id| program.module.variable(id)?.initializer);
         let mut entries =
             list.map_or(Ok(Datum::ZERO), |list| program.constant(list))?.parts().to_vec();
-        entries.sort_by_key(|entry| self.defined(entry.lane(0), "a priority").unwrap_or(0));
+        entries.order_by(|entry| self.defined(entry.lane(0), "a priority").unwrap_or(0));
         for entry in entries {
             let address = self.defined(entry.lane(1), "a constructor")? as u64;
             let code = program.statics.get(&address).and_then(|global| program.code(global.id));

@@ -8,6 +8,7 @@ use super::place::Placement;
 use super::ports::{NEAR, Wire, descents};
 use super::structure::Kind;
 use super::{Edge, Layout, Node, Route};
+use crate::sorting::Order;
 
 const MARGIN: i32 = 16;
 const TRACK_SPACING: i32 = 9;
@@ -155,7 +156,7 @@ fn runs(
 /// Drops each run onto those before it, like a falling brick.
 fn assign_tracks(runs: &[Run], channels: &mut [Channel]) -> Vec<i32> {
     let mut order: Vec<usize> = (0..runs.len()).collect();
-    order.sort_by_key(|&run| (runs[run].channel, runs[run].precedence));
+    order.order_by(|&run| (runs[run].channel, runs[run].precedence));
     let mut tracks = vec![0; runs.len()];
     for members in order.chunk_by(|&a, &b| runs[a].channel == runs[b].channel) {
         let channel = &mut channels[runs[members[0]].channel as usize];

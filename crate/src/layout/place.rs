@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::Edge;
 use super::shape::Shape;
 use super::structure::{BOTTOM, Kind, Structure};
+use crate::sorting::Order;
 
 /// Clear space on each side of a box, and of a lane.
 const BOX_MARGIN: i32 = 14;
@@ -131,7 +132,7 @@ impl Placer<'_> {
         let is_bottom = structure.ranks[group[0] as usize] == BOTTOM;
         let floor = if is_bottom { shape.rows().end } else { 1 };
         let mut members: Vec<_> = group.iter().map(|&node| self.member(node, floor)).collect();
-        members.sort_by_key(|member| (member.pull, structure.arrivals.get(member.head).first()));
+        members.order_by(|member| (member.pull, structure.arrivals.get(member.head).first()));
         if members.len() > 2 {
             self.choose_sides(shape, &mut members);
         }
@@ -142,7 +143,7 @@ impl Placer<'_> {
         let mut packed = Shape::default();
         for shelf in shelves(&mut members, shape) {
             // The lane that starts highest runs outermost, so it must end outermost too.
-            shelf.sort_by_key(|member| member.side * (member.row - member.lane_top));
+            shelf.order_by(|member| member.side * (member.row - member.lane_top));
             let floor = packed.rows().end;
             for member in shelf.iter_mut() {
                 member.row = member.row.max(floor);
@@ -172,7 +173,7 @@ impl Placer<'_> {
                 self.sides[member.head as usize] = member.side;
             }
         }
-        members.sort_by_key(|member| member.row - member.lane_top);
+        members.order_by(|member| member.row - member.lane_top);
     }
 
     fn member(&mut self, head: u32, floor: i32) -> Member {
@@ -242,7 +243,7 @@ impl Placer<'_> {
         let key = |&edge: &u32| structure.bundle_key(edges, edge);
         let mut arrivals: Vec<u32> =
             group.iter().flat_map(|&node| structure.arrivals.get(node)).copied().collect();
-        arrivals.sort_by_key(key);
+        arrivals.order_by(key);
         let mut wanted = Vec::new();
         for bundle in arrivals.chunk_by(|a, b| key(a) == key(b)) {
             let (mut top, mut bottom, mut long) = (i32::MAX, i32::MIN, Vec::new());
@@ -260,7 +261,7 @@ impl Placer<'_> {
             }
         }
         // Short lanes go innermost, so that lanes nest instead of crossing.
-        wanted.sort_by_key(|(rows, _)| rows.len());
+        wanted.order_by(|(rows, _)| rows.len());
         for (rows, long) in wanted {
             let x = self.lane_position(shape.extent(rows.clone()), &long);
             for row in rows.clone() {

@@ -7,6 +7,7 @@ use super::place::{Placement, Spot};
 use super::structure::{Kind, Structure};
 use super::{Edge, Node};
 use crate::graph::Lists;
+use crate::sorting::Order;
 
 /// Ports keep this far from a box's corners, and from each other.
 const INSET: i32 = 18;
@@ -103,7 +104,7 @@ impl Router<'_> {
         let spot = self.blocks[node as usize];
         let (low, high) = spot.ports();
         // Ports stand in the order of where their edges head, so that those do not cross at once.
-        exits.sort_by_key(|exit| self.heading(exit, spot));
+        exits.order_by(|exit| self.heading(exit, spot));
         let aside = if exits.len() > 1 { (high - low) / 4 } else { 0 };
         let mut least = low;
         for exit in &mut exits {
@@ -144,7 +145,7 @@ impl Router<'_> {
     /// Takes an edge out of its lane, or its bundle, where nothing lies in the direct way.
     fn straighten(&mut self) {
         let mut order: Vec<u32> = (0..self.blocks.len() as u32).collect();
-        order.sort_by_key(|&node| self.blocks[node as usize].left);
+        order.order_by(|&node| self.blocks[node as usize].left);
         let by_row = order.iter().map(|&node| (self.blocks[node as usize].row as u32, node));
         let row_count = self.blocks.iter().map(|spot| spot.row + 1).max().unwrap_or(0);
         let rows = Lists::new(row_count as usize, by_row);
@@ -184,7 +185,7 @@ impl Router<'_> {
         let incoming = |wire: &Wire| wire.lane.unwrap_or(wire.start);
         // Edges that can come straight down choose first, and then the nearest.
         let mut order: Vec<usize> = (0..edges.len()).collect();
-        order.sort_by_cached_key(|&index| {
+        order.order_by(|&index| {
             (incoming(&self.wires[index]) - blocks[edges[index].to as usize].middle()).abs()
         });
         let mut ports = BTreeMap::new();

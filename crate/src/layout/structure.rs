@@ -5,6 +5,7 @@
 
 use super::{Edge, Node};
 use crate::graph::{DominatorTree, Graph, Lists, LoopForest, LoopId, reverse_postorder};
+use crate::sorting::Order;
 
 /// With more successors than this, a node's edges leave as one line and are labelled on arrival.
 /// A conditional branch whose targets both changed has four.
@@ -91,7 +92,7 @@ impl Structure {
         }
 
         let mut by_rank: Vec<u32> = (0..root).collect();
-        by_rank.sort_by_key(|&node| ranks[node as usize]);
+        by_rank.order_by(|&node| ranks[node as usize]);
         let region = |node: u32| match dominators.parent(node) {
             Some(parent) if parent != root && ranks[node as usize] != BOTTOM => {
                 parent.checked_sub(block_count).map_or(parent, |id| forest.header(LoopId(id)))

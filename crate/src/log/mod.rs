@@ -25,6 +25,7 @@ mod recorder;
 
 use std::rc::Rc;
 
+use crate::sorting::Order;
 pub use crate::syntax::foreign::is_log;
 pub use function::{Change, ChangeKind, LogFunction};
 pub use history::{LogEvent, LogHistory};
@@ -84,7 +85,7 @@ impl Log {
             .flat_map(|own| own.changes())
             .map(|change| change.step);
         let mut all: Vec<usize> = ran.map(|(_, index)| index).chain(changing).collect();
-        all.sort_unstable();
+        all.order();
         all.dedup();
         all
     }

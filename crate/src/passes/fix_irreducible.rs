@@ -8,6 +8,7 @@ use crate::analysis::{Cfg, Dominators};
 use crate::graph::{LoopForest, LoopId};
 use crate::ir::{BlockId, Editor, Type};
 use crate::manager::PassContext;
+use crate::sorting::Order;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let (start, mut declined) = (editor.revision(), FxHashSet::default());
@@ -49,7 +50,7 @@ fn entries(graph: &Cfg, forest: &LoopForest, cycle: LoopId) -> Vec<BlockId> {
     let blocks = graph.blocks_of(forest.blocks(cycle));
     let mut entries: Vec<BlockId> =
         blocks.filter(|block| graph.predecessors(*block).any(is_outside)).collect();
-    entries.sort_by_key(|block| graph.number(*block));
+    entries.order_by(|block| graph.number(*block));
     entries
 }
 

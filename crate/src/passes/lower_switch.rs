@@ -6,6 +6,7 @@ use crate::ir::{
     BinaryOp, BlockId, Editor, InstId, Instruction, IntPredicate, Opcode, Place, Type, Value,
 };
 use crate::manager::PassContext;
+use crate::sorting::Order;
 
 /// Neighbouring values with one target.
 struct Run {
@@ -43,7 +44,7 @@ fn runs(editor: &Editor, switch: &Instruction) -> Option<Vec<Run>> {
     let cases =
         switch.cases().map(|(case, target)| Some((editor.context().as_signed(case)?, target)));
     let mut cases: Vec<(i128, BlockId)> = cases.collect::<Option<_>>()?;
-    cases.sort_unstable_by_key(|(case, _)| *case);
+    cases.order_by(|(case, _)| *case);
     let mut runs = Vec::<Run>::new();
     for (case, target) in cases.into_iter().filter(|(_, target)| *target != switch.blocks[0]) {
         match runs.last_mut() {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::ir::{BlockId, Function, GlobalId, InstId, ModuleEditor};
 use crate::manager::{ModulePass, PassContext, Walker};
+use crate::sorting::Order;
 
 /// Public so that a later pass can read it with [`PassContext::last`].
 #[derive(Default)]
@@ -57,7 +58,7 @@ impl ModulePass for Metrics {
             .copied()
             .collect();
         opcodes.retain(|name| !TOTALS.contains(name));
-        opcodes.sort_by_key(|name| (-self.count(name), *name));
+        opcodes.order_by(|name| (-self.count(name), *name));
         opcodes.dedup();
         module.note(|| TOTALS.map(entry).join(", "));
         if !opcodes.is_empty() {

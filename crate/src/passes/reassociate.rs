@@ -10,6 +10,7 @@ use crate::analysis::Cfg;
 use crate::eval::fold;
 use crate::ir::{BinaryOp, Editor, Flags, InstId, Instruction, Opcode, Place, Value};
 use crate::manager::PassContext;
+use crate::sorting::Order;
 
 /// An operand of the whole chain.
 #[derive(Clone, Copy, PartialEq)]
@@ -107,7 +108,7 @@ fn chain_at(editor: &Editor, root: InstId) -> Option<Chain> {
 fn reorder(editor: &mut Editor, root: InstId, chain: Chain, ranks: &SecondaryMap<InstId, Rank>) {
     let (context, ty) = (editor.context(), editor[root].ty);
     let mut terms = chain.terms.clone();
-    terms.sort_by_key(|term| {
+    terms.order_by(|term| {
         (term.value.as_constant().is_some(), rank(ranks, term.value), term.is_subtracted)
     });
     let mut terms = combined(editor, chain.operation, terms);

@@ -4,6 +4,7 @@ use std::fmt::{Result, Write};
 
 use super::{Picture, View};
 use crate::diff::{ConstructDiff, EdgeKind};
+use crate::sorting::Order;
 
 /// Around the innermost construct. Each one further out reaches a little further, while there is room.
 const PADDING: i32 = 5;
@@ -19,7 +20,7 @@ pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Res
     let mut depths = vec![0; picture.diff.blocks.len()];
     constructs.iter().flat_map(|construct| &construct.blocks).for_each(|block| depths[*block] += 1);
     let mut by_top: Vec<usize> = (0..depths.len()).collect();
-    by_top.sort_by_key(|block| picture.block_box(*block)[1]);
+    by_top.order_by(|block| picture.block_box(*block)[1]);
     let mut departures = vec![Vec::new(); depths.len()];
     picture.diff.edges.iter().zip(0..).for_each(|(edge, index)| departures[edge.from].push(index));
     out.write_str(r#"<g class="constructs">"#)?;

@@ -3,6 +3,7 @@
 use super::Verifier;
 use crate::analysis::Cfg;
 use crate::ir::{BlockId, Flags, InstId, Opcode};
+use crate::sorting::Order;
 
 impl Verifier<'_> {
     pub(super) fn check_shape(&mut self, cfg: &Cfg) {
@@ -71,10 +72,10 @@ impl Verifier<'_> {
             return;
         }
         let mut wanted: Vec<BlockId> = cfg.predecessors(block).collect();
-        wanted.sort_unstable();
+        wanted.order();
         for phi in function.phis(block) {
             let mut found = function[phi].blocks.to_vec();
-            found.sort_unstable();
+            found.order();
             let first_absent = |from: &[BlockId], of: &[BlockId]| {
                 of.iter().copied().find(|own| from.binary_search(own).is_err())
             };

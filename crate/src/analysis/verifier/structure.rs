@@ -6,6 +6,7 @@ use super::Verifier;
 use crate::analysis::{Construct, ConstructKind, Constructs, Dominators};
 use crate::ir::{BlockId, Flags, Opcode};
 use crate::limits;
+use crate::sorting::Order;
 
 impl Verifier<'_> {
     /// Passes may leave any order, since writing the module puts it right.
@@ -63,7 +64,7 @@ impl Verifier<'_> {
             constructs.order().iter().copied().zip(0..).collect();
         for &block in constructs.order() {
             let mut targets = function.successors(block).to_vec();
-            targets.sort_unstable();
+            targets.order();
             targets.dedup();
             for &target in &targets {
                 let verdict = match ranks[&target] <= ranks[&block] {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Matcher;
 use crate::digest::mix;
+use crate::sorting::Order;
 
 /// For each block of a side, the block of the other that has most of its instructions.
 type Favourites = [Vec<Option<usize>>; 2];
@@ -27,7 +28,7 @@ impl Matcher {
             (*count, *first) = (*count + 1, pair[1].min(*first));
         }
         let mut ranked: Vec<_> = votes.iter().map(|(pair, vote)| (*pair, *vote)).collect();
-        ranked.sort_by_key(|(_, (count, first))| (Reverse(*count), *first));
+        ranked.order_by(|(_, (count, first))| (Reverse(*count), *first));
         let mut favourites: Favourites =
             self.shapes.each_ref().map(|shape| vec![None; shape.blocks.len()]);
         for (pair, _) in &ranked {
@@ -53,7 +54,7 @@ impl Matcher {
             .iter()
             .filter(|([before, after], _)| favourites[0][*before] == Some(*after))
             .collect();
-        heads.sort_by_key(|(_, (_, first))| *first);
+        heads.order_by(|(_, (_, first))| *first);
         self.blocks.join_all(heads.into_iter().map(|(pair, _)| *pair).collect());
         self.blocks.join_all(
             ranked

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Changes, Editor, EventKind, Origin, Place};
 use crate::ir::{BlockId, Entity, InstId, Instruction, Name, Value};
+use crate::sorting::Order;
 
 impl Editor<'_> {
     /// Adds an empty block after `previous`, or as the new entry. Its name is made unique.
@@ -45,7 +46,7 @@ impl Editor<'_> {
         let mut survivors: Vec<BlockId> =
             blocks.iter().flat_map(|block| self.successors(*block)).copied().collect();
         survivors.retain(|block| !removed.contains(block));
-        survivors.sort_unstable();
+        survivors.order();
         survivors.dedup();
         for survivor in survivors {
             self.retain_incoming(survivor, |predecessor| !removed.contains(&predecessor));

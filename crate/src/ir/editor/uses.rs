@@ -66,6 +66,7 @@ impl UseIndex {
     /// Each user once, debug records included.
     pub fn users(&mut self, value: Value, function: &Function) -> &[InstId] {
         let Some(uses) = self.uses(value) else { return &[] };
+        #[expect(clippy::disallowed_methods, reason = "every pass spends time here")]
         uses.users.sort_unstable();
         uses.users.dedup();
         uses.users

@@ -14,6 +14,7 @@ use super::utils::{dead, implied, simplify};
 use crate::analysis::{AliasAnalysis, Dominators};
 use crate::ir::{BlockId, Constant, Editor, InstId, Instruction, IntPredicate, Opcode, Value};
 use crate::manager::PassContext;
+use crate::sorting::Order;
 
 /// A later round finds what a back edge hid from the one before.
 const ROUNDS: usize = 3;
@@ -151,7 +152,7 @@ fn merge_equal_phis(editor: &mut Editor, block: BlockId) {
         let mut entries: SmallVec<[_; 4]> = entries
             .map(|(source, value)| (source, (value != phi.into()).then_some(value)))
             .collect();
-        entries.sort_unstable_by_key(|(source, _)| *source);
+        entries.order_by(|(source, _)| *source);
         let leader = *seen.entry((editor[phi].ty, editor[phi].decorations, entries)).or_insert(phi);
         if leader != phi {
             numbering::replace_repeated(editor, phi, leader.into());

@@ -8,6 +8,7 @@ use crate::ir::{
     Value,
 };
 use crate::passes::utils::{cfg, dead};
+use crate::sorting::Order;
 
 /// Drops the cases that go where the default goes.
 pub(super) fn drop_default_cases(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
@@ -41,7 +42,7 @@ pub(super) fn to_branch(editor: &mut Editor, block: BlockId, _: &Headers) -> boo
     else {
         return false;
     };
-    cases.sort_unstable();
+    cases.order();
     let (mut value, ty) = (switch.operands[0], editor.ty(switch.operands[0]));
     let (low, count) =
         (context.integer(ty, cases[0] as u128), context.integer(ty, cases.len() as u128));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::eval::address;
 use crate::ir::{CastOp, Editor, Flags, InstId, Intrinsic, Opcode, Type, Value};
 use crate::passes::utils::memory;
+use crate::sorting::Order;
 
 /// A loaded or stored aggregate with more scalars than this is not taken apart.
 const MOST_MEMBERS: usize = 64;
@@ -82,7 +83,7 @@ pub(super) fn of(editor: &Editor, slot: InstId) -> Result<Uses, &'static str> {
         }
     }
     let mut ids: Vec<InstId> = uses.accesses.iter().map(|access| access.id).collect();
-    ids.sort_unstable();
+    ids.order();
     if ids.windows(2).any(|pair| pair[0] == pair[1]) {
         return Err("one part of it is copied to another");
     }

@@ -6,6 +6,7 @@ use super::accesses::{Access, Kind, Member};
 use crate::eval::address;
 use crate::ir::{Editor, InstId, Intrinsic, Type, TypeKind};
 use crate::passes::utils::memory;
+use crate::sorting::Order;
 
 const MOST_PIECES: usize = 256;
 
@@ -29,11 +30,11 @@ pub(super) fn of(
         }
     }
     // Many accesses are alike, and the work below is for each piece times each kind.
-    members.sort_by_key(|member| (member.bytes.start, member.bytes.end, member.ty));
+    members.order_by(|member| (member.bytes.start, member.bytes.end, member.ty));
     members.dedup_by_key(|member| (member.bytes.clone(), member.ty));
     let ranges = members.iter().map(|own| &own.bytes).chain(blocks.iter().map(|own| &own.bytes));
     let mut cuts: Vec<u64> = ranges.flat_map(|bytes| [bytes.start, bytes.end]).collect();
-    cuts.sort_unstable();
+    cuts.order();
     cuts.dedup();
     if cuts.len() > MOST_PIECES {
         return Err("it has too many pieces");

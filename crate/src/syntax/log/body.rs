@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::dump::{code, line_digest};
 use super::renumbering;
 use crate::graph::{Graph, reverse_postorder};
+use crate::sorting::Order;
 
 #[derive(Clone)]
 pub(crate) struct Body {
@@ -225,7 +226,7 @@ impl Body {
         let old = std::mem::take(&mut self.blocks).into_iter().enumerate();
         let mut all: Vec<_> =
             added.into_iter().chain(old.filter(|(_, block)| !block.lines.is_empty())).collect();
-        all.sort_by_key(|(place, _)| *place);
+        all.order_by(|(place, _)| *place);
         self.blocks = all.into_iter().map(|(_, block)| block).collect();
         let reached: FxHashSet<u32> =
             reverse_postorder(&self.graph(&roots), self.blocks.len() as u32).into_iter().collect();

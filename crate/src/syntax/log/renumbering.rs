@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::{Block, Body, locals, renamed};
 use crate::align;
+use crate::sorting::Order;
 
 /// A block's old self is looked for among so many on either side of its number.
 const REACH: usize = 40;
@@ -132,7 +133,7 @@ fn counterparts<'a>(
             }
         }
     }
-    candidates.sort_unstable();
+    candidates.order();
     let mut taken = [BTreeSet::new(), BTreeSet::new()];
     candidates.retain(|(.., index, place)| {
         !taken[0].contains(index) && taken[1].insert(*place) && taken[0].insert(*index)

@@ -8,6 +8,7 @@ use crate::analysis::{Cfg, ConstructKind, Constructs, Dominators};
 use crate::ir::{
     BlockId, Editor, Flags, InstId, Instruction, IntPredicate, Merge, Opcode, Place, Type,
 };
+use crate::sorting::Order;
 
 type Edge = (BlockId, BlockId);
 
@@ -137,7 +138,7 @@ fn gather(editor: &mut Editor, header: BlockId, mut edges: Vec<Edge>) -> Vec<Edg
             say.block(header)
         )
     });
-    edges.sort_by_key(|(_, target)| *target != merge.block);
+    edges.order_by(|(_, target)| *target != merge.block);
     let previous = editor.previous_block(merge.block).expect("a merge block is no entry");
     let block = if edges.iter().all(|(_, target)| *target == far) {
         let sources: Vec<BlockId> = edges.iter().map(|(source, _)| *source).collect();

@@ -6,6 +6,7 @@ use crate::ir::{
     Attribute, AttributeValue, Attributes, Context, Entity, Function, Header, Linkage, Name,
     Variable, VariableKind,
 };
+use crate::sorting::Order;
 use crate::syntax::{Identity, TokenKind};
 
 impl Printer<'_> {
@@ -145,8 +146,9 @@ impl Printer<'_> {
     }
 
     pub(super) fn attribute_groups(&mut self) {
-        self.groups.sort_by_key(|_, printed| *printed);
-        for (number, printed) in std::mem::take(&mut self.groups) {
+        let mut groups: Vec<_> = self.groups.drain(..).collect();
+        groups.order_by(|(_, printed)| *printed);
+        for (number, printed) in groups {
             if let Some(group) = self.context.group(number) {
                 self.mark(&format!("attributes #{printed} = {{"));
                 for attribute in self.context.attribute_list(group) {

@@ -8,6 +8,7 @@ use crate::ir::{
     Access, Alignment, BlockId, CallSite, DebugArgument, DebugRecord, Detail, Flags, Function,
     InstId, Instruction, Opcode, Piece, Type, TypeKind, Value,
 };
+use crate::sorting::Order;
 use crate::syntax::{Identity, TokenKind};
 
 impl Printer<'_> {
@@ -111,7 +112,7 @@ impl Printer<'_> {
                 .enumerate()
                 .rev()
                 .for_each(|(place, source)| places.entry(*source).or_default().push(place));
-            entries.sort_by_cached_key(|(source, _)| {
+            entries.order_by(|(source, _)| {
                 places.get_mut(source).and_then(Vec::pop).unwrap_or(usize::MAX)
             });
         }

@@ -2,6 +2,7 @@
 
 use super::Printer;
 use crate::ir::{Attachments, Field, FieldValue, Metadata, MetadataKind, Node};
+use crate::sorting::Order;
 use crate::syntax::{Identity, TokenKind};
 
 impl Printer<'_> {
@@ -25,7 +26,7 @@ impl Printer<'_> {
             }
             lines.push((number, start..self.out.text.len()));
         }
-        lines.sort_unstable_by_key(|(number, _)| *number);
+        lines.order_by(|(number, _)| *number);
         let unsorted = std::mem::replace(&mut self.out, head).text;
         self.out.text.extend(lines.into_iter().map(|(_, range)| &unsorted[range]));
     }

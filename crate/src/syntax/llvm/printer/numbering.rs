@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{BlockId, Entity, Function, GlobalId, Module, Name};
+use crate::sorting::Order;
 
 /// Empty for a function that is as it was read.
 pub(super) fn local_numbers(function: &Function) -> FxHashMap<Entity, u32> {
@@ -48,7 +49,7 @@ pub(in super::super) fn repeated_edges(
     for block in function.blocks() {
         targets.clear();
         targets.extend_from_slice(function.successors(block));
-        targets.sort_unstable();
+        targets.order();
         let runs = targets.chunk_by(|a, b| a == b).filter(|run| run.len() > 1);
         repeated.extend(runs.map(|run| ((block, run[0]), run.len())));
     }

@@ -9,16 +9,33 @@ use super::super::lexer::Token;
 use super::cursor::Cursor;
 use super::locals::Locals;
 use super::metadata::AttachmentList;
+use super::old::LABEL_COMMENT;
 use super::{Read, Reader};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
-    BlockId, Detail, Entity, GlobalId, InstId, Instruction, Name, Opcode, Piece, Type,
+    BlockId, Detail, Entity, Function, GlobalId, InstId, Instruction, Name, Opcode, Piece, Type,
 };
 
 impl Reader<'_> {
     pub(super) fn body(&mut self, id: GlobalId, range: Range<usize>) {
         let Some(header) = self.module.function(id) else { return };
-        let mut locals = Locals::new(header.as_ref().clone());
+        let (header, known) = (header.clone(), self.diagnostics.len());
+        let mut function = self.blocks(&header, &range, false);
+        // To LLVM these are comments, and they are often stale. They only help a text that has a fault.
+        if !function.faults.is_empty() && self.text[range.clone()].contains(LABEL_COMMENT) {
+            self.diagnostics.truncate(known);
+            function = self.blocks(&header, &range, true);
+        }
+        *self.function_mut(id).expect("it was a function above") = function;
+    }
+
+    fn blocks(
+        &mut self,
+        header: &Function,
+        range: &Range<usize>,
+        trusts_comments: bool,
+    ) -> Function {
+        let mut locals = Locals::new(header.clone());
         self.cursor = Cursor::new(&self.text[..range.end], range.start, self.cursor.demangled);
         self.define_parameters(&mut locals);
         let mut open_block = None;
@@ -34,11 +51,8 @@ impl Reader<'_> {
                 }
             } else {
                 let block = open_block.unwrap_or_else(|| {
-                    self.define_block(
-                        &mut locals,
-                        self.label_in_comment().unwrap_or_default(),
-                        span,
-                    )
+                    let name = trusts_comments.then(|| self.label_in_comment()).flatten();
+                    self.define_block(&mut locals, name.unwrap_or_default(), span)
                 });
                 let id = self.statement(&mut locals);
                 locals.function.link(id, block, None);
@@ -46,7 +60,7 @@ impl Reader<'_> {
             }
         }
         self.finish_body(&mut locals, Span::new(range.end, range.end));
-        *self.function_mut(id).expect("it was a function above") = locals.function;
+        locals.function
     }
 
     fn finish_body(&mut self, locals: &mut Locals, end: Span) {

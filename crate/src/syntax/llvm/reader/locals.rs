@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
     BlockId, ConstantKind, Entity, Fault, Function, InstId, Instruction, Name, Opcode, Type, Value,
 };
+use crate::sorting::Order;
 
 pub(super) struct Locals {
     pub function: Function,
@@ -184,8 +185,9 @@ impl Reader<'_> {
     /// Stands something in for each name that was never defined.
     pub(super) fn settle_awaited(&mut self, locals: &mut Locals) {
         let mut stand_ins = FxHashMap::default();
-        locals.awaited.sort_by_key(|_, (span, _)| *span);
-        for (name, (span, user)) in std::mem::take(&mut locals.awaited) {
+        let mut awaited: Vec<_> = locals.awaited.drain(..).collect();
+        awaited.order_by(|(_, (span, _))| *span);
+        for (name, (span, user)) in awaited {
             match locals.names[&name] {
                 Entity::Instruction(id) => {
                     let constant = self

@@ -5,6 +5,8 @@ use super::{Read, Reader};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Name, Type, TypeKind};
 
+pub(super) const LABEL_COMMENT: &str = "; <label>:";
+
 const OLD_SYNTAX: &str =
     "expected the syntax of LLVM 3.7 or later; this older form is read as its modern one";
 
@@ -55,7 +57,7 @@ impl Reader<'_> {
     pub(super) fn label_in_comment(&self) -> Option<Name> {
         let gap = self.text.get(self.cursor.previous_end as usize..self.span().start as usize)?;
         let digits =
-            gap.rsplit_once("; <label>:")?.1.split(|own: char| !own.is_ascii_digit()).next()?;
+            gap.rsplit_once(LABEL_COMMENT)?.1.split(|own: char| !own.is_ascii_digit()).next()?;
         digits.parse().ok().filter(|number| *number < 1 << 31).map(Name::Number)
     }
 

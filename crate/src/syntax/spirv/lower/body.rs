@@ -9,6 +9,7 @@ use crate::ir::{
     BlockId, ConstantKind, Entity, Frame, Function, GlobalId, Id, InstId, Name, Opcode, Record,
     Symbol, Term, Value,
 };
+use crate::sorting::Order;
 
 impl Lowerer<'_> {
     pub(super) fn function(
@@ -185,7 +186,7 @@ fn as_read(function: &Function) -> Layout {
 fn arrange(function: &Function) -> Layout {
     let mut layout = as_read(function);
     let Some((_, entry)) = layout.first_mut() else { return layout };
-    entry.sort_by_key(|id| function[*id].opcode != Opcode::Alloca);
+    entry.order_by(|id| function[*id].opcode != Opcode::Alloca);
     let numbers: FxHashMap<BlockId, u32> = function.blocks().zip(0..).collect();
     let edges = function
         .blocks()
@@ -212,7 +213,7 @@ fn arrange(function: &Function) -> Layout {
     if cfg.nodes().any(|node| dominators.parent(node) > Some(node)) {
         let ranks: FxHashMap<u32, usize> =
             graph::reverse_postorder(&cfg, 0).into_iter().zip(0..).collect();
-        layout.sort_by_key(|(block, _)| ranks.get(&numbers[block]).copied().unwrap_or(usize::MAX));
+        layout.order_by(|(block, _)| ranks.get(&numbers[block]).copied().unwrap_or(usize::MAX));
     }
     layout
 }
