@@ -1,0 +1,20 @@
+// The engine as the site ships it, in Node.
+
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { root } from "../../www/tools/shell";
+
+export const wasmFile = path.join(root, "web/pkg/passlens_web_bg.wasm");
+
+/** A session that has run a pipeline on a file, and the range of all its rows. */
+export async function afterRun(file: string, pipeline: string) {
+  // Imported late, because the build writes it.
+  const { initSync, Session } = await import("../../web/pkg/passlens_web.js");
+  initSync({ module: readFileSync(wasmFile) });
+  const session = new Session();
+  session.read(readFileSync(file, "utf8"), false);
+  session.start(pipeline, { skip: [], functions: [], verifyEach: false, honourOptnone: false });
+  const { problem, rows = [] } = session.advance(Infinity).outcome ?? {};
+  if (problem) throw new Error(problem);
+  return { session, range: { from: 0, to: rows.length } };
+}

@@ -1,0 +1,154 @@
+// What a user waits for in Chromium: from an input event to the frame that shows its result.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { chromium } from "@playwright/test";
+import type { Page } from "@playwright/test";
+import { serve } from "../../www/api/server";
+import { findBrowser } from "../../www/tools/system";
+import { Playground } from "../browser/playground";
+import { repeated, rounded } from "./figures";
+import { byPeer } from "./layout";
+import type { Subject } from "./layout";
+
+const patience = 600_000;
+
+export async function measurePage(subject: Subject): Promise<void> {
+  const { file, name } = subject;
+  const toggle = await withPage(async (app) => {
+    await app.open(path.basename(file), readFileSync(file));
+    await quiet(app.page);
+    await app.pick("Function", name);
+    await quiet(app.page);
+    return repeated(11, () => untilPainted(app.page, () => app.pass("simplifycfg").click()));
+  });
+  const extraction = ["-S", `--func=${name}`, file, "-o", "-"];
+  const alone = execFileSync("llvm-extract-22", extraction, { maxBuffer: 2 ** 30 }).toString();
+  const paste = await repeated(5, () =>
+    withPage((app) => untilPainted(app.page, () => app.paste(alone))),
+  );
+  const longest = await withPage(async (app) => {
+    await untilPainted(app.page, () => app.paste(alone));
+    return longestTaskOfPanAndZoom(app);
+  });
+  const against = async (milliseconds: number, peer: string) => ({
+    ms: rounded(milliseconds),
+    peer,
+    "of its layout": rounded(milliseconds / ((await byPeer(peer, subject))?.milliseconds ?? NaN)),
+  });
+  console.log(name);
+  console.table({
+    "toggle, whole module loaded": await against(toggle, "viz.js"),
+    "paste, function alone": await against(paste, "dagre"),
+    "longest task of pan and zoom": { ms: longest || "under 50" },
+  });
+}
+
+export async function measureLog(file: string): Promise<void> {
+  await withPage(async ({ page }) => {
+    const chooser = page.waitForEvent("filechooser");
+    await page.getByRole("button", { name: "Open", exact: true }).click();
+    const milliseconds = await untilPainted(page, async () => (await chooser).setFiles(file));
+    const megabytes = (bytes: number) => rounded(bytes / 1e6);
+    console.table({
+      [path.basename(file)]: {
+        MB: megabytes(statSync(file).size),
+        ms: rounded(milliseconds),
+        "peak growth of the tab, MB": megabytes((await peakBytes(page)) - (startBytes.get(page) ?? 0)),
+      },
+    });
+  });
+}
+
+let site: string | undefined;
+const startBytes = new WeakMap<Page, number>();
+
+/** In a new browser, so that nothing is warm beyond what the first example needed. */
+async function withPage<T>(use: (app: Playground) => Promise<T>): Promise<T> {
+  site ??= await serve(0);
+  const args = ["--disable-gpu", "--disable-quic"];
+  const browser = await chromium.launch({ executablePath: findBrowser(), args });
+  try {
+    const page = await browser.newPage({
+      viewport: { width: 1440, height: 900 },
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    page.setDefaultTimeout(patience);
+    // tsx names the functions that it compiles with this helper, also those sent to the page.
+    await page.addInitScript("window.__name = (value) => value");
+    await page.goto(site);
+    const app = new Playground(page);
+    await app.pipelineText.fill("mem2reg,sccp,simplifycfg,dce");
+    await page.keyboard.press("Enter");
+    await quiet(page);
+    startBytes.set(page, await peakBytes(page));
+    return await use(app);
+  } finally {
+    await browser.close();
+  }
+}
+
+async function quiet(page: Page): Promise<void> {
+  await page.waitForTimeout(500);
+  await page.getByRole("progressbar").first().waitFor({ state: "detached" });
+  await page.waitForTimeout(1500);
+}
+
+/** From the action's event until after the first frame with text in a new picture. */
+async function untilPainted(page: Page, act: () => Promise<void>): Promise<number> {
+  const watch = await page.evaluateHandle(() => {
+    const pictures = () => [...document.querySelectorAll(".viewport svg.passlens-graph")];
+    const old = pictures();
+    let start = NaN;
+    for (const type of ["click", "paste", "change"]) {
+      addEventListener(type, (event) => (start ||= event.timeStamp), { capture: true, once: true });
+    }
+    const painted = new Promise<number>((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (!pictures().some((svg) => !old.includes(svg) && svg.querySelector(".line"))) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+      });
+      observer.observe(document.body, { childList: true, subtree: true });
+    });
+    return { painted };
+  });
+  await act();
+  const milliseconds = await watch.evaluate(({ painted }) => painted);
+  await quiet(page);
+  return milliseconds;
+}
+
+/** Zero if the browser reports no long task, that is, none of 50 ms or more. */
+async function longestTaskOfPanAndZoom({ page, picture }: Playground): Promise<number> {
+  const tasks = await page.evaluateHandle(() => {
+    const durations: number[] = [];
+    new PerformanceObserver((list) => {
+      durations.push(...list.getEntries().map(({ duration }) => duration));
+    }).observe({ type: "longtask" });
+    return durations;
+  });
+  await picture.hover();
+  const { x = 0, y = 0, width = 0, height = 0 } = (await picture.boundingBox()) ?? {};
+  for (const turn of [1, 1, 1, 1, -1, -1, -1, -1]) {
+    await page.mouse.move(x + width / 2, y + height * 0.8);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2 + 200 * turn, y + height * 0.2, { steps: 20 });
+    await page.mouse.up();
+    await page.keyboard.down("Control");
+    for (let step = 0; step < 10; step++) await page.mouse.wheel(0, 20 * turn);
+    await page.keyboard.up("Control");
+  }
+  await quiet(page);
+  return Math.max(0, ...(await tasks.jsonValue()));
+}
+
+/** The most that the tab's process, which holds the worker too, has had resident. Linux only. */
+async function peakBytes(page: Page): Promise<number> {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  const { processInfo = [] } = (await session?.send("SystemInfo.getProcessInfo")) ?? {};
+  const peak = (id: number) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"));
+  const renderers = processInfo.filter(({ type }) => type === "renderer");
+  return 1024 * renderers.reduce((sum, { id }) => sum + Number(peak(id)?.[1]), 0);
+}
