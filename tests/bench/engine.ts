@@ -6,13 +6,18 @@ import { root } from "../../www/tools/shell";
 
 export const wasmFile = path.join(root, "web/pkg/passlens_web_bg.wasm");
 
-/** A session that has run a pipeline on a file, and the range of all its rows. */
-export async function afterRun(file: string, pipeline: string) {
+export async function afterReading(file: string) {
   // Imported late, because the build writes it.
   const { initSync, Session } = await import("../../web/pkg/passlens_web.js");
   initSync({ module: readFileSync(wasmFile) });
   const session = new Session();
   session.read(readFileSync(file, "utf8"), false);
+  return session;
+}
+
+/** A session that has run a pipeline on a file, and the range of all its rows. */
+export async function afterRun(file: string, pipeline: string) {
+  const session = await afterReading(file);
   session.start(pipeline, { skip: [], functions: [], verifyEach: false, honourOptnone: false });
   const { problem, rows = [] } = session.advance(Infinity).outcome ?? {};
   if (problem) throw new Error(problem);

@@ -55,7 +55,9 @@ export async function measureLog(file: string): Promise<void> {
       [path.basename(file)]: {
         MB: megabytes(statSync(file).size),
         ms: rounded(milliseconds),
-        "peak growth of the tab, MB": megabytes((await peakBytes(page)) - (startBytes.get(page) ?? 0)),
+        "peak growth of the tab, MB": megabytes(
+          (await peakBytes(page)) - (startBytes.get(page) ?? 0),
+        ),
       },
     });
   });

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { root } from "../../www/tools/shell";
-import { afterRun } from "./engine";
+import { afterReading } from "./engine";
 import { median, repeated, rounded } from "./figures";
 
 const scalar =
@@ -15,8 +15,8 @@ export async function measurePipeline(file: string): Promise<void> {
   const native = command(path.join(root, "target/release/passlens"), "opt", file, "-p", scalar);
   const milliseconds = await repeated(5, async () => {
     const start = performance.now();
-    const { session, range } = await afterRun(file, scalar);
-    session.print(undefined, range.to);
+    const session = await afterReading(file);
+    if (session.optimised(scalar) === undefined) throw new Error("The pipeline failed.");
     const taken = performance.now() - start;
     session.free();
     return taken;

@@ -69,15 +69,17 @@ fn costs(text: &str) -> Vec<Cost> {
         let ids = timeline.functions().into_iter();
         ids.filter_map(|id| comparison.function(id, DiffOptions::default())).collect()
     });
-    let pictures: Vec<_> = measured(costs, "layout", || diffs.into_iter().map(Picture::from).collect());
+    let pictures: Vec<_> =
+        measured(costs, "layout", || diffs.into_iter().map(Picture::from).collect());
     let _: Vec<_> = measured(costs, "svg", || {
         pictures.iter().map(|picture| picture.svg(View::Unified, Theme::Light)).collect()
     });
     let other = passlens::read(&printed).into_result().unwrap();
     let _: Vec<_> = measured(costs, "match", || {
-let matching = Matching::new(module, other);
-let pairs = matching.functions().iter().filter_map(|ids| matching.pair(*ids));
-pairs.map(|pair| pair.diff(DiffOptions::default())).collect() });
+        let matching = Matching::new(module, other);
+        let pairs = matching.functions().iter().filter_map(|ids| matching.pair(*ids));
+        pairs.map(|pair| pair.diff(DiffOptions::default())).collect()
+    });
     std::mem::take(costs)
 }
 

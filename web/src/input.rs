@@ -15,6 +15,7 @@ pub(crate) struct Input {
 impl Input {
     /// With what there is to say about the text. The reading is of no session yet.
     pub fn read(text: String) -> (Input, Reading) {
+        crate::memory::make_room_for(&text);
         let passlens::Reading { module, diagnostics, .. } = passlens::read(&text);
         let (log, text) = (passlens::log::is_log(&text), Text::new(text));
         let notes = diagnostics.iter().map(|diagnostic| text.note(diagnostic));

@@ -9,6 +9,7 @@ mod execution;
 mod input;
 mod inspect;
 mod log;
+mod memory;
 mod overlay;
 mod pipeline;
 mod preview;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use passlens::analysis::Clock;
 use passlens::log::LogReader;
-use passlens::manager::Registry;
+use passlens::manager::{Pipeline, Registry, Runner};
 use passlens::render;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -154,8 +154,16 @@ impl Session {
     /// The `-passes=` with which LLVM's `opt` comes nearest to a pipeline.
     #[wasm_bindgen(js_name = nearestOptPasses)]
     pub fn nearest_opt_passes(&self, pipeline: &str) -> Option<String> {
-        let pipeline = passlens::manager::Pipeline::parse(pipeline, &self.registry).ok()?;
+        let pipeline = Pipeline::parse(pipeline, &self.registry).ok()?;
         Some(passlens::passes::nearest_opt_passes(&pipeline))
+    }
+
+    /// The module after a pipeline, with nothing recorded. Nothing if the run fails; `start` says why.
+    pub fn optimised(&self, pipeline: &str) -> Option<String> {
+        let pipeline = Pipeline::parse(pipeline, &self.registry).ok()?;
+        let module = self.input.as_ref()?.module.clone();
+        let runner = Runner::new(module, &pipeline, Default::default()).ok()?;
+        Some(passlens::print(&runner.run(&mut ()).ok()?))
     }
 
     /// Drops any run in progress. The last finished one answers questions until this one ends.

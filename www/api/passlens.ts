@@ -28,9 +28,13 @@ export class Passlens {
 
   /** The module after a pipeline, such as `mem2reg,simplifycfg` or `default`. */
   run(text: string, passes: string): string {
-    return withSession(
-      (session) => session.print(undefined, prepare(session, text, { passes }).to) ?? "",
-    );
+    return withSession((session) => {
+      refuse(session.read(text, false).notes);
+      // A recorded run is slower, but it knows what went wrong.
+      return (
+        session.optimised(passes) ?? session.print(undefined, record(session, passes).to) ?? ""
+      );
+    });
   }
 
   /** What became of each function that has a body. */
@@ -82,9 +86,13 @@ function prepare(session: Session, text: string, change: Change): Range {
     return { from: 0, to: 1 };
   }
   refuse(session.read(text, false).notes);
-  const { rows, error } = session.parsePipeline(change.passes);
+  return record(session, change.passes);
+}
+
+function record(session: Session, passes: string): Range {
+  const { rows, error } = session.parsePipeline(passes);
   refuse(error ? [error] : []);
-  session.start(change.passes, {
+  session.start(passes, {
     skip: [],
     functions: [],
     verifyEach: false,

@@ -16,9 +16,10 @@ export function buildEngine(profile: "wasm" | "wasm-dev", env: Environment): voi
   const selection = ["--package", "passlens-web", "--target", target, "--profile", profile];
   run("cargo", ["build", "--locked", ...selection], { env });
   const compiled = path.join(wasmFolder, target, profile, "passlens_web.wasm");
-  const trim = profile === "wasm" ? ["--remove-name-section"] : [];
+  const shrinks = profile === "wasm" && Boolean(find(["wasm-opt"], env));
+  const trim = profile === "wasm" && !shrinks ? ["--remove-name-section"] : [];
   run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", "web/pkg", ...trim], { env });
-  if (profile === "wasm") shrink("web/pkg/passlens_web_bg.wasm", env);
+  if (shrinks) shrink("web/pkg/passlens_web_bg.wasm", env);
 }
 
 export async function buildSite(): Promise<void> {
@@ -34,10 +35,6 @@ export function buildApi(): void {
 }
 
 function shrink(file: string, env: Environment): void {
-  if (!find(["wasm-opt"], env)) {
-    console.log("wasm-opt (from binaryen) is not on PATH, so the engine stays a little larger.");
-    return;
-  }
   // What rustc uses by default on this target.
   const features = [
     "bulk-memory",
@@ -47,7 +44,8 @@ function shrink(file: string, env: Environment): void {
     "reference-types",
     "sign-ext",
   ];
-  run("wasm-opt", [file, "-O2", ...features.map((name) => `--enable-${name}`), "-o", file], {
-    env,
-  });
+  // Copies of one generic function then stand together. The optimising passes only hinder gzip.
+  const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  const enabled = features.map((name) => `--enable-${name}`);
+  run("wasm-opt", [file, ...passes, ...enabled, "-o", file], { env });
 }

@@ -4,6 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::place::Placement;
 use super::ports::{NEAR, Wire, descents};
 use super::structure::Kind;
@@ -119,7 +121,7 @@ fn runs(
     let descents = descents(edges, &placement.blocks, wires);
     let row = |node: u32| placement.blocks[node as usize].row;
     let mut runs: Vec<Run> = Vec::new();
-    let mut known = BTreeMap::new();
+    let mut known = FxHashMap::default();
     let mut add = |channel: i32, net: u32, from: i32, to: i32, back: Option<Turn>| {
         if from == to {
             return None;

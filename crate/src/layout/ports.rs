@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::place::{Placement, Spot};
 use super::structure::{Kind, Structure};
 use super::{Edge, Node};
@@ -188,7 +190,7 @@ impl Router<'_> {
         order.order_by(|&index| {
             (incoming(&self.wires[index]) - blocks[edges[index].to as usize].middle()).abs()
         });
-        let mut ports = BTreeMap::new();
+        let mut ports = FxHashMap::default();
         for index in order {
             let (wire, spot) = (&mut self.wires[index], blocks[edges[index].to as usize]);
             let (from, net) = (incoming(wire), wire.end_net);

@@ -15,7 +15,7 @@ fn random_graphs_keep_every_promise() {
             let switch = random.below(count);
             pairs.extend(graph.nodes().filter(|_| random.below(2) == 0).map(|to| (switch, to)));
         }
-        pairs.sort_unstable();
+        crate::sorting::Order::order(&mut pairs[..]);
         pairs.dedup();
         // Equal sizes make lines coincide, which is the hard case for keeping them apart.
         let variety = [1, 3, 40][seed as usize % 3];

@@ -1,5 +1,7 @@
 //! The `passlens` command.
 
+#![expect(clippy::disallowed_methods, reason = "the command is no part of the download")]
+
 mod arguments;
 mod diff;
 mod dispatch;
