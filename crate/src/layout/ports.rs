@@ -156,6 +156,11 @@ impl Router<'_> {
             let next = row.partition_point(|&n| self.blocks[n as usize].right + CLEARANCE < x);
             row.get(next).is_some_and(|&n| self.blocks[n as usize].left - CLEARANCE <= x)
         };
+        let mut sharers = vec![0; self.edges.len()];
+        self.wires
+            .iter()
+            .filter(|wire| wire.lane.is_some())
+            .for_each(|wire| sharers[wire.end_net as usize] += 1);
         for (index, edge) in self.edges.iter().enumerate() {
             let mut wire = self.wires[index];
             if wire.kind != Kind::Forward {
@@ -164,7 +169,9 @@ impl Router<'_> {
             let target = self.blocks[edge.to as usize];
             let passed = self.blocks[edge.from as usize].row + 1..target.row;
             if wire.lane.is_some() {
-                if passed.clone().any(|row| meets_box(wire.start, row))
+                // A shared lane stays, so a line beside it would only be one more to cross.
+                if sharers[wire.end_net as usize] > 1
+                    || passed.clone().any(|row| meets_box(wire.start, row))
                     || self.meets_lane(wire.start, CLEARANCE, &passed)
                 {
                     continue;

@@ -117,6 +117,11 @@ impl Structure {
         (self.block_count..self.root).contains(&node)
     }
 
+    pub(super) fn is_fan(&self, node: u32) -> bool {
+        let is_case = |&edge: &u32| self.kinds[edge as usize] == Kind::Fan;
+        node < self.block_count && self.departures.get(node).iter().any(is_case)
+    }
+
     /// Edges with equal keys share their lane, if they are routed together.
     pub(super) fn bundle_key(&self, edges: &[Edge], index: u32) -> (Kind, u32, u8) {
         let (edge, kind) = (edges[index as usize], self.kinds[index as usize]);

@@ -2,6 +2,8 @@
 //!
 //! Regions are built from the inside out. Each is rigid once built, and is packed by its outline.
 
+mod lanes;
+
 use std::ops::Range;
 
 use super::Edge;
@@ -9,9 +11,8 @@ use super::shape::Shape;
 use super::structure::{BOTTOM, Kind, Structure};
 use crate::sorting::Order;
 
-/// Clear space on each side of a box, and of a lane.
+/// Clear space on each side of a box.
 const BOX_MARGIN: i32 = 14;
-const LANE_MARGIN: i32 = 6;
 /// How strongly a branch's first successor leans left and its last right.
 const LEAN: i32 = 40;
 /// Siblings may always be this wide before they wrap.
@@ -114,15 +115,26 @@ impl Placer<'_> {
         let mut shape = Shape::default();
         let reach = self.reach(head);
         shape.occupy(0, -reach, reach);
+        // Cases that fall through stand in many groups, but one lane serves them all.
+        let mut cases = Vec::new();
         let rank = |node: &u32| structure.ranks[*node as usize];
         for group in structure.children.get(head).chunk_by(|a, b| rank(a) == rank(b)) {
             if structure.is_loop_end(group[0]) {
+                self.reserve_lanes(head, &mut shape, std::mem::take(&mut cases));
                 self.links[group[0] as usize] = Link { head, x: 0, row: shape.rows().end - 1 };
             } else {
                 self.place_group(head, &mut shape, group);
             }
-            self.reserve_lanes(head, &mut shape, group);
+            let arrivals = group.iter().flat_map(|&node| structure.arrivals.get(node));
+            let is_case = |&edge: &u32| {
+                structure.kinds[edge as usize] == Kind::Fan
+                    && self.edges[edge as usize].from == head
+            };
+            let (own, others): (Vec<u32>, _) = arrivals.copied().partition(is_case);
+            cases.extend(own);
+            self.reserve_lanes(head, &mut shape, others);
         }
+        self.reserve_lanes(head, &mut shape, cases);
         self.shapes[head as usize] = shape;
     }
 
@@ -235,59 +247,6 @@ impl Placer<'_> {
         let spine = &mut shelf[spine];
         spine.shape.translate(0, row - spine.row);
         spine.row = row;
-    }
-
-    /// Bundles the edges into `group`, and gives each bundle that passes rows a lane beside `shape`.
-    fn reserve_lanes(&mut self, head: u32, shape: &mut Shape, group: &[u32]) {
-        let (structure, edges) = (self.structure, self.edges);
-        let key = |&edge: &u32| structure.bundle_key(edges, edge);
-        let mut arrivals: Vec<u32> =
-            group.iter().flat_map(|&node| structure.arrivals.get(node)).copied().collect();
-        arrivals.order_by(key);
-        let mut wanted = Vec::new();
-        for bundle in arrivals.chunk_by(|a, b| key(a) == key(b)) {
-            let (mut top, mut bottom, mut long) = (i32::MAX, i32::MIN, Vec::new());
-            for &edge in bundle {
-                self.bundles[edge as usize] = bundle[0];
-                let Edge { from, to, .. } = edges[edge as usize];
-                let (from, to) = (self.position(from).1 + 1, self.position(to).1);
-                if from != to {
-                    (top, bottom) = (top.min(from.min(to)), bottom.max(from.max(to)));
-                    long.push(edge);
-                }
-            }
-            if !long.is_empty() {
-                wanted.push((top..bottom, long));
-            }
-        }
-        // Short lanes go innermost, so that lanes nest instead of crossing.
-        wanted.order_by(|(rows, _)| rows.len());
-        for (rows, long) in wanted {
-            let x = self.lane_position(shape.extent(rows.clone()), &long);
-            for row in rows.clone() {
-                shape.occupy(row, x - LANE_MARGIN, x + LANE_MARGIN);
-            }
-            for edge in long {
-                self.lane_of[edge as usize] = Some(self.lanes.len() as u32);
-            }
-            self.lanes.push(Lane { x, rows, region: head });
-        }
-    }
-
-    fn lane_position(&mut self, extent: Option<(i32, i32)>, bundle: &[u32]) -> i32 {
-        let edges = self.edges;
-        let target = mean(bundle.iter().map(|&e| self.position(edges[e as usize].to).0));
-        let source = mean(bundle.iter().map(|&edge| self.origin(edge)));
-        let Some((left, right)) = extent else { return target };
-        let (left, right) = ((left - LANE_MARGIN).min(target), (right + LANE_MARGIN).max(target));
-        let detour = |x: i32| 2 * (x - source).abs() + (x - target).abs();
-        let side = self.sides[edges[bundle[0] as usize].to as usize];
-        match self.structure.kinds[bundle[0] as usize] {
-            Kind::Back => left,
-            Kind::Fan if bundle.len() > 1 => left,
-            _ if side < 0 || (side == 0 && detour(left) < detour(right)) => left,
-            _ => right,
-        }
     }
 
     /// Roughly where an edge leaves its source.
