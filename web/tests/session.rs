@@ -35,6 +35,24 @@ fn a_pipeline_runs_and_prints() {
 }
 
 #[wasm_bindgen_test]
+fn a_large_module_answers_for_one_function_before_its_run_ends() {
+    let body = "%dead = add i8 1, 2\n".to_owned() + &"fence seq_cst\n".repeat(99);
+    let text: String =
+        (0..120).map(|index| format!("define void @f{index}() {{\n{body}ret void\n}}\n")).collect();
+    let mut session = Session::new();
+    session.read(text, false);
+    session.start("dce,globaldce", options()).unwrap();
+    assert!(!session.preview(), "a module pass may look at every function");
+
+    session.start("dce", options()).unwrap();
+    assert!(session.preview());
+    let early = session.print(Some("f119".into()), 1).unwrap();
+    assert!(!early.contains("%dead"));
+    session.advance(f64::INFINITY);
+    assert_eq!(session.print(Some("f119".into()), 1), Some(early));
+}
+
+#[wasm_bindgen_test]
 fn a_run_goes_on_in_slices_and_a_newer_one_replaces_it() {
     let mut session = Session::new();
     session.read(BRANCH.into(), false);

@@ -55,6 +55,13 @@ fn a_loop_is_a_column_with_its_back_edge_on_the_left() {
 }
 
 #[test]
+fn cases_that_fall_through_share_one_lane() {
+    let drawn = plain(9, (1..9).map(|case| (0, case)).chain((1..8).map(|case| (case, case + 1))));
+    let lane = |case: usize| drawn.routes[case].points[2][0];
+    assert!((2..8).all(|case| lane(case) == lane(1)));
+}
+
+#[test]
 fn a_return_lies_below_a_longer_dead_end() {
     let drawn = plain(5, [(0, 4), (0, 1), (1, 2), (2, 3)]);
     assert!(drawn.boxes[4][1] > drawn.boxes[3][1]);

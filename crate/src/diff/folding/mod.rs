@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Anchor, BlockDiff, ConstructDiff, EdgeDiff, EdgeKind, GraphDiff};
 use super::{Line, LineDiff, LineStatus, Status, Token, TokenKind};
+use crate::sorting::Order;
 
 /// Past either of these, a function no longer fits a few screens.
 const MANY_BLOCKS: usize = 40;
@@ -119,7 +120,7 @@ impl GraphDiff {
         is_fold: impl Fn(usize) -> bool,
     ) -> (Vec<EdgeDiff>, Vec<Option<usize>>) {
         let mut order: Vec<_> = self.edges.iter().zip(0..).collect();
-        order.sort_by_key(|(edge, _)| (edge.kind != EdgeKind::Flow, homes[edge.from]));
+        order.order_by(|(edge, _)| (edge.kind != EdgeKind::Flow, homes[edge.from]));
         let (mut edges, mut edge_homes) = (Vec::<EdgeDiff>::new(), vec![None; self.edges.len()]);
         let (mut known, mut bundles) = (FxHashMap::default(), FxHashSet::default());
         for (edge, index) in order {

@@ -151,7 +151,11 @@ export const shownTab = computed(() =>
 );
 export const layout = computed(() => tabLayouts[shownTab.value]);
 
-export const unfolding = new Unfolding(subject);
+/** The same for a preview and for the run that follows it, so that open folds stay open. */
+const topic = computed(() =>
+  JSON.stringify([subject.value, moduleKey.peek(), shownRun.peek()?.ran]),
+);
+export const unfolding = new Unfolding(topic);
 
 export const drawing = resource((signal) => {
   if (!subject.value || !layout.value) return undefined;
