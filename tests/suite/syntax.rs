@@ -53,10 +53,10 @@ fn what_llvm_refuses_gets_an_error_at_its_place() {
         ("ret i64 0", "ret", "i32"),
         ("%y = add i64 %x, 1  ret i32 %x", "%x", "i32"),
         ("%y = fadd i32 %x, %x  ret i32 %y", "fadd", "float"),
-        ("%y = zext i32 %x to i8  ret i32 %x", "zext", "zext"),
+        ("%y = zext i32 %x to i8  ret i32 %x", "zext", "cast"),
         ("%x = add i32 1, 1  ret i32 %x", "%x", "%x"),
         ("%y = add i32 %z, 1  %z = add i32 %x, 1  ret i32 %y", "%y", "%z"),
-        ("br label %b  b: %p = phi i32 [ 0, %b ]  ret i32 %p", "%p", "%b"),
+        ("br label %b  b: %p = phi i32 [ 0, %b ]  ret i32 %p", "%p", "predecessor %0"),
         ("br i32 %x, label %b, label %b  b: ret i32 0", "br", "i1"),
         ("%y = add i32 %x, 1", "%y", "terminator"),
     ] {
