@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { launch } from "puppeteer-core";
 import { findFirefox } from "../../www/tools/system";
 import { embedding, test as hosts, site, view } from "./hosts";
-import { expect, test } from "./playground";
+import { declarations, diamonds, expect, test } from "./playground";
 
 async function seriousFaults(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -37,6 +37,13 @@ for (const colorScheme of ["light", "dark"] as const) {
       expect.soft(await seriousFaults(page), menu).toEqual([]);
       await page.keyboard.press("Escape");
     }
+    await app.view("Diff");
+    await app.open("large.ll", Buffer.from(diamonds("large", 60, [20]) + declarations));
+    await expect(app.picture.locator(".fold")).toHaveCount(2);
+    await app.picture.press("/");
+    await page.keyboard.type("side20");
+    await expect(app.picture.locator(".current")).toBeVisible();
+    expect(await seriousFaults(page), "folds and search").toEqual([]);
   });
 
   hosts(

@@ -139,6 +139,29 @@ test("the minimap shows the changes and the view, and moves the view", async ({ 
   await expect(app.block("top0")).toBeInViewport();
 });
 
+test("a long dashed edge is drawn only near the view", async ({ app }) => {
+  const skip = "{\nstart:\n  br i1 false, label %top300, label %top0\n";
+  await app.open(
+    "long.ll",
+    Buffer.from(diamonds("f", 300, []).replace("{\n", skip) + declarations),
+  );
+  await expect(app.block("start")).toBeInViewport();
+  await app.button("Fold").click();
+  await expect(app.block("top150")).toHaveCount(1);
+  const wires = app.picture.locator('.edge[data-status="removed"] .wire');
+  const longest = () =>
+    wires.evaluateAll((all: SVGPathElement[]) =>
+      Math.max(...all.map((wire) => wire.getTotalLength())),
+    );
+  expect(await longest()).toBeGreaterThan(600);
+  expect(await longest()).toBeLessThan(5000);
+  await app.picture.press("/");
+  await app.page.keyboard.type("top150:");
+  await expect(app.block("top150")).toBeInViewport();
+  expect(await longest()).toBeGreaterThan(600);
+  expect(await longest()).toBeLessThan(5000);
+});
+
 test("the cases of a wide switch wrap into rows", async ({ app, page }) => {
   const each = (text: (at: number) => string) =>
     Array.from({ length: 120 }, (_, at) => text(at)).join("\n");

@@ -11,11 +11,11 @@ export interface Size {
 
 /** Below this scale, text is hard work to read. */
 const readableScale = 0.72;
-/** Below this scale, text gives way to plain boxes. */
-export const textScale = 0.34;
+/** Below this scale, text gives way to plain boxes. A pane full of smaller text is slow to zoom. */
+export const textScale = 0.45;
 const margin = 16;
 /** Things are drawn this many pixels before they come into view. */
-const reach = 200;
+const reach = 100;
 
 export function fitting(scene: Size, pane: Size): Pose {
   const fits = (side: keyof Size) => (pane[side] - 2 * margin) / scene[side];
@@ -87,7 +87,9 @@ export interface Sight {
   /** Indices into the scene. */
   blocks: number[];
   edges: number[];
-  /** Heights in the picture. */
+  /** Its sides, in the picture. */
+  left: number;
+  right: number;
   top: number;
   bottom: number;
 }
@@ -97,7 +99,7 @@ export function inSight(scene: Scene, pose: Pose, pane: Size): Sight {
   const [left, top] = [(-reach - pose.x) / pose.k, (-reach - pose.y) / pose.k];
   const right = (pane.width + reach - pose.x) / pose.k;
   const bottom = (pane.height + reach - pose.y) / pose.k;
-  const sight: Sight = { blocks: [], edges: [], top, bottom };
+  const sight: Sight = { blocks: [], edges: [], left, right, top, bottom };
   if (pose.k < textScale) return sight;
 
   const meets = (x0 = 0, y0 = 0, x1 = 0, y1 = 0) =>

@@ -11,6 +11,7 @@ import { drawHalos, drawTags, drawTrails, linksPath } from "./overlay";
 import { Shelf } from "./shelf";
 import { shows, silhouette } from "./silhouette";
 import { roundedOutline, parseInSlices, svgElement } from "./svg";
+import { Wire } from "./wire";
 
 /** What the pointer is on. */
 export interface Hit {
@@ -34,11 +35,12 @@ export class Pane {
   private readonly halos = svgElement("g");
   private readonly links = svgElement("path", { class: "links" });
   private readonly tags = svgElement("g");
+  private readonly silhouette: SVGElement;
   private drawn: Overlay | undefined;
   private readonly blocks = new Map<number, Element>();
   /** The group for each block's text. */
   private readonly texts = new Map<number, Element | null>();
-  private readonly edges = new Map<number, Element>();
+  private readonly edges = new Map<number, Wire>();
   /** The blocks that have their text, and the lines of each. */
   private readonly filled = new Map<number, Line[]>();
   private sight: Sight | undefined;
@@ -71,17 +73,23 @@ export class Pane {
     const edges = svg.querySelectorAll(".edge").values();
     for (const [index, { status }] of scene.edges.entries()) {
       const edge = shows(view, status) && edges.next().value;
-      if (edge) this.edges.set(index, edge);
+      if (edge) this.edges.set(index, new Wire(edge));
     }
     svg.querySelector(".edges")?.replaceChildren();
     for (const name of ["viewBox", "width", "height"]) svg.removeAttribute(name);
-    this.world.append(this.halos, ...svg.children, silhouette(scene, view), this.links, this.tags);
+    this.silhouette = silhouette(scene, view);
+    this.world.append(this.halos, ...svg.children, this.links, this.tags);
     svg.append(this.world);
   }
 
   place({ x, y, k }: Pose, sight: Sight): void {
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${k})`);
-    this.svg.classList.toggle("far", k < textScale);
+    const isFar = k < textScale;
+    this.svg.classList.toggle("far", isFar);
+    // Merely hidden, it would still be laid out again at each change of scale.
+    if (!isFar) this.silhouette.remove();
+    else if (!this.silhouette.parentNode) this.links.before(this.silhouette);
+    this.silhouette.style.setProperty("--pixel", `${1 / k}px`);
     this.sight = sight;
     this.cull();
   }
@@ -167,7 +175,10 @@ export class Pane {
     const { blocks, edges, top, bottom } = this.sight;
     const lines = blocks.flatMap((index) => this.filled.get(index) ?? []);
     const wires = edges.flatMap((index) => this.edges.get(index) ?? []);
-    if (edges.join() !== this.wired) this.svg.querySelector(".edges")?.replaceChildren(...wires);
+    for (const wire of wires) wire.trim(this.sight);
+    if (edges.join() !== this.wired) {
+      this.svg.querySelector(".edges")?.replaceChildren(...wires.map(({ element }) => element));
+    }
     this.wired = edges.join();
     const groups = [
       ...blocks.flatMap((index) => this.blocks.get(index) ?? []),

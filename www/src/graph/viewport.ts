@@ -41,7 +41,7 @@ export class Viewport {
   private readonly styleSheet = new CSSStyleSheet();
   private panes: Pane[] = [];
   private shown: { scene: Scene; size: Size } | undefined;
-  private sight: Sight = { blocks: [], edges: [], top: 0, bottom: 0 };
+  private sight: Sight = { blocks: [], edges: [], left: 0, right: 0, top: 0, bottom: 0 };
   private latest: Drawing | undefined;
   private home: string | undefined;
   private theme = "light";
