@@ -1,8 +1,11 @@
 //! What the tests share.
 
 pub mod expressions;
+pub mod mutation;
 pub mod oracle;
 pub mod programs;
+pub mod properties;
+pub mod seeds;
 pub mod shaders;
 pub mod spirv_tools;
 
@@ -64,10 +67,14 @@ pub fn path(relative: impl AsRef<Path>) -> PathBuf {
 
 /// The `.ll` files of a folder within `tests`, sorted, with their text.
 pub fn inputs(folder: &str) -> Vec<(PathBuf, String)> {
+    files_ending(folder, "ll")
+}
+
+fn files_ending(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
     let entries = std::fs::read_dir(path(folder)).expect("the folder exists");
     let mut paths: Vec<PathBuf> =
         entries.map(|entry| entry.expect("it can be listed").path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
+    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
     paths.sort();
     assert!(!paths.is_empty(), "{folder} has no inputs");
     paths

@@ -9,6 +9,7 @@ mod lineage;
 mod logs;
 mod manager;
 mod matching;
+mod mutants;
 mod pasted;
 mod random;
 mod refinement;

@@ -1,0 +1,173 @@
+//! What holds for any input at all. The fuzz targets and the mutation tests both call these.
+//!
+//! Each panics on a fault, and says whether the input was valid, so that a test can tell that it
+//! got past the reader.
+
+use passlens::Reading;
+use passlens::diagnostic::Diagnostic;
+use passlens::diff::{self, Comparison, DiffOptions, GraphDiff, Matching, Status};
+use passlens::interpreter::{Checker, Options, Scope};
+use passlens::ir::Module;
+use passlens::log::{Log, LogError, LogReader};
+use passlens::manager::{Pipeline, Runner};
+use passlens::render::{self, Picture, Theme, View};
+use passlens::spirv;
+use passlens::timeline::Timeline;
+
+use crate::checked;
+
+/// Of one input, so many functions or steps are drawn and run.
+const MOST_DRAWN: usize = 3;
+
+/// LLVM IR or SPIR-V assembly is read, drawn and printed. If it is valid, so is what is printed.
+pub fn text(text: &str) -> bool {
+    let reading = passlens::read(text);
+    reading.diagnostics.iter().for_each(|diagnostic| assert_located(diagnostic, text));
+    usable(&reading)
+}
+
+/// As [`text`], and a valid binary is written as a valid binary.
+pub fn binary(bytes: &[u8]) -> bool {
+    let reading = spirv::read_binary(bytes);
+    let is_valid = usable(&reading);
+    if is_valid {
+        let written = spirv::write_binary(&reading.module).expect("what was read can be written");
+        assert_eq!(spirv::read_binary(&written).first_error(), None);
+    }
+    is_valid
+}
+
+/// A log means the same however it is cut into pieces, and its steps can be drawn.
+pub fn log(text: &str) -> bool {
+    let (first, second) = text.split_at(text.floor_char_boundary(text.len() / 3));
+    let [whole, pieces] = [read_log(&[text]), read_log(&[first, "", second])];
+    let outline = |log: &Result<Log, LogError>| {
+        let log = log.as_ref().map_err(Clone::clone)?;
+        let changes = log.functions().iter().map(|own| own.changes().count());
+        Ok::<_, LogError>((log.steps().len(), changes.collect::<Vec<_>>(), log.notes().to_vec()))
+    };
+    assert_eq!(outline(&whole), outline(&pieces));
+    let Ok(log) = whole else { return false };
+    for (index, function) in log.functions().iter().enumerate().take(MOST_DRAWN) {
+        assert!(log.steps_of(index).iter().all(|step| *step < log.steps().len()));
+        let changes: Vec<_> = function.changes().collect();
+        for change in changes.iter().rev().take(MOST_DRAWN) {
+            let steps = change.step..change.step + 1;
+            function.text_at(steps.end);
+            function.machine_diff(steps.clone());
+            let Some(pair) = function.pair(steps.clone()) else { continue };
+            draw(&pair.diff(DiffOptions::default()));
+            if let Some(block) = pair.function(diff::Side::After).and_then(|own| own.1.last_block())
+            {
+                function.history(steps.end, block.into());
+            }
+        }
+    }
+    true
+}
+
+/// A pipeline is refused at a place in its text, or it runs.
+pub fn pipeline(text: &str) -> bool {
+    let pipeline = match Pipeline::parse(text, &passlens::passes::registry()) {
+        Ok(pipeline) => pipeline,
+        Err(error) => {
+            assert_located(&error, text);
+            return false;
+        }
+    };
+    passlens::passes::nearest_opt_passes(&pipeline);
+    run(crate::module(include_str!("../files/inlining-decisions.ll")), &pipeline);
+    true
+}
+
+/// A valid module stays valid under the pipeline in its first line, `; passes: PIPELINE`, or else
+/// under `default`. The change can be drawn, and both versions can be run.
+pub fn optimise(text: &str) -> bool {
+    let Ok(module) = passlens::read(text).into_result() else { return false };
+    let passes = text.lines().next().and_then(|line| line.strip_prefix("; passes: "));
+    let mut registry = passlens::passes::registry();
+    registry.set_dialect(module.flavour().dialect);
+    let Ok(pipeline) = Pipeline::parse(passes.unwrap_or("default"), &registry) else {
+        return false;
+    };
+    let timeline = run(module, &pipeline);
+    let rows = 0..timeline.row_count();
+    let comparison = Comparison::new(&timeline, rows.clone());
+    let reread = printed_and_read(comparison.after());
+    let checker = Checker::new(comparison.before(), comparison.after(), Scope::Module);
+    let mut options = Options::default();
+    (options.steps, options.memory, options.stub_calls) = (2_000, 1 << 20, true);
+    let changed =
+        timeline.functions().into_iter().filter(|id| timeline.is_changed(*id, rows.clone()));
+    for id in changed.take(MOST_DRAWN) {
+        comparison.function(id, DiffOptions::default()).inspect(draw);
+        if let Some((arguments, _)) = checker.sample(id, 0) {
+            _ = checker.run(id, &arguments, &options);
+        }
+    }
+    draw(&comparison.call_graph());
+    compare(comparison.before(), &reread);
+    true
+}
+
+fn usable(reading: &Reading) -> bool {
+    let module = &reading.module;
+    compare(&Module::default(), module);
+    for (id, _) in module.functions().take(MOST_DRAWN) {
+        diff::overlay(module, id, |_| true);
+    }
+    if reading.first_error().is_some() {
+        // The page draws a module with errors, and runs passes on its sound functions.
+        passlens::print(module);
+        let pipeline = Pipeline::parse("mem2reg,inline", &passlens::passes::registry()).unwrap();
+        _ = Runner::new(module.clone(), &pipeline, checked()).unwrap().run(&mut ());
+        return false;
+    }
+    let reread = printed_and_read(module);
+    assert_eq!(passlens::print(&printed_and_read(&reread)), passlens::print(&reread));
+    let statuses = compare(module, module);
+    assert!(statuses.iter().all(|status| *status == Status::Same), "it differs from itself");
+    true
+}
+
+fn printed_and_read(module: &Module) -> Module {
+    crate::module(&passlens::print(module))
+}
+
+fn run(module: Module, pipeline: &Pipeline) -> Timeline {
+    let runner = Runner::new(module, pipeline, checked()).expect("the options are valid");
+    let mut timeline = runner.timeline();
+    runner.run(&mut timeline).unwrap_or_else(|failure| panic!("{failure}"));
+    timeline
+}
+
+/// Pairs two modules by their content alone, and draws the first function.
+fn compare(before: &Module, after: &Module) -> Vec<Status> {
+    let matching = Matching::new(before.clone(), after.clone());
+    let mut options = DiffOptions::default();
+    options.debug_info = true;
+    let pairs = matching.functions().iter().filter_map(|ids| matching.pair(*ids));
+    let diffs: Vec<_> = pairs.take(MOST_DRAWN).map(|pair| pair.diff(options)).collect();
+    diffs.iter().find(|diff| diff.status != Status::Same).inspect(|diff| draw(diff));
+    diffs.iter().map(|diff| diff.status).collect()
+}
+
+fn draw(diff: &GraphDiff) {
+    render::text(diff);
+    render::dot(diff);
+    let svg = Picture::new(diff).svg(View::Unified, Theme::Light);
+    roxmltree::Document::parse(&svg).expect("the picture is well-formed XML");
+}
+
+fn read_log(pieces: &[&str]) -> Result<Log, LogError> {
+    let mut reader = LogReader::default();
+    pieces.iter().try_for_each(|piece| reader.push(piece))?;
+    reader.finish()
+}
+
+fn assert_located(diagnostic: &Diagnostic, text: &str) {
+    let span = diagnostic.span;
+    assert!(span.start <= span.end && span.end as usize <= text.len(), "{diagnostic:?}");
+    assert!(!diagnostic.message.is_empty());
+    diagnostic.line_and_column(text);
+}
