@@ -1,4 +1,4 @@
-//! The bounds on input. Each is far above what compilers emit.
+//! The bounds on input and on work, as `docs/limits.md` states them.
 
 /// Bytes of IR text.
 pub const INPUT_BYTES: usize = 256 << 20;
@@ -8,6 +8,9 @@ pub const LOG_BYTES: u64 = 1 << 30;
 
 /// Levels of types, constants or metadata within one another. Code that walks them may recurse.
 pub const NESTING_DEPTH: usize = 200;
+
+/// Types within the type that `%alias = type [4 x T]` stands for, since each use is spelled out.
+pub const TYPE_ALIAS_PARTS: usize = 100;
 
 /// SPIR-V constructs within one another, as in its specification.
 pub const CONSTRUCT_DEPTH: usize = 1023;
@@ -24,11 +27,26 @@ pub const PIPELINE_DEPTH: usize = 16;
 /// Instructions in a function, past which inlining, unrolling and unswitching add no more.
 pub const GROWN_FUNCTION_SIZE: usize = 50_000;
 
+/// Instructions that one `inline` may add to a module, beyond three times as many as it had.
+pub const INLINED_INSTRUCTIONS: usize = 500_000;
+
+/// Blocks in a picture, of both versions together.
+pub const DRAWN_BLOCKS: usize = 100_000;
+
+/// Edges in a picture, of both versions together.
+pub const DRAWN_EDGES: usize = 150_000;
+
 /// Instructions in one run of the interpreter, unless its options say otherwise.
 pub const RUN_STEPS: u64 = 1_000_000_000;
 
 /// Calls within one another in a run.
 pub const RUN_DEPTH: usize = 100_000;
+
+/// Members of one value in a run, at all its levels.
+pub const RUN_VALUE_MEMBERS: u64 = 1 << 16;
+
+/// Members of all the constants that the code of a run mentions.
+pub const RUN_CONSTANT_MEMBERS: u64 = 1 << 22;
 
 /// Bytes of memory and output in a run.
 pub const RUN_BYTES: u64 = 256 << 20;

@@ -29,12 +29,12 @@ pub fn text(text: &str) -> bool {
 /// As [`text`], and a valid binary is written as a valid binary.
 pub fn binary(bytes: &[u8]) -> bool {
     let reading = spirv::read_binary(bytes);
-    let is_valid = usable(&reading);
-    if is_valid {
+    let was_valid = usable(&reading);
+    if was_valid {
         let written = spirv::write_binary(&reading.module).expect("what was read can be written");
         assert_eq!(spirv::read_binary(&written).first_error(), None);
     }
-    is_valid
+    was_valid
 }
 
 /// A log means the same however it is cut into pieces, and its steps can be drawn.
@@ -83,7 +83,9 @@ pub fn pipeline(text: &str) -> bool {
 /// A valid module stays valid under the pipeline in its first line, `; passes: PIPELINE`, or else
 /// under `default`. The change can be drawn, and both versions can be run.
 pub fn optimise(text: &str) -> bool {
-    let Ok(module) = passlens::read(text).into_result() else { return false };
+    let Some(Reading { module, .. }) = Some(passlens::read(text)).filter(is_valid) else {
+        return false;
+    };
     let passes = text.lines().next().and_then(|line| line.strip_prefix("; passes: "));
     let mut registry = passlens::passes::registry();
     registry.set_dialect(module.flavour().dialect);
@@ -110,13 +112,19 @@ pub fn optimise(text: &str) -> bool {
     true
 }
 
+/// A function that is cut off gets only a warning, and is not valid.
+fn is_valid(reading: &Reading) -> bool {
+    let mut functions = reading.module.functions();
+    reading.first_error().is_none() && functions.all(|(_, own)| own.faults().is_empty())
+}
+
 fn usable(reading: &Reading) -> bool {
     let module = &reading.module;
     compare(&Module::default(), module);
     for (id, _) in module.functions().take(MOST_DRAWN) {
         diff::overlay(module, id, |_| true);
     }
-    if reading.first_error().is_some() {
+    if !is_valid(reading) {
         // The page draws a module with errors, and runs passes on its sound functions.
         passlens::print(module);
         let pipeline = Pipeline::parse("mem2reg,inline", &passlens::passes::registry()).unwrap();

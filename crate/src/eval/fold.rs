@@ -11,6 +11,8 @@ use crate::limits;
 
 /// Aggregates with more members are not spelled out.
 const MOST_MEMBERS: u64 = 1024;
+/// The same for members at all levels, which can double with each `insertvalue`.
+const MOST_PARTS: usize = 4096;
 
 /// The result of an instruction whose operands are all constants.
 pub fn constant_instruction(module: &Module, instruction: &Instruction) -> Option<Constant> {
@@ -87,6 +89,7 @@ pub fn with_operands(
             .try_fold(whole, |part, index| context.member(part, u64::from(*index))),
         (Opcode::InsertValue, &[whole, part]) => {
             inserted(context, whole, instruction.indices(), part)
+                .filter(|own| fits(context, *own, limits::NESTING_DEPTH / 4, &mut { MOST_PARTS }))
         }
         (Opcode::ExtractElement, &[vector, index]) => {
             context.member(vector, context.as_integer(index)?.try_into().ok()?)
@@ -280,6 +283,16 @@ fn inserted(context: &Context, whole: Constant, path: &[u32], part: Constant) ->
     built(context, context.constant_type(whole), |index| {
         if index == u64::from(*first) { Some(changed) } else { context.member(whole, index) }
     })
+}
+
+/// Whether a constant has at most so many levels and parts.
+fn fits(context: &Context, constant: Constant, levels: usize, room: &mut usize) -> bool {
+    let parts = context.constant_operands(constant);
+    let Some((left, levels)) = room.checked_sub(parts.len()).zip(levels.checked_sub(1)) else {
+        return false;
+    };
+    *room = left;
+    parts.iter().all(|part| fits(context, *part, levels, room))
 }
 
 /// The instruction as a constant expression, unless that would grow past what a reader takes.

@@ -186,8 +186,7 @@ fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> Running<Datum> {
             undefined: width.wrap(word.undefined),
         }));
     };
-    // This refuses a value with too many members.
-    Datum::filled(module, ty, &mut |_, _| Datum::Poison)?;
+    datum::members(module, ty)?;
     if let Some(lane) = packed_lane(module, ty) {
         let whole = bytes.iter().map(|byte| decode(module, Type::I8, &[*byte]));
         let mut lanes =

@@ -7,7 +7,7 @@ use slotmap::SecondaryMap;
 
 use super::Ending;
 use super::contract::Contract;
-use super::datum::{Datum, lane_type};
+use super::datum::{self, Datum, lane_type};
 use super::program::Program;
 use crate::eval::{Scalar, Width, address};
 use crate::ir::{
@@ -22,6 +22,8 @@ pub struct Code {
     pub edges: Vec<Edge>,
     /// The arguments come first.
     pub slots: usize,
+    /// What the slots can hold: one for each, and one for each member of its value.
+    pub size: u64,
     pub parameters: Vec<Contract>,
     pub result: Contract,
 }
@@ -31,6 +33,8 @@ pub struct Step {
     pub operation: Operation,
     pub operands: Box<[Operand]>,
     pub slot: usize,
+    /// In steps: more than one where it handles many operands or members.
+    pub cost: u64,
     /// For each successor, its index in [`Code::edges`].
     pub edges: Box<[usize]>,
     /// What is promised of the result.
@@ -80,6 +84,9 @@ pub struct Offsets {
 impl Code {
     pub fn new(program: &Program, id: GlobalId, function: &Rc<Function>) -> Code {
         let (module, context) = (&program.module, program.module.context());
+        // A value past the limit is refused where it would be made.
+        let members = |ty| datum::members(module, ty).unwrap_or(0);
+        let mut size: u64 = function.parameters().iter().map(|own| members(own.ty)).sum();
         let mut slots = SecondaryMap::new();
         let mut slot_count = function.parameters().len() + 1;
         for id in function.instructions() {
@@ -87,6 +94,7 @@ impl Code {
             let has_result = function[id].has_result();
             slots.insert(id, if has_result { slot_count } else { function.parameters().len() });
             slot_count += usize::from(has_result);
+            size += members(function[id].ty);
         }
         let operand = |value: Value| match value {
             Value::Argument(index) => Operand::Slot(index as usize),
@@ -110,9 +118,11 @@ impl Code {
                         edges.len() - 1
                     })
                 });
-
+                let types = instruction.operands.iter().map(|own| function.type_of(*own, context));
+                let handled: u64 = types.chain([instruction.ty]).map(|ty| 1 + members(ty)).sum();
                 steps.push(Step {
                     id,
+                    cost: 1 + handled / 16,
                     operands: instruction.operands.iter().map(|value| operand(*value)).collect(),
                     slot: slots[id],
                     edges: successors.collect(),
@@ -142,6 +152,7 @@ impl Code {
             steps,
             edges,
             slots: slot_count,
+            size: size + slot_count as u64,
             parameters: parameters.map(|own| Contract::of(context, own.attributes)).collect(),
             result: Contract::of(context, function.result_attributes),
         }

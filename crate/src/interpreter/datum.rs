@@ -2,15 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Running, unsupported, wide};
+use super::{Ending, Running, unsupported, wide};
 use crate::eval::{Scalar, Width};
-use crate::ir::{Module, Type};
+use crate::ir::{Module, Type, TypeKind};
+use crate::limits::RUN_VALUE_MEMBERS;
 
 /// What undefined bits hold. Not zero, so that a program that relies on them gives itself away.
 pub const GARBAGE: u128 = u128::MAX / 3 * 2;
-
-/// Scalars in one value.
-const MOST_PARTS: u64 = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Datum {
@@ -46,7 +44,8 @@ impl Datum {
         ty: Type,
         leaf: &mut dyn FnMut(Type, Scalar) -> Datum,
     ) -> Running<Datum> {
-        fill(module, ty, leaf, &mut { MOST_PARTS })
+        members(module, ty)?;
+        fill(module, ty, leaf)
     }
 
     pub fn parts(&self) -> &[Datum] {
@@ -73,12 +72,29 @@ impl Datum {
     }
 }
 
-fn fill(
-    module: &Module,
-    ty: Type,
-    leaf: &mut dyn FnMut(Type, Scalar) -> Datum,
-    budget: &mut u64,
-) -> Running<Datum> {
+/// How many members a value of this type has at all its levels, unless that is past the limit.
+pub fn members(module: &Module, ty: Type) -> Running<u64> {
+    fn count(module: &Module, ty: Type, most: u64) -> Option<u64> {
+        let total = match module.context().resolved(ty) {
+            TypeKind::Struct { fields, .. } => fields.iter().try_fold(0, |sum, field| {
+                Some(sum + 1 + count(module, *field, most.checked_sub(sum + 1)?)?)
+            })?,
+            TypeKind::Array { length: 0, .. } => 0,
+            TypeKind::Array { element, length } => {
+                length.checked_mul(1 + count(module, *element, most)?)?
+            }
+            TypeKind::Vector { element, length, .. } => {
+                u64::from(*length) * (1 + count(module, *element, most)?)
+            }
+            _ => wide::bits(module, ty).unwrap_or(0),
+        };
+        (total <= most).then_some(total)
+    }
+    count(module, ty, RUN_VALUE_MEMBERS)
+        .ok_or_else(|| Ending::Limit(format!("{RUN_VALUE_MEMBERS} members in one value")))
+}
+
+fn fill(module: &Module, ty: Type, leaf: &mut dyn FnMut(Type, Scalar) -> Datum) -> Running<Datum> {
     let context = module.context();
     if let Some(bits) = wide::bits(module, ty) {
         return Ok(Datum::Parts(
@@ -88,12 +104,8 @@ fn fill(
     let Some(count) = context.member_count(ty) else {
         return Ok(leaf(ty, scalar(module, ty)?));
     };
-    let Some(left) = budget.checked_sub(count) else {
-        return unsupported(format!("values of more than {MOST_PARTS} members"));
-    };
-    *budget = left;
     let member = |index| context.member_type(ty, index).unwrap_or(Type::UNKNOWN);
-    let parts = (0..count).map(|index| fill(module, member(index), leaf, budget));
+    let parts = (0..count).map(|index| fill(module, member(index), leaf));
     parts.collect::<Running<_>>().map(Datum::Parts)
 }
 

@@ -83,8 +83,8 @@ impl<'a> Machine<'a> {
             let depth = self.frames.len();
             while self.frames.len() == depth {
                 self.instructions += 1;
-                self.charge(1)?;
                 let step = &code.steps[self.frame().position];
+                self.charge(step.cost)?;
                 if let Some(result) = self.execute(&code, step)? {
                     return Ok(result);
                 }
@@ -302,7 +302,7 @@ impl<'a> Machine<'a> {
         if self.frames.len() >= self.options.depth {
             return Err(Ending::Limit(format!("{} calls within one another", self.options.depth)));
         }
-        self.memory.reserve(code.slots as u64 * SLOT_BYTES)?;
+        self.memory.reserve(code.size * SLOT_BYTES)?;
         self.charge(code.slots as u64 / 64)?;
         let (first_slot, first_local) = (self.slots.len(), self.locals.len());
         for (contract, value) in code.parameters.iter().zip(arguments) {
@@ -329,7 +329,7 @@ impl<'a> Machine<'a> {
         let result = self.hold_to(&code.result, result, "the returned value")?;
         let frame = self.frames.pop().expect("a function is running");
         self.slots.truncate(frame.first_slot);
-        self.memory.release(code.slots as u64 * SLOT_BYTES);
+        self.memory.release(code.size * SLOT_BYTES);
         self.free_locals(frame.first_local);
         let Some(caller) = self.frames.last() else { return Ok(Some(result)) };
         let (code, position) = (caller.code.clone(), caller.position);

@@ -1,6 +1,6 @@
 //! What all runs of a module share: the addresses of its globals, its constants and its code.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::code::{Code, Operation};
 use super::datum::{self, Datum};
 use super::memory::{AddressSpace, Region};
-use super::{Running, compute, unsupported, wide};
+use super::{Ending, Running, compute, unsupported, wide};
 use crate::ir::{
     Constant, ConstantKind, Global, GlobalId, Instruction, Module, Name, Value, VariableKind,
 };
@@ -30,6 +30,9 @@ pub struct Program {
     /// The other version of the module, whose declarations may say more than ours.
     pub other: Option<Module>,
     code: RefCell<FxHashMap<GlobalId, Rc<Code>>>,
+    /// Those that are made of others, and how many members they have in all.
+    constants: RefCell<FxHashMap<Constant, Datum>>,
+    constant_members: Cell<u64>,
     /// The specialisation constants that have been worked out.
     pub specialised: RefCell<FxHashMap<crate::ir::Id, Datum>>,
     /// The blocks whose address was taken. They lie just below the region of the globals.
@@ -79,9 +82,20 @@ impl Program {
             statics.insert(address, Static { id, size });
             addresses.insert(id, address);
         }
-        let (code, labels, specialised) = Default::default();
+        let (code, labels, specialised, constants, constant_members) = Default::default();
         let other = earlier.map(|earlier| earlier.module.clone());
-        Program { module, space, statics, addresses, other, code, specialised, labels }
+        Program {
+            module,
+            space,
+            statics,
+            addresses,
+            other,
+            code,
+            constants,
+            constant_members,
+            specialised,
+            labels,
+        }
     }
 
     /// Without sigil.
@@ -132,14 +146,35 @@ impl Program {
         self.nested_constant(constant, 0)
     }
 
-    /// Aliases can form a cycle, which `depth` ends.
+    /// Each is worked out once, since aliases can share their parts many times over.
     fn nested_constant(&self, constant: Constant, depth: usize) -> Running<Datum> {
+        let context = self.module.context();
+        if let ConstantKind::Integer(bits) | ConstantKind::Float(bits) =
+            context.constant_kind(constant)
+        {
+            return Ok(Datum::of(*bits));
+        }
+        if let Some(known) = self.constants.borrow().get(&constant) {
+            return Ok(known.clone());
+        }
+        let members = datum::members(&self.module, context.constant_type(constant))?;
+        if self.constant_members.get() + members > limits::RUN_CONSTANT_MEMBERS {
+            let limit = limits::RUN_CONSTANT_MEMBERS;
+            return Err(Ending::Limit(format!("{limit} members in all constants")));
+        }
+        let value = self.evaluate(constant, depth)?;
+        self.constant_members.set(self.constant_members.get() + members);
+        self.constants.borrow_mut().insert(constant, value.clone());
+        Ok(value)
+    }
+
+    /// Aliases can form a cycle, which `depth` ends.
+    fn evaluate(&self, constant: Constant, depth: usize) -> Running<Datum> {
         let (module, context) = (&self.module, self.module.context());
         let ty = context.constant_type(constant);
         let part = |part: &Constant| self.nested_constant(*part, depth + 1);
         match context.constant_kind(constant) {
             _ if depth > limits::NESTING_DEPTH => unsupported("a constant this deep"),
-            ConstantKind::Integer(bits) | ConstantKind::Float(bits) => Ok(Datum::of(*bits)),
             ConstantKind::Zero if ty == crate::ir::Type::TOKEN => Ok(Datum::ZERO),
             ConstantKind::Metadata(_) => Ok(Datum::ZERO),
             ConstantKind::Zero => Datum::filled(module, ty, &mut |_, _| Datum::ZERO),

@@ -183,6 +183,7 @@ pub(super) fn fitted(module: &Module, value: Datum, ty: Type) -> Running<Datum> 
             None => !matches!(value, Datum::Parts(_)),
         }
     }
+    datum::members(module, ty)?;
     if fits(module, &value, ty) {
         Ok(value)
     } else {

@@ -147,7 +147,12 @@ impl Module {
                 self.bit_size(*element)?.checked_mul(u64::from(*length))
             }
             TypeKind::Array { element, length } => {
-                self.allocation_size(*element)?.checked_mul(*length)?.checked_mul(8)
+                // The size of an array is a multiple of its alignment already.
+                let stride = match self.context.type_kind(*element) {
+                    TypeKind::Array { .. } => self.store_size(*element),
+                    _ => self.allocation_size(*element),
+                };
+                stride?.checked_mul(*length)?.checked_mul(8)
             }
             TypeKind::Struct { .. } => self.struct_layout(ty)?.size.checked_mul(8),
             _ => None,

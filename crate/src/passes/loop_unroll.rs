@@ -2,6 +2,8 @@
 //!
 //! The count is found by running the loop's counters on constants, so any arithmetic will do.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::utils::clone::{self, Copies, Region};
@@ -62,24 +64,28 @@ impl LoopUnroll {
         editor: &Editor,
         own: &SimpleLoop,
         dominators: &Dominators,
-    ) -> Result<TripCount, &'static str> {
+    ) -> Result<TripCount, Cow<'static, str>> {
         let blocks = own.loops.blocks(own.id);
         if own.has_hint(editor, "llvm.loop.unroll.disable") {
-            return Err("its metadata asks for that");
+            return Err("its metadata asks for that".into());
         }
         if let Some(obstacle) = clone::obstacle(editor, &blocks) {
-            return Err(obstacle);
+            return Err(obstacle.into());
         }
         if !cfg::can_redirect(editor, own.latch, own.header) {
-            return Err("its back edge cannot be redirected");
+            return Err("its back edge cannot be redirected".into());
         }
         let room = limits::GROWN_FUNCTION_SIZE.saturating_sub(editor.instruction_count());
-        let most = (self.threshold / clone::size(editor, &blocks).max(1)).min(
-            room / blocks.iter().map(|block| editor.instructions_in(*block).count()).sum::<usize>(),
-        );
+        let size: usize = blocks.iter().map(|block| editor.instructions_in(*block).count()).sum();
+        let most = self.threshold / clone::size(editor, &blocks).max(1);
         // The last trip may leave at the header, and so costs little.
-        own.trip_count(editor, dominators, most + 1)
-            .ok_or("it has no constant trip count that is small enough")
+        let count = own.trip_count(editor, dominators, most + 1);
+        let count = count.ok_or("it has no constant trip count that is small enough")?;
+        if count.trips > room / size + 1 {
+            let limit = limits::GROWN_FUNCTION_SIZE;
+            return Err(format!("the function would pass the limit of {limit} instructions").into());
+        }
+        Ok(count)
     }
 }
 

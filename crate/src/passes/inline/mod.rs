@@ -17,11 +17,14 @@ use rustc_hash::FxHashMap;
 use super::utils::{cfg, handles};
 use crate::analysis::{Cfg, Constructs};
 use crate::ir::{Editor, Function, GlobalId, InstId, Module, ModuleEditor};
+use crate::limits;
 use crate::manager::{PassContext, SccPass};
 
 pub(super) struct Inline {
     threshold: usize,
     ignores_noinline: bool,
+    /// How many more instructions the module may get.
+    room: usize,
     /// How often each global is mentioned.
     mentions: FxHashMap<GlobalId, usize>,
     /// By callee. A callee is finished before it is first inlined, so these stay true.
@@ -32,10 +35,11 @@ pub(super) struct Inline {
 
 impl Inline {
     pub fn new(threshold: u64, ignores_noinline: bool) -> Inline {
-        let threshold = threshold.min(crate::limits::GROWN_FUNCTION_SIZE as u64) as usize;
+        let threshold = threshold.min(limits::GROWN_FUNCTION_SIZE as u64) as usize;
         Inline {
             threshold,
             ignores_noinline,
+            room: 0,
             mentions: FxHashMap::default(),
             profiles: FxHashMap::default(),
             prepared: FxHashMap::default(),
@@ -86,6 +90,10 @@ impl Inline {
                 .or_else(|| structured::obstacle(editor, call, prepared.as_ref()?, is_in_continue))
             {
                 Some(obstacle) => Err(obstacle.to_owned()),
+                None if callee.instruction_count() > self.room => Err(format!(
+                    "the module would grow past the limit of four times its size and {} instructions",
+                    limits::INLINED_INSTRUCTIONS
+                )),
                 None => profile.judge(
                     editor,
                     call,
@@ -101,6 +109,7 @@ impl Inline {
             }
             Ok(reason) => {
                 editor.remark(call, |say| format!("{} is inlined: {reason}", say.global(id)));
+                self.room -= callee.instruction_count();
                 splice::inline(editor, call, id, callee);
                 self.count_mentions(module, id);
                 self.mentions.entry(id).and_modify(|count| *count = count.saturating_sub(1));
@@ -112,6 +121,8 @@ impl Inline {
 impl SccPass for Inline {
     fn prepare(&mut self, module: &Module) {
         module.globals().for_each(|(id, _)| self.count_mentions(module, id));
+        let size: usize = module.functions().map(|(_, own)| own.instruction_count()).sum();
+        self.room = 3 * size + limits::INLINED_INSTRUCTIONS;
     }
 
     fn run(&mut self, module: &mut ModuleEditor, members: &[GlobalId], context: &mut PassContext) {

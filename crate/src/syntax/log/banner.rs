@@ -37,7 +37,7 @@ pub(crate) enum Unit {
 
 /// Each banner in whole lines of text, with its place. What follows it on its line is the dump's.
 pub(crate) fn banners(text: &str) -> impl Iterator<Item = (Range<usize>, Banner)> {
-    let mut done = 0;
+    let (mut done, mut line_end) = (0, 0);
     memmem::find_iter(text.as_bytes(), b" IR ").filter_map(move |at| {
         if at < done || !text[..at].ends_with(['*', ';']) {
             return None;
@@ -45,11 +45,18 @@ pub(crate) fn banners(text: &str) -> impl Iterator<Item = (Range<usize>, Banner)
         // A banner starts its line, unless another thread's output is in front of it.
         let near = text.floor_char_boundary(at.saturating_sub(200)).max(done);
         let lead = text[near..at].rsplit('\n').next()?;
-        let line = text[at + 4..].split(['\n', '\r']).next()?;
+        if line_end <= at {
+            let length = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]);
+            line_end = length.map_or(text.len(), |length| at + length);
+        }
+        let line = &text[at + 4..line_end];
         let (marker, length, banner) = match lead.strip_suffix("***") {
             _ if lead.contains('"') => return None,
             Some(front) => {
-                let inside = line.split_once(" ***")?.0;
+                let Some((inside, _)) = line.split_once(" ***") else {
+                    done = line_end;
+                    return None;
+                };
                 (
                     lead.len() - front.trim_end_matches([';', '#', ' ']).len(),
                     inside.len() + 4,

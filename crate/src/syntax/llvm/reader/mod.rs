@@ -63,6 +63,7 @@ fn read_with(text: &str, demangled: Option<&Extents>) -> (Module, Vec<Diagnostic
         diagnostics: Vec::new(),
         mentions: Mentions::default(),
         type_aliases: FxHashMap::default(),
+        type_extents: FxHashMap::default(),
         numbered_metadata: FxHashMap::default(),
         next_global_number: 0,
         bodies: Vec::new(),
@@ -91,6 +92,7 @@ struct Reader<'t> {
     mentions: Mentions,
     /// `%word = type i32`, which is only another spelling.
     type_aliases: FxHashMap<Name, Type>,
+    type_extents: FxHashMap<Type, types::Extent>,
     numbered_metadata: FxHashMap<u32, Metadata>,
     next_global_number: u32,
     bodies: Vec<(GlobalId, Range<usize>)>,

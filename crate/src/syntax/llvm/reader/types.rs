@@ -9,8 +9,16 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Type, TypeKind};
 use crate::limits;
 
+/// How large a type is when it is spelled out, which aliases and stars can hide.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    depth: usize,
+    parts: usize,
+}
+
 impl Reader<'_> {
     pub(super) fn ty(&mut self) -> Read<Type> {
+        let start = self.span();
         let mut ty = self.nested(Self::base_type)?;
         for _ in self.depth..limits::NESTING_DEPTH {
             ty = match self.token() {
@@ -26,10 +34,35 @@ impl Reader<'_> {
                     self.module.pointer_to(ty, space)
                 }
                 Token::OpenParen => self.nested(|reader| reader.function_type(ty))?,
+                _ if self.depth + self.extent(ty).depth > limits::NESTING_DEPTH => break,
                 _ => return Ok(ty),
             };
         }
-        Err(self.too_deep(self.span()))
+        Err(self.too_deep(self.span_from(start)))
+    }
+
+    fn extent(&mut self, ty: Type) -> Extent {
+        let (one, more) = match self.context.type_kind(ty) {
+            TypeKind::Pointer { pointee: Some(inner), .. }
+            | TypeKind::Vector { element: inner, .. }
+            | TypeKind::Array { element: inner, .. } => (Some(inner), &[][..]),
+            TypeKind::Struct { fields: all, .. } | TypeKind::Target { types: all, .. } => {
+                (None, &**all)
+            }
+            TypeKind::Function { result, parameters, .. } => (Some(result), &**parameters),
+            _ => return Extent { depth: 1, parts: 1 },
+        };
+        if let Some(known) = self.type_extents.get(&ty) {
+            return *known;
+        }
+        let mut whole = Extent { depth: 1, parts: 1 };
+        for part in one.into_iter().chain(more) {
+            let own = self.extent(*part);
+            whole.depth = whole.depth.max(own.depth + 1);
+            whole.parts = whole.parts.saturating_add(own.parts);
+        }
+        self.type_extents.insert(ty, whole);
+        whole
     }
 
     /// A type that values can have.
@@ -215,6 +248,14 @@ impl Reader<'_> {
         if !self.eat_word("opaque") {
             let body = self.ty()?;
             if !matches!(self.context.type_kind(body), TypeKind::Struct { .. }) {
+                if self.extent(body).parts > limits::TYPE_ALIAS_PARTS {
+                    let message = format!(
+                        "this alias stands for a type of more than {} parts, which is the limit",
+                        limits::TYPE_ALIAS_PARTS
+                    );
+                    self.type_aliases.insert(name, Type::UNKNOWN);
+                    return Err(Diagnostic::error(span, message));
+                }
                 self.type_aliases.insert(name, body);
                 return Ok(());
             }
@@ -228,10 +269,10 @@ impl Reader<'_> {
     pub(super) fn check_named_types(&mut self) {
         let mut heights = FxHashMap::default();
         for (named, span) in self.mentions.defined_types.clone() {
-            if self.height(named, 2 * limits::NESTING_DEPTH, &mut heights).is_none() {
+            if self.height(named, limits::NESTING_DEPTH, &mut heights).is_none() {
                 self.context.set_struct_body(named, None);
                 let message = format!(
-                    "expected a struct that does not contain itself, nor more than {} levels of others",
+                    "expected a struct that does not contain itself, nor more than the limit of {} levels of others",
                     limits::NESTING_DEPTH
                 );
                 self.report(Diagnostic::error(span, message));
