@@ -1,13 +1,22 @@
 //! The bounds on input and on work, as `docs/limits.md` states them.
 
 /// Bytes of IR text.
-pub const INPUT_BYTES: usize = 256 << 20;
+pub const INPUT_BYTES: usize = 192 << 20;
+
+/// Lines of IR text. With [`INPUT_BYTES`], it keeps a module within the 4 GiB of WebAssembly.
+pub const INPUT_LINES: usize = 6_000_000;
+
+/// Bytes of a SPIR-V binary, which says in one what its text says in three.
+pub const BINARY_BYTES: usize = 64 << 20;
 
 /// Bytes of a pass log. Each of its dumps is held to [`INPUT_BYTES`].
 pub const LOG_BYTES: u64 = 1 << 30;
 
 /// Levels of types, constants or metadata within one another. Code that walks them may recurse.
 pub const NESTING_DEPTH: usize = 200;
+
+/// Named structs and arrays within one another.
+pub const STRUCT_DEPTH: usize = 400;
 
 /// Types within the type that `%alias = type [4 x T]` stands for, since each use is spelled out.
 pub const TYPE_ALIAS_PARTS: usize = 100;

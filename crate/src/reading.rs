@@ -17,9 +17,8 @@ pub struct Reading {
 /// Reads and verifies IR. It never fails: a module with errors can still be drawn, and passes skip
 /// the functions that have them.
 pub fn read(text: &str) -> Reading {
-    if text.len() > limits::INPUT_BYTES {
-        let message =
-            format!("the text is larger than the limit of {} MiB", limits::INPUT_BYTES >> 20);
+    if let Some(limit) = passed_limit(text) {
+        let message = format!("the text is larger than the limit of {limit}");
         return Reading {
             module: Module::default(),
             diagnostics: vec![Diagnostic::error(Span::default(), message)],
@@ -27,6 +26,14 @@ pub fn read(text: &str) -> Reading {
     }
     let (module, diagnostics) = syntax::read_module(text);
     Reading::verified(module, diagnostics)
+}
+
+fn passed_limit(text: &str) -> Option<String> {
+    if text.len() > limits::INPUT_BYTES {
+        return Some(format!("{} MiB", limits::INPUT_BYTES >> 20));
+    }
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
+    (lines > limits::INPUT_LINES).then(|| format!("{} lines", limits::INPUT_LINES))
 }
 
 impl Reading {

@@ -4,6 +4,7 @@ mod analyses;
 mod files;
 mod folding;
 mod graphs;
+mod hostile;
 mod interpreter;
 mod lineage;
 mod logs;

@@ -40,8 +40,8 @@ pub(crate) struct Found<'a> {
 }
 
 impl Drawing {
-    /// None if the function has a body at neither end of the range. One of `kept` is taken if it
-    /// is the same picture, and lends its diff if it is only folded otherwise.
+    /// None if the function has a body at neither end of the range, or is too large. One of `kept`
+    /// is taken if it is the same picture, and lends its diff if it is only folded otherwise.
     pub fn new(
         id: u32,
         story: &Story,
@@ -60,6 +60,9 @@ impl Drawing {
             }
             (None, None) => (None, story.call_graph(range)?.into()),
         };
+        if Picture::objection(&whole).is_some() {
+            return None;
+        }
         let opened: Option<Vec<_>> = folding
             .filter(|folding| folding.on.unwrap_or_else(|| pair.is_some() && whole.is_large()))
             .map(|folding| folding.opened.iter().filter_map(|own| parse_anchor(own)).collect());

@@ -278,6 +278,21 @@ impl Session {
         Some((self.clock)() - start)
     }
 
+    /// The limit for which `draw` gave nothing, if that was the reason.
+    #[wasm_bindgen(js_name = whyNotDrawn)]
+    pub fn why_not_drawn(
+        &self,
+        function: Option<String>,
+        range: Ts<Range>,
+    ) -> Checked<Option<String>> {
+        let range = range.to_rust()?;
+        let diff = self.story.as_ref().and_then(|story| match &function {
+            Some(name) => Some(story.pair(name, range)?.diff(Default::default())),
+            None => story.call_graph(range),
+        });
+        Ok(diff.as_ref().and_then(render::Picture::objection))
+    }
+
     /// The SVG of a scene without the text of its blocks.
     pub fn shell(&self, scene: u32, view: Ts<View>) -> Checked<Option<String>> {
         let view = view.to_rust()?.into();

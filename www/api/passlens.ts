@@ -1,7 +1,7 @@
 // The engine as plain functions. Each call works on the calling thread, and keeps nothing.
 
 import { Session } from "../../web/pkg/passlens_web.js";
-import type { FunctionEntry, Note, Range } from "../../web/pkg/passlens_web.js";
+import type { FunctionEntry, Note, Range, View } from "../../web/pkg/passlens_web.js";
 import type { Change, DiffOptions, FunctionDiff, Pass, RenderOptions } from "./types.js";
 
 /** Bad IR or a bad pipeline, with its place in that text where it has one. */
@@ -42,7 +42,7 @@ export class Passlens {
     return withSession((session) => {
       const range = prepare(session, text, options);
       return chosen(session.functions(range), options.function).flatMap(({ name, status }) => {
-        const scene = session.draw(name, range, "unified");
+        const scene = draw(session, name, range, "unified");
         if (!scene) return [];
         const blocks = scene.blocks.map(({ label, status, mergedInto }) => ({
           label,
@@ -63,7 +63,7 @@ export class Passlens {
       const functions = chosen(session.functions(range), options.function);
       const name = (functions.find(({ status }) => status !== "same") ?? functions[0])?.name;
       const side = view === "diff" ? "unified" : view;
-      const scene = name === undefined ? undefined : session.draw(name, range, side);
+      const scene = name === undefined ? undefined : draw(session, name, range, side);
       if (!scene) throw new PasslensError("the IR defines no function");
       return session.document(scene.id, format, side, theme) ?? "";
     });
@@ -101,6 +101,13 @@ function record(session: Session, passes: string): Range {
   const problem = session.advance(Infinity).outcome?.problem;
   if (problem) throw new PasslensError(problem);
   return { from: 0, to: rows.length };
+}
+
+function draw(session: Session, name: string, range: Range, view: View) {
+  const scene = session.draw(name, range, view);
+  const limit = scene ? undefined : session.whyNotDrawn(name, range);
+  if (limit) throw new PasslensError(`@${name}: ${limit}`);
+  return scene;
 }
 
 function refuse(notes: Note[]): void {

@@ -21,6 +21,8 @@ pub enum LogError {
          logs on standard error, as in opt -O2 -print-after-all a.ll -disable-output 2> a.log"
     )]
     NoBanner,
+    #[error("this has no banner, and has zero bytes as UTF-16 does; save the log as UTF-8")]
+    NotUtf8,
     #[error(
         "this log prints no function; use -print-after-all or -print-changed=quiet, not \
          -print-changed=diff, and check the name given to -filter-print-funcs"
@@ -40,21 +42,19 @@ pub struct LogReader {
     /// Before `pending`.
     lines: usize,
     bytes: u64,
+    /// Carriage returns at the end of the last piece.
+    returns: usize,
+    has_zeros: bool,
 }
 
 impl LogReader {
     pub fn push(&mut self, text: &str) -> Result<(), LogError> {
+        self.has_zeros |= self.open.is_none() && text.contains('\0');
         self.bytes += text.len() as u64;
         if self.bytes > limits::LOG_BYTES {
             return Err(LogError::TooLarge);
         }
-        // A browser's copy turns indentation into no-break spaces.
-        let is_plain = memchr::memchr2(b'\r', 0xa0, text.as_bytes()).is_none();
-        let text = if is_plain {
-            Cow::from(text)
-        } else {
-            text.replace('\r', "").replace('\u{a0}', " ").into()
-        };
+        let text = self.tidied(text);
         self.pending.push_str(&text);
         if let Some(last) = text.rfind('\n') {
             self.take_dumps(self.pending.len() - text.len() + last + 1);
@@ -66,12 +66,34 @@ impl LogReader {
     }
 
     pub fn finish(mut self) -> Result<Log, LogError> {
+        self.pending.extend((self.returns > 0).then_some('\n'));
         self.take_dumps(self.pending.len());
-        let (banner, line) = self.open.ok_or(LogError::NoBanner)?;
+        let (banner, line) =
+            self.open.ok_or(if self.has_zeros { LogError::NotUtf8 } else { LogError::NoBanner })?;
         self.recorder.record(&banner, line, &self.pending, true);
         Some(self.recorder.finish())
             .filter(|log| !log.functions.is_empty())
             .ok_or(LogError::NoFunction)
+    }
+
+    /// With every line end as a line feed, and without the no-break spaces of a browser's copy.
+    fn tidied<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
+        if self.returns == 0 && memchr::memchr2(b'\r', 0xa0, text.as_bytes()).is_none() {
+            return text.into();
+        }
+        let mut tidy = String::with_capacity(text.len());
+        for (index, part) in text.split('\r').enumerate() {
+            self.returns += usize::from(index > 0);
+            if !part.is_empty() {
+                let lines = std::mem::take(&mut self.returns);
+                tidy.extend(std::iter::repeat_n(
+                    '\n',
+                    if part.starts_with('\n') { 0 } else { lines },
+                ));
+                tidy.push_str(part);
+            }
+        }
+        tidy.replace('\u{a0}', " ").into()
     }
 
     /// Records each dump that a banner before `end` closes.

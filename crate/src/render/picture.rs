@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Theme, View, card, edge_label, svg, wrap};
 use crate::diff::{BlockDiff, EdgeDiff, EdgeKind, GraphDiff, TokenKind};
 use crate::layout::{self, Layout};
+use crate::limits;
 
 /// The union of both versions, laid out once, so that nothing moves from one view to another.
 ///
@@ -19,6 +20,18 @@ impl Picture {
     /// Copies the diff. `Picture::from` takes it instead.
     pub fn new(diff: &GraphDiff) -> Self {
         diff.clone().into()
+    }
+
+    /// Why a diff should not be laid out, if it is past a limit.
+    pub fn objection(diff: &GraphDiff) -> Option<String> {
+        let sizes = [
+            ("blocks", diff.blocks.len(), limits::DRAWN_BLOCKS),
+            ("edges", diff.edges.len(), limits::DRAWN_EDGES),
+        ];
+        let (what, count, limit) = sizes.into_iter().find(|(_, count, limit)| count > limit)?;
+        Some(format!(
+            "this graph has {count} {what}, and the limit for a picture is {limit}; the text diff has none"
+        ))
     }
 
     pub fn diff(&self) -> &GraphDiff {

@@ -66,6 +66,11 @@ pub(crate) fn advice(text: &str) -> Option<&'static str> {
             "this is compiled code; get LLVM IR from its source with clang -S -emit-llvm a.c",
         );
     }
+    if start.bytes().filter(|byte| *byte == 0).count() * 3 > start.len() {
+        return Some(
+            "this has zero bytes, as UTF-16 without a byte-order mark does; save it as UTF-8",
+        );
+    }
     if is_log(text) {
         return Some("this is a pass log, not one module; open it as a log, or with passlens log");
     }

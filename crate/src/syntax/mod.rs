@@ -17,6 +17,10 @@ use crate::ir::{Function, Module};
 
 /// Tells the dialect from the content.
 pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
+    // Where no line ends in a line feed, a carriage return is no part of a string.
+    if !text.contains('\n') && text.contains('\r') {
+        return read_module(&text.replace('\r', "\n"));
+    }
     let refusal = |advice| (Module::default(), vec![Diagnostic::error(Span::default(), advice)]);
     if let Some(advice) = foreign::is_log(text).then(|| foreign::advice(text)).flatten() {
         return refusal(advice);
@@ -27,7 +31,8 @@ pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
         return spirv::read_module(text);
     }
     let read = if spirv::is_assembly(&code) { spirv::read_module } else { llvm::read_module };
-    let (module, diagnostics) = read(&code);
+    let (module, mut diagnostics) = read(&code);
+    surroundings::explain_colours(text, &mut diagnostics);
     let is_unread =
         diagnostics.iter().any(Diagnostic::is_error) && module.functions().next().is_none();
     match (is_unread && !module.is_spirv()).then(|| foreign::advice(text)).flatten() {

@@ -74,6 +74,18 @@ pub(super) fn blanked(text: &str) -> (Cow<'_, str>, Vec<Diagnostic>) {
     (text, notes)
 }
 
+/// Names the cause of the errors in a coloured text. Codes stand within strings too, so they
+/// cannot just be blanked.
+pub(super) fn explain_colours(text: &str, diagnostics: &mut Vec<Diagnostic>) {
+    if diagnostics.iter().any(Diagnostic::is_error)
+        && let Some(at) = memchr::memmem::find(text.as_bytes(), b"\x1b[")
+    {
+        let message = "this is a terminal's colour code; print the IR again without colours, as with spirv-dis --no-color";
+        diagnostics.retain(|own| !own.is_error() || (own.span.end as usize) < at);
+        diagnostics.push(Diagnostic::error(Span::new(at, at + 2), message));
+    }
+}
+
 fn lines_starting(text: &str, start: &str) -> Vec<Range<usize>> {
     let is_first = |at: &usize| {
         let before = text[..*at].trim_end_matches([' ', '\u{feff}']);

@@ -24,7 +24,11 @@ load().then(() => {
 }, fail);
 
 function fail(error: unknown): void {
-  reply({ kind: "trap", message: panic ?? String(error) });
+  // Rust traps without a panic only when it cannot allocate.
+  const isExhausted =
+    error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
+  const exhausted = "It ran out of memory. Try a smaller module, or fewer passes.";
+  reply({ kind: "trap", message: panic ?? (isExhausted ? exhausted : String(error)) });
 }
 
 function reply(message: Reply): void {

@@ -13,7 +13,7 @@ export async function readSource(name: string, blob: Blob, engine: Engine): Prom
     throw new SourceError(`${name} could not be read.`);
   });
   const bytes = new Uint8Array(buffer);
-  if (!isBinary(name, bytes)) return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  if (!isBinary(name, bytes)) return readText(blob);
   const { text, problem } = await engine.call("disassemble", [bytes]);
   if (text === undefined) throw new SourceError(`${name}, ${problem ?? ""}.`);
   return text;
@@ -23,11 +23,17 @@ export async function readSource(name: string, blob: Blob, engine: Engine): Prom
 export function isBinary(name: string, start: Uint8Array): boolean {
   const word = new DataView(Uint8Array.from([0, 1, 2, 3], (at) => start[at] ?? 0).buffer);
   if (word.getUint32(0) === magic || word.getUint32(0, true) === magic) return true;
-  const isText = encodingOf(start) !== "utf-8" || start.subarray(0, 20).every((byte) => byte > 8);
+  const isText = start.subarray(0, 20).every((byte) => byte > 8);
   return /\.spv$/i.test(name) && !isText;
 }
 
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+/** Unlike `Blob.text`, this follows a byte-order mark. */
+export function readText(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new SourceError("The file could not be read."));
+    // Without the type, by which a server could name another encoding.
+    reader.readAsText(blob.slice());
+  });
 }

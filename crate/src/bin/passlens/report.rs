@@ -52,13 +52,23 @@ impl Report {
                 }
             }
             DiffFormat::Json => {
-                let functions: Value =
-                    findings.iter().map(|own| as_json(own, self.layout)).collect();
+                let functions = findings.iter().map(|own| {
+                    let picture = self.layout.then(|| picture(own.0.clone())).transpose()?;
+                    Ok(as_json(own, picture))
+                });
+                let functions = functions.collect::<Result<Value, Problem>>()?;
                 format!("{}\n", json!({"functions": functions}))
             }
-            DiffFormat::Svg => Picture::from(pictured()?).svg(self.view.into(), self.theme.into()),
+            DiffFormat::Svg => picture(pictured()?)?.svg(self.view.into(), self.theme.into()),
             DiffFormat::Dot => render::dot(&pictured()?),
         })
+    }
+}
+
+fn picture(diff: GraphDiff) -> Result<Picture, Problem> {
+    match Picture::objection(&diff) {
+        Some(objection) => Err(Problem::input(format!("@{}: {objection}", diff.name))),
+        None => Ok(Picture::from(diff)),
     }
 }
 
@@ -68,8 +78,7 @@ fn as_text((diff, verdict): &Finding) -> String {
     text
 }
 
-fn as_json((diff, verdict): &Finding, with_layout: bool) -> Value {
-    let picture = with_layout.then(|| Picture::new(diff));
+fn as_json((diff, verdict): &Finding, picture: Option<Picture>) -> Value {
     let blocks = diff.blocks.iter().enumerate().map(|(index, block)| {
         let heir = block.merged_into.and_then(|heir| diff.blocks[heir].after.as_ref());
         let mut entry = json!({"before": block.before, "after": block.after, "merged_into": heir, "status": block.status.as_str()});

@@ -22,10 +22,10 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 
 /// The ids get friendly names, and keep their numbers for when the module is encoded again.
 pub(super) fn decode(bytes: &[u8]) -> Read<Assembly> {
-    if bytes.len() > limits::INPUT_BYTES {
+    if bytes.len() > limits::BINARY_BYTES {
         return Err(at(
             0,
-            &format!("the file is larger than the limit of {} MiB", limits::INPUT_BYTES >> 20),
+            &format!("the file is larger than the limit of {} MiB", limits::BINARY_BYTES >> 20),
         ));
     } else if !is_binary(bytes) {
         return Err(at(0, "expected the magic number of SPIR-V, 0x07230203"));

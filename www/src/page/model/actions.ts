@@ -99,7 +99,7 @@ export function readFile(file: File, use: (text: string) => void): void {
   refusal.value = undefined;
   const limit = catalog.value?.inputLimit ?? Infinity;
   if (file.size > limit) {
-    const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20)} MB`;
+    const megabytes = (bytes: number) => `${Math.ceil(bytes / 2 ** 20)} MiB`;
     refusal.value = `${file.name} has ${megabytes(file.size)}; the limit is ${megabytes(limit)}.`;
     return;
   }

@@ -1,6 +1,6 @@
 // Where an opened or dropped file goes.
 
-import { isBinary } from "../../sharing/source";
+import { isBinary, readText } from "../../sharing/source";
 import { openFile, readFile } from "./actions";
 import { replaceSide } from "./compare";
 import type { Side } from "./compare";
@@ -37,9 +37,9 @@ function openSide(side: Side, file: File): void {
 /** If that cannot be told, the file is opened as IR, which says what is wrong. */
 async function isLog(file: File): Promise<boolean> {
   try {
-    const start = new Uint8Array(await file.slice(0, sniffedBytes).arrayBuffer());
-    if (isBinary(file.name, start)) return false;
-    return mode.value === "log" || (await engine.call("isLog", [new TextDecoder().decode(start)]));
+    const start = file.slice(0, sniffedBytes);
+    if (isBinary(file.name, new Uint8Array(await start.arrayBuffer()))) return false;
+    return mode.value === "log" || (await engine.call("isLog", [await readText(start)]));
   } catch {
     return false;
   }

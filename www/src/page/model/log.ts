@@ -2,6 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { LogSummary, Tally } from "../../engine/protocol";
+import { readText } from "../../sharing/source";
 import { chooseFunction, chooseMode, chooseRow, chosenRange, logSource, mode } from "./input";
 import { selection } from "./input";
 import { resource } from "./resource";
@@ -10,6 +11,8 @@ import { showsMachineCode } from "./results";
 
 /** Each piece takes the engine a few milliseconds. */
 const pieceBytes = 2 ** 20;
+/** A log up to this size is read at once, like any file. A larger one is streamed, as UTF-8. */
+const wholeBytes = 32 * 2 ** 20;
 
 /** From 0 to 1. */
 export const logProgress = signal(0);
@@ -42,23 +45,18 @@ function tooLarge(limit: number): string {
 
 /** Gives the reason if it was not all taken. */
 async function send(blob: Blob, signal: AbortSignal): Promise<string | undefined> {
-  let decoder: TextDecoder | undefined;
-  for (let start = 0; start < blob.size; start += pieceBytes) {
-    const piece = await blob
-      .slice(start, start + pieceBytes)
-      .arrayBuffer()
-      .catch(() => undefined);
-    if (!piece) return "the file could not be read; it may have changed since it was opened";
-    const bytes = new Uint8Array(piece);
-    // PowerShell redirects into UTF-16.
-    decoder ??= new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8");
-    const problem = await engine.call(
-      "continueLog",
-      [decoder.decode(bytes, { stream: true })],
-      signal,
-    );
+  const decoder = new TextDecoder();
+  const isWhole = blob.size <= wholeBytes;
+  const decode = async (piece: Blob) =>
+    isWhole ? readText(piece) : decoder.decode(await piece.arrayBuffer(), { stream: true });
+  const size = isWhole ? wholeBytes : pieceBytes;
+  for (let start = 0; start < blob.size; start += size) {
+    const text = await decode(blob.slice(start, start + size)).catch(() => undefined);
+    if (text === undefined)
+      return "the file could not be read; it may have changed since it was opened";
+    const problem = await engine.call("continueLog", [text], signal);
     if (problem) return problem;
-    logProgress.value = (start + bytes.length) / blob.size;
+    logProgress.value = Math.min(1, (start + size) / blob.size);
   }
   return undefined;
 }

@@ -164,6 +164,13 @@ export const drawing = resource((signal) => {
   return loadDrawing(engine, name, subject.value.range, layout.value, folding, signal);
 });
 
+/** The limit that keeps the subject from being drawn. */
+export const drawingLimit = resource((signal) => {
+  if (!subject.value || !layout.value || drawing.value || drawing.pending.value) return undefined;
+  const name = tab.value === "calls" ? undefined : subject.value.name;
+  return engine.call("whyNotDrawn", [name, subject.value.range], signal);
+});
+
 export const details = resource((signal) => {
   const [anchor, scene] = [selection.value?.anchor, drawing.value?.scene];
   return anchor && scene ? engine.call("inspect", [scene.id, anchor], signal) : undefined;

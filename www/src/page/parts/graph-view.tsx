@@ -6,7 +6,7 @@ import { ignoreAbandoned } from "../../engine/client";
 import type { OverlayKind, Scene } from "../../engine/protocol";
 import { foldChoice, mode, overlayKind, running, selection, tab } from "../model/input";
 import { mounted, overlays, scale, viewport } from "../model/picture";
-import { drawing, engine, subject } from "../model/results";
+import { drawing, drawingLimit, engine, subject } from "../model/results";
 import { openSearch, searching } from "../model/search";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton, plural, signs } from "../widgets/small";
@@ -77,12 +77,16 @@ export function GraphView({ hidden }: { hidden: boolean }) {
       {scene && <Signature lines={scene.signature} />}
       {running.value && tab.value !== "calls" && <RunPanel />}
       <div ref={host} class="canvas">
-        {subject.value && !drawing.value && !drawing.pending.value && (
-          <p class="empty prose quiet">
-            The function does not exist at this point of the{" "}
-            {mode.value === "log" ? "log" : "pipeline"}.
-          </p>
-        )}
+        {subject.value &&
+          !drawing.value &&
+          !drawing.pending.value &&
+          !drawingLimit.pending.value && (
+            <p class="empty prose quiet">
+              {drawingLimit.value
+                ? `Not drawn: ${drawingLimit.value}.`
+                : `The function does not exist at this point of the ${mode.value === "log" ? "log" : "pipeline"}.`}
+            </p>
+          )}
         {searching.value && <GraphSearch />}
         <Inspector />
       </div>

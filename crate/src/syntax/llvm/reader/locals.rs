@@ -7,7 +7,8 @@ use super::super::lexer::Token;
 use super::{Read, Reader};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
-    BlockId, ConstantKind, Entity, Fault, Function, InstId, Instruction, Name, Opcode, Type, Value,
+    BlockId, ConstantKind, Entity, Fault, Function, InstId, Instruction, Name, Opcode, Type,
+    TypeKind, Value,
 };
 use crate::sorting::Order;
 
@@ -71,9 +72,22 @@ impl Reader<'_> {
         match (locals.function.type_of(value, self.context), value) {
             // The uses of an opaque instruction are all that tells its type.
             (Type::UNKNOWN, Value::Instruction(id)) => locals.function.instruction_mut(id).ty = ty,
+            (found, Value::Instruction(id)) if self.points_to_unknown(found) => {
+                self.check_type(ty, found, span)?;
+                locals.function.instruction_mut(id).ty = ty;
+            }
             (found, _) => self.check_type(ty, found, span)?,
         }
         Ok(value)
+    }
+
+    /// As does a typed pointer into a struct whose definition is missing.
+    fn points_to_unknown(&self, ty: Type) -> bool {
+        self.module.flavour.typed_pointers
+            && matches!(
+                self.context.type_kind(self.context.scalar_type(ty)),
+                TypeKind::Pointer { pointee: Some(Type::UNKNOWN), .. }
+            )
     }
 
     /// `label %name`
@@ -143,6 +157,8 @@ impl Reader<'_> {
                 "expected a result of type {wanted}, as it is used above, found one of type {found}"
             );
             self.report_fault(locals, Diagnostic::error(span, message));
+        } else if self.points_to_unknown(instruction.ty) {
+            instruction.ty = used_as;
         }
         locals.function.set_instruction(id, instruction);
         id

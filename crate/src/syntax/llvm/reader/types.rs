@@ -269,11 +269,11 @@ impl Reader<'_> {
     pub(super) fn check_named_types(&mut self) {
         let mut heights = FxHashMap::default();
         for (named, span) in self.mentions.defined_types.clone() {
-            if self.height(named, limits::NESTING_DEPTH, &mut heights).is_none() {
+            if self.height(named, limits::STRUCT_DEPTH, &mut heights).is_none() {
                 self.context.set_struct_body(named, None);
                 let message = format!(
                     "expected a struct that does not contain itself, nor more than the limit of {} levels of others",
-                    limits::NESTING_DEPTH
+                    limits::STRUCT_DEPTH
                 );
                 self.report(Diagnostic::error(span, message));
             }

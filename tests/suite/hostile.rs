@@ -1,0 +1,103 @@
+//! Input that is saved, pasted or crafted in a way that once went wrong.
+
+use passlens::diff::{Comparison, DiffOptions};
+use passlens::log::{LogError, LogReader};
+use passlens::render::{self, Picture, Theme, View};
+use passlens_tests::{module, oracle, properties, record, seeds};
+
+fn first_error(text: &str) -> String {
+    passlens::read(text).into_result().map(drop).unwrap_err().message
+}
+
+#[test]
+fn uses_tell_the_type_of_a_pointer_into_a_missing_struct() {
+    let text = "define i32 @f(%S* %s) {
+        entry:  br label %first
+        second: %a = load i32, i32* %late  %b = load i8, i8* %early  ret i32 %a
+        first:  %late = getelementptr %S, %S* %s, i64 0, i32 1
+                %early = getelementptr %S, %S* %s, i64 0, i32 0
+                %field = getelementptr %S, %S* %s, i64 0, i32 2
+                store i16 0, i16* %field  br label %second
+    }";
+    let printed = passlens::print(&module(text));
+    for used in ["i32* %late", "i8* %early", "i16* %field"] {
+        assert!(printed.contains(used), "{printed}");
+    }
+}
+
+#[test]
+fn any_kind_of_line_end_gives_the_same_module() {
+    for text in [seeds::llvm(), seeds::spirv_text()].concat() {
+        let clean = passlens::print(&module(&text));
+        for end in ["\r", "\r\n"] {
+            assert_eq!(passlens::print(&module(&text.replace('\n', end))), clean);
+        }
+    }
+}
+
+#[test]
+fn any_kind_of_line_end_gives_the_same_log_however_it_is_cut() {
+    let outline = |text: &str| {
+        let mut reader = LogReader::default();
+        text.split_inclusive('\r').for_each(|piece| reader.push(piece).unwrap());
+        let log = reader.finish().unwrap();
+        let lines: Vec<_> = log.steps().iter().map(|step| step.line).collect();
+        (log.functions()[0].text_at(lines.len()).unwrap(), lines)
+    };
+    let text = &seeds::logs()[0];
+    for end in ["\r", "\r\n", "\r\r\n"] {
+        assert_eq!(outline(&text.replace('\n', end)), outline(text));
+    }
+}
+
+#[test]
+fn colour_codes_and_utf16_without_a_mark_are_named() {
+    let coloured = seeds::spirv_text()[0].replace("%main", "\x1b[34m%main\x1b[0m");
+    assert!(first_error(&coloured).contains("colour code"));
+    assert!(first_error("define \x1b[1mvoid\x1b[0m @f() { ret void }").contains("colour code"));
+
+    let widened = |text: &str| text.chars().flat_map(|own| [own, '\0']).collect::<String>();
+    assert!(first_error(&widened("define void @f() { ret void }")).contains("UTF-16"));
+    let mut reader = LogReader::default();
+    reader.push(&widened(&seeds::logs()[0])).unwrap();
+    assert_eq!(reader.finish().err(), Some(LogError::NotUtf8));
+}
+
+#[test]
+fn markup_stays_text_for_an_xml_parser_and_for_graphviz() {
+    // The IR spells a quote as \22 and a backslash as \5C, and a picture shows a name as it is spelled.
+    let name = r"<b>&amp;</b>]]><!--{a|b}\22];x->y[\5CN";
+    let text = format!(
+        r#"declare void @"g{name}"()
+        define void @"{name}"(i1 %"c{name}") {{
+        "from{name}":
+          %"v{name}" = add i32 1, 2
+          call void @"g{name}"() "{name}"="{name}"
+          br i1 true, label %"to{name}", label %"other{name}"
+        "to{name}": ret void
+        "other{name}": ret void
+        }}"#
+    );
+    assert!(properties::optimise(&text));
+    let timeline = record(&text, "sccp");
+    let comparison = Comparison::new(&timeline, 0..1);
+    let id = *timeline.functions().last().unwrap();
+    let diff = comparison.function(id, DiffOptions::default()).unwrap();
+    for diff in [diff, comparison.call_graph()] {
+        let ours = Picture::new(&diff).svg(View::Unified, Theme::Auto);
+        let dot = render::dot(&diff);
+        let theirs = String::from_utf8(oracle::run("dot", &["-Tsvg"], dot.as_bytes())).unwrap();
+        for (svg, block_mark) in [(&ours, "data-block="), (&theirs, "class=\"node\"")] {
+            let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+            let document = roxmltree::Document::parse_with_options(svg, options).unwrap();
+            assert!(!document.descendants().any(|node| node.has_tag_name("b")));
+            let shown: String = document
+                .descendants()
+                .filter(|own| own.is_text())
+                .filter_map(|own| own.text())
+                .collect();
+            assert!(shown.contains("<b>&amp;</b>]]><!--{a|b}"), "{shown}");
+            assert_eq!(svg.matches(block_mark).count(), diff.blocks.len());
+        }
+    }
+}
