@@ -156,7 +156,8 @@ fn shared_types_and_constants_are_not_walked_as_trees() {
     let composites =
         series(50, "%t^ = OpTypeStruct %t# %t#\n%c^ = OpConstantComposite %t^ %c# %c#");
     let members = format!("limit of {} members", limits::RUN_VALUE_MEMBERS);
-    assert_refused("run -", &shader(&composites, "%t50", "%c50"), &members);
+    let copy = "%first = OpCompositeExtract %t49 %c50 0\nOpReturn";
+    assert_refused("run -", &shader(&composites, "%t0", "%c0").replace("OpReturn", copy), &members);
 }
 
 #[test]

@@ -66,7 +66,7 @@ test("a file past the limit is refused, and the text stays", async ({ app, page 
     return transfer;
   });
   await app.editor.dispatchEvent("drop", { dataTransfer });
-  await expect(page.getByRole("alert")).toContainText("huge.ll has 1100 MB; the limit is");
+  await expect(page.getByRole("alert")).toContainText("huge.ll has 1100 MiB; the limit is");
   await expect(app.editor).toContainText("@sum");
 });
 

@@ -2,6 +2,58 @@
 
 import { expect, folding, test } from "./playground";
 
+// With 128 MiB instead of 4 GiB, the engine runs out of memory quickly.
+test.use({
+  launchOptions: [
+    ({ launchOptions }, use) => {
+      const args = [...(launchOptions.args ?? []), "--js-flags=--wasm-max-mem-pages=2048"];
+      return use({ ...launchOptions, args });
+    },
+    { scope: "worker" },
+  ],
+});
+
+test("when memory runs out, the page says so and keeps the text", async ({ app, page }) => {
+  const first = page.workers()[0];
+  const huge = `define void @huge() {\n${"ret void\n".repeat(800_000)}}\n`;
+  await app.open("huge.ll", Buffer.from(huge));
+  await expect(page.getByRole("alert")).toContainText("ran out of memory");
+  await expect(app.editor).toContainText("@huge");
+
+  await app.paste(folding("small"));
+  await expect(app.block("start")).toHaveAttribute("data-status", "changed");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  expect(page.workers()).toHaveLength(1);
+  expect(page.workers()).not.toContain(first);
+});
+
+test("five hundred edits do not grow the engine's memory", async ({ app, page }) => {
+  test.slow();
+  const worker = page.workers()[0];
+  // Strings come out of the engine as views of its memory.
+  const memory = await worker.evaluateHandle(() => {
+    const [seen, decoder] = [{ bytes: 0 }, new TextDecoder()];
+    const decode = decoder.decode.bind(decoder);
+    TextDecoder.prototype.decode = (view?: Uint8Array<ArrayBuffer>) => {
+      seen.bytes = view?.buffer.byteLength ?? seen.bytes;
+      return decode(view);
+    };
+    return seen;
+  });
+  const others = Array.from({ length: 30 }, (_, at) => folding(`other${at}`)).join("");
+  const edit = async (from: number, to: number) => {
+    for (let number = from; number < to; number++) {
+      await app.paste(folding("edited").replace("40", String(number)) + others);
+      await app.line(`add i32 ${number}, 2`).waitFor();
+    }
+    return memory.evaluate(({ bytes }) => bytes);
+  };
+  const warm = await edit(1000, 1030);
+  expect(warm).toBeGreaterThan(2 ** 20);
+  expect(await edit(1030, 1530)).toBe(warm);
+  expect(page.workers()).toEqual([worker]);
+});
+
 test("after a trap the text is kept, and a new worker takes over", async ({ app, page }) => {
   await app.paste(folding("mine"));
   await expect(app.block("start")).toHaveAttribute("data-status", "changed");
