@@ -63,7 +63,7 @@ test("a log pasted as IR, or saved by PowerShell, opens as a log", async ({ app,
 test("reading can be cancelled, and what is no log is refused", async ({ app, page }) => {
   await app.button("Pass log").click();
   // A file whose end never comes.
-  await page.evaluate(() => (Blob.prototype.arrayBuffer = () => new Promise(() => undefined)));
+  await page.evaluate(() => (FileReader.prototype.readAsText = () => undefined));
   await app.open("slow.log", log);
   await expect(page.getByRole("progressbar", { name: "Reading the log" })).toBeVisible();
   await app.button("Cancel").click();

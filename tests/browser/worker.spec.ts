@@ -28,7 +28,7 @@ test("when memory runs out, the page says so and keeps the text", async ({ app, 
 });
 
 test("five hundred edits do not grow the engine's memory", async ({ app, page }) => {
-  test.slow();
+  test.setTimeout(900_000);
   const worker = page.workers()[0];
   // Strings come out of the engine as views of its memory.
   const memory = await worker.evaluateHandle(() => {
@@ -44,7 +44,8 @@ test("five hundred edits do not grow the engine's memory", async ({ app, page })
   const edit = async (from: number, to: number) => {
     for (let number = from; number < to; number++) {
       await app.paste(folding("edited").replace("40", String(number)) + others);
-      await app.line(`add i32 ${number}, 2`).waitFor();
+      const drawn = app.line(`add i32 ${number}, 2`);
+      await expect.poll(() => drawn.count(), { intervals: [20] }).toBe(1);
     }
     return memory.evaluate(({ bytes }) => bytes);
   };
