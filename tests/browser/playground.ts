@@ -103,7 +103,9 @@ export class Playground {
   }
 
   async corner(name: string, pane = 0) {
-    const box = await this.block(name).nth(pane).boundingBox();
+    // There is no box if the picture is replaced just as it is measured.
+    const measure = () => this.block(name).nth(pane).boundingBox();
+    const box = (await measure()) ?? (await measure());
     return { x: Math.round(box?.x ?? NaN), y: Math.round(box?.y ?? NaN) };
   }
 }

@@ -12,10 +12,10 @@ export interface Size {
 /** Below this scale, text is hard work to read. */
 const readableScale = 0.72;
 /** Below this scale, text gives way to plain boxes. A pane full of smaller text is slow to zoom. */
-export const textScale = 0.45;
+export const textScale = 0.5;
 const margin = 16;
 /** Things are drawn this many pixels before they come into view. */
-const reach = 100;
+const reach = 70;
 
 export function fitting(scene: Size, pane: Size): Pose {
   const fits = (side: keyof Size) => (pane[side] - 2 * margin) / scene[side];
