@@ -92,7 +92,7 @@ test("a large function opens on its first change, with text only in view", async
   await expect(app.picture.locator(".silhouette")).toBeInViewport({ ratio: 0.99 });
 
   await app.picture.click();
-  await expect(app.picture.locator(".line:visible").first()).toContainText("@use(i32");
+  await expect(app.line("@use(i32").first()).toBeVisible();
 });
 
 test("the theme follows the system until it is switched", async ({ app, page }) => {
