@@ -1,7 +1,8 @@
-//! How time and peak memory grow in each stage when one dimension of the input grows tenfold.
+//! How processor time and peak memory grow in each stage when one dimension of the input grows tenfold.
 
 use std::fmt::Write;
-use std::time::Instant;
+
+use cpu_time::ThreadTime;
 
 use passlens::diff::{Comparison, DiffOptions, Matching};
 use passlens::manager::{Pipeline, RunOptions, Runner};
@@ -12,7 +13,7 @@ use peak_alloc::PeakAlloc;
 static MEMORY: PeakAlloc = PeakAlloc;
 
 const SIZE: usize = 500;
-const REPEATS: usize = 7;
+const REPEATS: usize = 5;
 
 /// A module of the given size in one dimension.
 type Shape = fn(usize) -> String;
@@ -85,7 +86,7 @@ fn costs(text: &str) -> Vec<Cost> {
 
 fn measured<T>(costs: &mut Vec<Cost>, stage: &'static str, work: impl FnOnce() -> T) -> T {
     MEMORY.reset_peak_usage();
-    let (held, start) = (MEMORY.current_usage(), Instant::now());
+    let (held, start) = (MEMORY.current_usage(), ThreadTime::now());
     let result = std::hint::black_box(work());
     let milliseconds = start.elapsed().as_secs_f64() * 1e3;
     costs.push(Cost { stage, milliseconds, bytes: MEMORY.peak_usage() - held });

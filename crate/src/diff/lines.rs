@@ -67,22 +67,18 @@ impl<'a> LineComparer<'a> {
         let merge = self.merge([old, new]);
         let (old, new) = (self.instructions(BEFORE, old), self.instructions(AFTER, new));
         // Instructions that kept their order are the common subsequence; other pairs have moved.
-        let mut input = empty_input();
-        input.update_before(old.iter().map(|id| self.key(BEFORE, (*id).into())));
-        input.update_after(new.iter().map(|id| self.key(AFTER, (*id).into())));
-        let order = Diff::compute(Algorithm::Histogram, &input);
+        let [old_keys, new_keys] = [(BEFORE, &old), (AFTER, &new)].map(|(side, ids)| {
+            ids.iter().map(|id| self.key(side, (*id).into())).collect::<Vec<_>>()
+        });
+        let kept = crate::align::common_of_distinct(&old_keys, &new_keys);
         let (mut lines, mut i, mut j) = (Vec::with_capacity(old.len().max(new.len())), 0, 0);
-        while i < old.len() || j < new.len() {
-            if i < old.len() && order.is_removed(i as u32) {
-                lines.push(self.one_sided(BEFORE, old[i]));
-                i += 1;
-            } else if j < new.len() && order.is_added(j as u32) {
-                lines.push(self.one_sided(AFTER, new[j]));
-                j += 1;
-            } else {
-                lines.push(self.instruction(Some(old[i]), Some(new[j])));
-                (i, j) = (i + 1, j + 1);
+        for [old_at, new_at] in kept.into_iter().chain([[old.len(), new.len()]]) {
+            lines.extend(old[i..old_at].iter().map(|id| self.one_sided(BEFORE, *id)));
+            lines.extend(new[j..new_at].iter().map(|id| self.one_sided(AFTER, *id)));
+            if old_at < old.len() {
+                lines.push(self.instruction(Some(old[old_at]), Some(new[new_at])));
             }
+            (i, j) = (old_at + 1, new_at + 1);
         }
         let is_branch = |line: &LineDiff| {
             line.after

@@ -23,6 +23,9 @@ pub(super) fn written(write: impl FnOnce(&mut String) -> Result) -> String {
 
 pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: Theme) -> Result {
     const PADDING: i32 = 9;
+    const TYPICAL_LINE_BYTES: usize = 400;
+    let lines: usize = picture.diff.blocks.iter().map(|block| block.lines.len()).sum();
+    out.reserve(lines * TYPICAL_LINE_BYTES);
     let [graph_width, graph_height] = picture.size();
     let columns = (graph_width as usize / 8).clamp(card::MOST_COLUMNS, 2 * card::MOST_COLUMNS);
     let signature = card::paragraphs(&picture.diff.signature, view, columns);

@@ -20,9 +20,14 @@ use crate::ir::{
 };
 use crate::syntax::listing::{Identity, ListedToken, Listing, TokenKind};
 
+const TYPICAL_LINE_BYTES: usize = 64;
+
 pub(crate) fn print_module(module: &Module) -> String {
     let (context, preamble) = (module.context(), &module.preamble);
     let mut printer = Printer::new(module);
+    let lines: usize =
+        module.functions().map(|(_, own)| own.instruction_count() + own.block_count()).sum();
+    printer.out.text.reserve(lines * TYPICAL_LINE_BYTES);
     for directive in &preamble.directives {
         printer.line(context.text(*directive));
     }
@@ -83,6 +88,13 @@ pub(crate) struct Printer<'m> {
 impl<'m> Printer<'m> {
     pub fn new(module: &'m Module) -> Printer<'m> {
         Printer {
+            global_numbers: numbering::global_numbers(module),
+            ..Printer::with_stored_numbers(module)
+        }
+    }
+
+    fn with_stored_numbers(module: &'m Module) -> Printer<'m> {
+        Printer {
             module,
             context: module.context(),
             out: Listing::default(),
@@ -90,7 +102,7 @@ impl<'m> Printer<'m> {
             shows_locations: true,
             local_numbers: FxHashMap::default(),
             repeated_edges: FxHashMap::default(),
-            global_numbers: numbering::global_numbers(module),
+            global_numbers: FxHashMap::default(),
             addressed_blocks: FxHashMap::default(),
             type_texts: FxHashMap::default(),
             nodes: IndexMap::default(),
@@ -101,12 +113,7 @@ impl<'m> Printer<'m> {
     }
 
     pub fn for_picture(module: &'m Module, shows_locations: bool) -> Printer<'m> {
-        Printer {
-            for_picture: true,
-            shows_locations,
-            global_numbers: FxHashMap::default(),
-            ..Printer::new(module)
-        }
+        Printer { for_picture: true, shows_locations, ..Printer::with_stored_numbers(module) }
     }
 
     /// What has been printed since the last call.
