@@ -1,7 +1,7 @@
 // The engine as plain functions. Each call works on the calling thread, and keeps nothing.
 
 import { Session } from "../../web/pkg/passlens_web.js";
-import type { FunctionEntry, Note, Range, View } from "../../web/pkg/passlens_web.js";
+import type { FunctionEntry, Note, Range, Scene, View } from "../../web/pkg/passlens_web.js";
 import type { Change, DiffOptions, FunctionDiff, Pass, RenderOptions } from "./types.js";
 
 /** Bad IR or a bad pipeline, with its place in that text where it has one. */
@@ -50,7 +50,8 @@ export class Passlens {
           mergedInto,
         }));
         const edges = scene.edges.map(({ from, to, status }) => ({ from, to, status }));
-        return [{ name, status, blocks, edges, instructions: scene.tally }];
+        const net = differs(scene) ? status : "same";
+        return [{ name, status: net, blocks, edges, instructions: scene.tally }];
       });
     });
   }
@@ -61,8 +62,10 @@ export class Passlens {
     return withSession((session) => {
       const range = prepare(session, text, options);
       const functions = chosen(session.functions(range), options.function);
-      const name = (functions.find(({ status }) => status !== "same") ?? functions[0])?.name;
       const side = view === "diff" ? "unified" : view;
+      const isChanged = ({ name, status }: FunctionEntry) =>
+        status !== "same" && differs(draw(session, name, range, side));
+      const name = (functions.find(isChanged) ?? functions[0])?.name;
       const scene = name === undefined ? undefined : draw(session, name, range, side);
       if (!scene) throw new PasslensError("the IR defines no function");
       return session.document(scene.id, format, side, theme) ?? "";
@@ -108,6 +111,12 @@ function draw(session: Session, name: string, range: Range, view: View) {
   const limit = scene ? undefined : session.whyNotDrawn(name, range);
   if (limit) throw new PasslensError(`@${name}: ${limit}`);
   return scene;
+}
+
+/** A function that passes touched may be as it was, if one undid the work of another. */
+function differs(scene: Scene | undefined): boolean {
+  const parts = scene ? [...scene.signature, ...scene.blocks, ...scene.edges] : [];
+  return parts.some(({ status }) => status !== "same");
 }
 
 function refuse(notes: Note[]): void {

@@ -3,6 +3,8 @@
 //! If the branch leaves the loop before any effect, it simply moves. Otherwise the loop is copied,
 //! and each version keeps one side.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::utils::clone::{self, Copies, Region};
@@ -34,7 +36,7 @@ impl FunctionPass for Unswitch {
                 let outcome = match is_open.then(|| SimpleLoop::new(editor, &loops, id)).flatten() {
                     Some(own) => self
                         .unswitch(editor, &own)
-                        .inspect_err(|obstacle| own.decline(editor, "unswitched", obstacle)),
+                        .inspect_err(|obstacle| own.decline(editor, "unswitched", &obstacle)),
                     None if is_open => Err(""),
                     None => Ok(waiting.contains(&id)),
                 };
@@ -59,7 +61,7 @@ impl FunctionPass for Unswitch {
 
 impl Unswitch {
     /// Whether it changed the loop.
-    fn unswitch(&self, editor: &mut Editor, own: &SimpleLoop) -> Result<bool, &'static str> {
+    fn unswitch(&self, editor: &mut Editor, own: &SimpleLoop) -> Result<bool, Cow<'static, str>> {
         if let Some((block, exit)) = early_exit(editor, own) {
             move_exit(editor, own, block, exit);
             return Ok(true);
@@ -70,13 +72,15 @@ impl Unswitch {
         else {
             return Ok(false);
         };
-        if clone::size(editor, &blocks) > self.threshold
-            || editor.instruction_count() > limits::GROWN_FUNCTION_SIZE
-        {
-            return Err("it is too large to copy");
+        if clone::size(editor, &blocks) > self.threshold {
+            return Err("it is too large to copy".into());
+        }
+        if editor.instruction_count() > limits::GROWN_FUNCTION_SIZE {
+            let limit = limits::GROWN_FUNCTION_SIZE;
+            return Err(format!("the function is past the limit of {limit} instructions").into());
         }
         if let Some(obstacle) = clone::obstacle(editor, &blocks) {
-            return Err(obstacle);
+            return Err(obstacle.into());
         }
         make_versions(editor, own, &blocks, condition);
         Ok(true)
