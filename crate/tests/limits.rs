@@ -91,6 +91,7 @@ fn one_long_line_is_not_searched_again_and_again() {
         assert_eq!(capped("log -", line.as_bytes()).0, 1);
         assert!(capped("opt -", line.as_bytes()).1.len() < 20_000);
     }
+    assert_says("opt -", std::io::repeat(b'a').take(100_000_000), 1, "<stdin>:1:1");
 }
 
 #[test]

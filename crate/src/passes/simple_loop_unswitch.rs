@@ -36,8 +36,8 @@ impl FunctionPass for Unswitch {
                 let outcome = match is_open.then(|| SimpleLoop::new(editor, &loops, id)).flatten() {
                     Some(own) => self
                         .unswitch(editor, &own)
-                        .inspect_err(|obstacle| own.decline(editor, "unswitched", &obstacle)),
-                    None if is_open => Err(""),
+                        .inspect_err(|obstacle| own.decline(editor, "unswitched", obstacle)),
+                    None if is_open => Err("".into()),
                     None => Ok(waiting.contains(&id)),
                 };
                 match outcome {

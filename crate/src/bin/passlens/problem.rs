@@ -2,8 +2,11 @@
 
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use passlens::diagnostic::{Diagnostic, Severity};
+
+/// Quoting a line takes many times its size in memory.
+const LONGEST_QUOTED_LINE: usize = 1 << 16;
 
 /// Each holds the whole text to print.
 pub enum Problem {
@@ -40,10 +43,16 @@ pub fn located(diagnostic: &Diagnostic, file: &str, text: &str) -> String {
     let start = text.floor_char_boundary(diagnostic.span.start as usize);
     let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
     let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    let (line, column) = diagnostic.line_and_column(text);
+    if line_end - line_start > LONGEST_QUOTED_LINE {
+        let title = level.primary_title(&diagnostic.message);
+        let origin = Origin::path(file).line(line).char_column(column);
+        return Renderer::plain().render(&[title.element(origin)]);
+    }
     let end = text.floor_char_boundary(diagnostic.span.end as usize).clamp(start, line_end);
     let snippet = Snippet::source(&text[line_start..line_end])
         .path(file)
-        .line_start(diagnostic.line_and_column(text).0)
+        .line_start(line)
         .annotation(AnnotationKind::Primary.span(start - line_start..end - line_start));
     Renderer::plain().render(&[level.primary_title(&diagnostic.message).element(snippet)])
 }
