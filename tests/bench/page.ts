@@ -11,6 +11,7 @@ import { Playground } from "../browser/playground";
 import { repeated, rounded } from "./figures";
 import { byPeer } from "./layout";
 import type { Subject } from "./layout";
+import { longestTaskOfPanning } from "./panning";
 
 const patience = 600_000;
 
@@ -30,7 +31,7 @@ export async function measurePage(subject: Subject): Promise<void> {
   );
   const longest = await withPage(async (app) => {
     await untilPainted(app.page, () => app.paste(alone));
-    return longestTaskOfPanAndZoom(app);
+    return longestTaskOfPanning(app.page);
   });
   const against = async (milliseconds: number, peer: string) => ({
     ms: rounded(milliseconds),
@@ -41,7 +42,7 @@ export async function measurePage(subject: Subject): Promise<void> {
   console.table({
     "toggle, whole module loaded": await against(toggle, "viz.js"),
     "paste, function alone": await against(paste, "dagre"),
-    "longest task of pan and zoom": { ms: longest || "under 50" },
+    "longest task of pan and zoom": { ms: longest },
   });
 }
 
@@ -120,30 +121,6 @@ async function untilPainted(page: Page, act: () => Promise<void>): Promise<numbe
   const milliseconds = await watch.evaluate(({ painted }) => painted);
   await quiet(page);
   return milliseconds;
-}
-
-/** Zero if the browser reports no long task, that is, none of 50 ms or more. */
-async function longestTaskOfPanAndZoom({ page, picture }: Playground): Promise<number> {
-  const tasks = await page.evaluateHandle(() => {
-    const durations: number[] = [];
-    new PerformanceObserver((list) => {
-      durations.push(...list.getEntries().map(({ duration }) => duration));
-    }).observe({ type: "longtask" });
-    return durations;
-  });
-  await picture.hover();
-  const { x = 0, y = 0, width = 0, height = 0 } = (await picture.boundingBox()) ?? {};
-  for (const turn of [1, 1, 1, 1, -1, -1, -1, -1]) {
-    await page.mouse.move(x + width / 2, y + height * 0.8);
-    await page.mouse.down();
-    await page.mouse.move(x + width / 2 + 200 * turn, y + height * 0.2, { steps: 20 });
-    await page.mouse.up();
-    await page.keyboard.down("Control");
-    for (let step = 0; step < 10; step++) await page.mouse.wheel(0, 20 * turn);
-    await page.keyboard.up("Control");
-  }
-  await quiet(page);
-  return Math.max(0, ...(await tasks.jsonValue()));
 }
 
 /** The most that the tab's process, which holds the worker too, has had resident. Linux only. */
