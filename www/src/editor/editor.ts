@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
-import type { Extension } from "@codemirror/state";
+import type { Extension, Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
 import type { Note, Span } from "../engine/protocol";
@@ -41,6 +41,8 @@ const linkedLine = StateField.define<DecorationSet>({
 
 export class Editor {
   private readonly view: EditorView;
+  /** Joining megabytes of lines takes a while, and the draft asks at each choice. */
+  private joined: { doc: Text; text: string } | undefined;
 
   constructor(text: string, listeners: Setup, root?: ShadowRoot) {
     this.view = new EditorView({
@@ -81,7 +83,9 @@ export class Editor {
   }
 
   text(): string {
-    return this.view.state.doc.toString();
+    const { doc } = this.view.state;
+    if (this.joined?.doc !== doc) this.joined = { doc, text: doc.toString() };
+    return this.joined.text;
   }
 
   /** Undo brings the old text back. */

@@ -47,6 +47,10 @@ export class Engine {
     return this.connection.idle();
   }
 
+  hold<T>(work: Promise<T>): Promise<T> {
+    return this.connection.hold(work);
+  }
+
   /** Gives the session's memory back. */
   close(): void {
     const request = { session: this.session, method: "free" as const, args: [] };

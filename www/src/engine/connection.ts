@@ -26,6 +26,7 @@ export class Connection {
   /** Calls wait here rather than in the worker's inbox, from where they could not be withdrawn. */
   private waiting: Call[] = [];
   private active: Call | undefined;
+  private holds = 0;
   private watchdog: ReturnType<typeof setTimeout> | undefined;
 
   /** After `onLost`, the next call starts a new worker, whose sessions are empty. */
@@ -41,7 +42,13 @@ export class Connection {
   /** Resolves at a moment when nobody is waiting, which is the time for work that can wait. */
   async idle(): Promise<void> {
     do await new Promise((resolve) => setTimeout(resolve, 4));
-    while (this.active);
+    while (this.active ?? this.holds > 0);
+  }
+
+  /** Counts as waiting until `work` ends, also between its calls. */
+  hold<T>(work: Promise<T>): Promise<T> {
+    this.holds++;
+    return work.finally(() => this.holds--);
   }
 
   private sendNext(): void {

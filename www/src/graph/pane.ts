@@ -9,8 +9,10 @@ import { animateStep } from "./motion";
 import type { Shot } from "./motion";
 import { drawHalos, drawTags, drawTrails, linksPath } from "./overlay";
 import { Shelf } from "./shelf";
+import { takeApart } from "./shell";
+import type { Shell } from "./shell";
 import { shows, silhouette } from "./silhouette";
-import { roundedOutline, parseInSlices, svgElement } from "./svg";
+import { parseElements, roundedOutline, svgElement } from "./svg";
 import { Wire } from "./wire";
 
 /** What the pointer is on. */
@@ -31,16 +33,18 @@ interface Line {
 const mostFilledBlocks = 160;
 
 export class Pane {
+  readonly svg: SVGSVGElement;
   private readonly world = svgElement("g");
   private readonly halos = svgElement("g");
   private readonly links = svgElement("path", { class: "links" });
   private readonly tags = svgElement("g");
-  private readonly silhouette: SVGElement;
+  private silhouette: SVGElement | undefined;
   private drawn: Overlay | undefined;
   private readonly blocks = new Map<number, Element>();
   /** The group for each block's text. */
-  private readonly texts = new Map<number, Element | null>();
-  private readonly edges = new Map<number, Wire>();
+  private readonly texts = new Map<number, Element>();
+  /** An edge is markup until it first comes into sight. */
+  private readonly edges = new Map<number, Wire | string>();
   /** The blocks that have their text, and the lines of each. */
   private readonly filled = new Map<number, Line[]>();
   private sight: Sight | undefined;
@@ -54,30 +58,31 @@ export class Pane {
 
   /** It is built apart from the document, to be attached once its first text is there. */
   static async create(drawing: Drawing, view: View, markup: string): Promise<Pane> {
-    return new Pane(drawing, view, await parseInSlices(markup));
+    return new Pane(drawing, view, await takeApart(markup));
   }
 
   private constructor(
     private readonly drawing: Drawing,
     readonly view: View,
-    readonly svg: SVGSVGElement,
+    { svg, edges, frames }: Shell,
   ) {
-    const { scene } = drawing;
-    for (const block of svg.querySelectorAll<SVGElement>(".block")) {
-      nameFold(block);
-      this.blocks.set(Number(block.dataset.index), block);
-      this.texts.set(Number(block.dataset.index), block.querySelector(".lines"));
-      this.shelf.store(block);
+    this.svg = svg;
+    for (const [at, block] of svg.querySelectorAll<SVGElement>(".block").entries()) {
+      const index = Number(block.dataset.index);
+      this.blocks.set(index, block);
+      this.shelf.order(block, () => {
+        const frame = parseElements(frames[at] ?? "");
+        nameFold(block, frame);
+        return [...frame, this.textOf(index)];
+      });
     }
     // The view's edges come in the scene's order.
-    const edges = svg.querySelectorAll(".edge").values();
-    for (const [index, { status }] of scene.edges.entries()) {
-      const edge = shows(view, status) && edges.next().value;
-      if (edge) this.edges.set(index, new Wire(edge));
+    const markup = edges.values();
+    for (const [index, { status }] of drawing.scene.edges.entries()) {
+      const edge = shows(view, status) && markup.next().value;
+      if (edge) this.edges.set(index, edge);
     }
-    svg.querySelector(".edges")?.replaceChildren();
     for (const name of ["viewBox", "width", "height"]) svg.removeAttribute(name);
-    this.silhouette = silhouette(scene, view);
     this.world.append(this.halos, ...svg.children, this.links, this.tags);
     svg.append(this.world);
   }
@@ -87,9 +92,12 @@ export class Pane {
     const isFar = k < textScale;
     this.svg.classList.toggle("far", isFar);
     // Merely hidden, it would still be laid out again at each change of scale.
-    if (!isFar) this.silhouette.remove();
-    else if (!this.silhouette.parentNode) this.links.before(this.silhouette);
-    this.silhouette.style.setProperty("--pixel", `${1 / k}px`);
+    if (!isFar) this.silhouette?.remove();
+    else {
+      this.silhouette ??= silhouette(this.drawing.scene, this.view);
+      if (!this.silhouette.parentNode) this.links.before(this.silhouette);
+      this.silhouette.style.setProperty("--pixel", `${1 / k}px`);
+    }
     this.sight = sight;
     this.cull();
   }
@@ -174,7 +182,7 @@ export class Pane {
     if (!this.sight) return;
     const { blocks, edges, top, bottom } = this.sight;
     const lines = blocks.flatMap((index) => this.filled.get(index) ?? []);
-    const wires = edges.flatMap((index) => this.edges.get(index) ?? []);
+    const wires = edges.flatMap((index) => this.wireOf(index) ?? []);
     for (const wire of wires) wire.trim(this.sight);
     if (edges.join() !== this.wired) {
       this.svg.querySelector(".edges")?.replaceChildren(...wires.map(({ element }) => element));
@@ -191,15 +199,30 @@ export class Pane {
     this.stops = stops;
   }
 
+  private wireOf(index: number): Wire | undefined {
+    const edge = this.edges.get(index);
+    if (typeof edge !== "string") return edge;
+    const [element] = parseElements(edge);
+    const wire = element && new Wire(element);
+    if (wire) this.edges.set(index, wire);
+    return wire;
+  }
+
+  private textOf(index: number): Element {
+    const group = this.texts.get(index) ?? svgElement("g", { class: "lines" });
+    this.texts.set(index, group);
+    return group;
+  }
+
   private write(index: number, markup: string): Line[] {
-    const group = this.texts.get(index);
+    const group = this.textOf(index);
     const block = this.drawing.scene.blocks[index];
-    if (!group || !block) return [];
+    if (!block) return [];
     group.innerHTML = markup;
     const elements = [...group.children];
     const tops = elements.map((line) => Number(line.querySelector(".band")?.getAttribute("y")));
     for (const element of elements) {
-      nameFold(element);
+      nameFold(element, [...element.children]);
       this.shelf.store(element);
     }
     return elements.map((element, at) => ({
@@ -219,8 +242,8 @@ export function hit(target: Element): Hit | undefined {
   return block && anchor ? { anchor, block: Number(block.dataset.index), fold } : undefined;
 }
 
-function nameFold(group: Element): void {
+function nameFold(group: Element, contents: Element[]): void {
   if (!group.classList.contains("fold")) return;
   group.role = "button";
-  group.ariaLabel = `Unfold ${group.querySelector("text")?.textContent ?? ""}`;
+  group.ariaLabel = `Unfold ${contents.find((each) => each.matches("text"))?.textContent ?? ""}`;
 }

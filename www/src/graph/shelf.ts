@@ -3,13 +3,19 @@
  * enough: Chromium still styles and lays out all that is in an SVG group with `display: none`.
  */
 export class Shelf {
-  private readonly contents = new WeakMap<Element, Element[]>();
+  private readonly contents = new WeakMap<Element, () => Element[]>();
   private shown = new Set<Element>();
 
   /** Leaves the group empty, in its place. */
   store(group: Element): void {
-    this.contents.set(group, [...group.children]);
+    const children = [...group.children];
+    this.contents.set(group, () => children);
     group.replaceChildren();
+  }
+
+  /** For an empty group, whose contents are made when it is first shown. */
+  order(group: Element, make: () => Element[]): void {
+    this.contents.set(group, make);
   }
 
   /** Gives these groups their contents back, and empties the others. */
@@ -17,7 +23,7 @@ export class Shelf {
     const wanted = new Set(groups);
     for (const group of this.shown) if (!wanted.has(group)) this.store(group);
     for (const group of wanted) {
-      if (!this.shown.has(group)) group.append(...(this.contents.get(group) ?? []));
+      if (!this.shown.has(group)) group.append(...(this.contents.get(group)?.() ?? []));
     }
     this.shown = wanted;
   }

@@ -11,6 +11,12 @@ export function svgElement(name: string, attributes: Record<string, string | num
   return element;
 }
 
+export function parseElements(markup: string): Element[] {
+  const holder = svgElement("g");
+  holder.innerHTML = markup;
+  return [...holder.children];
+}
+
 export function outline({ x, y, width, height }: Block): string {
   return `M${x} ${y}h${width}v${height}h${-width}z`;
 }

@@ -27,7 +27,7 @@ export const viewport = new Viewport({
 export const mounted = resource(async () => {
   const next = drawing.value;
   // Behind a text view the picture stays, and with it the place that the user was looking at.
-  if (next || layout.peek()) await viewport.show(next, functionName.peek());
+  if (next || layout.peek()) await engine.hold(viewport.show(next, functionName.peek()));
   return next;
 });
 

@@ -1,0 +1,29 @@
+// Takes the engine's SVG apart, so that only what comes into sight need be parsed.
+
+import { parseInSlices } from "./svg";
+
+export interface Shell {
+  /** It has no edges, and its blocks are empty groups. */
+  svg: SVGSVGElement;
+  /** The markup of each edge, and of each block's frame and heading, in the SVG's order. */
+  edges: string[];
+  frames: string[];
+}
+
+// The engine escapes `<` and `>` in users' text, so these match its own tags alone.
+const edge = /<g class="edge[ "].*?<\/g>/g;
+const block = /(<g class="block[ "][^>]*>)(.*?)<g class="lines"><\/g>/g;
+
+export async function takeApart(markup: string): Promise<Shell> {
+  const [edges, frames]: [string[], string[]] = [[], []];
+  const rest = markup
+    .replace(edge, (whole) => {
+      edges.push(whole);
+      return "";
+    })
+    .replace(block, (_, opening: string, frame: string) => {
+      frames.push(frame);
+      return opening;
+    });
+  return { svg: await parseInSlices(rest), edges, frames };
+}
