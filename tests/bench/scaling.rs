@@ -13,7 +13,7 @@ use peak_alloc::PeakAlloc;
 static MEMORY: PeakAlloc = PeakAlloc;
 
 const SIZE: usize = 500;
-const REPEATS: usize = 5;
+const REPEATS: usize = 11;
 
 /// A module of the given size in one dimension.
 type Shape = fn(usize) -> String;
@@ -34,7 +34,7 @@ fn main() {
     ];
     println!("{SIZE} to {} of     stage      ms   time  memory", 10 * SIZE);
     for (name, shape) in shapes {
-        let [small, large] = [SIZE, 10 * SIZE].map(|size| least_costs(&shape(size)));
+        let [small, large] = least_costs([SIZE, 10 * SIZE].map(shape));
         for (small, large) in small.iter().zip(large) {
             println!(
                 "{name:16} {:>8} {:7.1} {:5.1}x {:6.1}x",
@@ -47,11 +47,14 @@ fn main() {
     }
 }
 
-fn least_costs(text: &str) -> Vec<Cost> {
-    let mut least = costs(text);
+/// The texts take turns, so that a slow spell of the machine meets both.
+fn least_costs(texts: [String; 2]) -> [Vec<Cost>; 2] {
+    let mut least = texts.each_ref().map(|text| costs(text));
     for _ in 1..REPEATS {
-        for (least, next) in least.iter_mut().zip(costs(text)) {
-            least.milliseconds = least.milliseconds.min(next.milliseconds);
+        for (least, text) in least.iter_mut().zip(&texts) {
+            for (least, next) in least.iter_mut().zip(costs(text)) {
+                least.milliseconds = least.milliseconds.min(next.milliseconds);
+            }
         }
     }
     least
