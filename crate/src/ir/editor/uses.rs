@@ -18,6 +18,8 @@ struct Uses {
     /// Without debug records.
     count: u32,
     users: SmallVec<[InstId; 2]>,
+    /// Weeding searches each user's operands, and a phi can have thousands.
+    has_weeds: bool,
 }
 
 impl UseIndex {
@@ -56,6 +58,7 @@ impl UseIndex {
     pub fn remove(&mut self, value: Value, is_debug: bool) {
         if let Some(uses) = self.uses(value) {
             uses.count -= u32::from(!is_debug);
+            uses.has_weeds = true;
         }
     }
 
@@ -69,8 +72,11 @@ impl UseIndex {
         #[expect(clippy::disallowed_methods, reason = "every pass spends time here")]
         uses.users.sort_unstable();
         uses.users.dedup();
-        uses.users
-            .retain(|user| function.contains(*user) && function[*user].operands.contains(&value));
+        let is_user = |id: InstId| function.contains(id) && function[id].operands.contains(&value);
+        if std::mem::take(&mut uses.has_weeds) {
+            uses.users.retain(|id| is_user(*id));
+        }
+        debug_assert!(uses.users.iter().all(|id| is_user(*id)), "a use went without `remove`");
         &uses.users
     }
 
