@@ -8,6 +8,22 @@ test("unticking a pass takes its work out of the picture", async ({ app }) => {
   await expect(app.block("add")).toHaveAttribute("data-status", "removed");
 });
 
+test("a tick is not undone by a typed pipeline that the engine is slow to read", async ({
+  app,
+  page,
+}) => {
+  await page.evaluate(() => {
+    const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void;
+    Worker.prototype.postMessage = function (message: unknown) {
+      const isSlow = JSON.stringify(message).includes("parsePipeline");
+      setTimeout(() => post.call(this, message), isSlow ? 1000 : 0);
+    };
+  });
+  await app.pipelineText.fill("instnamer,simplifycfg");
+  await app.pass("simplifycfg").click();
+  await expect(app.pipelineText).toHaveValue("instnamer");
+});
+
 test("one step, a range or the whole can be shown", async ({ app, page }) => {
   await expect(app.row("mem2reg")).toContainText("−3");
   await expect(app.row("dce")).toContainText("−1");

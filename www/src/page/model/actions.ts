@@ -17,6 +17,8 @@ export const title = signal("");
 /** Why a file could not be opened. */
 export const refusal = signal<string>();
 export const pipelineError = signal<Note & { text: string }>();
+/** Whether the engine is reading a pipeline that will replace the rows, and any edit to them. */
+export const rowsOutdated = signal(false);
 /** Switches to a newer release of the site, once one is there. */
 export const newRelease = signal<() => void>();
 export const editorFolded = signal(false);
@@ -117,14 +119,20 @@ export function replaceText(name: string, text: string): void {
 /** Text with an error leaves the rows as they are. */
 export function typePipeline(text: string, then?: () => void): void {
   pipelineRequest.abort();
-  pipelineRequest = new AbortController();
-  engine.call("parsePipeline", [text], pipelineRequest.signal).then((parsed) => {
-    batch(() => {
-      if (!parsed.error) rearrange(parsed.rows.map(newRow));
-      then?.();
+  const request = (pipelineRequest = new AbortController());
+  rowsOutdated.value = true;
+  void engine
+    .call("parsePipeline", [text], request.signal)
+    .then((parsed) => {
+      batch(() => {
+        if (!parsed.error) rearrange(parsed.rows.map(newRow));
+        then?.();
+      });
+      pipelineError.value = parsed.error && { ...parsed.error, text };
+    }, ignoreAbandoned)
+    .finally(() => {
+      if (request === pipelineRequest) rowsOutdated.value = false;
     });
-    pipelineError.value = parsed.error && { ...parsed.error, text };
-  }, ignoreAbandoned);
 }
 
 // An edit of the list replaces the text, and with it the text's error.

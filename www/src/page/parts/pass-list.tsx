@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { GripVertical, X } from "lucide-preact";
 import { Fragment } from "preact";
 import type { Level } from "../../engine/protocol";
+import { rowsOutdated } from "../model/actions";
 import { chooseRow, chosenRange, rearrange, rows } from "../model/input";
 import { verdicts } from "../model/execution";
 import { catalog, functions, outcome, tallies } from "../model/results";
@@ -20,7 +21,7 @@ const dragged = signal<number>();
 export function PassList() {
   const list = rows.value ?? [];
   return (
-    <ol class="passes">
+    <ol class="passes" inert={rowsOutdated.value}>
       <li class="pass whole" data-chosen={!chosenRange.value}>
         <button
           class="pass-name"
