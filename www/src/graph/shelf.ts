@@ -9,7 +9,7 @@ export class Shelf {
   /** Leaves the group empty, in its place. */
   store(group: Element): void {
     const children = [...group.children];
-    this.contents.set(group, () => children);
+    this.order(group, () => children);
     group.replaceChildren();
   }
 

@@ -11,8 +11,8 @@ export interface Shell {
 }
 
 // The engine escapes `<` and `>` in users' text, so these match its own tags alone.
-const edge = /<g class="edge[ "].*?<\/g>/g;
-const block = /(<g class="block[ "][^>]*>)(.*?)<g class="lines"><\/g>/g;
+const edge = /<g class="edge[ "].*?<\/g>/gs;
+const block = /(<g class="block[ "][^>]*>)(.*?)<g class="lines"><\/g>/gs;
 
 export async function takeApart(markup: string): Promise<Shell> {
   const [edges, frames]: [string[], string[]] = [[], []];
