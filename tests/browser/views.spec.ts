@@ -73,6 +73,11 @@ test("thousands of functions are searched, with the changed ones marked", async 
   await expect(app.editor.getByText("@idle2999")).toBeInViewport();
 });
 
+test("a screen reader hears a Rust function by its path", async ({ app }) => {
+  await app.open("rust.ll", Buffer.from(folding("_ZN5words5count17h0123456789abcdefE")));
+  await expect(app.picture).toHaveAccessibleName(/^Graph of words::count\. /);
+});
+
 test("a large function opens on its first change, with text only in view", async ({ app }) => {
   await app.open("large.ll", Buffer.from(diamonds("large", 900, [400, 800]) + declarations));
   await expect(app.block("side400")).toBeInViewport();

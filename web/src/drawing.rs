@@ -131,6 +131,7 @@ impl Drawing {
             folding: self.opened.is_some(),
             id: self.id,
             name: diff.name.clone(),
+            title: passlens::demangle(&diff.name).unwrap_or_else(|| diff.name.clone()),
             width,
             height,
             blocks: blocks.collect(),

@@ -39,6 +39,8 @@ pub struct Scene {
     /// Names the picture in later requests.
     pub id: u32,
     pub name: String,
+    /// The name, demangled if it is Rust's.
+    pub title: String,
     pub width: i32,
     pub height: i32,
     pub blocks: Vec<Block>,

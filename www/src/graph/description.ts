@@ -4,7 +4,7 @@ import type { Scene, Status } from "../engine/protocol";
 
 const mostNamed = 6;
 
-export function describe({ name, blocks, edges, tally }: Scene): string {
+export function describe({ title, blocks, edges, tally }: Scene): string {
   const named = (status: Status) => {
     const labels = blocks.filter((block) => block.status === status).map(({ label }) => label);
     const more = labels.length > mostNamed ? ` and ${labels.length - mostNamed} more` : "";
@@ -34,5 +34,5 @@ export function describe({ name, blocks, edges, tally }: Scene): string {
     ),
     blocks.some(({ fold }) => fold) && "Unchanged blocks are folded.",
   ].filter(Boolean);
-  return `Graph of ${name}. ${sentences.join(" ") || "Nothing changed."}`;
+  return `Graph of ${title}. ${sentences.join(" ") || "Nothing changed."}`;
 }
