@@ -10,7 +10,17 @@ use passlens_tests::{optimise, record};
 pub const GRAPH: &str = include_str!("../../www/src/examples/tensor-graph.spvasm");
 
 /// A change to the example, and the start of what the verifier then says.
-const FAULTS: [(&str, &str, &str); 9] = [
+const FAULTS: [(&str, &str, &str); 11] = [
+    (
+        "OpTypeTensorARM %uchar %uint_1",
+        "OpTypeTensorARM %uchar %peak",
+        "expected an id from outside functions and graphs, found %peak",
+    ),
+    (
+        "%pair %uint_16 %uint_1",
+        "%pair %uint_16 %shifted",
+        "expected an id from outside functions and graphs, found %shifted",
+    ),
     (
         "SIGMOID %mask\n  %gate_again",
         "SIGMOID %scaled\n  %gate_again",

@@ -116,6 +116,7 @@ impl<'r> Lifter<'r> {
 
     fn declare_all(&mut self, records: &'r [Record]) {
         let (mut bodies, mut rest, mut latest) = (Vec::new(), records, (0, ""));
+        let mut declarations = Vec::new();
         while let Some(record) = rest.first() {
             match self.section(record) {
                 Some(section) if section < latest.0 => {
@@ -144,9 +145,11 @@ impl<'r> Lifter<'r> {
             } else {
                 self.declare(record);
                 self.declared.items.push(Item::Record(record.clone()));
+                declarations.push(record);
             }
             rest = &rest[length..];
         }
+        declarations.into_iter().for_each(|record| self.check_scope(record));
         // Passes cannot trust any function if a type or a constant is wrong.
         let is_outside = |error: &&Diagnostic| {
             let after = bodies.partition_point(|(_, own)| own[0].span.start <= error.span.start);
@@ -191,6 +194,21 @@ impl<'r> Lifter<'r> {
                 return None;
             }
         })
+    }
+
+    /// Passes remove local ids, and only names, decorations and debug instructions follow them.
+    fn check_scope(&mut self, declaration: &Record) {
+        if declaration.name == "OpGroupDecorate" || declaration.name.starts_with("OpExtInst") {
+            return;
+        }
+        let is_local = |id: &&Id| {
+            self.definitions.contains_key(&***id) && !self.declared.places.contains_key(*id)
+        };
+        let target = usize::from(is_annotation(declaration));
+        if let Some(id) = declaration.uses().skip(target).find(is_local) {
+            let message = format!("expected an id from outside functions and graphs, found %{id}");
+            self.error(declaration.span, message);
+        }
     }
 
     /// A module that is cut between two instructions lacks one of these, or a definition.
