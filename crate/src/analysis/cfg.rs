@@ -30,9 +30,13 @@ impl Cfg {
     /// # Panics
     /// If the function has no body.
     pub fn new(function: &Function) -> Cfg {
-        let blocks: Vec<BlockId> = function.blocks().collect();
-        let numbers: SecondaryMap<BlockId, u32> = blocks.iter().copied().zip(0..).collect();
-        let (mut edges, mut latest_source) = (Vec::new(), vec![u32::MAX; blocks.len()]);
+        let count = function.block_count();
+        let (mut blocks, mut numbers) = (Vec::with_capacity(count), function.block_table());
+        for block in function.blocks() {
+            numbers.insert(block, blocks.len() as u32);
+            blocks.push(block);
+        }
+        let (mut edges, mut latest_source) = (Vec::with_capacity(2 * count), vec![u32::MAX; count]);
         for (block, source) in blocks.iter().zip(0..) {
             for target in function.successors(*block).iter().map(|target| numbers[*target]) {
                 if std::mem::replace(&mut latest_source[target as usize], source) != source {
@@ -41,7 +45,7 @@ impl Cfg {
             }
         }
         let graph = Graph::new(blocks.len(), edges);
-        let (mut order, mut ranks) = (Vec::new(), vec![u32::MAX; blocks.len()]);
+        let (mut order, mut ranks) = (Vec::with_capacity(count), vec![u32::MAX; blocks.len()]);
         for (node, rank) in graph::reverse_postorder(&graph, 0).into_iter().zip(0..) {
             ranks[node as usize] = rank;
             order.push(blocks[node as usize]);

@@ -16,9 +16,11 @@ const MOST_PARTS: usize = 4096;
 
 /// The result of an instruction whose operands are all constants.
 pub fn constant_instruction(module: &Module, instruction: &Instruction) -> Option<Constant> {
-    let operands: Option<SmallVec<[Constant; 4]>> =
-        instruction.operands.iter().map(|operand| operand.as_constant()).collect();
-    with_operands(module, instruction, &operands?)
+    let mut operands = SmallVec::<[Constant; 4]>::new();
+    for operand in &instruction.operands {
+        operands.push(operand.as_constant()?);
+    }
+    with_operands(module, instruction, &operands)
 }
 
 /// The result that the instruction would have with these operands.

@@ -124,7 +124,7 @@ struct Search {
 
 impl Search {
     fn new(graph: &Graph, root: u32) -> Self {
-        let (mut nodes, mut parents) = (Vec::new(), Vec::new());
+        let [mut nodes, mut parents] = [(); 2].map(|()| Vec::with_capacity(graph.len()));
         let mut numbers = vec![NONE; graph.len()];
         depth_first(graph, [root], |visit| {
             if let Visit::Enter { node, parent } = visit {

@@ -27,7 +27,7 @@ pub(crate) fn depth_first(
     mut visit: impl FnMut(Visit),
 ) {
     let mut seen = vec![false; graph.len()];
-    let mut stack = Vec::new();
+    let mut stack = Vec::with_capacity(graph.len());
     for root in roots {
         if std::mem::replace(&mut seen[root as usize], true) {
             continue;

@@ -121,7 +121,7 @@ impl DataLayout {
     }
 
     fn pointer(&self, space: u32) -> PointerLayout {
-        *self.pointers.get(&space).unwrap_or(&self.pointers[&0])
+        *self.pointers.get(&space).unwrap_or_else(|| &self.pointers[&0])
     }
 
     fn integer_alignment(&self, bits: u32) -> u64 {

@@ -107,6 +107,7 @@ pub(super) struct Promises {
     memory: MemoryEffects,
     ruled_out: Effects,
     convergent: bool,
+    noreturn: bool,
 }
 
 impl Module {
@@ -159,6 +160,13 @@ impl Module {
         own.into_iter()
             .chain(inherited)
             .any(|attributes| self.context.has_attribute(attributes, key))
+    }
+
+    /// Whether the call or its callee says `noreturn`.
+    pub(crate) fn never_returns(&self, call: &Instruction) -> bool {
+        let says = |attributes| promises(self.context(), attributes).noreturn;
+        call.call_site().is_some_and(|site| says(site.attributes))
+            || self.callee(call).is_some_and(|callee| says(callee.attributes))
     }
 
     /// The attribute `key` of an argument, from the call or from its callee.
@@ -270,7 +278,7 @@ fn intrinsic_promises(
         _ if declared == Attributes::NONE => return None,
         _ => return Some(promises(context, declared)),
     };
-    Some(Promises { memory, ruled_out, convergent: false })
+    Some(Promises { memory, ruled_out, convergent: false, noreturn: false })
 }
 
 fn promises(context: &Context, attributes: Attributes) -> Promises {
@@ -288,6 +296,7 @@ fn read_promises(context: &Context, attributes: Attributes) -> Promises {
         memory: MemoryEffects::ANY,
         ruled_out: Effects::empty(),
         convergent: has_missing_group,
+        noreturn: false,
     };
     for attribute in context.all_attributes(attributes) {
         let mut limit = MemoryEffects::ANY;
@@ -296,6 +305,7 @@ fn read_promises(context: &Context, attributes: Attributes) -> Promises {
             ("willreturn", _) => promises.ruled_out |= Effects::MAY_NOT_RETURN,
             ("speculatable", _) => promises.ruled_out |= Effects::MAY_TRAP,
             ("convergent", _) => promises.convergent = true,
+            ("noreturn", _) => promises.noreturn = true,
             ("memory", AttributeValue::Parenthesised(text)) => {
                 limit = MemoryEffects::parse(context.text(text))
             }

@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::ops::Index;
 use std::rc::Rc;
 
-use slotmap::SlotMap;
+use slotmap::{SecondaryMap, SlotMap};
 
 use super::{Attributes, Context, Header, Instruction, Name, Opcode, Symbol, Term, Type, Value};
 use crate::diagnostic::Span;
@@ -273,6 +273,16 @@ impl Function {
     /// With debug records.
     pub fn instruction_count(&self) -> usize {
         self.instructions.len()
+    }
+
+    /// An empty table that takes an entry for each instruction without growing.
+    pub(crate) fn instruction_table<T>(&self) -> SecondaryMap<InstId, T> {
+        SecondaryMap::with_capacity(self.instructions.capacity())
+    }
+
+    /// An empty table that takes an entry for each block without growing.
+    pub(crate) fn block_table<T>(&self) -> SecondaryMap<BlockId, T> {
+        SecondaryMap::with_capacity(self.blocks.capacity())
     }
 
     pub fn contains(&self, entity: impl Into<Entity>) -> bool {

@@ -46,7 +46,7 @@ impl From<Constant> for Value {
 }
 
 /// Plain data. A function only lends it out, so it changes through an [`super::Editor`] alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Instruction {
     pub opcode: Opcode,
@@ -66,6 +66,18 @@ pub struct Instruction {
     /// The SPIR-V id that it, or what it is a copy of, was read with. Its `OpName` goes by that.
     pub(crate) source: Option<Symbol>,
     pub span: Span,
+}
+
+// `SmallVec`'s own `clone` goes item by item.
+impl Clone for Instruction {
+    fn clone(&self) -> Instruction {
+        Instruction {
+            operands: SmallVec::from_slice(&self.operands),
+            blocks: SmallVec::from_slice(&self.blocks),
+            detail: self.detail.clone(),
+            ..*self
+        }
+    }
 }
 
 /// What an opcode needs beside its operands.

@@ -29,6 +29,7 @@ pub use context::{Context, Symbol};
 pub use data_layout::DataLayout;
 pub(crate) use declarations::{Declarations, Frame, Item, Numbering, RUNTIME_LENGTH};
 pub use dialect::Dialect;
+pub(crate) use editor::KeptUses;
 pub use editor::{
     Changes, Describer, Edit, Editor, Event, EventKind, Journal, ModuleEditor, NameManager, Origin,
     Place, Remark, RemarkKind,

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
 use strum::{EnumString, IntoStaticStr};
 
 use super::context::Interner;
@@ -100,7 +99,8 @@ impl Type {
 pub(super) struct TypeTable {
     /// Each with the tag that tells it from others of its kind.
     kinds: Interner<Box<(TypeKind, Option<Symbol>)>>,
-    bodies: RefCell<FxHashMap<Type, Type>>,
+    /// By the number of a named struct.
+    bodies: RefCell<Vec<Option<Type>>>,
 }
 
 impl Default for TypeTable {
@@ -147,15 +147,15 @@ impl Context {
     }
 
     pub(crate) fn struct_body(&self, named: Type) -> Option<Type> {
-        self.types.bodies.borrow().get(&named).copied()
+        *self.types.bodies.borrow().get(named.0 as usize)?
     }
 
     pub(crate) fn set_struct_body(&self, named: Type, body: Option<Type>) {
-        let mut bodies = self.types.bodies.borrow_mut();
-        match body {
-            Some(body) => bodies.insert(named, body),
-            None => bodies.remove(&named),
-        };
+        let (mut bodies, index) = (self.types.bodies.borrow_mut(), named.0 as usize);
+        if bodies.len() <= index {
+            bodies.resize(index + 1, None);
+        }
+        bodies[index] = body;
     }
 
     pub fn integer_type(&self, bits: u32) -> Type {

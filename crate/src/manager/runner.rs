@@ -6,7 +6,7 @@ use super::plan::{PlannedRow, Slot, plan};
 use super::{Pipeline, PipelineNode, RunOptions};
 use crate::analysis::{Analyses, Cache, CallGraph, Level, Subject, Unit};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{GlobalId, Module};
+use crate::ir::{GlobalId, KeptUses, Module};
 use crate::timeline::{Step, Timeline};
 
 /// Watches a run. `()` watches nothing, and a [`Timeline`] records everything.
@@ -50,6 +50,7 @@ pub struct Runner {
     pub(super) module: Module,
     pub(super) options: RunOptions,
     pub(super) analyses: Analyses,
+    pub(super) kept_uses: Option<KeptUses>,
     pub(super) slots: Vec<Slot>,
     pub(super) rows: Vec<PlannedRow>,
     pub(super) transforms_run: usize,
@@ -101,6 +102,7 @@ impl Runner {
             module,
             options,
             analyses: Analyses(cache),
+            kept_uses: None,
             slots,
             rows,
             transforms_run: 0,

@@ -130,7 +130,7 @@ impl Runner {
             scc: scope.scc.as_ref(),
             complaint: None,
         };
-        let mut module = ModuleEditor::new(&mut self.module, recording);
+        let mut module = ModuleEditor::new(&mut self.module, recording, &mut self.kept_uses);
         match (&mut slot.instance, &step.unit) {
             (_, unit) if slot.invalidates => context.analyses.0.drop_result(unit, info.name),
             (Instance::Analysis(compute), unit) => compute(context.analyses, Subject::of_unit(&module, unit)),

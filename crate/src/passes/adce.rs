@@ -66,7 +66,7 @@ fn mark(editor: &Editor, graph: &Cfg, below: &PostDominators) -> SecondaryMap<In
     };
     let mut pending: Vec<InstId> = editor.instructions().filter(is_root).collect();
     // A block's entry is taken out once the branches that decide on it are marked.
-    let (mut needed, mut deciders) = (SecondaryMap::new(), below.control_dependences());
+    let (mut needed, mut deciders) = (editor.instruction_table(), below.control_dependences());
     while let Some(id) = pending.pop() {
         if needed.insert(id, ()).is_some() {
             continue;

@@ -3,8 +3,6 @@
 //! It asks no alias analysis: any write, and any block with two ways in, starts a new generation of
 //! memory, and a load repeats only a load or a store of its own generation.
 
-use slotmap::SecondaryMap;
-
 use super::utils::numbering::{self, Dependence, Expression, Scoped};
 use super::utils::{dead, implied, simplify};
 use crate::analysis::Dominators;
@@ -24,7 +22,7 @@ struct Walk {
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let dominators = context.get::<Dominators>(editor);
-    let (mut walk, mut generation_at_end) = (Walk::default(), SecondaryMap::new());
+    let (mut walk, mut generation_at_end) = (Walk::default(), editor.block_table());
     // Nothing is deleted that a table may still hold.
     let mut leftovers = Vec::new();
     for block in dominators.preorder() {

@@ -1,6 +1,7 @@
 //! The pass manager, through the API that a user's own passes see.
 
 mod analyses;
+mod kept_uses;
 mod options;
 mod phases;
 mod registry;

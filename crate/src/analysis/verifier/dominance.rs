@@ -1,7 +1,5 @@
 //! Every value is defined on all paths to each of its uses.
 
-use slotmap::SecondaryMap;
-
 use super::Verifier;
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, InstId};
@@ -9,7 +7,7 @@ use crate::ir::{BlockId, InstId};
 impl Verifier<'_> {
     pub(super) fn check_dominance(&mut self, dominators: &Dominators) {
         let function = self.function;
-        let mut seen = SecondaryMap::with_capacity(function.instruction_count());
+        let mut seen = function.instruction_table();
         // Anything goes in code that never runs.
         for &block in dominators.cfg().reverse_postorder() {
             for id in function.instructions_in(block).filter(|id| !function[*id].is_debug()) {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use super::{Cfg, Dominators};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{BlockId, Describer, Entity, Fault, Function, Global, Module, Type};
+use crate::ir::{BlockId, Describer, Entity, Fault, Function, Global, Module, Type, Value};
 use crate::limits;
 use crate::syntax::Printer;
 
@@ -68,14 +68,18 @@ impl Verifier<'_> {
     fn check_references(&mut self) {
         let function = self.function;
         for id in function.instructions() {
-            let values = function[id].operands.iter().filter_map(|operand| operand.as_entity());
-            let blocks = function[id].blocks.iter().map(|block| Entity::Block(*block));
-            let merge = function[function.block_of(id)]
-                .merge
-                .iter()
-                .filter(|_| function.next(id).is_none());
-            let blocks = blocks.chain(merge.flat_map(|merge| merge.targets()).map(Entity::Block));
-            if !values.chain(blocks).all(|entity| function.contains(entity)) {
+            let own = &function[id];
+            let has_value =
+                |value: &Value| value.as_entity().is_none_or(|own| function.contains(own));
+            let has_block = |block: BlockId| function.contains(block);
+            let has_merge = || {
+                let merge = function[function.block_of(id)].merge.as_ref();
+                merge.is_none_or(|merge| merge.targets().all(has_block))
+            };
+            if !own.operands.iter().all(has_value)
+                || !own.blocks.iter().copied().all(has_block)
+                || function.next(id).is_none() && !has_merge()
+            {
                 self.fault(
                     id,
                     format!("{} uses a value or a block that was deleted", self.say.entity(id)),

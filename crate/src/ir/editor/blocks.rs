@@ -128,6 +128,32 @@ impl Editor<'_> {
         self.record(phi, EventKind::Changed);
     }
 
+    /// Puts `entries` in the place of the phi's entry for `predecessor`, which it must have.
+    pub(crate) fn splice_incoming(
+        &mut self,
+        phi: InstId,
+        predecessor: BlockId,
+        entries: &[(BlockId, Value)],
+    ) {
+        let place = self[phi].blocks.iter().position(|block| *block == predecessor);
+        let place = place.expect("a phi has an entry for each predecessor");
+        let placeholder = Value::from(self.context().boolean(false));
+        // `set_operand` keeps the index of uses, and sees whether a global comes or goes.
+        if entries.len() != 1 {
+            self.set_operand(phi, place, placeholder);
+            let instruction = self.write(Changes::INSTRUCTIONS).instruction_mut(phi);
+            instruction.blocks.remove(place);
+            instruction.blocks.insert_many(place, entries.iter().map(|_| predecessor));
+            instruction.operands.remove(place);
+            instruction.operands.insert_many(place, entries.iter().map(|_| placeholder));
+        }
+        for (index, (block, value)) in (place..).zip(entries) {
+            self.write(Changes::INSTRUCTIONS).instruction_mut(phi).blocks[index] = *block;
+            self.set_operand(phi, index, *value);
+        }
+        self.record(phi, EventKind::Changed);
+    }
+
     /// Drops the entry for `predecessor` from every phi of `block`.
     pub fn remove_incoming(&mut self, block: BlockId, predecessor: BlockId) {
         self.retain_incoming(block, |own| own != predecessor);

@@ -61,7 +61,7 @@ impl Editor<'_> {
     /// Makes every user of `old`, debug records included, use `new`.
     pub fn replace_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
         let (old, new) = (old.into(), new.into());
-        for user in self.users_where(old, |_| old != new) {
+        for user in self.all_users(old) {
             self.replace_operand(user, old, new);
         }
     }
@@ -146,7 +146,8 @@ impl Editor<'_> {
 
     fn delete(&mut self, id: InstId) {
         if self[id].has_result() {
-            let users = self.users_where(id.into(), |user| user != id);
+            let mut users = self.all_users(id.into());
+            users.retain(|user| *user != id);
             if !users.is_empty() {
                 let poison = self.context().poison(self[id].ty);
                 users

@@ -20,6 +20,7 @@ pub use journal::{Describer, Event, EventKind, Journal, Origin, Remark, RemarkKi
 pub use module::{Edit, ModuleEditor};
 pub use names::NameManager;
 use smallvec::SmallVec;
+pub(crate) use uses::KeptUses;
 use uses::{PredecessorIndex, UseIndex};
 
 use super::{
@@ -130,20 +131,24 @@ impl<'m> Editor<'m> {
 
     /// Each instruction that uses `value`, once, without debug records, in no meaningful order.
     pub fn users(&self, value: impl Into<Value>) -> SmallVec<[InstId; 4]> {
-        self.users_where(value.into(), |user| !self[user].is_debug())
+        let value = value.into();
+        let mut users = self.all_users(value);
+        if self.use_index().may_have_records(value) {
+            users.retain(|user| !self[*user].is_debug());
+        }
+        users
     }
 
     pub fn debug_users(&self, value: impl Into<Value>) -> SmallVec<[InstId; 4]> {
-        self.users_where(value.into(), |user| self[user].is_debug())
+        let value = value.into();
+        if !self.use_index().may_have_records(value) {
+            return SmallVec::new();
+        }
+        self.all_users(value).into_iter().filter(|user| self[*user].is_debug()).collect()
     }
 
-    fn users_where(&self, value: Value, keep: impl Fn(InstId) -> bool) -> SmallVec<[InstId; 4]> {
-        self.use_index()
-            .users(value, &self.function)
-            .iter()
-            .copied()
-            .filter(|user| keep(*user))
-            .collect()
+    fn all_users(&self, value: Value) -> SmallVec<[InstId; 4]> {
+        SmallVec::from_slice(self.use_index().users(value, &self.function))
     }
 
     /// Each block with an edge to `block`, once, whether or not it is reachable.

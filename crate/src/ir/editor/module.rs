@@ -1,9 +1,10 @@
 //! Edits to a module as a whole.
 
+use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Changes, Editor, Journal, Remark, RemarkKind};
+use super::{Changes, Editor, Journal, KeptUses, Remark, RemarkKind};
 use crate::ir::{Function, Global, GlobalId, Module, Name};
 
 /// What one pass did to one global, or had to say about it.
@@ -24,6 +25,7 @@ pub struct ModuleEditor<'m> {
     recording: bool,
     edits: Vec<Edit>,
     notes: Vec<Remark>,
+    kept_uses: &'m mut Option<KeptUses>,
 }
 
 impl Deref for ModuleEditor<'_> {
@@ -36,8 +38,12 @@ impl Deref for ModuleEditor<'_> {
 
 impl<'m> ModuleEditor<'m> {
     /// Without `recording`, edits have empty journals and remarks are not even worded.
-    pub(crate) fn new(module: &'m mut Module, recording: bool) -> ModuleEditor<'m> {
-        ModuleEditor { module, recording, edits: Vec::new(), notes: Vec::new() }
+    pub(crate) fn new(
+        module: &'m mut Module,
+        recording: bool,
+        kept_uses: &'m mut Option<KeptUses>,
+    ) -> ModuleEditor<'m> {
+        ModuleEditor { module, recording, edits: Vec::new(), notes: Vec::new(), kept_uses }
     }
 
     /// The edits in order, and the notes that concern no one global.
@@ -53,8 +59,16 @@ impl<'m> ModuleEditor<'m> {
         let function =
             self.module.function(id).expect("only a function of the module is edited").clone();
         let mut editor = Editor::new(self.module, id, function, self.recording);
+        if let Some(kept) = self.kept_uses.take()
+            && Rc::ptr_eq(&kept.function, &editor.function)
+        {
+            editor.uses = RefCell::new(kept.index).into();
+        }
         let result = edit(&mut editor);
-        let Editor { function, changes, journal, declared, .. } = editor;
+        let Editor { function, changes, journal, declared, uses, .. } = editor;
+        *self.kept_uses = uses
+            .into_inner()
+            .map(|index| KeptUses { function: function.clone(), index: index.into_inner() });
         for (id, global) in declared {
             self.store(id, Changes::SIGNATURE, Some(global), Journal::default());
         }

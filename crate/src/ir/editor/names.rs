@@ -19,6 +19,7 @@ impl NameManager {
         let parameters = function.parameters.iter().map(|parameter| parameter.name);
         let blocks = function.blocks().map(|block| function[block].name);
         let values = function.instructions().map(|id| function[id].name);
+        self.taken.reserve(function.block_count() + function.instruction_count() / 2);
         self.taken.extend(parameters.chain(blocks).chain(values).filter_map(|name| match name {
             Name::Text(symbol) => Some(symbol),
             _ => None,

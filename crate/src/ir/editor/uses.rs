@@ -1,5 +1,7 @@
 //! Who uses each value, and which blocks lead to each block.
 
+use std::rc::Rc;
+
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
@@ -7,7 +9,6 @@ use crate::ir::{BlockId, Function, InstId, Instruction, Value};
 
 /// Counts are exact. Lists of users only grow, and are weeded when read, so that dropping a use
 /// of a much-used value costs nothing.
-#[derive(Default)]
 pub(super) struct UseIndex {
     instructions: SecondaryMap<InstId, Uses>,
     arguments: Vec<Uses>,
@@ -20,12 +21,20 @@ struct Uses {
     users: SmallVec<[InstId; 2]>,
     /// Weeding searches each user's operands, and a phi can have thousands.
     has_weeds: bool,
+    is_unsorted: bool,
+    may_have_records: bool,
+}
+
+/// The index that an editor leaves behind, which saves the next pass on that function from building one.
+pub(crate) struct KeptUses {
+    pub(super) function: Rc<Function>,
+    pub(super) index: UseIndex,
 }
 
 impl UseIndex {
     pub fn new(function: &Function) -> UseIndex {
         let mut index = UseIndex {
-            instructions: SecondaryMap::with_capacity(function.instruction_count()),
+            instructions: function.instruction_table(),
             arguments: vec![Uses::default(); function.parameters.len()],
         };
         for id in function.instructions() {
@@ -49,7 +58,10 @@ impl UseIndex {
     pub fn add(&mut self, value: Value, user: InstId, is_debug: bool) {
         if let Some(uses) = self.uses(value) {
             uses.count += u32::from(!is_debug);
-            if uses.users.last() != Some(&user) {
+            uses.may_have_records |= is_debug;
+            let last = uses.users.last().copied();
+            if last != Some(user) {
+                uses.is_unsorted |= last > Some(user);
                 uses.users.push(user);
             }
         }
@@ -66,12 +78,19 @@ impl UseIndex {
         self.uses(value).map_or(0, |uses| uses.count)
     }
 
-    /// Each user once, debug records included.
+    /// False if no debug record uses `value`.
+    pub fn may_have_records(&mut self, value: Value) -> bool {
+        self.uses(value).is_some_and(|uses| uses.may_have_records)
+    }
+
+    /// Each user once, debug records included, in an order that earlier edits have no part in.
     pub fn users(&mut self, value: Value, function: &Function) -> &[InstId] {
         let Some(uses) = self.uses(value) else { return &[] };
-        #[expect(clippy::disallowed_methods, reason = "every pass spends time here")]
-        uses.users.sort_unstable();
-        uses.users.dedup();
+        if std::mem::take(&mut uses.is_unsorted) {
+            #[expect(clippy::disallowed_methods, reason = "every pass spends time here")]
+            uses.users.sort_unstable();
+            uses.users.dedup();
+        }
         let is_user = |id: InstId| function.contains(id) && function[id].operands.contains(&value);
         if std::mem::take(&mut uses.has_weeds) {
             uses.users.retain(|id| is_user(*id));
@@ -90,14 +109,13 @@ impl UseIndex {
 }
 
 /// The distinct predecessors of each block.
-#[derive(Default)]
 pub(super) struct PredecessorIndex {
     lists: SecondaryMap<BlockId, SmallVec<[BlockId; 2]>>,
 }
 
 impl PredecessorIndex {
     pub fn new(function: &Function) -> PredecessorIndex {
-        let mut index = PredecessorIndex::default();
+        let mut index = PredecessorIndex { lists: function.block_table() };
         for block in function.blocks() {
             index.add(block, function.successors(block));
         }

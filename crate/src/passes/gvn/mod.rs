@@ -79,7 +79,11 @@ impl Walk<'_> {
             Opcode::FCmp(predicate) => Opcode::FCmp(predicate.inverse()),
             _ => return,
         };
-        let opposite = Expression::of(&Instruction::new(inverse, test.ty, test.operands.clone()));
+        let opposite = Expression::of(&Instruction::new(
+            inverse,
+            test.ty,
+            [test.operands[0], test.operands[1]],
+        ));
         self.expressions.insert(opposite, context.boolean(bits == 0).into());
         // Of pointers only null is used, since equal addresses may belong to different objects.
         let holding = if bits == 1 { test.opcode } else { inverse };

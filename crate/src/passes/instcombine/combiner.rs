@@ -42,7 +42,8 @@ impl<'a, 'm> Combiner<'a, 'm> {
         let all = blocks.flat_map(|block| editor.instructions_in(*block));
         let mut pending: Vec<InstId> = all.filter(|id| !editor[*id].is_debug()).collect();
         pending.reverse();
-        let is_pending = pending.iter().map(|id| (*id, ())).collect();
+        let mut is_pending = editor.instruction_table();
+        is_pending.extend(pending.iter().map(|id| (*id, ())));
         Combiner { editor, graph, aliases, id: InstId::default(), pending, is_pending }
     }
 

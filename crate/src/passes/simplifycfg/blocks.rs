@@ -1,7 +1,7 @@
 //! Blocks that need not be blocks.
 
 use super::Headers;
-use crate::ir::{BlockId, Editor, InstId, Opcode, Value};
+use crate::ir::{Attachments, BlockId, Editor, InstId, Opcode, Value};
 use crate::passes::utils::cfg;
 
 /// Appends the block's only successor, if the block is its only predecessor.
@@ -63,15 +63,7 @@ pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> 
             .filter(|own| !shared.contains(own))
             .map(|own| (*own, through(editor, phi, block, *own)))
             .collect();
-        editor.modify(phi, |phi| {
-            let mut entries: Vec<_> = phi.incoming().collect();
-            let place = entries
-                .iter()
-                .position(|(source, _)| *source == block)
-                .expect("a phi has an entry for each predecessor");
-            entries.splice(place..=place, added);
-            (phi.blocks, phi.operands) = entries.into_iter().unzip();
-        });
+        editor.splice_incoming(phi, block, &added);
     }
     let context = editor.context();
     let loop_hints = context
@@ -84,7 +76,9 @@ pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> 
             .successors(source)
             .iter()
             .any(|successor| *successor != block && headers.contains(successor));
-        if editor[id].attachments == Default::default() && !closes_other_loop {
+        let gains_hints =
+            loop_hints != Attachments::NONE && editor[id].attachments == Attachments::NONE;
+        if gains_hints && !closes_other_loop {
             editor.modify(id, |terminator| terminator.attachments = loop_hints);
         }
         editor.redirect(source, block, target);

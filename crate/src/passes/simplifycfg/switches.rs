@@ -1,6 +1,7 @@
 //! Switches that can be smaller, and comparisons that belong in one.
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
 use super::Headers;
 use crate::ir::{
@@ -76,7 +77,7 @@ pub(super) fn to_branch(editor: &mut Editor, block: BlockId, _: &Headers) -> boo
 /// A terminator that compares one value with constants.
 struct Choice {
     value: Value,
-    cases: Vec<(Constant, BlockId)>,
+    cases: SmallVec<[(Constant, BlockId); 1]>,
     default: BlockId,
     comparison: Option<InstId>,
 }
@@ -171,7 +172,7 @@ fn choice(editor: &Editor, block: BlockId) -> Option<Choice> {
     let equal = usize::from(predicate == IntPredicate::Ne);
     Some(Choice {
         value,
-        cases: vec![(case, terminator.blocks[equal])],
+        cases: smallvec![(case, terminator.blocks[equal])],
         default: terminator.blocks[1 - equal],
         comparison: Some(id),
     })

@@ -7,9 +7,8 @@ use crate::passes::utils::cfg;
 /// Deletes what follows a call that never returns.
 pub(super) fn cut_after_call(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     // Looking only at the end of the block would miss calls in blocks that were merged.
-    let never_returns = |call: &Instruction| {
-        call.opcode == Opcode::Call && editor.module().call_has_attribute(call, "noreturn")
-    };
+    let never_returns =
+        |call: &Instruction| call.opcode == Opcode::Call && editor.module().never_returns(call);
     let Some(call) = editor.instructions_in(block).find(|id| never_returns(&editor[*id])) else {
         return false;
     };

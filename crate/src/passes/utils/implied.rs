@@ -1,5 +1,7 @@
 //! What one condition says about another.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::pattern::Patterns;
 use super::range::Range;
 use crate::eval::Width;
@@ -41,7 +43,7 @@ pub fn on_edge(
 pub type Fact = (Value, u128);
 
 /// What taking an edge shows.
-pub fn facts_on_edge(editor: &Editor, source: BlockId, target: BlockId) -> Vec<Fact> {
+pub fn facts_on_edge(editor: &Editor, source: BlockId, target: BlockId) -> SmallVec<[Fact; 2]> {
     let terminator = &editor[editor.terminator(source)];
     match terminator.opcode {
         Opcode::Branch if terminator.blocks[0] != terminator.blocks[1] => {
@@ -56,7 +58,7 @@ pub fn facts_on_edge(editor: &Editor, source: BlockId, target: BlockId) -> Vec<F
             let case = only.and_then(|(case, _)| editor.context().as_integer(case));
             case.map(|case| (terminator.operands[0], case)).into_iter().collect()
         }
-        _ => Vec::new(),
+        _ => SmallVec::new(),
     }
 }
 
@@ -84,8 +86,9 @@ pub fn tested_range(
 }
 
 /// The condition, and those of its parts whose value follows.
-fn consequences(editor: &Editor, condition: Value, holds: bool) -> Vec<(Value, bool)> {
-    let (mut facts, mut next) = (vec![(condition, holds)], 0);
+fn consequences(editor: &Editor, condition: Value, holds: bool) -> SmallVec<[(Value, bool); 4]> {
+    let mut facts: SmallVec<[(Value, bool); 4]> = smallvec![(condition, holds)];
+    let mut next = 0;
     while let Some(&(fact, holds)) = facts.get(next).filter(|_| next < 8) {
         next += 1;
         match editor.logical(fact) {

@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::ir::{
@@ -10,7 +11,7 @@ use crate::ir::{
 };
 
 /// What an instruction computes, whatever its flags and the order of operands that commute.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Expression {
     opcode: Opcode,
     ty: Type,
@@ -22,7 +23,7 @@ pub struct Expression {
 impl Expression {
     pub fn of(instruction: &Instruction) -> Expression {
         let Instruction { mut opcode, ty, .. } = *instruction;
-        let mut operands = instruction.operands.clone();
+        let mut operands = SmallVec::from_slice(&instruction.operands);
         let swapped = match opcode {
             Opcode::Binary(operation) if operation.is_commutative() => Some(opcode),
             Opcode::ICmp(predicate) => Some(Opcode::ICmp(predicate.swapped())),
@@ -101,24 +102,25 @@ pub fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) 
 
 /// A table for a preorder walk of the dominator tree, which forgets what a block added on leaving it.
 pub struct Scoped<K, V> {
-    entries: FxHashMap<K, V>,
-    shadowed: Vec<(u32, K, Option<V>)>,
+    entries: IndexMap<K, V, FxBuildHasher>,
+    /// For each insertion its depth, its place in `entries`, and what stood there.
+    shadowed: Vec<(u32, usize, Option<V>)>,
     depth: u32,
 }
 
 impl<K, V> Default for Scoped<K, V> {
     fn default() -> Self {
-        Scoped { entries: FxHashMap::default(), shadowed: Vec::new(), depth: 0 }
+        Scoped { entries: IndexMap::default(), shadowed: Vec::new(), depth: 0 }
     }
 }
 
-impl<K: Clone + Eq + Hash, V: Copy> Scoped<K, V> {
+impl<K: Eq + Hash, V: Copy> Scoped<K, V> {
     pub fn enter(&mut self, depth: u32) {
-        while let Some((_, key, old)) = self.shadowed.pop_if(|(own, ..)| *own >= depth) {
+        while let Some((_, place, old)) = self.shadowed.pop_if(|(own, ..)| *own >= depth) {
             match old {
-                Some(old) => self.entries.insert(key, old),
-                None => self.entries.remove(&key),
-            };
+                Some(old) => self.entries[place] = old,
+                None => _ = self.entries.pop(),
+            }
         }
         self.depth = depth;
     }
@@ -128,7 +130,7 @@ impl<K: Clone + Eq + Hash, V: Copy> Scoped<K, V> {
     }
 
     pub fn insert(&mut self, key: K, value: V) {
-        let old = self.entries.insert(key.clone(), value);
-        self.shadowed.push((self.depth, key, old));
+        let (place, old) = self.entries.insert_full(key, value);
+        self.shadowed.push((self.depth, place, old));
     }
 }

@@ -172,7 +172,7 @@ impl Promotion {
         let (cfg, mut meeting_points, mut placed) =
             (dominators.cfg(), dominators.meeting_points(), Vec::new());
         // Marks hold the number of the variable that set them, so they need no clearing.
-        let (mut stores, mut live) = (SecondaryMap::new(), SecondaryMap::new());
+        let (mut stores, mut live) = (editor.block_table(), editor.block_table());
         for (number, variable) in self.variables.iter().enumerate() {
             // What the entry block alone stores reaches everywhere.
             if variable.reading.is_empty()

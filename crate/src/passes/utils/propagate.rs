@@ -1,7 +1,7 @@
 //! Sparse conditional constant propagation (Wegman and Zadeck, "Constant Propagation with Conditional
 //! Branches"): assumes that no block runs and no value varies, until the code shows otherwise.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
@@ -55,9 +55,9 @@ pub fn solve(
 ) -> Solution {
     let solution = Solution {
         arguments,
-        facts: SecondaryMap::new(),
-        running: SecondaryMap::new(),
-        taken: FxHashSet::default(),
+        facts: editor.instruction_table(),
+        running: editor.block_table(),
+        taken: FxHashSet::with_capacity_and_hasher(2 * editor.block_count(), FxBuildHasher),
     };
     let mut solver =
         Solver { editor, call_result, solution, blocks: vec![editor.entry()], changed: Vec::new() };
