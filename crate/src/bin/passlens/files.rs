@@ -1,5 +1,6 @@
 //! Reading the input and writing the output.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
@@ -17,9 +18,7 @@ const SHOWN_DIAGNOSTICS: usize = 10;
 /// An input, and what messages call it.
 pub struct Source {
     pub name: String,
-    /// Empty for a SPIR-V binary.
-    pub text: String,
-    binary: Option<Vec<u8>>,
+    bytes: Vec<u8>,
 }
 
 /// Prints warnings, and fails on errors.
@@ -41,18 +40,20 @@ impl Source {
         let name = display_name(path);
         let bytes = read_bytes(path)
             .map_err(|error| Problem::input(format!("cannot read {name}: {error}")))?;
-        if spirv::is_binary(&bytes) {
-            return Ok(Source { name, text: String::new(), binary: Some(bytes) });
-        }
-        Ok(Source { name, text: encoding_rs::UTF_8.decode(&bytes).0.into(), binary: None })
+        Ok(Source { name, bytes })
+    }
+
+    /// `None` for a SPIR-V binary.
+    fn text(&self) -> Option<Cow<'_, str>> {
+        (!spirv::is_binary(&self.bytes)).then(|| encoding_rs::UTF_8.decode(&self.bytes).0)
     }
 
     /// A message about a binary names its word instead of a line.
     pub fn locate(&self, diagnostic: &Diagnostic) -> String {
         let level = if diagnostic.is_error() { "error" } else { "warning" };
-        match self.binary {
-            Some(_) => format!("{level}: {}: {diagnostic}", self.name),
-            None => located(diagnostic, &self.name, &self.text),
+        match self.text() {
+            Some(text) => located(diagnostic, &self.name, &text),
+            None => format!("{level}: {}: {diagnostic}", self.name),
         }
     }
 
@@ -67,8 +68,9 @@ impl Source {
     }
 
     fn read(&self, is_strict: bool, takes_faults: bool) -> Result<Module, Problem> {
-        let mut reading =
-            self.binary.as_deref().map_or_else(|| passlens::read(&self.text), spirv::read_binary);
+        let mut reading = self
+            .text()
+            .map_or_else(|| spirv::read_binary(&self.bytes), |text| passlens::read(&text));
         for diagnostic in reading
             .diagnostics
             .iter_mut()
@@ -109,7 +111,8 @@ pub fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
 
 fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let source = open(path)?;
-    let mut bytes = Vec::new();
+    let size = path.metadata().map_or(0, |file| file.len()).min(limits::INPUT_BYTES as u64);
+    let mut bytes = Vec::with_capacity(size as usize + 1);
     if source.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::INPUT_BYTES {
         return Err(std::io::Error::other(format!(
             "it is larger than the limit of {} MiB",
