@@ -87,3 +87,74 @@ fn text_as_it_is_saved_reads_like_clean_text() {
         }
     }
 }
+
+#[test]
+fn spacing_and_comments_do_not_change_what_is_read() {
+    let clean = r#"
+define i32 @f(ptr addrspace(1) %p, i32 %"} ptr") {
+  %a = load i32, ptr addrspace(1) %p, align 4, !odd !0
+  %b = add i32 %a, %"} ptr"
+  ret i32 %b
+}
+!0 = !{}"#;
+    let typed = "define i8 @f(i8* %p) {\n  %a = load i8, i8* %p\n  ret i8 %a\n}";
+    for (text, from, to) in [
+        (clean, " = ", "="),
+        (clean, ", ", ","),
+        (clean, " ", "  "),
+        (clean, "%b\n", "%b ; } \" {\n"),
+        (clean, "  %b", "/* } ; \" */ %b"),
+        (typed, "i8*", "i8 *"),
+        (typed, "%p\n", "%p ; not a ptr\n"),
+        (typed, "  ret", "/* ptr */ ret"),
+    ] {
+        let changed = text.replace(from, to).replace("}  ptr", "} ptr");
+        assert_ne!(changed, text);
+        assert_eq!(passlens::print(&module(&changed)), passlens::print(&module(text)), "{changed}");
+    }
+}
+
+/// `unknown` stands above the definitions of `%5` and of block `%3`, and `%4` is dead.
+fn with_unknown(unknown: &str) -> String {
+    format!(
+        "%pair = type {{ i32, i32 }}
+define void @f(i32 %x) {{
+  br label %3
+1:
+  %2 = {unknown}
+  ret void
+3:
+  %4 = mul i32 %x, 3
+  %5 = add i32 %x, 1
+  br label %1
+}}"
+    )
+}
+
+#[test]
+fn an_unknown_instruction_uses_a_value_that_is_defined_below_it() {
+    let result = optimise(&with_unknown("blend %pair %5, i32 %x, %missing %5"), "dce");
+    assert!(result.contains("%2 = blend %pair %4, i32 %x, %missing %4\n"), "{result}");
+    assert!(result.contains("%4 = add i32 %x, 1\n") && !result.contains("mul"), "{result}");
+}
+
+#[test]
+fn an_unknown_instruction_is_refused_where_its_names_cannot_be_kept_right() {
+    for (unknown, column, message) in [
+        ("blend [ %x, %3 ]", 20, "%3 is a block"),
+        ("blend [ %x, %0 ]", 20, "%0 is a block"),
+        ("blend i32 %9", 18, "%9 is used but not defined"),
+    ] {
+        let text = with_unknown(unknown);
+        let error = passlens::read(&text).into_result().err().expect(unknown);
+        assert!(error.message.starts_with(message), "{error}");
+        assert_eq!(error.line_and_column(&text), (5, column));
+    }
+}
+
+#[test]
+fn a_constant_does_not_merge_with_the_text_of_an_unknown_instruction() {
+    let text = "define void @f() {\n%v = add i32 40, 2\nblend (%v), %%v, i32%v, -%v\nret void\n}";
+    let result = optimise(text, "sccp");
+    assert!(result.contains("blend (42), % 42, i32 42, - 42\n"), "{result}");
+}

@@ -413,6 +413,10 @@ impl Function {
 
 /// Raw changes that keep no index and no journal, for the readers and the editor.
 impl Function {
+    pub(crate) fn reserve_instructions(&mut self, count: usize) {
+        self.instructions.reserve(count);
+    }
+
     /// A block that is in no order yet.
     pub(crate) fn allocate_block(&mut self, name: Name) -> BlockId {
         self.blocks.insert(Block { name, ..Block::default() })

@@ -1,5 +1,7 @@
 //! Quick looks at text that need no tokens.
 
+use memchr::{Memchr3, memchr, memchr2, memchr3, memmem};
+
 /// Whether the text writes pointers as `i8*` and never as `ptr`.
 pub(super) fn has_typed_pointers(text: &str) -> bool {
     let bytes = text.as_bytes();
@@ -7,7 +9,7 @@ pub(super) fn has_typed_pointers(text: &str) -> bool {
         bytes.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || b"%@!$._-:".contains(byte))
     };
     let mut has_star = false;
-    for at in Code::new(bytes, 0, const { &stops(b"*p") }) {
+    for at in Code::new(bytes, 0, *b"*pp") {
         has_star |= bytes[at] == b'*';
         if bytes[at..].starts_with(b"ptr") && !is_name(at.wrapping_sub(1)) && !is_name(at + 3) {
             return false;
@@ -21,7 +23,7 @@ pub(super) fn has_typed_pointers(text: &str) -> bool {
 pub(super) fn end_of_body(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
     let mut depth = 0;
-    for at in Code::new(bytes, start, const { &stops(b"{}\n") }) {
+    for at in Code::new(bytes, start, *b"{}\n") {
         match bytes[at] {
             b'{' => depth += 1,
             b'}' if depth == 0 => return at,
@@ -38,29 +40,30 @@ pub(super) fn end_of_body(text: &str, start: usize) -> usize {
     text.len()
 }
 
-/// For each byte, whether a scan has to look at it.
-type Stops = [bool; 256];
-
-const fn stops(mut wanted: &[u8]) -> Stops {
-    let mut table = [false; 256];
-    (table[b'"' as usize], table[b';' as usize], table[b'/' as usize]) = (true, true, true);
-    while let [byte, rest @ ..] = wanted {
-        table[*byte as usize] = true;
-        wanted = rest;
-    }
-    table
-}
-
 /// The offsets of the wanted bytes outside strings and comments.
 struct Code<'t> {
     bytes: &'t [u8],
     at: usize,
-    stops: &'t Stops,
+    candidates: Memchr3<'t>,
+    /// Where the search for candidates began.
+    start: usize,
 }
 
 impl<'t> Code<'t> {
-    fn new(bytes: &'t [u8], at: usize, stops: &'t Stops) -> Code<'t> {
-        Code { bytes, at, stops }
+    fn new(bytes: &'t [u8], start: usize, [a, b, c]: [u8; 3]) -> Code<'t> {
+        Code { bytes, at: start, candidates: Memchr3::new(a, b, c, &bytes[start..]), start }
+    }
+
+    /// Moves past the string or the comment that starts at `opening`, if one does.
+    fn skip(&mut self, opening: usize) {
+        let rest = &self.bytes[opening + 1..];
+        let length = match self.bytes[opening] {
+            b'"' => memchr(b'"', rest).map(|quote| quote + 1),
+            b';' => memchr2(b'\n', b'\r', rest),
+            _ if rest.starts_with(b"*") => memmem::find(&rest[1..], b"*/").map(|end| end + 3),
+            _ => Some(0),
+        };
+        self.at = opening + 1 + length.unwrap_or(rest.len());
     }
 }
 
@@ -69,20 +72,14 @@ impl Iterator for Code<'_> {
 
     fn next(&mut self) -> Option<usize> {
         loop {
-            self.at +=
-                self.bytes.get(self.at..)?.iter().position(|byte| self.stops[*byte as usize])?;
-            let byte = self.bytes[self.at];
-            self.at += 1;
-            let rest = &self.bytes[self.at..];
-            let skipped = match byte {
-                b'"' => memchr::memchr(b'"', rest).map(|quote| quote + 1),
-                b';' => memchr::memchr2(b'\n', b'\r', rest),
-                b'/' if rest.starts_with(b"*") => {
-                    memchr::memmem::find(&rest[1..], b"*/").map(|end| end + 3)
-                }
-                _ => return Some(self.at - 1),
-            };
-            self.at += skipped.unwrap_or(rest.len());
+            let candidate = self.start + self.candidates.next()?;
+            while let Some(before) = self.bytes.get(self.at..candidate) {
+                let Some(opening) = memchr3(b'"', b';', b'/', before) else {
+                    self.at = candidate + 1;
+                    return Some(candidate);
+                };
+                self.skip(self.at + opening);
+            }
         }
     }
 }

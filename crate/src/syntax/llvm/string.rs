@@ -52,8 +52,15 @@ pub(super) fn canonical_name(quoted: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn needs_quotes(name: &str) -> bool {
+    const IS_BARE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
+            byte += 1;
+        }
+        table
+    };
     name.starts_with(|c: char| c.is_ascii_digit())
-        || !name
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_'))
+        || !name.bytes().all(|byte| IS_BARE[byte as usize])
 }

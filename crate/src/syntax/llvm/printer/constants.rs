@@ -21,7 +21,11 @@ impl Printer<'_> {
         match context.constant_kind(constant) {
             ConstantKind::Integer(bit) if ty == Type::I1 => self.number(*bit == 1),
             ConstantKind::Integer(_) => {
-                self.number(context.as_signed(constant).unwrap_or_default())
+                let value = context.as_signed(constant).unwrap_or_default();
+                match i64::try_from(value) {
+                    Ok(small) => self.token(TokenKind::Literal, itoa::Buffer::new().format(small)),
+                    Err(_) => self.number(value),
+                }
             }
             ConstantKind::WideInteger(text) => self.number(context.text(*text)),
             ConstantKind::Float(bits) => self

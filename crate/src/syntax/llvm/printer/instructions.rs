@@ -148,11 +148,10 @@ impl Printer<'_> {
     fn alignment(&mut self, align: Option<Alignment>) {
         if let Some(align) = align {
             self.mark(", ");
-            self.formatted(
-                TokenKind::Keyword,
-                Identity::Spelling,
-                format_args!("align {}", align.bytes()),
-            );
+            self.marked(TokenKind::Keyword, Identity::Spelling, |out| {
+                out.push_str("align ");
+                out.push_str(itoa::Buffer::new().format(align.bytes()));
+            });
         }
     }
 

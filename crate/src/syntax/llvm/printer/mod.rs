@@ -147,10 +147,12 @@ impl<'m> Printer<'m> {
     }
 
     /// Punctuation, with any spaces around it.
+    #[inline]
     fn mark(&mut self, text: &str) {
-        if !self.for_picture {
-            return self.out.text.push_str(text);
-        }
+        if self.for_picture { self.listed_mark(text) } else { self.out.text.push_str(text) }
+    }
+
+    fn listed_mark(&mut self, text: &str) {
         for piece in text.split_inclusive(' ') {
             let sign = piece.trim_end();
             if !sign.is_empty() {
@@ -250,11 +252,11 @@ impl<'m> Printer<'m> {
 fn write_name(out: &mut String, context: &Context, sigil: &str, name: Name) {
     out.push_str(sigil);
     match name {
-        Name::Number(number) => write!(out, "{number}").expect("a string takes any text"),
-        Name::Text(symbol) if !needs_quotes(context.text(symbol)) => {
-            out.push_str(context.text(symbol))
-        }
-        Name::Text(symbol) => out.extend(["\"", context.text(symbol), "\""]),
+        Name::Number(number) => out.push_str(itoa::Buffer::new().format(number)),
+        Name::Text(symbol) => match context.text(symbol) {
+            text if needs_quotes(text) => out.extend(["\"", text, "\""]),
+            text => out.push_str(text),
+        },
         Name::None => out.push_str("\"\""),
     }
 }

@@ -12,9 +12,12 @@ use super::metadata::AttachmentList;
 use super::old::LABEL_COMMENT;
 use super::{Read, Reader};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{
-    BlockId, Detail, Entity, Function, GlobalId, InstId, Instruction, Name, Opcode, Piece, Type,
-};
+use crate::ir::{BlockId, Detail, Function, GlobalId, InstId, Instruction, Name};
+
+/// One for each line, but blank lines and comments must not reserve much more than their size.
+fn likely_statements(body: &str) -> usize {
+    memchr::memchr_iter(b'\n', body.as_bytes()).count().min(body.len() / 32)
+}
 
 impl Reader<'_> {
     pub(super) fn body(&mut self, id: GlobalId, range: Range<usize>) {
@@ -35,7 +38,7 @@ impl Reader<'_> {
         range: &Range<usize>,
         trusts_comments: bool,
     ) -> Function {
-        let mut locals = Locals::new(header.clone());
+        let mut locals = Locals::new(header.clone(), likely_statements(&self.text[range.clone()]));
         self.cursor = Cursor::new(&self.text[..range.end], range.start, self.cursor.demangled);
         self.define_parameters(&mut locals);
         let mut open_block = None;
@@ -80,6 +83,7 @@ impl Reader<'_> {
         }
         self.settle_awaited(locals);
         if locals.function.faults.is_empty() {
+            self.bind_loose_names(locals);
             self.check_repeated_entries(locals);
         }
     }
@@ -87,15 +91,16 @@ impl Reader<'_> {
     fn statement(&mut self, locals: &mut Locals) -> InstId {
         let start = self.span();
         let mut name = Name::None;
-        if self.token() == Token::Local && self.peek() == Token::Equals {
+        if self.token() == Token::Local && self.is_assigned() {
             name = self.name(Token::Local).unwrap_or_default();
             self.take();
         }
         let restart = self.cursor.clone();
-        let is_unknown = self.token() == Token::Word && !keywords::starts_instruction(self.word());
         let mut instruction = self.annotated_instruction(locals).unwrap_or_else(|error| {
             let is_cut_off = locals.function.incomplete && self.token() == Token::End;
             self.cursor = restart;
+            let is_unknown =
+                self.token() == Token::Word && !keywords::starts_instruction(self.word());
             let opaque = self.opaque(locals, name != Name::None, error.span.start);
             if is_unknown {
                 let message = format!(
@@ -141,72 +146,6 @@ impl Reader<'_> {
             return self.expected("the end of the instruction");
         }
         Ok(instruction)
-    }
-
-    /// Carries an instruction as text, with its values and blocks as real operands.
-    fn opaque(&mut self, locals: &mut Locals, has_result: bool, error_at: u32) -> Instruction {
-        let mut instruction = Instruction::new(
-            Opcode::Opaque,
-            if has_result { Type::UNKNOWN } else { Type::VOID },
-            [],
-        );
-        let (mut pieces, mut after_label) = (Vec::new(), false);
-        let first = self.span().start;
-        while self.token() != Token::End
-            && (self.span().start == first || !self.is_at_statement(error_at))
-        {
-            let (before, text) = (self.cursor.clone(), self.slice());
-            if self.span().start > self.cursor.previous_end && !pieces.is_empty() {
-                pieces.push(Piece::Text(self.context.symbol(" ")));
-            }
-            let operand = match self.token() {
-                Token::Local if after_label || self.names_block(locals) => {
-                    let block = self.block_reference(locals).ok().filter(|_| after_label);
-                    block.map(|block| instruction.blocks.push(block)).map(|()| Piece::Block)
-                }
-                Token::Local | Token::Global if self.names_value(locals) => {
-                    let value = self.value(locals, Type::UNKNOWN).ok();
-                    value.map(|value| instruction.operands.push(value)).map(|()| Piece::Operand)
-                }
-                _ => None,
-            };
-            pieces.push(operand.unwrap_or_else(|| {
-                self.cursor = before;
-                Piece::Text(self.context.symbol(self.take()))
-            }));
-            after_label = text == "label";
-        }
-        instruction.with_detail(Detail::Opaque(pieces.into()))
-    }
-
-    /// Whether a new statement starts here. Up to the error, lines still belong to the failed one.
-    fn is_at_statement(&self, error_at: u32) -> bool {
-        let starts = match self.token() {
-            Token::Label | Token::Record => true,
-            Token::Local => self.peek() == Token::Equals,
-            Token::Word => {
-                !self.is_at_type()
-                    && !matches!(self.word(), "to" | "unwind" | "catch" | "filter" | "cleanup")
-            }
-            _ => false,
-        };
-        starts && self.is_at_line_start() && self.span().start >= error_at
-    }
-
-    fn names_block(&mut self, locals: &Locals) -> bool {
-        matches!(self.peek_local(locals), Some(Entity::Block(_)))
-    }
-
-    /// Whether the name here is known as a value: it could also be a type.
-    fn names_value(&mut self, locals: &Locals) -> bool {
-        self.token() == Token::Global || self.peek_local(locals).is_some()
-    }
-
-    fn peek_local(&mut self, locals: &Locals) -> Option<Entity> {
-        let here = self.cursor.clone();
-        let name = self.name(Token::Local);
-        self.cursor = here;
-        locals.find(name.ok()?)
     }
 
     /// LLVM wants a phi entry for each edge. We keep one for each block, so this is checked here.

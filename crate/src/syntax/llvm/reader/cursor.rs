@@ -38,6 +38,10 @@ impl<'t> Cursor<'t> {
 
     pub fn advance(&mut self) {
         self.previous_end = self.span.end;
+        // Most tokens follow one space, which the lexer would take a whole round to skip.
+        if self.lexer.source().as_bytes().get(self.span.end as usize) == Some(&b' ') {
+            self.lexer.bump(1);
+        }
         self.token = self.lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
         let mut range = self.lexer.span();
         if let Some(end) = self.demangled.and_then(|names| names.get(&(range.start as u32)))
@@ -76,6 +80,12 @@ impl<'t> Reader<'t> {
         ahead.token
     }
 
+    /// Whether an `=` follows the current token.
+    pub(super) fn is_assigned(&self) -> bool {
+        let rest = self.text.as_bytes().get(self.span().end as usize..).unwrap_or_default();
+        rest.starts_with(b" =") || self.peek() == Token::Equals
+    }
+
     /// Moves on, and gives the text of the token that was current.
     pub(super) fn take(&mut self) -> &'t str {
         let text = self.slice();
@@ -97,7 +107,12 @@ impl<'t> Reader<'t> {
 
     /// Eats a comma, unless metadata attachments follow it.
     pub(super) fn eat_operand_comma(&mut self) -> bool {
-        self.token() == Token::Comma && self.peek() != Token::MetadataName && self.eat(Token::Comma)
+        let comma = self.cursor.clone();
+        let is_eaten = self.eat(Token::Comma) && self.token() != Token::MetadataName;
+        if !is_eaten {
+            self.cursor = comma;
+        }
+        is_eaten
     }
 
     pub(super) fn expect(&mut self, token: Token) -> Read<&'t str> {
@@ -151,7 +166,11 @@ impl<'t> Reader<'t> {
             return Ok(if name.is_empty() { Name::None } else { self.context.name(&name) });
         }
         if !text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Ok(self.context.name(&canonical_name(text)));
+            // Without quotes, only a demangled name can have characters that need escapes.
+            return Ok(match self.cursor.demangled {
+                Some(_) => self.context.name(&canonical_name(text)),
+                None => self.context.name(text),
+            });
         }
         let number = text.parse().ok().filter(|number| *number < 1 << 31);
         number.map(Name::Number).ok_or_else(|| Diagnostic::error(span, "expected a smaller number"))

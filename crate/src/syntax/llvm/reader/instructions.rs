@@ -1,7 +1,7 @@
 //! Every instruction but calls and debug records.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::super::keywords;
 use super::super::lexer::Token;
@@ -57,7 +57,7 @@ impl Reader<'_> {
                 );
                 instruction.ty =
                     ty.map_err(|problem| Diagnostic::error(self.span_from(start), problem))?;
-                instruction.operands = operands.into_iter().map(|(_, value)| value).collect();
+                instruction.operands = operands.iter().map(|(_, value)| *value).collect();
             }
         }
         Ok(instruction)
@@ -90,7 +90,7 @@ impl Reader<'_> {
             instruction.detail = Detail::Element(self.accessed_type()?);
         }
         let (ty, first) = self.typed_value(locals)?;
-        let mut operands: SmallVec<_> = [(ty, first)].into_iter().collect();
+        let mut operands: TypedValues = smallvec![(ty, first)];
         match instruction.opcode {
             Opcode::Binary(_) | Opcode::ICmp(_) | Opcode::FCmp(_) => {
                 self.expect(Token::Comma)?;

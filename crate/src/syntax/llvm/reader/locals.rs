@@ -19,11 +19,29 @@ pub(super) struct Locals {
     names: FxHashMap<Name, Entity>,
     /// What has been used and not yet defined, with its first use.
     awaited: IndexMap<Name, (Span, Option<BlockId>), FxBuildHasher>,
+    /// In the order of the text.
+    pub loose_names: Vec<LooseName>,
+}
+
+/// A `%name` that an opaque instruction holds as text, since it was not known as a value there.
+pub(super) struct LooseName {
+    pub name: Name,
+    pub span: Span,
+    /// Its place among the pieces of the instruction.
+    pub piece: usize,
 }
 
 impl Locals {
-    pub fn new(function: Function) -> Locals {
-        Locals { function, block: None, names: FxHashMap::default(), awaited: IndexMap::default() }
+    pub fn new(mut function: Function, likely_statements: usize) -> Locals {
+        function.reserve_instructions(likely_statements);
+        let names = FxHashMap::with_capacity_and_hasher(likely_statements, FxBuildHasher);
+        Locals {
+            function,
+            block: None,
+            names,
+            awaited: IndexMap::default(),
+            loose_names: Vec::new(),
+        }
     }
 
     pub fn find(&self, name: Name) -> Option<Entity> {

@@ -12,6 +12,7 @@ mod locals;
 mod metadata;
 mod missing;
 mod old;
+mod opaque;
 mod types;
 
 use std::ops::Range;

@@ -18,6 +18,30 @@ pub(super) struct Extent {
 
 impl Reader<'_> {
     pub(super) fn ty(&mut self) -> Read<Type> {
+        self.common_type().map_or_else(|| self.any_type(), Ok)
+    }
+
+    /// A short way to most of the types in a module.
+    fn common_type(&mut self) -> Option<Type> {
+        let ty = match self.word() {
+            "ptr" if !self.module.flavour.typed_pointers => Type::PTR,
+            "i1" => Type::I1,
+            "i8" => Type::I8,
+            "i32" => Type::I32,
+            "i64" => Type::I64,
+            _ => return None,
+        };
+        let is_whole = matches!(
+            self.text.as_bytes().get(self.span().end as usize..)?,
+            [b',', ..] | [b' ', b'%' | b'@' | b'0'..=b'9', ..]
+        );
+        (is_whole && self.depth < limits::NESTING_DEPTH).then(|| {
+            self.cursor.advance();
+            ty
+        })
+    }
+
+    fn any_type(&mut self) -> Read<Type> {
         let start = self.span();
         let mut ty = self.nested(Self::base_type)?;
         for _ in self.depth..limits::NESTING_DEPTH {
@@ -67,8 +91,11 @@ impl Reader<'_> {
 
     /// A type that values can have.
     pub(super) fn value_type(&mut self) -> Read<Type> {
+        if let Some(ty) = self.common_type() {
+            return Ok(ty);
+        }
         let start = self.span();
-        let ty = self.ty()?;
+        let ty = self.any_type()?;
         if !self.context.is_value_type(ty) {
             let message =
                 format!("expected a type that a value can have, found {}", self.spell(ty));
