@@ -54,6 +54,33 @@ fn uses_are_exact_after_every_pass() {
 }
 
 #[test]
+fn uses_are_exact_as_wide_phis_gain_and_lose_entries() {
+    fn shuffle_entries(editor: &mut Editor, context: &mut PassContext) {
+        let (phis, others): (Vec<InstId>, Vec<InstId>) =
+            editor.instructions().partition(|id| editor[*id].is_phi());
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let phi = phis[random.usize(..phis.len())];
+            editor.set_operand(phi, random.usize(..12), others[random.usize(..12)]);
+            audit(editor, context);
+        }
+    }
+    let each = |line: fn(usize) -> String| (0..12).map(line).collect::<Vec<_>>();
+    let values = each(|n| format!("%v{n} = add i32 %x, {n}\n")).concat();
+    let cases = each(|n| format!("i32 {n}, label %b{n}\n")).concat();
+    let blocks = each(|n| format!("b{n}:\nbr label %end\n")).concat();
+    let entries = each(|n| format!("[%v{n}, %b{n}]")).join(", ");
+    let text = format!(
+        "define i32 @f(i32 %x) {{\n{values}switch i32 %v0, label %b0 [\n{cases}]\n{blocks}end:\n\
+         %p = phi i32 {entries}\n%q = phi i32 {entries}\n%r = add i32 %v1, %v1\nret i32 %r\n}}"
+    );
+    let registry = with([pass("shuffle", shuffle_entries)]);
+    let pipeline = Pipeline::parse("shuffle", &registry).unwrap();
+    let result = Runner::new(module(&text), &pipeline, RunOptions::default()).unwrap().run(&mut ());
+    assert_ne!(passlens::print(&result.unwrap()), passlens::print(&module(&text)));
+}
+
+#[test]
 fn a_pipeline_does_what_its_passes_do_one_by_one() {
     let passes = ["sroa", "early-cse", "simplifycfg", "instcombine", "sccp", "gvn", "simplifycfg"];
     for (text, _) in cases() {

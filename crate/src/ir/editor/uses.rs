@@ -19,10 +19,36 @@ struct Uses {
     /// Without debug records.
     count: u32,
     users: SmallVec<[InstId; 2]>,
-    /// Weeding searches each user's operands, and a phi can have thousands.
     has_weeds: bool,
     is_unsorted: bool,
     may_have_records: bool,
+}
+
+/// A phi with more entries is worth not searching.
+const WIDE_PHI: usize = 8;
+
+impl Uses {
+    /// Drops those that no longer use `value`. A phi can have thousands of entries, so one wide phi
+    /// is not searched: it has the uses that the others do not account for.
+    fn weed(&mut self, value: Value, function: &Function) {
+        let (mut unfound, mut wide_phi) = (self.count as usize, None);
+        self.users.retain(|id| {
+            if !function.contains(*id) {
+                return false;
+            }
+            let user = &function[*id];
+            if wide_phi.is_none() && user.is_phi() && user.operands.len() > WIDE_PHI {
+                wide_phi = Some(*id);
+                return true;
+            }
+            let found = user.operands.iter().filter(|operand| **operand == value).count();
+            unfound -= if user.is_debug() { 0 } else { found };
+            found > 0
+        });
+        if let Some(phi) = wide_phi.filter(|_| unfound == 0) {
+            self.users.retain(|id| *id != phi);
+        }
+    }
 }
 
 /// The index that an editor leaves behind, which saves the next pass on that function from building one.
@@ -91,10 +117,10 @@ impl UseIndex {
             uses.users.sort_unstable();
             uses.users.dedup();
         }
-        let is_user = |id: InstId| function.contains(id) && function[id].operands.contains(&value);
         if std::mem::take(&mut uses.has_weeds) {
-            uses.users.retain(|id| is_user(*id));
+            uses.weed(value, function);
         }
+        let is_user = |id: InstId| function.contains(id) && function[id].operands.contains(&value);
         debug_assert!(uses.users.iter().all(|id| is_user(*id)), "a use went without `remove`");
         &uses.users
     }
