@@ -86,7 +86,7 @@ impl Machine<'_> {
         let event =
             Event { what: format!("a call of {}", self.pointer_text(address)), arguments: seen };
         // A call that writes nothing may be moved, merged or dropped, so its answer goes by its arguments.
-        let ends = module.call_has_attribute(call, "noreturn");
+        let ends = module.never_returns(call);
         let is_quiet = !ends
             && (!effects.overall().contains(MemoryAccess::WRITE) || self.is_quiet_elsewhere(name));
         let key = if is_quiet {
