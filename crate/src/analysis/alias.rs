@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Analyses, Analysis, Subject};
 use crate::eval::address;
 use crate::ir::{
-    CastOp, Changes, ConstantKind, Effects, Flags, Function, Global, GlobalId, InstId, Instruction,
+    CastOp, Changes, ConstantKind, Effects, Function, Global, GlobalId, InstId, Instruction,
     Intrinsic, MemoryAccess, Module, Opcode, Value, VariableKind,
 };
 
@@ -299,6 +299,8 @@ fn object(module: &Module, function: &Function, base: Base) -> Option<Object> {
             let is_storage = matches!(module.global(id)?, Global::Variable(own) if matches!(own.kind, VariableKind::Global | VariableKind::Constant));
             return is_storage.then_some(Object::Global);
         }
+        // Once a coroutine has returned to its caller, `noalias` binds that no longer.
+        Base::Value(Value::Argument(_)) if function.is_coroutine => false,
         Base::Value(Value::Argument(index)) => ["noalias", "byval"].iter().any(|key| {
             context.has_attribute(function.parameters()[index as usize].attributes, key)
         }),
@@ -329,7 +331,7 @@ fn slot_behind(function: &Function, pointer: Value) -> Option<(InstId, usize)> {
 pub(crate) fn may_capture(module: &Module, user: &Instruction, index: usize) -> bool {
     let context = module.context();
     match user.opcode {
-        _ if user.flags.contains(Flags::VOLATILE) => true,
+        _ if module.is_volatile(user) => true,
         Opcode::Load | Opcode::Debug => false,
         Opcode::Store => index == 0,
         Opcode::GetElementPtr | Opcode::Cast(CastOp::BitCast) => !context.is_pointer(user.ty),

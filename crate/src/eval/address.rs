@@ -82,7 +82,7 @@ pub fn load(module: &Module, ty: Type, pointer: Constant) -> Option<Constant> {
     let variable =
         module.variable(id).filter(|variable| variable.kind == VariableKind::Constant)?;
     let header = &variable.header;
-    if header.linkage.is_replaceable()
+    if module.is_interposable(header)
         || module.context().has_attribute(header.qualifiers, "externally_initialized")
     {
         return None;

@@ -34,6 +34,7 @@ pub fn with_operands(
     match (opcode, operands) {
         _ if module.is_spirv() && !is_foldable_spirv(module, instruction, operands) => None,
         (Opcode::Opaque, _) => spirv_operation(context, instruction, operands),
+        _ if !context.has_constants(ty) => None,
         (Opcode::Binary(operation), [_, divisor])
             if operation.is_integer_division() && is_poison(divisor) =>
         {
@@ -76,14 +77,19 @@ pub fn with_operands(
         (Opcode::GetElementPtr, [base, indices @ ..]) => {
             let is_same = context.constant_type(*base) == ty
                 && indices.iter().all(|index| context.is_zero(*index));
-            if is_same { Some(*base) } else { expression(context, instruction, operands) }
+            // LLVM has no constant that steps over a scalable type, nor a scalable vector of addresses.
+            let is_fixed = module.allocation_size(instruction.element_type()?).is_some()
+                && !matches!(context.vector_shape(ty), Some((_, true)));
+            match is_same {
+                true => Some(*base),
+                false if is_fixed => expression(context, instruction, operands),
+                false => None,
+            }
         }
         (Opcode::Select, &[condition, if_true, if_false]) => {
             context.as_integer(condition).map(|bit| if bit == 1 { if_true } else { if_false })
         }
-        (Opcode::Freeze, &[value]) if context.is_undef_or_poison(value) => {
-            context.primitive_bits(ty).map(|_| context.zero(ty))
-        }
+
         (Opcode::Freeze, &[value]) => is_well_defined(context, value).then_some(value),
         (Opcode::ExtractValue, &[whole]) => instruction
             .indices()
@@ -114,6 +120,14 @@ pub fn with_operands(
         (Opcode::Call, [_, arguments @ ..]) => call(module, instruction, arguments),
         _ => None,
     }
+}
+
+/// A value that a `freeze` of undef or poison may be given. It could have any other while it
+/// stands, so only a caller that replaces the instruction may use this.
+pub fn chosen_for_freeze(context: &Context, operand: Constant) -> Option<Constant> {
+    let ty = context.constant_type(operand);
+    (context.is_undef_or_poison(operand) && context.primitive_bits(ty).is_some())
+        .then(|| context.zero(ty))
 }
 
 /// The result of a binary operation without flags.
@@ -372,7 +386,7 @@ fn is_inside(module: &Module, (id, offset): (crate::ir::GlobalId, i64)) -> bool 
 /// Whether the linker cannot merge the global with another.
 fn has_own_address(module: &Module, place: (crate::ir::GlobalId, i64)) -> bool {
     let is_distinct = |header: &crate::ir::Header| {
-        !header.linkage.is_replaceable()
+        !module.is_interposable(header)
             && !module.context().has_attribute(header.qualifiers, "unnamed_addr")
     };
     is_inside(module, place)

@@ -347,7 +347,9 @@ impl<'a> Machine<'a> {
         };
         let size = module.allocation_size(ty).map_or_else(|| size_of(module, ty), Ok)?;
         let size = size.saturating_mul(count.try_into().unwrap_or(u64::MAX));
-        let align = align.or(module.alignment(ty)).map_or(1, |align| align.bytes());
+        // Without an `align`, LLVM takes the layout's preferred one, which can be above the ABI's.
+        let preferred = || module.alignment(ty).map_or(1, |align| align.bytes()).max(16);
+        let align = align.map_or_else(preferred, |align| align.bytes());
         Ok(Datum::of(self.allocate_local(size, align)?.into()))
     }
 

@@ -31,6 +31,9 @@ impl Machine<'_> {
             None if is_input => String::new(),
             _ => return undefined("a call through a pointer to no function"),
         };
+        if self.options.stub_calls && program.module.is_volatile(&step.operation.instruction) {
+            self.note_volatile_call(&name, types, arguments)?;
+        }
         let known = match name.strip_prefix("llvm.") {
             Some(rest) => self.intrinsic(step, rest, arguments)?,
             None => self.library_call(step, &name, arguments)?,
@@ -56,6 +59,29 @@ impl Machine<'_> {
             let what =
                 format!("a volatile {} at {}", access.opcode.name(), self.pointer_text(address));
             self.record(Event { what, arguments: seen.into_iter().collect() })?;
+        }
+        Ok(())
+    }
+
+    /// A volatile copy or fill is an event if it touches memory that others can see.
+    fn note_volatile_call(
+        &mut self,
+        name: &str,
+        types: &[Type],
+        arguments: &[Datum],
+    ) -> Running<()> {
+        let program = self.program;
+        let operation = name.split('.').nth(1).unwrap_or(name);
+        for (index, (ty, argument)) in types.iter().zip(arguments).enumerate() {
+            if !program.module.context().is_pointer(*ty) {
+                continue;
+            }
+            let address = self.defined(argument, "the address")? as u64;
+            if !program.is_private(address) {
+                let place = self.pointer_text(address);
+                let what = format!("a volatile {operation} with {place} as argument {index}");
+                self.record(Event { what, arguments: Vec::new() })?;
+            }
         }
         Ok(())
     }

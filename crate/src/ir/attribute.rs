@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::context::Interner;
 use super::effects::Promises;
+use super::intrinsic_table::Listing;
 use super::{Constant, Context, Symbol, Type};
 
 /// An interned list of attributes, in the order they were written.
@@ -46,13 +47,20 @@ pub(super) struct AttributeTable {
     lists: Interner<Vec<Attribute>>,
     groups: RefCell<BTreeMap<u32, Attributes>>,
     pub(super) promises: RefCell<FxHashMap<Attributes, Promises>>,
+    /// By the name of an intrinsic.
+    pub(super) listings: RefCell<FxHashMap<Symbol, Listing>>,
 }
 
 impl Default for AttributeTable {
     fn default() -> Self {
         let lists = Interner::default();
         lists.insert(Vec::new());
-        AttributeTable { lists, groups: RefCell::default(), promises: RefCell::default() }
+        AttributeTable {
+            lists,
+            groups: RefCell::default(),
+            promises: RefCell::default(),
+            listings: RefCell::default(),
+        }
     }
 }
 

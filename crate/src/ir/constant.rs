@@ -181,6 +181,11 @@ impl Context {
         }
     }
 
+    /// Whether a constant may stand for any value of the type. LLVM's intrinsics take no constant tile.
+    pub fn has_constants(&self, ty: Type) -> bool {
+        !matches!(self.type_kind(ty), TypeKind::Other(name) if self.text(*name) == "x86_amx")
+    }
+
     /// Whether all bits are zero.
     pub fn is_zero(&self, constant: Constant) -> bool {
         use ConstantKind::*;

@@ -11,8 +11,7 @@ use super::{Alignment, Module, Type, TypeKind};
 /// A parsed `target datalayout`. [`Module`] answers the questions about types.
 #[derive(Clone, Debug)]
 pub struct DataLayout {
-    /// False where the text has no layout, and that of the usual 64-bit machines is assumed.
-    pub(crate) is_stated: bool,
+    pub(crate) source: LayoutSource,
     pub(crate) big_endian: bool,
     pub(crate) alloca_space: u32,
     pub(crate) program_space: u32,
@@ -24,6 +23,15 @@ pub struct DataLayout {
     alignments: BTreeMap<(char, u32), u64>,
     aggregate_alignment: u64,
     structs: RefCell<FxHashMap<Type, Option<Rc<StructLayout>>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LayoutSource {
+    Stated,
+    /// From the triple, or LLVM's default. Another tool may complete the text in another way.
+    Implied,
+    /// The triple names a machine that we do not know, so no type has a size.
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,18 +48,11 @@ struct StructLayout {
     offsets: Vec<u64>,
 }
 
+/// The defaults of LLVM's language reference, which a stated layout amends.
 impl Default for DataLayout {
     fn default() -> DataLayout {
-        let usual = DataLayout::parse("i64:64-i128:128");
-        DataLayout { is_stated: false, ..usual }
-    }
-}
-
-impl DataLayout {
-    /// The defaults of LLVM's language reference, which a stated layout amends.
-    fn base() -> DataLayout {
         DataLayout {
-            is_stated: true,
+            source: LayoutSource::Implied,
             big_endian: false,
             alloca_space: 0,
             program_space: 0,
@@ -66,9 +67,20 @@ impl DataLayout {
             structs: RefCell::default(),
         }
     }
+}
+
+impl DataLayout {
+    /// What `opt` gives a module that has this triple and no layout.
+    pub(crate) fn of_triple(triple: &str) -> DataLayout {
+        match super::triple::layout(triple) {
+            Some(text) => DataLayout { source: LayoutSource::Implied, ..DataLayout::parse(&text) },
+            None => DataLayout { source: LayoutSource::Unknown, ..DataLayout::default() },
+        }
+    }
+
     /// Entries that we do not know are skipped, since they cannot change a size.
     pub(crate) fn parse(text: &str) -> DataLayout {
-        let mut layout = DataLayout::base();
+        let mut layout = DataLayout { source: LayoutSource::Stated, ..DataLayout::default() };
         for entry in text.split('-') {
             let (kind, rest) = entry
                 .split_at(entry.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(entry.len()));
@@ -76,7 +88,7 @@ impl DataLayout {
                 rest.split(':').map(|number| number.parse().unwrap_or(0)).collect();
             let bytes = |bits: u32| u64::from(bits / 8).next_power_of_two();
             match (kind, numbers.as_slice()) {
-                ("E", _) => layout.big_endian = true,
+                ("E" | "e", _) => layout.big_endian = kind == "E",
                 ("A", [space]) => layout.alloca_space = *space,
                 ("P", [space]) => layout.program_space = *space,
                 ("G", [space]) => layout.global_space = *space,
@@ -136,6 +148,7 @@ impl Module {
     /// The bits that a value has.
     pub fn bit_size(&self, ty: Type) -> Option<u64> {
         match self.context.resolved(ty) {
+            _ if self.data_layout().source == LayoutSource::Unknown => None,
             // Each lane of a SPIR-V vector has an address of its own.
             TypeKind::Integer(1) if self.is_spirv() => Some(8),
             TypeKind::Integer(bits) => Some(u64::from(*bits)),
@@ -177,6 +190,7 @@ impl Module {
             Some(listed.copied().unwrap_or(bits.div_ceil(8).next_power_of_two()))
         };
         Alignment::new(match self.context.resolved(ty) {
+            _ if layout.source == LayoutSource::Unknown => return None,
             TypeKind::Integer(bits) => layout.integer_alignment(*bits),
             TypeKind::Float(_) => listed_or_natural('f')?,
             TypeKind::Vector { .. } => listed_or_natural('v')?,

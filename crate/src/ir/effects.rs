@@ -1,7 +1,8 @@
 //! The one table of what instructions can do beside computing a result.
 
+use super::intrinsic_table::Listing;
 use super::{
-    AttributeValue, Attributes, BinaryOp, Context, Flags, Instruction, Intrinsic, Module, Opcode,
+    AttributeValue, Attributes, BinaryOp, Context, Flags, Instruction, Module, Name, Opcode,
     Ordering, Value,
 };
 
@@ -79,6 +80,15 @@ impl MemoryEffects {
         }
     }
 
+    /// What may be done when either may.
+    pub fn union(self, more: MemoryEffects) -> MemoryEffects {
+        MemoryEffects {
+            arguments: self.arguments | more.arguments,
+            inaccessible: self.inaccessible | more.inaccessible,
+            other: self.other | more.other,
+        }
+    }
+
     /// Reads the inside of `memory(read, argmem: readwrite)`.
     fn parse(text: &str) -> MemoryEffects {
         let mut effects = MemoryEffects::NONE;
@@ -122,7 +132,7 @@ impl Module {
             | GetElementPtr | ExtractElement | InsertElement | ShuffleVector | ExtractValue
             | InsertValue | Debug => Effects::empty(),
             Alloca => Effects::MAY_TRAP,
-            Store if instruction.flags.contains(Flags::VOLATILE) => {
+            Store | CmpXchg | AtomicRmw if instruction.flags.contains(Flags::VOLATILE) => {
                 everything_in_memory | Effects::MAY_NOT_RETURN
             }
             Load | Store if is_ordered(instruction) => everything_in_memory,
@@ -155,10 +165,10 @@ impl Module {
 
     /// Whether the call or its callee has the function attribute `key`.
     pub fn call_has_attribute(&self, call: &Instruction, key: &str) -> bool {
-        let own = call.call_site().map(|site| site.attributes);
-        let inherited = self.callee(call).map(|callee| callee.attributes);
-        own.into_iter()
-            .chain(inherited)
+        let at_site = call.call_site().map(|site| site.attributes);
+        at_site
+            .into_iter()
+            .chain(self.callee_attributes(call))
             .any(|attributes| self.context.has_attribute(attributes, key))
     }
 
@@ -166,7 +176,21 @@ impl Module {
     pub(crate) fn never_returns(&self, call: &Instruction) -> bool {
         let says = |attributes| promises(self.context(), attributes).noreturn;
         call.call_site().is_some_and(|site| says(site.attributes))
-            || self.callee(call).is_some_and(|callee| says(callee.attributes))
+            || self.callee_attributes(call).is_some_and(says)
+    }
+
+    /// Whether this is a volatile access, or a call of a memory intrinsic that makes one.
+    pub fn is_volatile(&self, instruction: &Instruction) -> bool {
+        let flag = self.listing(instruction).and_then(|listing| listing.volatile_flag);
+        let is_false =
+            |value: &Value| value.as_constant().is_some_and(|bit| self.context.is_zero(bit));
+        let arguments = instruction.arguments();
+        instruction.flags.contains(Flags::VOLATILE)
+            || flag.is_some_and(|index| match arguments.len() {
+                // Up to LLVM 6, the alignment of a copy or a fill came before its flag.
+                5 if index == 3 => !is_false(&arguments[4]),
+                _ => !arguments.get(index).is_some_and(is_false),
+            })
     }
 
     /// The attribute `key` of an argument, from the call or from its callee.
@@ -176,10 +200,23 @@ impl Module {
         index: usize,
         key: &str,
     ) -> Option<AttributeValue> {
-        let own = self.context.attribute(*call.call_site()?.arguments.get(index)?, key);
-        own.or_else(|| {
-            self.context.attribute(self.callee(call)?.parameters.get(index)?.attributes, key)
+        let at_site = self.context.attribute(*call.call_site()?.arguments.get(index)?, key);
+        at_site.or_else(|| {
+            let parameter = self.callee(call)?.parameters.get(index)?;
+            // LLVM drops what the declaration of an intrinsic promises. `immarg` only restricts us.
+            let declared = self.context.attribute(parameter.attributes, key);
+            declared.filter(|_| key == "immarg" || self.listing(call).is_none())
         })
+    }
+
+    fn listing(&self, call: &Instruction) -> Option<Listing> {
+        let Name::Text(name) = self.context.first_name(self.callee_id(call)?) else { return None };
+        self.context.intrinsic_listing(name)
+    }
+
+    fn callee_attributes(&self, call: &Instruction) -> Option<Attributes> {
+        let listed = self.listing(call).map(|listing| listing.attributes);
+        listed.or_else(|| Some(self.callee(call)?.attributes))
     }
 
     fn call_effects(&self, call: &Instruction) -> Effects {
@@ -195,19 +232,24 @@ impl Module {
     fn call_promises(&self, call: &Instruction) -> Promises {
         let context = self.context();
         let site = call.call_site();
-        let mut own = promises(context, site.map(|site| site.attributes).unwrap_or_default());
+        let mut found = promises(context, site.map(|site| site.attributes).unwrap_or_default());
         let declared = self.callee(call).map(|callee| callee.attributes);
-        let inherited = match self.intrinsic(call) {
-            Some(intrinsic) => intrinsic_promises(context, intrinsic, declared.unwrap_or_default()),
+        let listing = self.listing(call);
+        let inherited = match listing {
+            Some(listing) => intrinsic_promises(context, listing, declared.unwrap_or_default()),
             None => declared.map(|attributes| promises(context, attributes)),
         };
         match inherited {
             Some(inherited) => {
-                own.memory = own.memory.intersection(inherited.memory);
-                own.ruled_out |= inherited.ruled_out;
-                own.convergent |= inherited.convergent;
+                found.memory = found.memory.intersection(inherited.memory);
+                found.ruled_out |= inherited.ruled_out;
+                found.convergent |= inherited.convergent;
             }
-            None => own.convergent |= self.callee_id(call).is_some(),
+            None => found.convergent |= self.callee_id(call).is_some(),
+        }
+        if listing.is_some() && self.is_volatile(call) {
+            found.memory = MemoryEffects::ANY;
+            found.ruled_out &= Effects::MAY_UNWIND;
         }
         let passes_memory = |attributes: &Attributes| {
             context
@@ -216,16 +258,16 @@ impl Module {
                 .any(|attribute| matches!(attribute.value, AttributeValue::Type(_)))
         };
         // A `byval` argument is copied, whatever the callee does.
-        if own.memory.arguments.is_empty()
+        if found.memory.arguments.is_empty()
             && site.is_some_and(|site| site.arguments.iter().any(passes_memory))
         {
-            own.memory.arguments = MemoryAccess::READ;
+            found.memory.arguments = MemoryAccess::READ;
         }
         // A bundle can do anything, and so can assembly with side effects, whatever the attributes say.
         if site.is_some_and(|site| !site.bundles.is_empty()) || self.is_volatile_assembly(call) {
-            own.memory = MemoryEffects::ANY;
+            found.memory = MemoryEffects::ANY;
         }
-        own
+        found
     }
 
     fn is_volatile_assembly(&self, call: &Instruction) -> bool {
@@ -257,28 +299,23 @@ fn is_ordered(access: &Instruction) -> bool {
         || access.access().ordering.is_some_and(|ordering| ordering != Ordering::Unordered)
 }
 
-/// LLVM knows an intrinsic's attributes whether or not the text has them. `None` if we do not.
+/// `None` if nothing is known of the intrinsic.
 fn intrinsic_promises(
     context: &Context,
-    intrinsic: Intrinsic,
+    listing: Listing,
     declared: Attributes,
 ) -> Option<Promises> {
-    use Intrinsic::*;
-    let returns = Effects::MAY_NOT_RETURN | Effects::MAY_UNWIND;
-    let (memory, ruled_out) = match intrinsic {
-        _ if intrinsic.is_pure() => (MemoryEffects::NONE, returns | Effects::MAY_TRAP),
-        LifetimeStart | LifetimeEnd | Memcpy | Memmove | Memset => {
-            (MemoryEffects { arguments: MemoryAccess::all(), ..MemoryEffects::NONE }, returns)
-        }
-        Assume | NoAliasScopeDeclaration => {
-            (MemoryEffects { inaccessible: MemoryAccess::all(), ..MemoryEffects::NONE }, returns)
-        }
-        StackSave | StackRestore | VaStart | VaEnd | VaCopy => (MemoryEffects::ANY, returns),
-        Trap => (MemoryEffects::ANY, Effects::MAY_UNWIND),
-        _ if declared == Attributes::NONE => return None,
-        _ => return Some(promises(context, declared)),
-    };
-    Some(Promises { memory, ruled_out, convergent: false, noreturn: false })
+    let listed = promises(context, listing.attributes);
+    if listing.is_exact {
+        return Some(listed);
+    }
+    let stated = promises(context, declared);
+    (declared != Attributes::NONE).then(|| Promises {
+        memory: listed.memory.union(stated.memory),
+        ruled_out: listed.ruled_out & stated.ruled_out,
+        convergent: listed.convergent || stated.convergent,
+        noreturn: false,
+    })
 }
 
 fn promises(context: &Context, attributes: Attributes) -> Promises {

@@ -150,6 +150,8 @@ pub struct Function {
     pub(crate) faults: Vec<Fault>,
     pub(crate) incomplete: bool,
     pub(crate) is_graph: bool,
+    /// It can be suspended: meanwhile any code may run, free its frame, or move it to another thread.
+    pub(crate) is_coroutine: bool,
     /// Whether a pass has touched it, so that its numbers may no longer be in order.
     pub(crate) edited: bool,
     pub(crate) next_number: u32,
@@ -193,6 +195,7 @@ impl Function {
             faults: Vec::new(),
             incomplete: false,
             is_graph: false,
+            is_coroutine: false,
             edited: false,
             next_number: 0,
             revision: Revision::default(),

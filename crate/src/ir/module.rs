@@ -54,16 +54,6 @@ impl Linkage {
         matches!(self, Linkage::Private | Linkage::Internal)
     }
 
-    /// The linker may put a different definition in its place.
-    pub fn is_replaceable(self) -> bool {
-        matches!(self, Linkage::Linkonce | Linkage::Weak | Linkage::Common | Linkage::ExternWeak)
-    }
-
-    /// This very definition runs, not an equivalent one that was optimised differently.
-    pub fn is_exact(self) -> bool {
-        self.is_local() || self == Linkage::External
-    }
-
     /// It may be dropped when nothing in this module uses it.
     pub fn is_discardable(self) -> bool {
         use Linkage::*;

@@ -3,22 +3,13 @@
 //!
 //! Calls within the SCC are assumed to add nothing, which holds by induction on the depth of the calls.
 
+use super::utils::attributes;
 use crate::analysis::{self, Base, Cfg, Location};
 use crate::ir::{
     Attribute, CastOp, Editor, Effects, Flags, Function, GlobalId, Instruction, MemoryAccess,
     MemoryEffects, Module, ModuleEditor, Opcode, Value,
 };
 use crate::manager::PassContext;
-
-const OLD_MEMORY_KEYS: &[&str] = &[
-    "memory",
-    "readnone",
-    "readonly",
-    "writeonly",
-    "argmemonly",
-    "inaccessiblememonly",
-    "inaccessiblemem_or_argmemonly",
-];
 
 struct Findings {
     memory: MemoryEffects,
@@ -64,11 +55,11 @@ pub(super) fn run(module: &mut ModuleEditor, members: &[GlobalId], context: &mut
 }
 
 fn obstacle(module: &Module, function: &Function) -> Option<&'static str> {
-    if !function.header().linkage.is_exact() {
+    if !module.is_exact(function) {
         return Some("the linker may choose another definition");
     }
-    let has = |key: &&str| module.context().has_attribute(function.attributes(), key);
-    ["naked", "presplitcoroutine"].iter().any(has).then_some("its body is not all that it does")
+    (function.is_coroutine || module.context().has_attribute(function.attributes(), "naked"))
+        .then_some("its body is not all that it does")
 }
 
 impl Findings {
@@ -99,10 +90,10 @@ impl Findings {
         let access = MemoryAccess::from_bits_truncate(effects.bits());
         if instruction.opcode.is_call() {
             let cannot_call_back = |key: &&str| module.call_has_attribute(instruction, key);
-            let is_leaf =
-                module.intrinsic(instruction).is_some_and(|own| own != crate::ir::Intrinsic::Other);
+            // `llvm.trap` is not marked `nocallback`, but runs no code.
+            let is_trap = module.intrinsic(instruction) == Some(crate::ir::Intrinsic::Trap);
             self.calls_unknown |=
-                !is_leaf && !["norecurse", "nocallback"].iter().any(cannot_call_back);
+                !is_trap && !["norecurse", "nocallback"].iter().any(cannot_call_back);
             let allowed = module.call_memory_effects(instruction);
             self.memory.inaccessible |= allowed.inaccessible;
             self.memory.other |= allowed.other;
@@ -176,7 +167,7 @@ fn annotate(editor: &mut Editor, findings: &Findings) {
     if editor.parameters().iter().any(|parameter| is_written_anyway(parameter.attributes)) {
         memory.arguments = MemoryAccess::all();
     }
-    let (spelling, spelled) = spell_memory(module, memory.intersection(declared));
+    let (spelling, spelled) = attributes::spell_memory(module, memory.intersection(declared));
     let is_better = spelled != declared && spelled.intersection(declared) == spelled;
     added.extend(spelling.into_iter().filter(|_| is_better));
     if added.is_empty() {
@@ -189,43 +180,9 @@ fn annotate(editor: &mut Editor, findings: &Findings) {
         added.iter().map(|spelling| context.spelled_attribute(spelling)).collect();
     editor.set_attributes(context.edited_attributes(
         editor.attributes(),
-        if is_better { OLD_MEMORY_KEYS } else { &[] },
+        if is_better { attributes::MEMORY_KEYS } else { &[] },
         &added,
     ));
-}
-
-/// The attributes that come nearest to `memory` in the module's flavour, and what they say.
-fn spell_memory(module: &Module, memory: MemoryEffects) -> (Vec<String>, MemoryEffects) {
-    let word =
-        |access: MemoryAccess| ["none", "read", "write", "readwrite"][usize::from(access.bits())];
-    if !module.flavour().old_memory_attributes {
-        let special = [("argmem", memory.arguments), ("inaccessiblemem", memory.inaccessible)];
-        let special = special
-            .into_iter()
-            .filter(|(_, access)| *access != memory.other)
-            .map(|(place, access)| format!("{place}: {}", word(access)));
-        let default = (!memory.other.is_empty() || memory == MemoryEffects::NONE)
-            .then(|| word(memory.other).to_owned());
-        return (
-            vec![format!(
-                "memory({})",
-                default.into_iter().chain(special).collect::<Vec<_>>().join(", ")
-            )],
-            memory,
-        );
-    }
-    let overall = memory.overall();
-    let mut words: Vec<String> = ["readnone", "readonly", "writeonly"]
-        .get(usize::from(overall.bits()))
-        .map(|word| word.to_string())
-        .into_iter()
-        .collect();
-    let only_arguments = MemoryEffects { arguments: overall, ..MemoryEffects::NONE };
-    if memory != only_arguments || overall.is_empty() {
-        return (words, MemoryEffects::everywhere(overall));
-    }
-    words.push("argmemonly".into());
-    (words, only_arguments)
 }
 
 fn annotate_parameters(editor: &mut Editor) {

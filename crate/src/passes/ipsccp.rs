@@ -2,14 +2,17 @@
 //! caller is known, and out of the results of functions that cannot be replaced.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::utils::cfg;
 use super::utils::propagate::{self, Fact, Solution};
+use super::utils::{attributes, cfg};
 use crate::analysis::{CallGraph, Cfg, Subject};
-use crate::ir::{Editor, Function, Global, GlobalId, Instruction, Module, ModuleEditor, Opcode};
+use crate::ir::{
+    Detail, Editor, Function, Global, GlobalId, Instruction, Module, ModuleEditor, Opcode, Value,
+};
 use crate::manager::PassContext;
 
 struct Summary {
@@ -22,6 +25,9 @@ struct Summary {
 }
 
 type Summaries = IndexMap<GlobalId, Summary, FxBuildHasher>;
+
+/// By function, the indices of its pointer parameters that constants have replaced.
+type Bypassed = IndexMap<GlobalId, Vec<usize>, FxBuildHasher>;
 
 pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
     let graph = context.get_for::<CallGraph>(Subject::of_module(module));
@@ -48,14 +54,80 @@ pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
         }
         pending.extend(affected.into_iter().filter(|id| queued.insert(*id)));
     }
-    for (id, solution) in
-        summaries.into_iter().filter_map(|(id, summary)| Some((id, summary.solution?)))
-    {
+    let mut bypassed = Bypassed::default();
+    for (id, summary) in summaries {
+        let Some(solution) = summary.solution else { continue };
         module.edit_function(id, |editor| {
+            let replaced = replaced_pointers(editor, &solution);
             solution.apply(editor);
             cfg::remove_unreachable(editor, &Cfg::new(editor));
+            if !replaced.is_empty() {
+                bypassed.insert(id, replaced);
+            }
         });
     }
+    let callers = bypassed.keys().flat_map(|id| graph.callers(*id).chain([*id]));
+    for id in callers.collect::<IndexSet<GlobalId, FxBuildHasher>>() {
+        module.edit_function(id, |editor| withdraw_promises(editor, &bypassed));
+    }
+}
+
+/// The parameters that give way to a constant through which the function can reach memory.
+fn replaced_pointers(editor: &Editor, solution: &Solution) -> Vec<usize> {
+    let context = editor.context();
+    let is_replaced = |index: &usize| {
+        let argument = Value::Argument(*index as u32);
+        context.is_pointer(context.scalar_type(editor.ty(argument)))
+            && editor.is_used(argument)
+            && matches!(solution.fact(argument), Fact::Constant(_))
+    };
+    (0..editor.parameters().len()).filter(is_replaced).collect()
+}
+
+/// What a function did through a parameter it now does directly, so its attributes and those of its
+/// calls must allow for that.
+fn withdraw_promises(editor: &mut Editor, bypassed: &Bypassed) {
+    let (module, context) = (editor.module(), editor.context());
+    let of_parameter = |list| context.edited_attributes(list, &["noalias", "initializes"], &[]);
+    if let Some(indices) = bypassed.get(&editor.id()) {
+        let widened = attributes::beyond_arguments(module, editor.attributes());
+        if widened != editor.attributes() {
+            editor.remark_on_function(|_| {
+                "it no longer reaches memory through its arguments alone".into()
+            });
+            editor.set_attributes(widened);
+        }
+        for &index in indices {
+            let weakened = of_parameter(editor.parameters()[index].attributes);
+            editor.set_parameter_attributes(index, weakened);
+        }
+    }
+    for id in editor.instructions().collect::<Vec<_>>() {
+        let callee = module.callee_id(&editor[id]);
+        let Some(indices) = callee.and_then(|callee| bypassed.get(&callee)) else { continue };
+        let Some(mut site) = editor[id].call_site().cloned() else { continue };
+        site.attributes = attributes::beyond_arguments(module, site.attributes);
+        for &index in indices {
+            site.arguments[index] = of_parameter(site.arguments[index]);
+        }
+        if editor[id].call_site() != Some(&site) {
+            editor.remark(id, |_| "the callee no longer goes through this call's pointers".into());
+            editor.modify(id, |call| call.detail = Detail::Call(Rc::new(site)));
+        }
+    }
+}
+
+/// What another function may take for the value. A coroutine can go on in another thread, where a
+/// thread-local variable has another address.
+fn portable(module: &Module, fact: Fact) -> Fact {
+    let Fact::Constant(constant) = fact else { return fact };
+    let (context, mut is_thread_local) = (module.context(), false);
+    context.visit_globals(constant, &mut |id| {
+        is_thread_local |= module.global(id).is_some_and(|global| {
+            context.has_attribute(global.header().qualifiers, "thread_local")
+        });
+    });
+    if is_thread_local { Fact::Varies } else { fact }
 }
 
 fn first_summary(module: &Module, function: &Function, is_exposed: bool) -> Summary {
@@ -76,7 +148,9 @@ fn first_summary(module: &Module, function: &Function, is_exposed: bool) -> Summ
             .iter()
             .map(|parameter| argument(parameter.attributes))
             .collect(),
-        result: (function.header().linkage.is_exact() && !is_naked).then_some(Fact::Unseen),
+        // Splitting gives a coroutine returns that it does not have yet.
+        result: (module.is_exact(function) && !is_naked && !function.is_coroutine)
+            .then_some(Fact::Unseen),
         is_reached,
         solution: None,
     }
@@ -97,7 +171,7 @@ fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
         .map(|id| &editor[id])
     {
         if let (Opcode::Ret, [value]) = (instruction.opcode, &instruction.operands[..]) {
-            result = result.meet(solution.fact(*value), context);
+            result = result.meet(portable(module, solution.fact(*value)), context);
         }
         let Some((id, summary)) =
             callee(instruction).and_then(|id| Some((id, summaries.get_mut(&id)?)))
@@ -106,7 +180,7 @@ fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
         };
         let mut learned = !std::mem::replace(&mut summary.is_reached, true);
         for (known, argument) in summary.arguments.iter_mut().zip(instruction.arguments()) {
-            let new = known.meet(solution.fact(*argument), context);
+            let new = known.meet(portable(module, solution.fact(*argument)), context);
             learned |= std::mem::replace(known, new) != new;
         }
         affected.extend(learned.then_some(id));

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::utils::pattern::Patterns;
 use super::utils::{cfg, clone, implied, phis, simplify};
 use crate::analysis::Cfg;
+use crate::eval::fold;
 use crate::ir::{BinaryOp, BlockId, Editor, Instruction, Opcode, Value};
 use crate::manager::{FunctionPass, PassContext};
 
@@ -131,6 +132,11 @@ impl Edge<'_, '_> {
         if depth == 0 {
             return None;
         }
+        // What else we know of a value holds unless it is poison, and then its freeze can be anything.
+        if own.opcode == Opcode::Freeze {
+            let operand = self.on_entry(own.operands[0])?.as_constant()?;
+            return fold::is_well_defined(editor.context(), operand).then_some(operand.into());
+        }
         if let Some((operation, sides)) = editor.logical(value) {
             let [a, b] = sides.map(|side| self.constant(side, depth - 1));
             let decisive = Some(editor.context().boolean(operation == BinaryOp::Or).into());
@@ -143,7 +149,6 @@ impl Edge<'_, '_> {
                 | Opcode::ICmp(_)
                 | Opcode::FCmp(_)
                 | Opcode::Select
-                | Opcode::Freeze
         ) {
             return None;
         }

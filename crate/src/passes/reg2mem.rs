@@ -8,6 +8,11 @@ use crate::ir::{BlockId, Editor, InstId, Instruction, Opcode, Place, Value};
 use crate::manager::PassContext;
 
 pub(super) fn run(editor: &mut Editor, _: &mut PassContext) {
+    if editor.is_coroutine {
+        return editor.decline(editor.entry(), |_| {
+            "a coroutine's values stay: once it is suspended, its frame may be gone".into()
+        });
+    }
     let leaves_block = |id: &InstId| {
         let is_elsewhere =
             |user: InstId| editor[user].is_phi() || editor.block_of(user) != editor.block_of(*id);

@@ -12,7 +12,7 @@ use super::utils::induction::SimpleLoop;
 use super::utils::{bits, cfg, debug, motion};
 use super::{lcssa, loop_simplify};
 use crate::analysis::{Cfg, Loop, Loops};
-use crate::ir::{BlockId, Editor, InstId, Instruction, Opcode, Place, Type, Value};
+use crate::ir::{BlockId, Editor, Effects, InstId, Instruction, Opcode, Place, Type, Value};
 use crate::limits;
 use crate::manager::{FunctionPass, PassContext};
 
@@ -109,7 +109,10 @@ fn invariant_condition(editor: &Editor, own: &SimpleLoop, block: BlockId) -> Opt
 fn early_exit(editor: &Editor, own: &SimpleLoop) -> Option<(BlockId, BlockId)> {
     let mut block = own.header;
     loop {
-        let is_harmless = |id: InstId| editor.effects(id).is_removable();
+        // The threads that leave at once would no longer take part in a convergent operation.
+        let is_harmless = |id: InstId| {
+            editor.effects(id).is_removable() && !editor.effects(id).contains(Effects::CONVERGENT)
+        };
         if !cfg::body(editor, block).all(is_harmless) {
             return None;
         }

@@ -6,7 +6,8 @@
 use super::utils::{cfg, memory, motion, phis, simplify};
 use crate::analysis::{AliasAnalysis, Location};
 use crate::ir::{
-    AttributeValue, BinaryOp, BlockId, Editor, Flags, InstId, Instruction, Opcode, Place, Value,
+    AttributeValue, BinaryOp, BlockId, Editor, Effects, Flags, InstId, Instruction, Opcode, Place,
+    Value,
 };
 use crate::manager::PassContext;
 
@@ -57,7 +58,10 @@ fn function_obstacle(editor: &Editor) -> Option<&'static str> {
     };
     let mut parameters =
         editor.parameters().iter().flat_map(|own| context.attribute_list(own.attributes));
-    if editor.header().linkage.is_replaceable() {
+    if context.attribute_text(editor.attributes(), "\"disable-tail-calls\"") == Some("\"true\"") {
+        return Some("the function is marked disable-tail-calls");
+    }
+    if module.is_interposable(editor.header()) {
         return Some("the linker may put another definition in this one's place");
     }
     if editor.is_variadic() || parameters.any(is_special) {
@@ -88,6 +92,9 @@ fn call_obstacle(editor: &Editor, aliases: &AliasAnalysis, call: InstId) -> Opti
         || own.flags.contains(Flags::NOTAIL)
     {
         return Some("it is not a plain call");
+    }
+    if editor.effects(call).contains(Effects::CONVERGENT) {
+        return Some("it is convergent, and threads may meet differently in a loop");
     }
     let location = |pointer: Value| Location::new(module, editor, pointer, None);
     let mut slots =

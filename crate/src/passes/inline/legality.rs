@@ -4,25 +4,6 @@ use crate::ir::{
     AttributeValue, Editor, Flags, Function, GlobalId, InstId, Intrinsic, Module, Opcode, Type,
 };
 
-/// Attributes that change what instructions mean, or which may be used, so both functions must agree on them.
-const SHARED_ATTRIBUTES: &[&str] = &[
-    "\"target-cpu\"",
-    "\"target-features\"",
-    "\"denormal-fp-math\"",
-    "\"denormal-fp-math-f32\"",
-    "\"no-nans-fp-math\"",
-    "\"no-infs-fp-math\"",
-    "\"no-signed-zeros-fp-math\"",
-    "\"unsafe-fp-math\"",
-    "\"no-builtins\"",
-    "strictfp",
-    "null_pointer_is_valid",
-    "sanitize_address",
-    "sanitize_hwaddress",
-    "sanitize_memory",
-    "sanitize_thread",
-];
-
 /// Intrinsics that speak of the frame they are called in.
 const FRAME_INTRINSICS: &[&str] = &[
     "llvm.frameaddress",
@@ -50,15 +31,8 @@ pub(super) fn obstacle(
     let placement = |key| {
         [editor.header(), callee.header()].map(|header| context.attribute(header.placement, key))
     };
-    let differs = |key: &&str| {
-        context.attribute(editor.attributes(), key) != context.attribute(callee.attributes(), key)
-    };
-    let vector_width = |function: &Function| {
-        context
-            .attribute_text(function.attributes(), "\"min-legal-vector-width\"")
-            .and_then(|text| text.trim_matches('"').parse().ok())
-            .unwrap_or(u32::MAX)
-    };
+    let has_slots =
+        || callee.instructions_in(callee.entry()).any(|id| callee[id].opcode == Opcode::Alloca);
     let pad = call.blocks.get(1).and_then(|block| editor.pad(*block)).map(|pad| &editor[pad]);
     let obstacles = [
         (
@@ -83,13 +57,10 @@ pub(super) fn obstacle(
             matches!(placement("gc"), [own, other @ Some(_)] if own != other),
             "the two have different garbage collectors",
         ),
+        (placement("prologue")[1].is_some(), "it has a prologue that we cannot read"),
         (
-            SHARED_ATTRIBUTES.iter().any(differs),
-            "the two are compiled for different targets or with different rules",
-        ),
-        (
-            vector_width(callee) != u32::MAX && vector_width(callee) > vector_width(editor),
-            "it needs wider vectors than its caller",
+            editor.is_coroutine && callee.has_valid_body() && has_slots(),
+            "its stack slots would join a coroutine's frame, which may be gone by then",
         ),
         (
             (0..call.arguments().len()).any(|index| !can_pass(editor, id, index)),
@@ -114,10 +85,10 @@ pub(super) fn obstacle_in_body(
     let has = |key: &&str| context.has_attribute(callee.attributes(), key);
     let obstacles = [
         (!callee.has_valid_body(), "it has an error"),
-        (callee.header().linkage.is_replaceable(), "the linker may choose another definition"),
+        (module.is_interposable(callee.header()), "the linker may choose another definition"),
         (callee.is_variadic(), "it takes a variable number of arguments"),
         (
-            ["naked", "presplitcoroutine", "returns_twice"].iter().any(has),
+            callee.is_coroutine || ["naked", "returns_twice"].iter().any(has),
             "it needs a frame of its own",
         ),
         (

@@ -3,6 +3,7 @@
 //! Callees come first, so a body is copied with its own calls already inlined. Calls within an SCC stay.
 //! A callee that is no longer needed is left for `globaldce`.
 
+mod attributes;
 mod cost;
 mod legality;
 mod locations;
@@ -88,8 +89,10 @@ impl Inline {
             match legality::obstacle(editor, call, callee, self.ignores_noinline || is_unoptimised)
                 .or(profile.obstacle)
                 .or_else(|| structured::obstacle(editor, call, prepared.as_ref()?, is_in_continue))
+                .map(str::to_owned)
+                .or_else(|| attributes::obstacle(editor, call, callee))
             {
-                Some(obstacle) => Err(obstacle.to_owned()),
+                Some(obstacle) => Err(obstacle),
                 None if callee.instruction_count() > self.room => Err(format!(
                     "the module would grow past the limit of four times its size and {} instructions",
                     limits::INLINED_INSTRUCTIONS

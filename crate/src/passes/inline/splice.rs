@@ -1,7 +1,7 @@
 //! Puts a copy of the callee in the place of a call.
 
 use super::locations::Relocator;
-use super::{structured, unwinding};
+use super::{attributes, structured, unwinding};
 use crate::analysis::Cfg;
 use crate::ir::{
     Alignment, AttributeValue, BlockId, Editor, Flags, Function, GlobalId, InstId, Instruction,
@@ -11,7 +11,8 @@ use crate::passes::utils::clone::{Copies, Region};
 use crate::passes::utils::{build, cfg};
 
 pub(super) fn inline(editor: &mut Editor, call: InstId, id: GlobalId, callee: &Function) {
-    adopt_attributes(editor, callee);
+    attributes::merge(editor, callee);
+    adopt_personality(editor, callee);
     let mut copies = Copies::default();
     for index in 0..callee.parameters().len() {
         copies.values.insert(Value::Argument(index as u32), argument(editor, call, index));
@@ -145,19 +146,8 @@ fn argument(editor: &mut Editor, call: InstId, index: usize) -> Value {
     copy.into()
 }
 
-fn adopt_attributes(editor: &mut Editor, callee: &Function) {
+fn adopt_personality(editor: &mut Editor, callee: &Function) {
     let context = editor.context();
-    // The callee's loops may be endless, which this would make undefined.
-    if !["mustprogress", "willreturn"]
-        .iter()
-        .any(|key| context.has_attribute(callee.attributes(), key))
-    {
-        editor.set_attributes(context.edited_attributes(
-            editor.attributes(),
-            &["mustprogress"],
-            &[],
-        ));
-    }
     let own = editor.header().placement;
     let personality = context
         .attribute_list(callee.header().placement)

@@ -4,8 +4,8 @@ use super::{Combiner, Done};
 use crate::analysis::{Alias, Location};
 use crate::eval::address;
 use crate::ir::{
-    CastOp, Detail, Effects, Flags, InstId, Instruction, Intrinsic, MemoryAccess, Opcode, Type,
-    Value,
+    CastOp, Detail, Effects, Flags, InstId, Instruction, Intrinsic, LayoutSource, MemoryAccess,
+    Opcode, Type, Value,
 };
 use crate::passes::utils::pattern::Patterns;
 use crate::passes::utils::{memory, numbering};
@@ -18,7 +18,8 @@ pub(super) fn merge_offsets(c: &mut Combiner, own: &Instruction) -> Option<Done>
     let inner = c.definition(own.operands[0]).filter(|inner| inner.opcode == own.opcode)?;
     let module = c.module();
     // An offset in bytes is true of one data layout only.
-    let has_bytes = !module.flavour().typed_pointers && module.data_layout().is_stated;
+    let has_bytes =
+        !module.flavour().typed_pointers && module.data_layout().source == LayoutSource::Stated;
     let space = c.context().address_space(own.ty).filter(|_| has_bytes)?;
     let offset = |step: &Instruction| {
         address::constant_offset(module, step.element_type()?, step.operands[1..].iter().copied())

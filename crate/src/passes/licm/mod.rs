@@ -40,6 +40,13 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         let accesses = accesses.filter(|all| all.len() <= MOST_ACCESSES);
         let mut motion = Motion { own, blocks, aliases: &aliases, accesses, certain };
         motion.hoist(editor);
+        if editor.is_coroutine {
+            editor.decline(motion.own.header, |_| {
+                "nothing moves to the exits of a coroutine's loop, where its frame may be gone"
+                    .into()
+            });
+            continue;
+        }
         promotion::promote(editor, &motion);
         if !editor.module().is_spirv() {
             sinking::sink(editor, &motion);

@@ -77,7 +77,7 @@ fn extent(editor: &Editor, base: Base) -> Option<(u64, Alignment)> {
         Base::Value(Value::Instruction(id)) if is_fixed_slot(editor, id) => {
             Some((module.store_size(editor[id].element_type()?)?, slot_alignment(editor, id)?))
         }
-        Base::Value(Value::Argument(index)) => {
+        Base::Value(Value::Argument(index)) if !editor.is_coroutine => {
             let attributes = editor.parameters()[index as usize].attributes;
             let align = aligned(attributes).unwrap_or(Alignment::BYTE);
             Some((number(attributes, "dereferenceable")?, align))

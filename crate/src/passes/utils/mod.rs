@@ -1,5 +1,6 @@
 //! Edits and questions that several passes share.
 
+pub mod attributes;
 pub mod bits;
 pub mod build;
 pub mod cfg;

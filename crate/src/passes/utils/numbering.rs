@@ -60,16 +60,13 @@ pub enum Dependence {
 pub fn dependence(editor: &Editor, id: InstId) -> Option<Dependence> {
     let (own, effects) = (&editor[id], editor.effects(id));
     // A coroutine can resume on another thread, where "pure" calls give other thread-local addresses.
-    let may_change_thread = || {
-        own.opcode.is_call()
-            && editor.context().has_attribute(editor.attributes(), "presplitcoroutine")
-    };
+    let may_change_thread = editor.is_coroutine && own.opcode.is_call();
     if !own.has_result()
         || own.ty == Type::TOKEN
         || matches!(own.opcode, Opcode::Phi | Opcode::Alloca)
         || effects.intersects(Effects::WRITES | Effects::CONVERGENT | Effects::PINNED)
         || own.opcode == Opcode::Load && !own.is_simple_access()
-        || may_change_thread()
+        || may_change_thread
     {
         return None;
     }

@@ -27,6 +27,9 @@ pub fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
     if alloca.flags.intersects(Flags::INALLOCA | Flags::SWIFTERROR) {
         return Some("the calling convention needs it");
     }
+    if alloca.element_type().is_some_and(|ty| !editor.context().has_constants(ty)) {
+        return Some("its type has no undef to start from");
+    }
     if needs_forbidden_phi(editor, slot) {
         return Some("it may need a phi, which SPIR-V does not allow for its type");
     }

@@ -235,6 +235,11 @@ impl Solver<'_, '_> {
                     context.integer(instruction.ty, context.as_integer(known).unwrap_or(0)),
                 )
             }
+            (Opcode::Freeze, &[Fact::Constant(operand)])
+                if let Some(chosen) = fold::chosen_for_freeze(context, operand) =>
+            {
+                Fact::Constant(chosen)
+            }
             _ if facts.contains(&Fact::Unseen) => Fact::Unseen,
             _ => {
                 let known = facts.iter().map(|fact| {

@@ -34,7 +34,15 @@ pub fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) 
 /// What can stand for a reachable instruction, which may then be deleted.
 pub fn value(editor: &Editor, id: InstId) -> Option<Value> {
     let own = &editor[id];
-    let mut found = if own.is_phi() { phi(editor, id) } else { result(editor, own) };
+    let mut found = match (own.opcode, &own.operands[..]) {
+        (Opcode::Phi, _) => phi(editor, id),
+        (Opcode::Freeze, &[Value::Constant(operand)])
+            if let Some(chosen) = fold::chosen_for_freeze(editor.context(), operand) =>
+        {
+            Some(chosen.into())
+        }
+        _ => result(editor, own),
+    };
     if editor.module().is_spirv() {
         // An operand may be signed where the result is not, and then cannot stand for it.
         let retyped = |found: Value| match editor.ty(found) == own.ty {

@@ -20,15 +20,15 @@ use std::rc::Rc;
 
 use cursor::Cursor;
 use missing::Mentions;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::demangled::{self, Extents};
 use super::lexer::Token;
 use super::{keywords, scan};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::ir::{
-    Context, DataLayout, Flavour, Function, Global, GlobalId, Metadata, Module, Name, Preamble,
-    Type,
+    Context, DataLayout, Flavour, Function, Global, GlobalId, LayoutSource, Metadata, Module, Name,
+    Preamble, Type,
 };
 use crate::limits;
 
@@ -67,6 +67,7 @@ fn read_with(text: &str, demangled: Option<&Extents>) -> (Module, Vec<Diagnostic
         type_extents: FxHashMap::default(),
         numbered_metadata: FxHashMap::default(),
         next_global_number: 0,
+        triple_span: Span::default(),
         bodies: Vec::new(),
     };
     reader.entities();
@@ -76,6 +77,8 @@ fn read_with(text: &str, demangled: Option<&Extents>) -> (Module, Vec<Diagnostic
     }
     reader.resolve_block_addresses();
     reader.report_missing();
+    reader.report_unknown_layout();
+    reader.mark_coroutines();
     let has_word = |word| context.find_symbol(word).is_some();
     reader.module.flavour.old_memory_attributes =
         flavour.typed_pointers || has_word("argmemonly") && !has_word("memory");
@@ -96,6 +99,7 @@ struct Reader<'t> {
     type_extents: FxHashMap<Type, types::Extent>,
     numbered_metadata: FxHashMap<u32, Metadata>,
     next_global_number: u32,
+    triple_span: Span,
     bodies: Vec<(GlobalId, Range<usize>)>,
 }
 
@@ -152,17 +156,49 @@ impl Reader<'_> {
         if lead.ends_with('=') {
             self.expect(Token::Equals)?;
         }
+        let span = self.span();
         let text = self.context.text(self.quoted()?);
-        if lead == "target datalayout =" {
-            self.preamble().data_layout = DataLayout::parse(text.trim_matches('"'));
-        }
-        let layout = &mut self.preamble().data_layout;
-        if lead == "target triple =" && text.starts_with("\"amdgcn") && !layout.is_stated {
-            layout.alloca_space = 5;
+        let (value, layout) = (text.trim_matches('"'), &mut self.preamble().data_layout);
+        if lead == "target datalayout =" && !value.is_empty() {
+            *layout = DataLayout::parse(value);
+        } else if lead == "target triple =" && layout.source != LayoutSource::Stated {
+            *layout = DataLayout::of_triple(value);
+            self.triple_span = span;
         }
         let line = self.context.symbol(&format!("{lead} {text}"));
         self.preamble().directives.push(line);
         Ok(())
+    }
+
+    fn report_unknown_layout(&mut self) {
+        if self.module.data_layout().source == LayoutSource::Unknown {
+            let message =
+                "this target is not known and there is no datalayout, so no type has a size";
+            let (severity, span) = (Severity::Note, self.triple_span);
+            self.report(Diagnostic { severity, span, message: message.into() });
+        }
+    }
+
+    /// Front ends for some kinds of coroutine leave it to LLVM to add `presplitcoroutine`.
+    fn mark_coroutines(&mut self) {
+        let context = self.context;
+        let is_marker = |id: &GlobalId| {
+            let name = context.bare_name(context.first_name(*id));
+            name.starts_with("llvm.coro.id") || name.starts_with("llvm.coro.suspend")
+        };
+        let markers: FxHashSet<GlobalId> = context.global_ids().filter(is_marker).collect();
+        let is_coroutine = |function: &Function| {
+            let mut callees =
+                function.instructions().filter_map(|id| self.module.callee_id(&function[id]));
+            context.has_attribute(function.attributes, "presplitcoroutine")
+                || !markers.is_empty() && callees.any(|callee| markers.contains(&callee))
+        };
+        let coroutines = self.module.functions().filter(|(_, function)| is_coroutine(function));
+        for id in coroutines.map(|(id, _)| id).collect::<Vec<_>>() {
+            if let Some(function) = self.function_mut(id) {
+                function.is_coroutine = true;
+            }
+        }
     }
 
     /// A use-list order or a summary entry, as text.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::super::{UNREADABLE, opcodes};
 use super::body::Body;
-use super::{Lifter, storage_class};
+use super::{Lifter, storage_class, volatility};
 use crate::ir::{
     Alignment, Attributes, BlockId, CallSite, Detail, Effects, Flags, Id, InstId, Instruction,
     Name, Opcode, Operation, Record, Term, Type, TypeKind, Value,
@@ -216,6 +216,7 @@ impl<'r> Lifter<'r> {
                 Effects::empty()
             }
             Some(_) => opcodes::ANYTHING,
+            None if volatility::has_volatile_operand(record) => opcodes::ANYTHING,
             None if record.name.ends_with("Read") && self.memory.has_volatile() => {
                 opcodes::ANYTHING
             }

@@ -5,6 +5,7 @@ mod declarations;
 mod graphs;
 mod instructions;
 mod variables;
+mod volatility;
 
 use std::rc::Rc;
 
@@ -13,8 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Assembly, UNREADABLE, grammar, is_annotation, names};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
-    Constant, ConstantKind, Context, Declarations, Dialect, Fault, Global, Id, Item, Linkage,
-    Module, Name, Record, Term, Type, TypeKind,
+    Constant, ConstantKind, Context, DataLayout, Declarations, Dialect, Fault, Global, Id, Item,
+    Linkage, Module, Name, Record, Term, Type, TypeKind,
 };
 use crate::limits;
 
@@ -55,6 +56,7 @@ pub(super) fn lift(assembly: Assembly, diagnostics: Vec<Diagnostic>) -> (Module,
     let Lifter { mut module, declared, mut diagnostics, .. } = lifter;
     let preamble = Rc::make_mut(&mut module.preamble);
     preamble.declarations = declared;
+    preamble.data_layout = DataLayout::parse("i64:64");
     preamble.data_layout.alloca_space = storage_class("Function");
     diagnostics.truncate(limits::DIAGNOSTICS);
     (module, diagnostics)

@@ -35,30 +35,13 @@ impl<'r> Lifter<'r> {
     pub(super) fn survey_memory(&self, records: &[Record]) -> Memory {
         let mut memory = Memory {
             has_addresses: self.declared.has_capability("Addresses"),
+            volatile: self.volatile_classes(records),
             ..Memory::default()
         };
         for record in records {
             let is_variable = record.name.contains("Variable");
             if let Some(binding) = self.binding(record.result.as_ref()).filter(|_| is_variable) {
                 *memory.bindings.entry(binding).or_default() += 1;
-            }
-            // A pointer can pass through calls, so one such decoration counts for its whole class.
-            let says = |word| {
-                record.name.contains("Decorate")
-                    && record.terms.iter().any(|term| term.spelling() == word)
-            };
-            if says("Volatile") || says("Coherent") {
-                let target = record.id(0).and_then(|id| self.definitions.get(&**id));
-                let own = target.filter(|own| own.name == "OpVariable").and_then(|own| own.bits(0));
-                let buffers = ["Uniform", "StorageBuffer", "PhysicalStorageBuffer", "Image"]
-                    .map(storage_class);
-                memory.volatile.extend(own.map_or(buffers.to_vec(), |class| vec![class as u32]));
-            }
-            // These change under the invocation when it demotes itself or is repacked.
-            let is_moving =
-                |name: &str| name.starts_with("DemoteToHelper") || name.starts_with("RayTracing");
-            if record.name == "OpCapability" && is_moving(record.spelling(0)) {
-                memory.volatile.insert(storage_class("Input"));
             }
         }
         memory
