@@ -5,6 +5,7 @@ mod dot;
 mod escape;
 mod picture;
 mod shading;
+mod style;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -13,12 +14,10 @@ mod wrap;
 
 pub use dot::dot;
 pub use picture::Picture;
+pub use style::STYLE_SHEET;
 pub use text::{TextRow, TextRowKind, text, text_rows};
 
 use crate::diff::{EdgeDiff, EdgeKind, LineStatus, Status};
-
-/// The rules that [`Picture::shell`] relies on. All are scoped under the class `passlens-graph`.
-pub const STYLE_SHEET: &str = include_str!("style.css");
 
 /// Which versions a picture shows. All three share their coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ use super::card::{
 };
 use super::escape::Xml;
 use super::wrap::{INDENT, Mark, Piece};
-use super::{Picture, STYLE_SHEET, Theme, View, block_sign, edge_label, line_sign};
+use super::{Picture, Theme, View, block_sign, edge_label, line_sign};
 use crate::diff::{EdgeDiff, EdgeKind, LineDiff, LineStatus, Status, TokenKind};
 use crate::layout::Route;
 
@@ -39,11 +39,12 @@ pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: T
     let top = 2 * PADDING + ROW_HEIGHT * rows;
 
     open(out, picture, [width, top + graph_height], view, theme)?;
-    write!(out, "<title>{}</title><style>{STYLE_SHEET}</style>", Xml(&picture.diff.name))?;
+    write!(out, "<title>{}</title>", Xml(&picture.diff.name))?;
+    super::style::standalone(out, theme)?;
     write!(out, r#"<rect class="canvas" width="{width}" height="{}"/>"#, top + graph_height)?;
     write!(out, r#"<g class="signature"><rect class="bar" width="{width}" height="{top}"/>"#)?;
     write!(out, r#"<path class="rule" d="M0 {top}h{width}"/>"#)?;
-    Rows { out, width, y: PADDING }.line(&picture.diff.signature, &signature)?;
+    Rows { out, width, y: PADDING }.line(&picture.diff.signature, &signature, false)?;
     write!(out, r#"</g><g transform="translate({} {top})">"#, (width - graph_width) / 2)?;
     graph(out, picture, view, true)?;
     out.write_str("</g></svg>\n")
@@ -70,7 +71,7 @@ pub(super) fn lines(out: &mut String, picture: &Picture, view: View, index: usiz
             paragraphs.iter().try_for_each(|own| rows.paragraph("same", ' ', &own.rows))?;
             rows.out.write_str("</g>")?;
         } else {
-            rows.line(line, &paragraphs)?;
+            rows.line(line, &paragraphs, line.anchor.is_fold())?;
         }
     }
     for fault in &block.faults {
@@ -102,6 +103,8 @@ fn open(
     write!(out, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
     let name = Xml(&picture.diff.name);
     let kind = if picture.diff.is_dataflow { "Dataflow" } else { "Control-flow" };
+    // Converters know no `white-space`, and would drop the spaces between tokens.
+    out.write_str(r#"xml:space="preserve" "#)?;
     write!(out, r#"data-view="{view}" role="group" aria-label="{kind} graph of {name}">"#)
 }
 
@@ -225,17 +228,17 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    fn line(&mut self, line: &LineDiff, paragraphs: &[Paragraph]) -> Result {
+    fn line(&mut self, line: &LineDiff, paragraphs: &[Paragraph], is_fold: bool) -> Result {
         if paragraphs.is_empty() {
             return Ok(());
         }
         let (anchor, status) = (line.anchor.0, status_name(line.status));
-        let (class, top) = (if line.anchor.is_fold() { "line fold" } else { "line" }, self.y);
+        let (class, top) = (if is_fold { "line fold" } else { "line" }, self.y);
         write!(self.out, r#"<g class="{class}" data-anchor="{anchor:x}" data-status="{status}">"#)?;
         for Paragraph { status, rows } in paragraphs {
             self.paragraph(status_name(*status), line_sign(*status), rows)?;
         }
-        if line.anchor.is_fold() {
+        if is_fold {
             unfold_sign(self.out, top)?;
         }
         self.out.write_str("</g>")
@@ -252,7 +255,7 @@ impl Rows<'_> {
         for (index, row) in rows.iter().enumerate() {
             let indent = index.min(1) * INDENT;
             self.marks(row, indent)?;
-            self.text(row, indent)?;
+            self.text(row, indent, tone == "changed")?;
             self.y += ROW_HEIGHT;
         }
         Ok(())
@@ -274,14 +277,19 @@ impl Rows<'_> {
         Ok(())
     }
 
-    fn text(&mut self, row: &[Piece], indent: usize) -> Result {
+    /// An inline row holds the tokens of both sides, so its old ones are struck through.
+    fn text(&mut self, row: &[Piece], indent: usize, is_inline: bool) -> Result {
         let out = &mut *self.out;
         write!(out, r#"<text x="{}" y="{}">"#, Tenths(left(indent)), self.y + BASELINE)?;
         for piece in row {
             if piece.space_before {
                 out.push(' ');
             }
-            let class = piece.mark.map(mark_name).or(piece.kind.and_then(kind_name));
+            let class = match piece.mark {
+                Some(Mark::Old) if is_inline => Some("old inline"),
+                Some(mark) => Some(mark_name(mark)),
+                None => piece.kind.and_then(kind_name),
+            };
             if class.is_none() && piece.target.is_none() {
                 write!(out, "{}", Xml(&piece.text))?;
                 continue;

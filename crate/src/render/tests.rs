@@ -125,7 +125,9 @@ fn a_small_edit_is_inline_and_a_large_one_takes_two_rows() {
     );
     assert_eq!(rows(&picture, View::Before, 0), ["%a = add %x %y", "br %c %dead %end"]);
     assert_eq!(rows(&picture, View::After, 0), ["%a = add %x 7", "br %fresh"]);
-    assert!(picture.lines(View::Unified, 0).contains(r#"<tspan class="old" data-target="ab">%y<"#));
+    let markup = picture.lines(View::Unified, 0);
+    assert!(markup.contains(r#"<tspan class="old inline" data-target="ab">%y<"#));
+    assert!(markup.contains(r#"<tspan class="old" data-target="ab">%c<"#));
 }
 
 #[test]
@@ -136,6 +138,25 @@ fn the_shell_has_no_instructions_and_no_inline_style() {
     assert!(!shell.contains("style"));
     let mut rules = STYLE_SHEET.lines().filter(|line| line.contains('{'));
     assert!(rules.all(|rule| rule.starts_with(".passlens-graph")));
+}
+
+#[test]
+fn a_file_needs_only_the_css_that_converters_know() {
+    for theme in [Theme::Auto, Theme::Light, Theme::Dark] {
+        let svg = Picture::new(&sample()).svg(View::Unified, theme);
+        for feature in ["var(", "light-dark(", ":is(", ":not(", " ~ ", "font:"] {
+            assert!(!svg.contains(feature), "{theme:?} has {feature}");
+        }
+        assert_eq!(svg.contains("@media"), theme == Theme::Auto);
+    }
+}
+
+#[test]
+fn the_signature_is_no_fold() {
+    let mut diff = sample();
+    diff.signature.anchor = Anchor(u64::MAX);
+    let svg = Picture::new(&diff).svg(View::Unified, Theme::Light);
+    assert!(!svg.contains(r#"class="unfold""#) && !svg.contains(r#"class="line fold""#));
 }
 
 #[test]
