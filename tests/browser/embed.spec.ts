@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { withMdBook } from "../../www/tools/toolchain";
 import { embedding, expect, ir, root, site, test, view } from "./hosts";
 
@@ -220,14 +220,32 @@ test("markup in names stays text, and a code block cannot set a handler", async 
   await expect(page.locator("img, [onclick]")).toHaveCount(0);
 });
 
-const chapter = `# Passes\n\n\`\`\`llvm\n; passlens passes=dce,simplifycfg\n${ir}\`\`\`\n\n\`\`\`llvm\n; not marked\n\`\`\`\n`;
+const chapter = `# Passes\n\n\`\`\`llvm\n; passlens passes=dce,simplifycfg editable\n${ir}\`\`\`\n\n\`\`\`llvm\n; not marked\n\`\`\`\n`;
+/** Types the keys that hosts take as shortcuts, one by one, and pans the picture with the arrows. */
+async function expectKeysToStay(view: Locator) {
+  const [page, editor] = [view.page(), view.getByRole("textbox", { name: "IR input" })];
+  const address = page.url();
+  await view.getByRole("button", { name: "Edit" }).click();
+  await editor.press("ControlOrMeta+Home");
+  await page.keyboard.type("; snpf/?.,S N");
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowRight", "x", "End", "Enter"]) {
+    await page.keyboard.press(key);
+  }
+  await expect(editor.locator(".cm-line").first()).toContainText("; snpf/?.,S xN");
+  await expect(editor).toBeFocused();
+  for (const key of ["ArrowRight", "ArrowLeft"]) await view.locator(".viewport").press(key);
+  await expect(view.locator(".viewport")).toBeFocused();
+  expect(page.url()).toBe(address);
+}
+
 const generators = {
   mdBook: {
     command: ["mdbook", "build", "--dest-dir", "out"],
     files: () => ({
       "book.toml": '[book]\ntitle = "Host"',
       "theme/head.hbs": snippet("docs/embedding.md", "html"),
-      "src/SUMMARY.md": "[Passes](index.md)",
+      "src/SUMMARY.md": "[Passes](index.md)\n[Next](next.md)",
+      "src/next.md": "# Next",
       "src/index.md": chapter,
     }),
   },
@@ -238,11 +256,12 @@ const generators = {
         "site_name: Host\ntheme: { name: mkdocs, highlightjs: false }\nextra_javascript: [passlens.js]",
       "docs/passlens.js": snippet("docs/embedding.md", "js"),
       "docs/index.md": chapter,
+      "docs/next.md": "# Next",
     }),
   },
 };
 for (const [name, { command, files }] of Object.entries(generators)) {
-  test(`a marked block in ${name} becomes a view, and stays code without JavaScript`, async ({
+  test(`a marked block in ${name} becomes a view that takes keys, and stays code without JavaScript`, async ({
     page,
     browser,
     folder,
@@ -255,6 +274,7 @@ for (const [name, { command, files }] of Object.entries(generators)) {
     await expect(block(page, "next")).toHaveAttribute("data-status", "removed");
     await expect(page.locator("passlens-view")).toHaveCount(1);
     await expect(page.getByText("; not marked")).toBeVisible();
+    await expectKeysToStay(page.locator("passlens-view"));
 
     const plain = await browser.newPage({ javaScriptEnabled: false });
     await plain.route(
@@ -274,4 +294,22 @@ test("the manual has a live example of each pass", async ({ page }) => {
   expect(await page.locator("passlens-view").count()).toBe(
     (await page.locator("main h2").count()) - 1,
   );
+});
+
+test("a view in the manual takes keys, and the manual keeps its own", async ({ page }) => {
+  await page.goto(`${site()}manual/reference.html#licm`);
+  await expectKeysToStay(page.locator('passlens-view[passes="licm"]'));
+  await page.locator("main h2").first().click();
+  await page.keyboard.press("s");
+  await expect(page.getByRole("searchbox")).toBeFocused();
+});
+
+test("a fixed view lists only the passes that run", async ({ page, folder, host }) => {
+  const body = view('passes="dce,simplifycfg,sccp" unticked="1" fixed');
+  await page.goto(await host(folder({ "index.html": embedding(body) })));
+  await expect(block(page, "next")).toHaveAttribute("data-status", "same");
+  await expect(page.getByRole("group", { name: "Passes" }).locator("span")).toHaveText([
+    "dce",
+    "sccp",
+  ]);
 });

@@ -1,6 +1,7 @@
 // The editor for the input, and the viewer for text that the engine prints.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { invertedEffects, isolateHistory } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
@@ -13,7 +14,7 @@ import { diffTints, highlighting } from "./highlight";
 export interface Edit {
   /** False when a lot came at once, so that there is no next key to wait for. */
   typed: boolean;
-  /** Nothing of the old text is left. */
+  /** The user left nothing of the old text. */
   replacesAll: boolean;
 }
 
@@ -25,6 +26,9 @@ interface Setup {
   /** The user put the cursor at this offset. */
   point: (offset: number) => void;
 }
+
+/** Goes with a replacement of the text, and comes back whenever that is undone or redone. */
+const companion = StateEffect.define<() => void>();
 
 const setLinked = StateEffect.define<number | undefined>();
 const linkedLine = StateField.define<DecorationSet>({
@@ -41,33 +45,35 @@ const linkedLine = StateField.define<DecorationSet>({
 
 export class Editor {
   private readonly view: EditorView;
+  private readonly extensions: Extension;
   /** Joining megabytes of lines takes a while, and the draft asks at each choice. */
   private joined: { doc: Text; text: string } | undefined;
 
   constructor(text: string, listeners: Setup, root?: ShadowRoot) {
-    this.view = new EditorView({
-      root,
-      doc: text,
-      extensions: [
-        basics(listeners.label ?? "IR input"),
-        history(),
-        keymap.of([...historyKeymap, ...lintKeymap]),
-        linkedLine,
-        placeholder(listeners.hint ?? "Paste or drop LLVM IR or SPIR-V."),
-        // The page opens a dropped file in place of the text; the editor would insert it.
-        EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-        EditorView.updateListener.of(({ docChanged, changes, transactions, state }) => {
-          const isA = (kind: string) => transactions.some((each) => each.isUserEvent(kind));
-          if (docChanged) {
-            let replacesAll = true;
-            changes.iterGaps(() => (replacesAll = false));
-            listeners.change({ typed: isA("input.type") || isA("delete"), replacesAll });
-          } else if (isA("select.pointer") && state.selection.main.empty) {
-            listeners.point(state.selection.main.head);
-          }
-        }),
-      ],
-    });
+    this.extensions = [
+      basics(listeners.label ?? "IR input"),
+      history(),
+      invertedEffects.of(({ effects }) => effects.filter((each) => each.is(companion))),
+      keymap.of([...historyKeymap, ...lintKeymap]),
+      linkedLine,
+      placeholder(listeners.hint ?? "Paste or drop LLVM IR or SPIR-V."),
+      // The page opens a dropped file in place of the text; the editor would insert it.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of(({ docChanged, changes, transactions, state }) => {
+        const isA = (kind: string) => transactions.some((each) => each.isUserEvent(kind));
+        if (docChanged) {
+          const effects = transactions.flatMap((each) => each.effects);
+          const companions = effects.filter((each) => each.is(companion));
+          let replacesAll = companions.length === 0;
+          changes.iterGaps(() => (replacesAll = false));
+          listeners.change({ typed: isA("input.type") || isA("delete"), replacesAll });
+          if (isA("undo") || isA("redo")) for (const { value } of companions) value();
+        } else if (isA("select.pointer") && state.selection.main.empty) {
+          listeners.point(state.selection.main.head);
+        }
+      }),
+    ];
+    this.view = new EditorView({ root, doc: text, extensions: this.extensions });
   }
 
   get element(): HTMLElement {
@@ -88,11 +94,18 @@ export class Editor {
     return this.joined.text;
   }
 
-  /** Undo brings the old text back. */
-  replace(text: string): void {
+  /** Starts afresh, with nothing to undo. It is no edit, so the listeners do not hear of it. */
+  reset(text: string): void {
+    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.view.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** Undo brings the old text back. It and redo call `swapRest`, for what changed with the text. */
+  replace(text: string, swapRest?: () => void): void {
     this.view.dispatch({
       changes: { from: 0, to: this.length, insert: text },
       selection: { anchor: 0 },
+      effects: swapRest ? companion.of(swapRest) : [],
       annotations: isolateHistory.of("full"),
     });
     // CodeMirror's own scrolling would also move the page, where the editor is below the fold.

@@ -4,6 +4,7 @@ import fontAddress from "@fontsource-variable/jetbrains-mono/files/jetbrains-mon
 import type { FunctionEntry, ParsedRow } from "../engine/protocol";
 import colours from "../styles/colours.css?inline";
 import rules from "./embed.css?inline";
+import { keepKeys } from "./keys";
 
 export const styleSheet = new CSSStyleSheet();
 styleSheet.replaceSync(colours + rules);
@@ -55,6 +56,7 @@ export class Chrome {
     const actions = make("div", { className: "actions" }, this.functions, this.edit, this.link);
     const bar = make("div", { className: "toolbar" }, this.passes, actions);
     this.element = make("div", { className: "embed" }, bar, this.editor, this.problem, this.canvas);
+    keepKeys(this.element);
   }
 
   /** Boxes that are there already stay, and with them the focus. */

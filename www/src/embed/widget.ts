@@ -4,7 +4,7 @@ import type { PasslensElement } from "../../api/element";
 import type { Editor } from "../editor/editor";
 import { Abandoned, Engine } from "../engine/client";
 import { Connection } from "../engine/connection";
-import { printRows } from "../engine/pipeline";
+import { printTicked } from "../engine/pipeline";
 import type { ParsedRow, Range, Scene } from "../engine/protocol";
 import { describe } from "../graph/description";
 import { layouts, loadDrawing } from "../graph/drawing";
@@ -35,6 +35,9 @@ export class Widget {
   /** What the session and the toolbar were last given. */
   private known: { text?: string; passes?: string } = {};
   private editor: Editor | undefined;
+  /** What the editor was given or last gave, with its own line ends. */
+  private editorText: string | undefined;
+  private isEdited = false;
   private scale = 1;
   /** The picture on screen, and the folds that the reader has opened in it. */
   private shown: { name: string; range: Range; opened: string[] } | undefined;
@@ -109,7 +112,13 @@ export class Widget {
     const { host, engine, chrome } = this;
     const text = (await this.load("src")) ?? host.text;
     const other = (await this.load("compare-src")) ?? host.compare;
-    if (this.editor && this.editor.text() !== text) this.editor.replace(text);
+    signal.throwIfAborted();
+    if (this.editor && this.editorText !== text) {
+      this.editorText = text;
+      // Undo leads back to what the reader typed, but not to an earlier text of the host.
+      if (this.isEdited) this.editor.replace(text);
+      else this.editor.reset(text);
+    }
     const range = await (other === undefined
       ? this.runPasses(text, signal)
       : this.compare(text, other, signal));
@@ -199,9 +208,11 @@ export class Widget {
     if (given !== this.known.passes) this.unticked = new Set(unticked);
     [this.known.passes, this.rows] = [given, rows];
     const catalog = await this.engine.call("catalog", [], signal);
-    this.chrome.showPasses(rows, this.unticked, fixed);
+    // Without its box, an unticked pass would look as if it ran.
+    const listed = rows.filter((_, index) => !fixed || !this.unticked.has(index));
+    this.chrome.showPasses(listed, this.unticked, fixed);
     this.chrome.showObjections(
-      rows.map((row) => catalog.passes.find(({ name }) => name === row.name)?.objection),
+      listed.map((row) => catalog.passes.find(({ name }) => name === row.name)?.objection),
     );
     const options = {
       skip: [...this.unticked],
@@ -240,7 +251,7 @@ export class Widget {
 
   private changed(): void {
     this.update();
-    const passes = printRows(this.rows.filter((_, index) => !this.unticked.has(index)));
+    const passes = printTicked(this.rows, (index) => !this.unticked.has(index));
     this.tell("passlens-change", {
       text: this.editor?.text() ?? this.known.text ?? this.host.text,
       passes,
@@ -252,9 +263,12 @@ export class Widget {
     parent.hidden = !parent.hidden;
     edit.ariaExpanded = String(!parent.hidden);
     const [{ mountEditor }, text] = await Promise.all([import("./editing"), this.load("src")]);
-    this.editor ??= mountEditor(parent, text ?? this.host.text, (edited) => {
-      if (edited === this.host.text) return;
-      this.host.text = edited;
+    if (this.editor) return;
+    this.editorText = text ?? this.host.text;
+    this.editor = mountEditor(parent, this.editorText, (edited) => {
+      if (edited === this.editorText) return;
+      this.isEdited = true;
+      this.host.text = this.editorText = edited;
       this.changed();
     });
   }
