@@ -1,6 +1,9 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import path from "node:path";
-import { expect, test } from "./playground";
+import { mergeTests } from "@playwright/test";
+import { test as hosts } from "./hosts";
+import { expect, folding, logOf, test } from "./playground";
 
 const source = path.resolve(import.meta.dirname, "../programs/loops.c");
 const flags = ["-O2", "-S", "-o", "-", "-mllvm", "-print-after-all", source];
@@ -74,3 +77,69 @@ test("reading can be cancelled, and what is no log is refused", async ({ app, pa
   await page.getByRole("textbox", { name: "Log input" }).fill("int main() {\n}\n");
   await expect(page.getByRole("alert")).toContainText("standard error");
 });
+
+test("an open log stays until another is accepted", async ({ app, page }) => {
+  await app.open("kept.log", Buffer.from(logOf("KeptPass")));
+  await page.getByRole("button", { name: /^KeptPass/ }).click();
+  const isKept = () => expect(page.getByLabel("Passes shown")).toHaveText("KeptPass");
+  const box = page.getByRole("textbox", { name: "Log input" });
+  await box.press("Enter");
+  await box.fill("no\nlog\n");
+  await expect(page.getByRole("alert")).toContainText("Pasted log was not opened");
+  await isKept();
+
+  const release = await app.holdBack("continueLog");
+  await app.open("next.log", Buffer.from(logOf("NextPass")));
+  await app.button("Cancel").click();
+  await release();
+  await isKept();
+
+  await app.open("module.ll", Buffer.from(folding("module")));
+  await expect(page.getByRole("alert")).toContainText("module.ll was not opened");
+  await isKept();
+  await app.button("Open it as IR").click();
+  await expect(app.editor).toContainText("@module");
+  await app.button("Pass log").click();
+  await page.reload();
+  await expect(page.getByRole("button", { name: /^KeptPass/ })).toBeVisible();
+});
+
+test("replacing and closing a log can be undone", async ({ app, page }) => {
+  await app.open("kept.log", Buffer.from(logOf("KeptPass")));
+  await page.getByRole("button", { name: /^KeptPass/ }).click();
+  await app.open("next.log", Buffer.from(logOf("NextPass")));
+  await expect(page.getByRole("button", { name: /^NextPass/ })).toBeVisible();
+  await app.button("Close the log").click();
+  await app.button("Undo closing next.log").click();
+  await expect(page.getByRole("button", { name: /^NextPass/ })).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(page.getByLabel("Passes shown")).toHaveText("KeptPass");
+});
+
+for (const way of ["picked", "dropped", "dropped as files"]) {
+  mergeTests(test, hosts)(`a folder of dumps is one log: ${way}`, async ({ app, page, folder }) => {
+    const input = folding("f").replace("  ret", "  %dead = mul i32 1, 2\n  ret");
+    const dumps = folder({ "notes.txt": "No dump." });
+    // Past step 9, the names no longer sort as their numbers do. A browser lists 100 files at a time.
+    const passes = `-passes=verify,dce,${"no-op-function,".repeat(60)}sccp`;
+    const printing = ["-print-before-all", "-print-after-all", "-ir-dump-directory", dumps];
+    spawnSync("opt-22", [passes, ...printing, "-disable-output"], { input });
+    const names = readdirSync(dumps).map((name) => path.join(dumps, name));
+    if (way === "picked") {
+      await app.button("Pass log").click();
+      const chooser = page.waitForEvent("filechooser");
+      await app.button("Open a folder of dumps").click();
+      await (await chooser).setFiles(dumps);
+    } else {
+      const browser = await page.context().newCDPSession(page);
+      const data = { items: [], files: way === "dropped" ? [dumps] : names, dragOperationsMask: 1 };
+      for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+        await browser.send("Input.dispatchDragEvent", { type, x: 900, y: 500, data });
+      }
+    }
+    const changes = page.locator('.pass[data-changed="true"] code');
+    await expect(changes).toHaveText(["DCEPass", "SCCPPass"]);
+    await page.reload();
+    await expect(changes).toHaveText(["DCEPass", "SCCPPass"]);
+  });
+}

@@ -117,3 +117,32 @@ test("the run options reach the runner", async ({ app, page }) => {
   await expect(app.block("start")).toHaveAttribute("data-status", "same");
   await expect(app.row("sccp")).toContainText("1 fn");
 });
+
+test("with a pass unticked, the field spells the managers that run", async ({ app }) => {
+  for (const [pipeline, unticked, shown] of [
+    ["inline,sccp,inline", "sccp", "cgscc(inline),cgscc(inline)"],
+    ["cgscc(sccp,inline,dce)", "inline", "cgscc(function(sccp),function(dce))"],
+    ["cgscc(inline,sccp,dce),gvn", "sccp", "cgscc(inline,dce),gvn"],
+    ["sccp,inline,globaldce", "inline", "sccp,globaldce"],
+  ]) {
+    await app.pipelineText.fill(pipeline);
+    await app.pass(unticked).uncheck();
+    await expect(app.pipelineText).toHaveValue(shown);
+  }
+
+  await app.pipelineText.fill("cgscc(inline,function(sccp)),globaldce");
+  await app.row("globaldce").press("Alt+ArrowUp");
+  await app.pass("globaldce").uncheck();
+  await expect(app.pipelineText).toHaveValue("cgscc(inline),cgscc(function(sccp))");
+});
+
+test("an analysis is shown as it was asked for", async ({ app, page }) => {
+  await app.pipelineText.fill("require<loops>,invalidate<loops>,single-return<structured>");
+  await expect(page.locator(".pass-name code")).toHaveText([
+    "require<loops>",
+    "invalidate<loops>",
+    "single-return<structured>",
+  ]);
+  await app.row("invalidate<loops>").click();
+  await expect(page.getByLabel("Passes shown")).toHaveText("invalidate<loops>");
+});

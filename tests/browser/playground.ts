@@ -98,6 +98,56 @@ export class Playground {
     await this.page.keyboard.press("Enter");
   }
 
+  /** A field of the Share menu. */
+  async shared(field: string) {
+    await this.button("Share").click();
+    const text = await this.page.getByRole("textbox", { name: field }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return text;
+  }
+
+  /** All that is in the database of drafts, as JSON. */
+  stored() {
+    return this.page.evaluate(
+      () =>
+        new Promise<string>((resolve) => {
+          const opening = indexedDB.open("passlens");
+          opening.onsuccess = () => {
+            const all = opening.result.transaction("drafts").objectStore("drafts").getAll();
+            all.onsuccess = () => resolve(JSON.stringify(all.result));
+          };
+        }),
+    );
+  }
+
+  /** Waits until a stored draft has this text. */
+  async saved(text: string) {
+    await expect.poll(async () => (await this.stored()).includes(text)).toBe(true);
+  }
+
+  async export(kind: string) {
+    await this.button("Export").click();
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.page.getByRole("button", { name: new RegExp(`^${kind}`) }).click(),
+    ]);
+    return download;
+  }
+
+  /** Keeps the next call of this method from the engine, until the result is called. */
+  async holdBack(method: string) {
+    const gate = await this.page.evaluateHandle((method) => {
+      const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void;
+      const gate = Promise.withResolvers<undefined>();
+      Worker.prototype.postMessage = function (message: { method: string }) {
+        if (message.method === method) void gate.promise.then(() => post.call(this, message));
+        else post.call(this, message);
+      };
+      return gate;
+    }, method);
+    return () => gate.evaluate(({ resolve }) => resolve(undefined));
+  }
+
   async settled() {
     await expect(this.page.getByRole("progressbar")).toHaveCount(0);
   }
@@ -126,6 +176,12 @@ export function diamonds(name: string, count: number, dead: number[]) {
     );
   });
   return `define void @${name}(i1 %c) {\n${parts.join("")}top${count}:\n  ret void\n}\n`;
+}
+
+/** A log in which this pass changes `@f`. */
+export function logOf(pass: string) {
+  const dump = (name: string, text: string) => `; *** IR Dump After ${name} on f ***\n${text}\n`;
+  return dump("FirstPass", folding("f")) + dump(pass, folding("f").replace("add", "mul"));
 }
 
 export const declarations = "declare void @use(i32)\n";

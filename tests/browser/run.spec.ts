@@ -67,3 +67,25 @@ test("each step that changes the function gets a badge", async ({ app, page }) =
   await row("mem2reg").getByRole("button", { name: "Not checked" }).click();
   await expect(page.getByRole("dialog")).toContainText("division by zero");
 });
+
+test("no result stands beside arguments or passes that it is not of", async ({ app, page }) => {
+  await app.paste(countdown);
+  await expect(app.block("again")).toBeVisible();
+  await app.button("Run").click();
+  const run = page.getByRole("region", { name: "Run" });
+  await run.getByRole("textbox", { name: "%n" }).fill("7");
+  await expect(run).toContainText("returns 3");
+  const changes = {
+    execute: () => run.getByRole("textbox", { name: "%n" }).fill("9"),
+    advance: () => app.pass("sccp").uncheck(),
+  };
+  for (const [method, change] of Object.entries(changes)) {
+    const release = await app.holdBack(method);
+    await change();
+    await expect(run).not.toContainText(/returns|They agree/);
+    await expect(app.picture.locator(".trail")).toHaveCount(0);
+    if (method === "advance") await expect(page.locator("button.verdict")).toHaveCount(0);
+    await release();
+    await expect(run).toContainText(/returns 4.*They agree/);
+  }
+});

@@ -2,31 +2,10 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { mergeTests } from "@playwright/test";
-import type { Page } from "@playwright/test";
 import { writeServiceWorker } from "../../www/tools/offline";
 import { test as hosts, ir, root, site } from "./hosts";
 import links from "./links.json" with { type: "json" };
 import { expect, folding, Playground, test } from "./playground";
-
-async function shared(app: Playground, field: string) {
-  await app.button("Share").click();
-  const text = await app.page.getByRole("textbox", { name: field }).inputValue();
-  await app.page.keyboard.press("Escape");
-  return text;
-}
-
-/** Waits until the draft that a reload would open has this text. */
-async function saved(page: Page, text: string) {
-  const stored = () =>
-    new Promise<string>((resolve) => {
-      const opening = indexedDB.open("passlens");
-      opening.onsuccess = () => {
-        const all = opening.result.transaction("drafts").objectStore("drafts").getAll();
-        all.onsuccess = () => resolve(JSON.stringify(all.result));
-      };
-    });
-  await expect.poll(() => page.evaluate(stored)).toContain(text);
-}
 
 test("a link holds the whole state", async ({ app, browser }) => {
   await app.paste(ir + folding("ünï"));
@@ -36,7 +15,7 @@ test("a link holds the whole state", async ({ app, browser }) => {
   await app.row("sccp").click();
   await app.view("After");
   const other = new Playground(await browser.newPage());
-  await other.page.goto(await shared(app, "Link"));
+  await other.page.goto(await app.shared("Link"));
   await expect(other.line("ret i32 42")).toBeVisible();
   await expect(other.pipelineText).toHaveValue("function(dce,sccp)");
   await expect(other.pass("simplifycfg")).not.toBeChecked();
@@ -59,28 +38,9 @@ for (const { name, fragment, editor, pipeline, tab, summary } of links) {
   });
 }
 
-test("the draft survives a reload, a link, and edits to that link", async ({ app, page }) => {
-  await app.paste(folding("mine"));
-  await app.pass("dce").uncheck();
-  await saved(page, '"unticked":[3]');
-  await saved(page, "@mine");
-  await page.reload();
-  await expect(app.editor).toContainText("@mine");
-  await expect(app.pass("dce")).not.toBeChecked();
-
-  await page.goto(site() + links[0].fragment);
-  await expect(app.editor).toContainText(links[0].editor);
-  await app.paste(folding("theirs"));
-  await saved(page, "@theirs");
-  await page.reload();
-  await expect(app.editor).toContainText("@theirs");
-  await app.button("Back to my draft").click();
-  await expect(app.editor).toContainText("@mine");
-});
-
 test("a link that cannot be opened says why, and the draft stays", async ({ app, page }) => {
   await app.paste(folding("mine"));
-  await saved(page, "@mine");
+  await app.saved("@mine");
   const packed = (json: string) => `#v1.${deflateSync(json).toString("base64url")}`;
   for (const [fragment, message] of [
     [links[0].fragment.slice(0, -9), "damaged"],
@@ -106,10 +66,10 @@ test("a log survives a reload, and goes into a link without the other modes' tex
     Buffer.from(dump("FirstPass", ir) + dump("SecondPass", ir.replace("mul", "add"))),
   );
   await expect(page.getByText("SecondPass")).toBeVisible();
-  await saved(page, '"mode":"log"');
+  await app.saved('"mode":"log"');
   await page.reload();
   await expect(page.getByText("SecondPass")).toBeVisible();
-  const link = await shared(app, "Link");
+  const link = await app.shared("Link");
   expect(String(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")))).not.toContain(
     "secret",
   );
@@ -132,7 +92,7 @@ mergeTests(test, hosts)(
   async ({ app, folder, host, browser }) => {
     await app.pass("dce").uncheck();
     const address = await host(
-      folder({ "index.html": await shared(app, "Frame for another page") }),
+      folder({ "index.html": await app.shared("Frame for another page") }),
       { "Content-Security-Policy": "script-src 'none'" },
     );
     const page = await browser.newPage();
@@ -144,25 +104,6 @@ mergeTests(test, hosts)(
     await page.close();
   },
 );
-
-test("the picture and the IR are exported", async ({ app, page }) => {
-  await app.paste(folding("answer"));
-  await expect(app.block("start")).toBeVisible();
-  for (const [kind, name, content] of [
-    ["SVG", "answer.svg", /^<svg.*<style>.*data-block="start"/s],
-    ["PNG", "answer.png", /^\x89PNG.{2000}/s],
-    ["DOT", "answer.dot", /^digraph/],
-    ["IR", "result.ll", /ret i32 42/],
-  ] as const) {
-    await app.button("Export").click();
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByRole("button", { name: new RegExp(`^${kind}`) }).click(),
-    ]);
-    expect(download.suggestedFilename()).toBe(name);
-    expect(readFileSync(await download.path(), "latin1")).toMatch(content);
-  }
-});
 
 test("a preset replaces the pipeline, and opt's nearest command is given", async ({
   app,
@@ -188,7 +129,7 @@ hosts.describe(() => {
       await page.goto(await host(copy));
       await page.evaluate(() => navigator.serviceWorker.ready);
       await app.paste(folding("kept"));
-      await saved(page, "@kept");
+      await app.saved("@kept");
       await context.setOffline(true);
       await page.reload();
       await expect(app.line("ret i32")).toContainText("42");

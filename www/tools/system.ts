@@ -13,6 +13,7 @@ const packages: Record<string, string[]> = {
   "chromium-driver": ["chromedriver"],
   "firefox-esr": firefoxes,
   graphviz: ["dot"],
+  "librsvg2-bin": ["rsvg-convert"],
   mkdocs: ["mkdocs"],
   "llvm-22": ["opt-22"],
   "llvm-22-runtime": ["lli-22"],

@@ -43,6 +43,11 @@ export class Engine {
     return progress.outcome;
   }
 
+  /** Another session on the same worker. */
+  sibling(): Engine {
+    return new Engine(this.connection);
+  }
+
   idle(): Promise<void> {
     return this.connection.idle();
   }

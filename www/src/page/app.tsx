@@ -1,21 +1,25 @@
 import { signal, useSignal } from "@preact/signals";
 import { FileUp } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { editorFolded, sidebarFolded } from "./model/actions";
+import { readDrop } from "../sharing/dump-folder";
+import { editorFolded, refusal, sidebarFolded } from "./model/actions";
 import { openFiles } from "./model/files";
 import { mode } from "./model/input";
+import { undo } from "./model/undo";
 import { ComparePanes } from "./parts/compare-panes";
 import { Header } from "./parts/header";
 import { InputPane } from "./parts/input-pane";
 import { LogPane } from "./parts/log-pane";
 import { PipelinePane, pipelineFolded } from "./parts/pipeline-pane";
 import { Stage } from "./parts/stage";
+import { useUndoKeys } from "./widgets/shortcuts";
 import { Splitter } from "./widgets/splitter";
 
 const sidebarWidth = signal<number>();
 const pipelineHeight = signal<number>();
 
 export function App() {
+  useUndoKeys(undo[mode.value].steps);
   const bothOpen = !pipelineFolded.value && !editorFolded.value;
   const pixels = (size: number | undefined) => (size === undefined ? undefined : `${size}px`);
   return (
@@ -49,7 +53,7 @@ export function App() {
   );
 }
 
-/** The whole window takes a file. */
+/** The whole window takes files, or a folder. */
 function DropTarget() {
   const hovering = useSignal(false);
   useEffect(() => {
@@ -69,7 +73,11 @@ function DropTarget() {
       const pane =
         event.target instanceof Element ? event.target.closest<HTMLElement>("[data-side]") : null;
       const side = pane ? (pane.dataset.side === "0" ? 0 : 1) : undefined;
-      void openFiles([...(event.dataTransfer?.files ?? [])], side);
+      if (!event.dataTransfer) return;
+      readDrop(event.dataTransfer).then(
+        (dropped) => openFiles(dropped, side),
+        () => (refusal.value = "The folder could not be read."),
+      );
     });
     return () => listening.abort();
   }, []);

@@ -1,35 +1,34 @@
-// What the user can do to the text and the pipeline.
+// What the user can do to the text.
 
 import { batch, signal } from "@preact/signals";
 import { Editor } from "../../editor/editor";
 import type { Edit } from "../../editor/editor";
+import { swapper } from "../../editor/undo";
 import { ignoreAbandoned } from "../../engine/client";
 import type { Note } from "../../engine/protocol";
 import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
-import { chooseFunction, noOptions, options, rearrange, rows, selection, source } from "./input";
-import { chooseMode, mode, tab } from "./input";
+import { chooseFunction, chosenFunction, editCount, noOptions, options } from "./input";
+import { chooseMode, mode, selection, source, tab } from "./input";
+import { currentPipeline, setPipeline } from "./pipeline";
 import { catalog, details, engine, reading } from "./results";
-import { newRow } from "./rows";
+import { undo } from "./undo";
 
 /** The name of the file or example that the text came from. */
 export const title = signal("");
 /** Why a file could not be opened. */
 export const refusal = signal<string>();
-export const pipelineError = signal<Note & { text: string }>();
-/** Whether the engine is reading a pipeline that will replace the rows, and any edit to them. */
-export const rowsOutdated = signal(false);
 /** Switches to a newer release of the site, once one is there. */
 export const newRelease = signal<() => void>();
 export const editorFolded = signal(false);
 export const sidebarFolded = signal(false);
 
 let typingTimer: ReturnType<typeof setTimeout> | undefined;
-let pipelineRequest = new AbortController();
 
 export const editor = new Editor("", { change: textChanged, point: selectAt });
 
 function textChanged({ typed, replacesAll }: Edit): void {
+  editCount.value++;
   if (replacesAll) title.value = "";
   clearTimeout(typingTimer);
   // The longer the text takes to read, the longer the pause that is worth waiting for.
@@ -86,15 +85,67 @@ export function goToNote(note: Note): void {
 
 export function openExample(example: Example): void {
   chooseMode("passes");
-  replaceText(example.title, example.text);
-  options.value = noOptions;
-  chooseFunction(example.function);
-  tab.value = example.tab ?? "diff";
-  typePipeline(example.pipeline);
+  replaceInput("opening the example", example.text, swapper(currentSetting, applySetting));
+  applySetting({
+    title: example.title,
+    pipeline: { passes: example.pipeline, unticked: [] },
+    options: noOptions,
+    function: example.function,
+    tab: example.tab ?? "diff",
+  });
+}
+
+/** All that an example brings beside its text. */
+function currentSetting() {
+  return {
+    title: title.value,
+    pipeline: currentPipeline(),
+    options: options.value,
+    function: chosenFunction.value,
+    tab: tab.value,
+  };
+}
+
+function applySetting(setting: ReturnType<typeof currentSetting>): void {
+  batch(() => {
+    title.value = setting.title;
+    options.value = setting.options;
+    chooseFunction(setting.function);
+    tab.value = setting.tab;
+    setPipeline(setting.pipeline);
+  });
 }
 
 export function openFile(file: File): void {
-  readFile(file, (text) => replaceText(file.name, text));
+  readFile(file, (text) => {
+    const swapTitle = swapper(
+      () => title.value,
+      (name) => (title.value = name),
+    );
+    replaceInput(`opening ${file.name}`, text, swapTitle);
+    title.value = file.name;
+  });
+}
+
+/** The editor's undo and the page's both bring back the old text, and call `swapRest` with it. */
+function replaceInput(label: string, text: string, swapRest: () => void): void {
+  const undoneInEditor = () => {
+    undo.passes.steps.forget(step);
+    swapRest();
+  };
+  const swapText = swapper(
+    () => editor.text(),
+    (other) => editor.replace(other, undoneInEditor),
+  );
+  const step = {
+    label,
+    swap() {
+      swapText();
+      swapRest();
+    },
+  };
+  undo.passes.steps.add(step);
+  editor.replace(text, undoneInEditor);
 }
 
 export function readFile(file: File, use: (text: string) => void): void {
@@ -111,36 +162,11 @@ export function readFile(file: File, use: (text: string) => void): void {
   });
 }
 
-export function replaceText(name: string, text: string): void {
-  editor.replace(text);
+/** Nothing of the text before is left: no step to undo, and no last good picture. */
+export function resetText(name: string, text: string): void {
+  clearTimeout(typingTimer);
+  typingTimer = undefined;
+  editor.reset(text);
   title.value = name;
-}
-
-/** Text with an error leaves the rows as they are. */
-export function typePipeline(text: string, then?: () => void): void {
-  pipelineRequest.abort();
-  const request = (pipelineRequest = new AbortController());
-  rowsOutdated.value = true;
-  void engine
-    .call("parsePipeline", [text], request.signal)
-    .then((parsed) => {
-      batch(() => {
-        if (!parsed.error) rearrange(parsed.rows.map(newRow));
-        then?.();
-      });
-      pipelineError.value = parsed.error && { ...parsed.error, text };
-    }, ignoreAbandoned)
-    .finally(() => {
-      if (request === pipelineRequest) rowsOutdated.value = false;
-    });
-}
-
-// An edit of the list replaces the text, and with it the text's error.
-rows.subscribe(() => (pipelineError.value = undefined));
-
-/** Adds a pass at the end. */
-export function appendPass(name: string): void {
-  engine.call("parsePipeline", [name]).then((parsed) => {
-    rearrange([...(rows.value ?? []), ...parsed.rows.map(newRow)]);
-  }, ignoreAbandoned);
+  source.value = { text: editor.text(), acceptErrors: true };
 }

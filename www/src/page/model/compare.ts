@@ -2,12 +2,14 @@
 
 import { batch, effect, signal } from "@preact/signals";
 import { Editor } from "../../editor/editor";
+import { swapper } from "../../editor/undo";
 import { ignoreAbandoned } from "../../engine/client";
 import type { Verdict } from "../../engine/protocol";
-import { chooseFunction, chooseMode, compared, mode, selection, tab } from "./input";
+import { chooseFunction, chooseMode, compared, editCount, mode, selection, tab } from "./input";
 import { resource } from "./resource";
 import { details, engine, foreignActivity, foreignSteps, functionName } from "./results";
 import { functions, query } from "./results";
+import { undo } from "./undo";
 
 export type Side = 0 | 1;
 export const sides = [0, 1] as const;
@@ -25,6 +27,7 @@ function newEditor(side: Side): Editor {
     label: sideNames[side],
     hint: `Paste or drop the IR ${side === 0 ? "before" : "after"} your pass.`,
     change({ typed, replacesAll }) {
+      editCount.value++;
       if (replacesAll) titles[side].value = "";
       clearTimeout(typingTimer);
       const pause = typed ? Math.min(600, 90 + editors[side].length / 10_000) : 0;
@@ -37,22 +40,60 @@ function newEditor(side: Side): Editor {
   });
 }
 
+export function resetSides(texts: [string, string]): void {
+  clearTimeout(typingTimer);
+  typingTimer = undefined;
+  for (const side of sides) {
+    editors[side].reset(texts[side]);
+    titles[side].value = "";
+  }
+  compared.value = [editors[0].text(), editors[1].text()];
+}
+
 export function replaceSide(side: Side, title: string, text: string): void {
+  const swap = swapper(
+    () => readSide(side),
+    (other) => writeSide(side, other),
+  );
+  undo.compare.steps.add({ label: `opening ${title}`, swap });
+  writeSide(side, { title, text });
+}
+
+export function compareExample(before: string, after: string): void {
+  chooseMode("compare");
+  undo.compare.steps.add({ label: "opening the example", swap: swapper(readSides, writeSides) });
+  writeSides([
+    { title: "", text: before },
+    { title: "", text: after },
+  ]);
+}
+
+export function swapSides(): void {
+  const swap = () => writeSides([readSide(1), readSide(0)]);
+  undo.compare.steps.add({ label: "swapping the texts", swap });
+  swap();
+}
+
+interface Content {
+  title: string;
+  text: string;
+}
+
+function readSide(side: Side): Content {
+  return { title: titles[side].value, text: editors[side].text() };
+}
+
+function writeSide(side: Side, { title, text }: Content): void {
   editors[side].replace(text);
   titles[side].value = title;
 }
 
-export function compareTexts(before: string, after: string): void {
-  chooseMode("compare");
-  replaceSide(0, "", before);
-  replaceSide(1, "", after);
+function readSides(): [Content, Content] {
+  return [readSide(0), readSide(1)];
 }
 
-export function swapSides(): void {
-  const [before, after] = sides.map((side) => [titles[side].value, editors[side].text()] as const);
-  if (!before || !after) return;
-  replaceSide(0, ...after);
-  replaceSide(1, ...before);
+function writeSides(contents: [Content, Content]): void {
+  for (const side of sides) writeSide(side, contents[side]);
 }
 
 /** What there is to say about each text. */
@@ -99,7 +140,9 @@ function selectAt(side: Side, offset: number): void {
 export const functionVerdicts = signal(new Map<string, Verdict>());
 
 resource(async (signal) => {
-  const list = mode.value === "compare" ? (functions.value?.list ?? []) : [];
+  // A verdict on the texts before an edit says nothing of those after it.
+  const isCurrent = mode.value === "compare" && !readings.pending.value && !functions.pending.value;
+  const list = isCurrent ? (functions.value?.list ?? []) : [];
   const waiting = new Set(
     list.filter(({ status }) => status === "changed").map(({ name }) => name),
   );

@@ -1,7 +1,9 @@
 // Where an opened or dropped file goes.
 
+import { isDump, joinDumps } from "../../sharing/dump-folder";
+import type { Dropped } from "../../sharing/dump-folder";
 import { isBinary, readText } from "../../sharing/source";
-import { openFile, readFile } from "./actions";
+import { openFile, readFile, refusal } from "./actions";
 import { replaceSide } from "./compare";
 import type { Side } from "./compare";
 import { chooseMode, compared, mode } from "./input";
@@ -11,23 +13,41 @@ import { engine } from "./results";
 /** Enough to hold the first dump of a large module, and the banner after it. */
 const sniffedBytes = 4 * 2 ** 20;
 
-/** Two files are compared, and a pass log is known by its banners. */
-export async function openFiles(files: File[], side?: Side): Promise<void> {
+/** Two files are compared. A pass log is known by its banners, and a folder's dumps by their names. */
+export async function openFiles({ files, folder }: Dropped, side?: Side): Promise<void> {
   const [first, second] = files;
-  if (!first) return;
-  if (second) {
-    chooseMode("compare");
-    // The older one is the version before.
-    const [older, newer] =
-      second.lastModified < first.lastModified ? [second, first] : [first, second];
-    openSide(0, older);
-    openSide(1, newer);
-  } else if (await isLog(first)) openLog(first.name, first);
-  else if (mode.value === "compare") openSide(side ?? (compared.value[0] ? 1 : 0), first);
-  else {
-    chooseMode("passes");
-    openFile(first);
-  }
+  const dumps = files.filter(isDump);
+  const isForComparing = mode.value === "compare" && folder === undefined && files.length <= 2;
+  refusal.value = undefined;
+  if (!isForComparing && dumps.length > (folder === undefined ? 1 : 0)) {
+    openLog(joinDumps(folder ?? `${dumps.length} dumps`, dumps));
+  } else if (folder !== undefined) {
+    refusal.value = `${folder} holds no dumps. opt writes them with -print-after-all -ir-dump-directory=FOLDER.`;
+  } else if (files.length > 2) {
+    refusal.value = "Open one file, two to compare, or the dumps that -ir-dump-directory wrote.";
+  } else if (first && second) compareFiles(first, second);
+  else if (first) await openOne(first, side);
+}
+
+export function openAsIr(file: File): void {
+  chooseMode("passes");
+  openFile(file);
+}
+
+async function openOne(file: File, side: Side | undefined): Promise<void> {
+  const isCompared = mode.value === "compare";
+  if (!(isCompared && isDump(file)) && (await isLog(file)))
+    openLog({ name: file.name, blob: file });
+  else if (isCompared) openSide(side ?? (compared.value[0] ? 1 : 0), file);
+  else openAsIr(file);
+}
+
+/** The older one is the version before. */
+function compareFiles(first: File, second: File): void {
+  chooseMode("compare");
+  const isSwapped = second.lastModified < first.lastModified;
+  openSide(0, isSwapped ? second : first);
+  openSide(1, isSwapped ? first : second);
 }
 
 function openSide(side: Side, file: File): void {

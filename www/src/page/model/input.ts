@@ -1,6 +1,7 @@
 // What the user has chosen. Everything else on the page follows from these signals.
 
 import { batch, signal } from "@preact/signals";
+import type { Log } from "../../drafts/draft";
 import type { Call, OverlayKind, Range, RunOptions } from "../../engine/protocol";
 import type { Row } from "./rows";
 
@@ -34,7 +35,9 @@ export const absentTabs: Record<Mode, Tab[]> = {
 export const mode = signal<Mode>("passes");
 /** The texts before and after, a moment after the last key. */
 export const compared = signal<[string, string]>(["", ""]);
-export const logSource = signal<{ name: string; blob: Blob }>();
+export const logSource = signal<Log>();
+/** Goes up at once with every edit in any editor. */
+export const editCount = signal(0);
 /** The editor's text, a moment after the last key. */
 export const source = signal<{ text: string; acceptErrors: boolean }>();
 export const rows = signal<Row[]>();

@@ -1,65 +1,128 @@
 // A pass log: streaming it to the engine, and the steps of the function on screen.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { LogSummary, Tally } from "../../engine/protocol";
+import { mostLogBytes } from "../../drafts/draft";
+import type { Log } from "../../drafts/draft";
+import { swapper } from "../../editor/undo";
+import { ignoreAbandoned } from "../../engine/client";
+import type { Engine } from "../../engine/client";
+import { readLog, unreadable } from "../../engine/log";
+import type { Tally } from "../../engine/protocol";
 import { readText } from "../../sharing/source";
-import { chooseFunction, chooseMode, chooseRow, chosenRange, logSource, mode } from "./input";
-import { selection } from "./input";
+import { chooseFunction, chooseMode, chooseRow, chosenFunction, chosenRange } from "./input";
+import { logSource, mode, selection } from "./input";
 import { resource } from "./resource";
-import { catalog, engine, foreignActivity, foreignSteps, functionName, query } from "./results";
+import { engine, foreignActivity, foreignSteps, functionName, query } from "./results";
 import { showsMachineCode } from "./results";
+import { undo } from "./undo";
 
-/** Each piece takes the engine a few milliseconds. */
-const pieceBytes = 2 ** 20;
-/** A log up to this size is read at once, like any file. A larger one is streamed, as UTF-8. */
-const wholeBytes = 32 * 2 ** 20;
+/** A log of this size is read in a moment. */
+const quickBytes = 2 ** 20;
 
 /** From 0 to 1. */
 export const logProgress = signal(0);
+/** A log that is being tried. The open one stays until this is known to be good. */
+export const offeredLog = signal<Log>();
+export const refusedLog = signal<Log & { problem: string }>();
 
-export function openLog(name: string, blob: Blob): void {
-  batch(() => {
-    chooseMode("log");
-    chooseFunction(undefined);
-    chosenRange.value = undefined;
-    logSource.value = { name, blob };
+let offer = new AbortController();
+/** The latest log, if it took the place of another. */
+let replacement: Log | undefined;
+
+export function openLog(log: Log): void {
+  withdrawOffer();
+  chooseMode("log");
+  offeredLog.value = log;
+  consider(log, offer.signal).catch((error: unknown) => {
+    if (offeredLog.value === log) offeredLog.value = undefined;
+    ignoreAbandoned(error);
   });
 }
 
-export const logSummary = query(async (signal): Promise<LogSummary | undefined> => {
-  const [source, limit] = [logSource.value, catalog.value?.logLimit];
-  logProgress.value = 0;
-  if (limit === undefined) return;
-  await engine.call("closeLog", [], signal);
-  if (!source) return;
-  const problem = source.blob.size > limit ? tooLarge(limit) : await send(source.blob, signal);
-  return problem
-    ? { steps: 0, functions: 0, notes: [], problem }
-    : engine.call("finishLog", [], signal);
-});
-
-function tooLarge(limit: number): string {
-  const advice = "-filter-print-funcs=NAME or -print-changed=quiet makes a smaller one";
-  return `the log is larger than the limit of ${limit / 2 ** 20} MiB; ${advice}`;
+export function withdrawOffer(): void {
+  offer.abort();
+  offer = new AbortController();
+  offeredLog.value = refusedLog.value = undefined;
 }
 
-/** Gives the reason if it was not all taken. */
-async function send(blob: Blob, signal: AbortSignal): Promise<string | undefined> {
-  const decoder = new TextDecoder();
-  const isWhole = blob.size <= wholeBytes;
-  const decode = async (piece: Blob) =>
-    isWhole ? readText(piece) : decoder.decode(await piece.arrayBuffer(), { stream: true });
-  const size = isWhole ? wholeBytes : pieceBytes;
-  for (let start = 0; start < blob.size; start += size) {
-    const text = await decode(blob.slice(start, start + size)).catch(() => undefined);
-    if (text === undefined)
-      return "the file could not be read; it may have changed since it was opened";
-    const problem = await engine.call("continueLog", [text], signal);
-    if (problem) return problem;
-    logProgress.value = Math.min(1, (start + size) / blob.size);
+export function closeLog(): void {
+  replaceLog(`closing ${logSource.value?.name ?? "the log"}`, undefined);
+}
+
+/** Stops the reading of the log, and goes back to the one that it replaced. */
+export function cancelLog(): void {
+  if (replacement !== undefined && replacement === logSource.value) undo.log.steps.undo();
+  else closeLog();
+}
+
+export function resetLog(log: Log | undefined): void {
+  withdrawOffer();
+  logSource.value = log;
+}
+
+async function consider(log: Log, signal: AbortSignal): Promise<void> {
+  const kept = await inMemory(log);
+  const problem = kept ? await tryOut(kept, signal) : unreadable;
+  if (signal.aborted) return;
+  batch(() => {
+    offeredLog.value = undefined;
+    if (problem) refusedLog.value = { ...log, problem };
+    else replaceLog(`opening ${log.name}`, kept);
+  });
+}
+
+/** A file cannot be read once the compiler has written it again, and the draft and undo need it. */
+async function inMemory({ name, blob }: Log): Promise<Log | undefined> {
+  if (blob.size > mostLogBytes) return { name, blob };
+  const bytes = await blob.arrayBuffer().catch(() => undefined);
+  if (!bytes) return undefined;
+  const copy = new Blob([bytes]);
+  return { name, blob: copy, text: copy.size <= quickBytes ? await readText(copy) : undefined };
+}
+
+/** Gives the reason if the engine refuses it. A session holds one log, so this takes another. */
+async function tryOut({ blob }: Log, signal: AbortSignal): Promise<string | undefined> {
+  // With no log to lose, a large one is not worth reading twice.
+  if (!logSource.value && blob.size > quickBytes) return undefined;
+  const session = engine.sibling();
+  try {
+    return (await read(session, blob, signal)).problem;
+  } finally {
+    session.close();
   }
-  return undefined;
 }
+
+function replaceLog(label: string, log: Log | undefined): void {
+  replacement = logSource.value && log;
+  if (logSource.value) undo.log.steps.add({ label, swap: swapper(currentPlace, goToPlace) });
+  goToPlace({ log, name: undefined, range: undefined });
+}
+
+function currentPlace() {
+  return { log: logSource.value, name: chosenFunction.value, range: chosenRange.value };
+}
+
+function goToPlace({ log, name, range }: ReturnType<typeof currentPlace>): void {
+  batch(() => {
+    refusedLog.value = undefined;
+    logSource.value = log;
+    // The user may have gone to another mode while the log was tried.
+    if (mode.value !== "log") return;
+    chooseFunction(name);
+    chosenRange.value = range;
+  });
+}
+
+function read(session: Engine, blob: Blob, signal: AbortSignal) {
+  logProgress.value = 0;
+  return readLog(session, blob, signal, (fraction) => (logProgress.value = fraction));
+}
+
+export const logSummary = query(async (signal) => {
+  const source = logSource.value;
+  await engine.call("closeLog", [], signal);
+  return source && read(engine, source.blob, signal);
+});
 
 export const isLoadingLog = computed(
   () => logSource.value !== undefined && logSummary.pending.value,

@@ -3,7 +3,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Overlay, View } from "../../engine/protocol";
 import { Viewport } from "../../graph/viewport";
-import { trial } from "./execution";
+import { currentTrial } from "./execution";
 import { openFunction, overlayKind, selection, tab } from "./input";
 import { resource } from "./resource";
 import { details, drawing, engine, functionName, layout, unfolding } from "./results";
@@ -34,8 +34,8 @@ export const mounted = resource(async () => {
 export const overlays = resource(async (signal) => {
   const [shown, anchor] = [mounted.value, selection.value?.anchor];
   const kind = overlayKind.value;
-  if (!kind && trial.value && trial.value.scene === shown?.scene.id)
-    return { ...trial.value.paths };
+  const trial = kind ? undefined : currentTrial.value;
+  if (trial && trial.scene === shown?.scene.id) return { ...trial.paths };
   if (!shown || (!kind && tab.peek() !== "calls")) return;
   const found: Partial<Record<View, Overlay>> = {};
   for (const { view } of shown.shells) {

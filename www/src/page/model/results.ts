@@ -94,6 +94,9 @@ const lastRun = resource(async (signal) => {
   return { ...outcome, rows: outcome.rows.map((row, at) => ({ ...row, key: ran[at]?.key })), ran };
 });
 
+/** Whether `outcome` is still that of an earlier text or pipeline. */
+export const isOutcomeOld = computed(() => reading.pending.value || lastRun.pending.value);
+
 export const outcome = computed(() => (mode.value === "passes" ? lastRun.value : undefined));
 
 effect(() => {

@@ -1,9 +1,9 @@
 // The pipeline as a flat list of rows, each knowing the managers that it is nested in.
 
-import { sharedGroups } from "../../engine/pipeline";
+import { printTicked, sharedGroups } from "../../engine/pipeline";
 import type { Level, ParsedRow } from "../../engine/protocol";
 
-export { printRows, sharedGroups } from "../../engine/pipeline";
+export { printRows, rowName, sharedGroups } from "../../engine/pipeline";
 
 export interface Row extends ParsedRow {
   /** Stays with the row when it moves. */
@@ -16,6 +16,11 @@ let lastKey = 0;
 
 export function newRow(parsed: ParsedRow): Row {
   return { ...parsed, key: ++lastKey, ticked: true };
+}
+
+/** The pipeline that runs. */
+export function tickedText(rows: Row[]): string {
+  return printTicked(rows, (index) => rows[index]?.ticked === true);
 }
 
 /** A row keeps those of its managers that a new neighbour is in, and joins those around it. */

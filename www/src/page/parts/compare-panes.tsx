@@ -18,6 +18,7 @@ import { functionName, functions } from "../model/results";
 import { FileButton } from "../widgets/file-button";
 import { IconButton, PaneHeading, plural, StatusSign } from "../widgets/small";
 import { NoteBadges, NoteList } from "./input-pane";
+import { UndoButton } from "./undo";
 import { VerdictBadge } from "./verdict";
 
 const mostListed = 300;
@@ -86,10 +87,11 @@ function TextPane({ side }: { side: Side }) {
       <PaneHeading title={name} folded={sidesFolded[side]}>
         <NoteBadges reading={reading} />
         <span class="quiet clipped">{titles[side].value}</span>
+        {side === 0 && <UndoButton />}
         {side === 1 && <IconButton icon={ArrowUpDown} label="Swap the texts" onClick={swapSides} />}
         <FileButton
           label={`Open the file ${name.toLowerCase()}`}
-          onFiles={(files) => void openFiles(files, side)}
+          onFiles={(files) => void openFiles({ files }, side)}
         />
       </PaneHeading>
       <div ref={host} class="editor" />

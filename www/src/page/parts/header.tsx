@@ -6,11 +6,13 @@ import { openExample } from "../model/actions";
 import { openFiles } from "../model/files";
 import { chooseMode, mode } from "../model/input";
 import type { Mode } from "../model/input";
+import { keeper } from "../model/persistence";
 import { catalog } from "../model/results";
 import { theme, toggleTheme } from "../model/theme";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
 import { IconButton } from "../widgets/small";
+import { DraftsButton } from "./drafts";
 import { ExportButton, ShareButton } from "./share";
 
 export function Header() {
@@ -34,11 +36,12 @@ export function Header() {
         multiple
         hidden
         onChange={({ currentTarget }) => {
-          void openFiles([...(currentTarget.files ?? [])]);
+          void openFiles({ files: [...(currentTarget.files ?? [])] });
           // So that the same file can be opened again after it was rebuilt.
           currentTarget.value = "";
         }}
       />
+      <DraftsButton />
       <p>
         {mode.value === "passes" && (
           <span>The passes are our own, named after their LLVM counterparts.</span>
@@ -103,10 +106,10 @@ function Examples() {
             </div>
           )}
           onPick={(example) => {
-            openExample(example);
+            keeper.setAside(() => openExample(example));
             close();
           }}
-          footer="An example replaces your text. Undo in the editor brings it back."
+          footer="An example replaces your text and your passes. Undo brings them back."
         />
       )}
     </Popover>
@@ -125,6 +128,7 @@ const shortcuts = [
   [["Ctrl", "Scroll"], "Zoom at the pointer"],
   [["Shift", "Click"], "Choose a range of passes"],
   [["Alt", "↑", "↓"], "Move the focused pass"],
+  [["Ctrl", "Z"], "Undo, also outside the editor"],
   [["Esc"], "Clear the selection"],
 ] as const;
 

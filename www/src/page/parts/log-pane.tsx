@@ -1,12 +1,18 @@
 // The sidebar for a pass log: where it came from, and the steps of the function on screen.
 
 import { signal } from "@preact/signals";
-import { ChevronRight, FileText, Info, Search, X } from "lucide-preact";
+import { ChevronRight, FileText, FolderOpen, Info, Search, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { mostLogBytes } from "../../drafts/draft";
+import type { Log } from "../../drafts/draft";
 import type { LogRow } from "../../engine/protocol";
+import { readPickedFolder } from "../../sharing/dump-folder";
+import { openAsIr, openFiles } from "../model/files";
 import { chooseRow, chosenRange, logSource } from "../model/input";
-import { isLoadingLog, logProgress, logRows, logSummary, logTallies, openLog } from "../model/log";
+import { cancelLog, closeLog, isLoadingLog, logProgress, logRows, logSummary } from "../model/log";
+import { logTallies, offeredLog, openLog, refusedLog, withdrawOffer } from "../model/log";
 import { Counts, IconButton, plural } from "../widgets/small";
+import { UndoButton } from "./undo";
 import { sentence } from "./verdict";
 
 const mostListed = 1000;
@@ -16,9 +22,13 @@ const unfolded = signal(new Set<number>());
 
 export function LogPane() {
   const summary = isLoadingLog.value ? undefined : logSummary.value;
+  const [log, offered] = [logSource.value, offeredLog.value];
   return (
     <section class="pane log-pane" aria-label="Log">
-      {logSource.value && <Source />}
+      {offered && <Reading name={offered.name} onCancel={withdrawOffer} />}
+      {log && isLoadingLog.value && !offered && <Reading name={log.name} onCancel={cancelLog} />}
+      {log && summary && <Source log={log} />}
+      {refusedLog.value && <Refusal {...refusedLog.value} />}
       {summary?.problem && (
         <p class="log-note error" role="alert">
           {sentence(summary.problem)}.
@@ -33,43 +43,102 @@ export function LogPane() {
           </span>
         </p>
       ))}
+      {log && summary && !summary.problem && log.blob.size > mostLogBytes && (
+        <p class="log-note">
+          <Info />
+          <span>This log is too large for a draft. After a reload, open it again.</span>
+        </p>
+      )}
       <PasteTarget />
+      <footer class="log-actions">
+        <FolderButton />
+        <UndoButton spelledOut />
+      </footer>
     </section>
   );
 }
 
-function Source() {
-  const { name = "", blob } = logSource.value ?? {};
-  const [bytes, summary] = [blob?.size ?? 0, logSummary.value];
-  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-  const close = () => (logSource.value = undefined);
+function Reading({ name, onCancel }: { name: string; onCancel: () => void }) {
   return (
     <header class="log-source">
       <FileText />
       <b class="clipped">{name}</b>
-      {isLoadingLog.value ? (
-        <>
-          <progress aria-label="Reading the log" value={logProgress.value} />
-          <button class="button outlined" onClick={close}>
-            Cancel
-          </button>
-        </>
-      ) : (
-        <>
-          <span class="quiet">
-            {size}
-            {summary && !summary.problem && `, ${plural(summary.steps, "step")}`}
-          </span>
-          <IconButton icon={X} label="Close the log" onClick={close} />
-        </>
-      )}
+      <progress aria-label="Reading the log" value={logProgress.value} />
+      <button class="button outlined" onClick={onCancel}>
+        Cancel
+      </button>
     </header>
+  );
+}
+
+function Source({ log }: { log: Log }) {
+  const [bytes, summary] = [log.blob.size, logSummary.value];
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  return (
+    <header class="log-source">
+      <FileText />
+      <b class="clipped">{log.name}</b>
+      <span class="quiet">
+        {size}
+        {summary && !summary.problem && `, ${plural(summary.steps, "step")}`}
+      </span>
+      <IconButton icon={X} label="Close the log" onClick={closeLog} />
+    </header>
+  );
+}
+
+function Refusal({ name, blob, problem }: Log & { problem: string }) {
+  const openElsewhere = (file: File) => {
+    withdrawOffer();
+    openAsIr(file);
+  };
+  return (
+    <div class="log-note error refusal">
+      <p role="alert">
+        <b>{name} was not opened.</b> {sentence(problem)}.
+      </p>
+      {blob instanceof File && /\.(ll|spvasm)$/i.test(name) && (
+        <button class="button outlined" onClick={() => openElsewhere(blob)}>
+          Open it as IR
+        </button>
+      )}
+      <button class="button outlined" onClick={withdrawOffer}>
+        Dismiss
+      </button>
+    </div>
+  );
+}
+
+function FolderButton() {
+  const chooser = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => chooser.current?.setAttribute("webkitdirectory", ""), []);
+  return (
+    <>
+      <button
+        class="button"
+        title="The dumps that opt writes with -ir-dump-directory"
+        onClick={() => chooser.current?.click()}
+      >
+        <FolderOpen />
+        Open a folder of dumps
+      </button>
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        onChange={({ currentTarget }) => {
+          void openFiles(readPickedFolder([...(currentTarget.files ?? [])]));
+          currentTarget.value = "";
+        }}
+      />
+    </>
   );
 }
 
 /** A log is not edited, so what is put here goes to the engine and not into the document. */
 function PasteTarget() {
-  const take = (text: string) => text && openLog("Pasted log", new Blob([text]));
+  const take = (text: string) =>
+    text.trim() && openLog({ name: "Pasted log", blob: new Blob([text]) });
   const isEmpty = !logSource.value || logSummary.value?.problem !== undefined;
   return (
     <textarea
@@ -77,13 +146,13 @@ function PasteTarget() {
       aria-label="Log input"
       rows={1}
       data-empty={isEmpty}
-      placeholder={`Paste ${isEmpty ? "a pass" : "another"} log here, or drop its file anywhere.`}
+      placeholder={`Paste ${isEmpty ? "a pass" : "another"} log here, or drop its file or folder anywhere.`}
       onPaste={(event) => {
         event.preventDefault();
         take(event.clipboardData?.getData("text") ?? "");
       }}
       onInput={({ currentTarget }) => {
-        // A stray key must not close the log.
+        // A stray key is no log.
         if (currentTarget.value.includes("\n")) take(currentTarget.value);
         currentTarget.value = "";
       }}

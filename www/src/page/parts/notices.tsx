@@ -1,10 +1,66 @@
 import { CircleAlert, Info } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { downloadDrafts, labelOf } from "../../drafts/draft";
 import { drawDespiteErrors, goToNote, newRelease, refusal } from "../model/actions";
-import { leaveLink, linkProblem, openedLink } from "../model/persistence";
+import { waitingExports } from "../model/export";
 import { chosenRange, mode, source } from "../model/input";
 import { chosenSteps, openLog } from "../model/log";
+import { draftStatus, keeper } from "../model/persistence";
 import { activity, crash, outcome, progress, reading, restart } from "../model/results";
+
+/** Says where the work on screen came from, and whether it is safe. No other notice hides these. */
+export function DraftNotices() {
+  const { endangered, evicted, linkProblem } = draftStatus.value;
+  return (
+    <>
+      {endangered.length > 0 && (
+        <Notice action="Download it" onAction={() => downloadDrafts(endangered)}>
+          <b>Your work is not saved.</b> This browser’s storage is blocked or full, so the page
+          cannot keep a draft, and a reload may lose it.
+        </Notice>
+      )}
+      {evicted.length > 0 && (
+        <Notice
+          calm
+          other={["Download", () => downloadDrafts(evicted)]}
+          action="Dismiss"
+          onAction={() => keeper.dismissEvicted()}
+        >
+          To make room,{" "}
+          {evicted.length > 1
+            ? `your ${evicted.length} oldest drafts were`
+            : "your oldest draft was"}{" "}
+          removed: {evicted.map(({ work }) => labelOf(work)).join("; ")}.
+        </Notice>
+      )}
+      {linkProblem && (
+        <Notice action="Dismiss" onAction={() => keeper.dismissLinkProblem()}>
+          {linkProblem}
+        </Notice>
+      )}
+      <LinkNotice />
+    </>
+  );
+}
+
+function LinkNotice() {
+  const { link, linkEdits } = draftStatus.value;
+  if (!link) return null;
+  return (
+    <Notice
+      calm
+      other={
+        linkEdits === undefined ? undefined : ["Open my edits", () => keeper.openDraft(linkEdits)]
+      }
+      action="Back to my draft"
+      onAction={() => void keeper.leaveLink()}
+    >
+      {link === "sent"
+        ? "This came from a link, as it was sent. Your own drafts are kept apart."
+        : "This came from a link. Your edits are now a draft of your own."}
+    </Notice>
+  );
+}
 
 /** Says why the picture is not simply the result of the text and the pipeline. */
 export function Notices() {
@@ -18,13 +74,6 @@ export function Notices() {
       </Notice>
     );
   }
-  if (linkProblem.value) {
-    return (
-      <Notice action="Dismiss" onAction={leaveLink}>
-        {linkProblem.value}
-      </Notice>
-    );
-  }
   if (refusal.value) {
     return (
       <Notice action="Dismiss" onAction={() => (refusal.value = undefined)}>
@@ -33,7 +82,7 @@ export function Notices() {
     );
   }
   if (own?.log) {
-    const open = () => openLog("Pasted log", new Blob([source.value?.text ?? ""]));
+    const open = () => openLog({ name: "Pasted log", blob: new Blob([source.value?.text ?? ""]) });
     return (
       <Notice action="Open it as a log" onAction={open}>
         This text is a pass log, not one module.
@@ -62,13 +111,6 @@ export function Notices() {
       </Notice>
     );
   }
-  if (openedLink.value) {
-    return (
-      <Notice calm action="Back to my draft" onAction={leaveLink}>
-        This came from a link. Your own draft is kept apart. {remark}
-      </Notice>
-    );
-  }
   return remark ? <Notice calm>{remark}</Notice> : null;
 }
 
@@ -90,13 +132,20 @@ interface NoticeProps {
   calm?: boolean;
   action?: string;
   onAction?: () => void;
+  /** A second button, before the first. */
+  other?: [label: string, act: () => void];
 }
 
-function Notice({ children, calm, action, onAction }: NoticeProps) {
+function Notice({ children, calm, action, onAction, other }: NoticeProps) {
   return (
     <p class={calm ? "notice" : "notice error"} role={calm ? "status" : "alert"}>
       {calm ? <Info /> : <CircleAlert />}
       <span>{children}</span>
+      {other && (
+        <button class="button outlined" onClick={other[1]}>
+          {other[0]}
+        </button>
+      )}
       {action && (
         <button class="button outlined" onClick={onAction}>
           {action}
@@ -114,6 +163,7 @@ export function Activity() {
     <p class="activity" role="progressbar" aria-label={activity.value}>
       {activity.value}
       {done !== undefined && <span class="quiet">{Math.floor(done * 100)}%</span>}
+      {waitingExports.value.length > 0 && <span class="quiet">The export follows.</span>}
     </p>
   );
 }

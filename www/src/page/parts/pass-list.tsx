@@ -2,11 +2,11 @@ import { signal } from "@preact/signals";
 import { GripVertical, X } from "lucide-preact";
 import { Fragment } from "preact";
 import type { Level } from "../../engine/protocol";
-import { rowsOutdated } from "../model/actions";
 import { chooseRow, chosenRange, rearrange, rows } from "../model/input";
 import { verdicts } from "../model/execution";
+import { rememberPipeline, rowsOutdated } from "../model/pipeline";
 import { catalog, functions, outcome, tallies } from "../model/results";
-import { moveRow, sharedGroups } from "../model/rows";
+import { moveRow, rowName, sharedGroups } from "../model/rows";
 import type { Row } from "../model/rows";
 import { Counts, duration, IconButton, plural } from "../widgets/small";
 import { VerdictBadge } from "./verdict";
@@ -55,6 +55,7 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
   const chosen = range !== undefined && range.from <= index && index < range.to;
   const entry = catalog.value?.passes.find(({ name }) => name === row.name);
   const required = entry?.skippable === false;
+  const name = rowName(row);
 
   const choose = ({ shiftKey }: MouseEvent) => {
     if (shiftKey && range) {
@@ -62,7 +63,12 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
     } else if (chosen && range.to - range.from === 1) chosenRange.value = undefined;
     else chooseRow(index);
   };
+  const toggle = () => {
+    rememberPipeline(`${row.ticked ? "unticking" : "ticking"} ${name}`);
+    rows.value = list.with(index, { ...row, ticked: !row.ticked });
+  };
   const remove = () => {
+    rememberPipeline(`removing ${name}`);
     rearrange(list.toSpliced(index, 1));
     focusLater((list[index + 1] ?? list[index - 1])?.key, ".pass-name");
   };
@@ -72,6 +78,7 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
     if (event.key === "Delete") remove();
     else if (!direction) return;
     else if (event.altKey || onGrip) {
+      if (list[index + direction]) rememberPipeline(`moving ${name}`);
       rearrange(moveRow(list, index, index + direction));
       focusLater(row.key, onGrip ? ".grip" : ".pass-name");
     } else focusLater(list[index + direction]?.key, ".pass-name");
@@ -91,11 +98,11 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
     >
       <input
         type="checkbox"
-        aria-label={row.name}
+        aria-label={name}
         checked={row.ticked}
         disabled={required}
         title={required ? "This pass cannot be skipped" : undefined}
-        onChange={() => (rows.value = list.with(index, { ...row, ticked: !row.ticked }))}
+        onChange={toggle}
       />
       <button
         class="pass-name"
@@ -104,8 +111,8 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
         onClick={choose}
       >
         <code>
-          {row.name}
-          <span class="quiet">{row.text.slice(row.name.length)}</span>
+          {name}
+          <span class="quiet">{row.text.slice(name.length)}</span>
         </code>
         {entry?.objection ? (
           <span class="counts quiet">not for {catalog.value?.dialect}</span>
@@ -116,13 +123,18 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
       <VerdictBadge verdict={verdicts.value.get(row.key)} range={{ from: index, to: index + 1 }} />
       <button
         class="button icon grip"
-        aria-label={`Move ${row.name}`}
+        aria-label={`Move ${name}`}
         title="Drag, or use the arrow keys, to move"
-        onPointerDown={(event) => drag(event, row.key)}
+        onPointerDown={(event) => drag(event, row)}
       >
         <GripVertical />
       </button>
-      <IconButton icon={X} label={`Remove ${row.name}`} onClick={remove} />
+      <IconButton
+        icon={X}
+        label={`Remove ${name}`}
+        // The second half of a double click lands on the row that has moved up.
+        onClick={({ detail }) => detail < 2 && remove()}
+      />
     </li>
   );
 }
@@ -161,8 +173,10 @@ function Figures(props: { of: number | "whole"; changed: number; milliseconds: n
 }
 
 /** Listens on the window, because a row that moves in the document loses pointer capture. */
-function drag(start: PointerEvent, key: number): void {
+function drag(start: PointerEvent, held: Row): void {
   start.preventDefault();
+  const { key } = held;
+  let hasMoved = false;
   dragged.value = key;
   const gesture = new AbortController();
   const { signal } = gesture;
@@ -175,7 +189,10 @@ function drag(start: PointerEvent, key: number): void {
     const list = rows.value ?? [];
     const from = list.findIndex((row) => row.key === key);
     const to = list.findIndex((row) => String(row.key) === under?.dataset.key);
-    if (to >= 0 && to !== from) rearrange(moveRow(list, from, to));
+    if (to < 0 || to === from) return;
+    if (!hasMoved) rememberPipeline(`moving ${rowName(held)}`);
+    hasMoved = true;
+    rearrange(moveRow(list, from, to));
   };
   addEventListener("pointermove", move, { signal });
   addEventListener("pointerup", end, { signal });

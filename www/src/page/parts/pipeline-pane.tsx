@@ -2,16 +2,17 @@ import { signal, useSignal } from "@preact/signals";
 import { Plus } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import type { PassEntry } from "../../engine/protocol";
-import { appendPass, pipelineError, typePipeline } from "../model/actions";
 import { rows } from "../model/input";
+import { appendPass, pipelineError, rememberPipeline, typePipeline } from "../model/pipeline";
 import { catalog, outcome } from "../model/results";
-import { printRows } from "../model/rows";
+import { tickedText } from "../model/rows";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
 import { duration, PaneHeading } from "../widgets/small";
 import { OptionsButton } from "./options";
 import { PassList } from "./pass-list";
 import { Presets } from "./presets";
+import { UndoButton } from "./undo";
 import { sentence } from "./verdict";
 
 export const pipelineFolded = signal(false);
@@ -28,6 +29,7 @@ export function PipelinePane({ height }: { height: string | undefined }) {
         <span class="quiet" title="Time spent in passes">
           {outcome.value && duration(outcome.value.milliseconds)}
         </span>
+        <UndoButton />
         <Presets />
         <AddPass />
         <OptionsButton />
@@ -87,7 +89,7 @@ function PipelineText() {
   const typed = useSignal<string | undefined>(undefined);
   const focused = useSignal(false);
   const error = pipelineError.value;
-  const printed = printRows(rows.value?.filter((row) => row.ticked) ?? []);
+  const printed = tickedText(rows.value ?? []);
   const text = (focused.value ? typed.value : undefined) ?? error?.text ?? printed;
   return (
     <div class="pipeline-text">
@@ -110,6 +112,7 @@ function PipelineText() {
           }}
           onBlur={() => (focused.value = false)}
           onInput={(event) => {
+            if (typed.value === undefined) rememberPipeline("typing the pipeline");
             typed.value = event.currentTarget.value;
             typePipeline(typed.value);
           }}

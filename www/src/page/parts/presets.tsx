@@ -4,10 +4,10 @@ import { useSignal } from "@preact/signals";
 import { ChevronDown } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { ignoreAbandoned } from "../../engine/client";
-import { typePipeline } from "../model/actions";
 import { rows } from "../model/input";
+import { rememberPipeline, typePipeline } from "../model/pipeline";
 import { catalog, engine } from "../model/results";
-import { printRows } from "../model/rows";
+import { tickedText } from "../model/rows";
 import { CopyField } from "../widgets/copy";
 import { Popover } from "../widgets/popover";
 
@@ -26,6 +26,7 @@ export function Presets() {
             {catalog.value?.presets.map(({ name, title, pipeline }) => (
               <button
                 onClick={() => {
+                  rememberPipeline("choosing the preset");
                   typePipeline(name);
                   close();
                 }}
@@ -49,7 +50,7 @@ export function Presets() {
 function NearestCommand() {
   const passes = useSignal("");
   useEffect(() => {
-    const ticked = printRows(rows.value?.filter((row) => row.ticked) ?? []);
+    const ticked = tickedText(rows.value ?? []);
     engine
       .call("nearestOptPasses", [ticked])
       .then((found) => (passes.value = found ?? ""), ignoreAbandoned);

@@ -1,10 +1,11 @@
 // The arguments of a run, and what each version made of them.
 
 import { Dices, X } from "lucide-preact";
+import { useRef } from "preact/hooks";
 import type { Call, Execution, Trial } from "../../engine/protocol";
-import { trial } from "../model/execution";
+import { currentTrial, trial } from "../model/execution";
 import { chosenCall, running, selection } from "../model/input";
-import { functionName } from "../model/results";
+import { activity, crash, functionName } from "../model/results";
 import { IconButton, plural } from "../widgets/small";
 import { sentence, verdictIcons } from "./verdict";
 
@@ -12,14 +13,25 @@ import { sentence, verdictIcons } from "./verdict";
 const seedsPerPick = 8;
 
 export function RunPanel() {
-  const found = trial.value;
+  const [last, found] = [trial.value, currentTrial.value];
   const [before, after] = found?.runs ?? [];
+  const isBusy = crash.value === undefined && (trial.pending.value || activity.value !== undefined);
+  // While there is no result, the panel keeps its height, so that the picture does not jump.
+  const panel = useRef<HTMLElement>(null);
+  const height = found ? undefined : panel.current?.offsetHeight;
   return (
-    <section class="run" aria-label="Run" aria-busy={trial.pending.value}>
+    <section
+      ref={panel}
+      class="run"
+      aria-label="Run"
+      aria-busy={!found}
+      style={{ height: height && `${height}px` }}
+    >
       <header>
-        {found ? <Arguments found={found} /> : <span class="quiet">Running</span>}
+        {last && last.name === functionName.value ? <Arguments found={last} /> : <span />}
         <IconButton icon={X} label="Close the run" onClick={() => (running.value = false)} />
       </header>
+      {!found && <p class="quiet">{isBusy ? "Running…" : "Nothing has run."}</p>}
       {found?.problem && (
         <p class="differs" role="alert">
           Nothing ran: {found.problem}.

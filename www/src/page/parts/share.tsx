@@ -3,15 +3,11 @@
 import { useSignal } from "@preact/signals";
 import { Download, Link } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { isAssembly } from "../../editor/tokens";
-import { ignoreAbandoned } from "../../engine/client";
-import type { Format } from "../../engine/protocol";
-import { download, rasterise } from "../../sharing/files";
 import type { LinkError } from "../../sharing/link";
-import { mode, tab } from "../model/input";
+import { isWorking, requestExport } from "../model/export";
+import { mode } from "../model/input";
 import { currentLink } from "../model/persistence";
-import { engine, range, subject, unfolding } from "../model/results";
-import { theme } from "../model/theme";
+import { range, subject } from "../model/results";
 import { CopyField } from "../widgets/copy";
 import { Popover } from "../widgets/popover";
 
@@ -82,39 +78,22 @@ export function ExportButton() {
         <div class="menu">
           {exports.map(([name, description, kind]) => (
             <button
-              disabled={!(kind === "ir" ? range.value : subject.value)}
+              disabled={!isWorking.value && !(kind === "ir" ? range.value : subject.value)}
               onClick={() => {
                 close();
-                (kind === "ir" ? saveIr() : savePicture(kind)).catch(ignoreAbandoned);
+                requestExport(kind);
               }}
             >
-              <b>{name}</b> <small>{description}</small>
+              <b>{name}</b>{" "}
+              <small>
+                {kind === "ir" && mode.value === "log"
+                  ? "The function after the steps"
+                  : description}
+              </small>
             </button>
           ))}
         </div>
       )}
     </Popover>
-  );
-}
-
-async function saveIr(): Promise<void> {
-  const text = range.value && (await engine.call("print", [undefined, range.value.to]));
-  if (text === undefined) return;
-  download(isAssembly(text) ? "result.spvasm" : "result.ll", new Blob([text]));
-}
-
-async function savePicture(kind: "svg" | "png" | "dot"): Promise<void> {
-  if (!subject.value) return;
-  const name = tab.value === "calls" ? undefined : subject.value.name;
-  const view = tab.value === "before" || tab.value === "after" ? tab.value : "unified";
-  const folding = unfolding.folding.value;
-  const scene = await engine.call("draw", [name, subject.value.range, view, folding]);
-  const format: Format = kind === "dot" ? "dot" : "svg";
-  const text = scene && (await engine.call("document", [scene.id, format, view, theme.value]));
-  if (text === undefined) return;
-  const file = new Blob([text], { type: format === "svg" ? "image/svg+xml" : "text/vnd.graphviz" });
-  download(
-    `${(name ?? "calls").slice(0, 80)}.${kind}`,
-    kind === "png" ? await rasterise(file) : file,
   );
 }

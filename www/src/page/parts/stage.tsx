@@ -14,12 +14,13 @@ import type { Tab } from "../model/input";
 import { isLoadingLog, logRows, stepThroughLog } from "../model/log";
 import { activity, crash, functionName, functions, layout, reading } from "../model/results";
 import { shownTab } from "../model/results";
+import { rowName } from "../model/rows";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton, plural, StatusSign } from "../widgets/small";
 import { GraphView } from "./graph-view";
-import { Activity, Notices } from "./notices";
+import { Activity, DraftNotices, Notices } from "./notices";
 import { IrView, TextDiffView } from "./text-views";
 import { TraceView } from "./trace-view";
 import { Welcome } from "./welcome";
@@ -62,6 +63,7 @@ export function Stage() {
         <Stepper />
         <Tabs />
       </div>
+      <DraftNotices />
       <div class="notices" data-floating={stale}>
         <Notices />
       </div>
@@ -133,7 +135,7 @@ function Stepper() {
   const names =
     (isLog
       ? logRows.value?.filter(isChosen).map(({ pass }) => pass)
-      : rows.value?.slice(range?.from, range?.to).map((row) => row.name)) ?? [];
+      : rows.value?.slice(range?.from, range?.to).map(rowName)) ?? [];
   const ends = names.length > 1 ? [names[0], names.at(-1)] : names;
   const disabled = !(isLog ? logRows : rows).value?.length;
   if (mode.value === "compare") return <div class="stepper" />;

@@ -2,9 +2,10 @@
 
 import exampleAfter from "../../examples/compare-after.ll?raw";
 import exampleBefore from "../../examples/compare-before.ll?raw";
-import { compareTexts } from "../model/compare";
+import { compareExample } from "../model/compare";
 import { mode } from "../model/input";
 import { openLog } from "../model/log";
+import { keeper } from "../model/persistence";
 
 export function Welcome() {
   if (mode.value === "compare") return <ForTexts />;
@@ -39,7 +40,10 @@ function ForTexts() {
           "SPIR-V": ["glslang -V a.comp -o before.spv", "spirv-opt -O before.spv -o after.spv"],
         }}
       />
-      <button class="button outlined" onClick={() => compareTexts(exampleBefore, exampleAfter)}>
+      <button
+        class="button outlined"
+        onClick={() => keeper.setAside(() => compareExample(exampleBefore, exampleAfter))}
+      >
         Try a faulty pass
       </button>
     </div>
@@ -49,7 +53,7 @@ function ForTexts() {
 function ForLog() {
   const openExample = async () => {
     const { default: text } = await import("../../examples/clang.log?raw");
-    openLog("Example: clang -O2", new Blob([text]));
+    openLog({ name: "Example: clang -O2", blob: new Blob([text]) });
   };
   return (
     <div class="empty prose">

@@ -1,4 +1,5 @@
 import { useEffect } from "preact/hooks";
+import type { UndoHistory } from "../../editor/undo";
 
 const textFields = "input:not([type=checkbox]), textarea, select, [contenteditable], .popover";
 
@@ -15,4 +16,21 @@ export function useShortcuts(
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
   });
+}
+
+/** Undo and redo, except in a field, which has its own. A log's paste box never holds anything. */
+export function useUndoKeys(history: UndoHistory): void {
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => {
+      if (!(event.metaKey || event.ctrlKey) || event.altKey) return;
+      const [key, target] = [event.key.toLowerCase(), event.target as Element];
+      if (key !== "z" && (key !== "y" || event.metaKey)) return;
+      if (target.closest(textFields) && !target.matches(".log-target")) return;
+      event.preventDefault();
+      if (key === "y" || event.shiftKey) history.redo();
+      else history.undo();
+    };
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, [history]);
 }

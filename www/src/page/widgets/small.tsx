@@ -11,7 +11,7 @@ interface IconButtonProps {
   label: string;
   shortcut?: string;
   disabled?: boolean;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
 }
 
 export function IconButton({ icon: Icon, label, shortcut, ...rest }: IconButtonProps) {

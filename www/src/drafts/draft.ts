@@ -1,0 +1,123 @@
+// What a draft is, and how it is taken apart for storing.
+
+import { download } from "../sharing/files";
+import { completeState } from "../sharing/state";
+import type { State } from "../sharing/state";
+
+export interface Log {
+  name: string;
+  blob: Blob;
+  /** The content of a small one. Unlike a blob, it can be saved while the page is being left. */
+  text?: string;
+}
+
+/** All that is on a page. */
+export interface Work {
+  state: State;
+  log: Log | undefined;
+}
+
+export interface Heading {
+  id: string;
+  /** The only tab that writes to it. Any other works on a copy. */
+  tab: string;
+  /** It holds nothing but an example, or what another draft held. Such a one is not listed. */
+  isCopy: boolean;
+  /** When its input last changed, or 0 if it never has. */
+  edited: number;
+  /** When it was last edited or asked for. A new tab starts from the latest. */
+  used: number;
+  /** When anything in it last changed. Of two versions, the later one counts. */
+  revised: number;
+  /** The digest of the link that it began with. */
+  link?: string;
+}
+
+export interface Draft extends Heading {
+  work: Work;
+}
+
+/** The text for passes, the texts before and after, and the log. */
+export type Inputs = (string | Blob)[];
+
+/** A draft without its inputs. */
+export interface Outline extends Heading {
+  choices: State;
+  logName: string | undefined;
+  label: string;
+}
+
+/** A larger log is not kept. */
+export const mostLogBytes = 32 << 20;
+
+export function outlineOf({ work, ...heading }: Draft): Outline {
+  const choices: State = { ...work.state, text: "", compared: ["", ""], log: undefined };
+  return { ...heading, choices, logName: work.log?.name, label: labelOf(work) };
+}
+
+export function inputsOf({ state, log }: Work): Inputs {
+  const kept = log && log.blob.size <= mostLogBytes ? (log.text ?? log.blob) : "";
+  return [state.text, ...state.compared, kept];
+}
+
+export function assemble(outline: Outline, [text, before, after, content]: Inputs): Draft {
+  const { id, tab, isCopy, edited, used, revised, link, choices, logName = "" } = outline;
+  const state = completeState({ ...choices, text, compared: [before, after] });
+  const log = content ? logFrom(logName, content) : undefined;
+  return { id, tab, isCopy, edited, used, revised, link, work: { state, log } };
+}
+
+export function logFrom(name: string, content: string | Blob): Log {
+  if (content instanceof Blob) return { name, blob: content };
+  return { name, blob: new Blob([content]), text: content };
+}
+
+/** Whether the two differ in no more than where the user is looking. */
+export function isSameInput(first: Work, second: Work): boolean {
+  const parts = ({ state, log }: Work) => [
+    ...[state.text, ...state.compared, log?.blob],
+    JSON.stringify([state.passes, state.unticked, state.options, state.call]),
+  ];
+  const others = parts(second);
+  return parts(first).every((part, index) => part === others[index]);
+}
+
+/** Saves the inputs as one file, each under a comment that says what it is. */
+export function downloadDrafts(drafts: Draft[]): void {
+  const parts = drafts.flatMap(({ work: { state, log } }) => {
+    const sections = [
+      [`-passes=${state.passes}`, state.text],
+      ["Before", state.compared[0]],
+      ["After", state.compared[1]],
+      [log?.name, log?.blob],
+    ] as const;
+    return sections.flatMap(([name, input]) => (input ? [`; ${name}\n`, input, "\n"] : []));
+  });
+  download("passlens-draft.txt", new Blob(parts));
+}
+
+/** `crypto.randomUUID` is missing from a site that is served without TLS. */
+export function newId(): string {
+  return crypto.getRandomValues(new BigUint64Array(1)).join("");
+}
+
+/** FNV-1a. It only has to tell apart what one user has opened. */
+export function digest(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return `${text.length}-${hash >>> 0}`;
+}
+
+export function labelOf({ state, log }: Work): string {
+  if (state.mode === "log" && log) return log.name;
+  const compared = state.compared.find(Boolean);
+  if (state.mode === "compare" && compared) return `${firstName(compared)}, before and after`;
+  return state.title || firstName(state.text);
+}
+
+/** The first function or, in what is no LLVM IR, the first words. */
+function firstName(text: string): string {
+  const start = text.slice(0, 100_000);
+  const name = /^define [^@\n]*(@[^(\n]+)/m.exec(start)?.[1] ?? /\S.*/.exec(start)?.[0];
+  return name?.slice(0, 80) ?? "Empty";
+}
