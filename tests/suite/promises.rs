@@ -136,6 +136,20 @@ fn the_folder_makes_no_constant_that_llvm_refuses() {
 }
 
 #[test]
+fn a_strict_call_is_rounded_when_it_runs() {
+    let with = |attribute: &str| {
+        let text = format!(
+            "define float @f() {attribute} {{
+               %root = call float @llvm.sqrt.f32(float 2.0) {attribute}
+               ret float %root
+             }}"
+        );
+        left(&text, "sccp", "call")
+    };
+    assert_eq!([with(""), with("strictfp")], [0, 1]);
+}
+
+#[test]
 fn a_volatile_memory_intrinsic_is_an_effect() {
     let calls = [
         "void @llvm.memcpy.p0.p0.i64(ptr %s, ptr @port, i64 4, i1 FLAG)",

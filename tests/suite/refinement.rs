@@ -45,6 +45,11 @@ fn planted_miscompiles_are_caught() {
             "%n = load ptr, ptr %p; %g = getelementptr i32, ptr %n, i32 1; %r = load i32, ptr %g",
             "returns",
         ),
+        (
+            "%m = alloca i32; call void @llvm.memcpy.p0.p0.i64(ptr %m, ptr @public, i64 4, i1 true); %r = add i32 %x, 0",
+            X,
+            "a volatile memcpy",
+        ),
         ("call void @effect(i32 %x); %r = add i32 %x, 0", X, "makes a call of @effect("),
         (
             "call void @effect(i32 1); call void @effect(i32 2); %r = add i32 %x, 0",

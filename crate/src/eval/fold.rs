@@ -233,8 +233,9 @@ fn call(module: &Module, call: &Instruction, arguments: &[Constant]) -> Option<C
                 .aggregate(call.ty, vec![context.integer(ty, result), context.boolean(overflowed)]),
         );
     }
-    // Whether this one is fused is the machine's choice.
-    if intrinsic == Intrinsic::FMulAdd {
+    // Whether a product is fused is the machine's choice, and under `strictfp` so is the rounding.
+    let is_float = context.float_kind(context.scalar_type(call.ty)).is_some();
+    if intrinsic == Intrinsic::FMulAdd || is_float && module.call_has_attribute(call, "strictfp") {
         return None;
     }
     lanes(context, call.ty, arguments, |from, to, bits| {

@@ -16,6 +16,23 @@ pub enum Dialect {
 impl Dialect {
     pub const ALL: &[Dialect] = &[Dialect::Llvm, Dialect::Spirv];
 
+    /// Whether an overflow or a long shift gives poison, which any value may stand for. In SPIR-V it
+    /// gives some value, and all its uses must agree on which.
+    pub fn has_poison(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether branches may become a switch. SPIR-V's is a construct, and takes no boolean.
+    pub fn allows_new_switches(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
     /// As people write it.
     pub fn title(self) -> &'static str {
         match self {

@@ -171,7 +171,7 @@ fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
         .map(|id| &editor[id])
     {
         if let (Opcode::Ret, [value]) = (instruction.opcode, &instruction.operands[..]) {
-            result = result.meet(portable(module, solution.fact(*value)), context);
+            result = result.meet(portable(module, solution.fact(*value)), context).without_range();
         }
         let Some((id, summary)) =
             callee(instruction).and_then(|id| Some((id, summaries.get_mut(&id)?)))
@@ -180,13 +180,14 @@ fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
         };
         let mut learned = !std::mem::replace(&mut summary.is_reached, true);
         for (known, argument) in summary.arguments.iter_mut().zip(instruction.arguments()) {
-            let new = known.meet(portable(module, solution.fact(*argument)), context);
+            let new =
+                known.meet(portable(module, solution.fact(*argument)), context).without_range();
             learned |= std::mem::replace(known, new) != new;
         }
         affected.extend(learned.then_some(id));
     }
     let own = &mut summaries[&editor.id()];
-    own.result = own.result.map(|known| known.meet(result, context));
+    own.result = own.result.map(|known| known.meet(result, context).without_range());
     own.solution = Some(solution);
     affected
 }

@@ -1,11 +1,12 @@
 //! Finds the values that are constant on every path that can run, puts the constants in their place,
-//! folds the branches on them and deletes the blocks that can never run. A signed operation
-//! whose operands are then known not to be negative becomes unsigned.
+//! folds the branches on them and deletes the blocks that can never run. Other integers get
+//! ranges, which decide comparisons, make signed operations unsigned and show masks to be idle.
 
-use super::utils::propagate::{self, Fact};
-use super::utils::{bits, cfg};
+use super::utils::pattern::Patterns;
+use super::utils::propagate::{self, Fact, Solution};
+use super::utils::{bits, cfg, intervals};
 use crate::analysis::Cfg;
-use crate::ir::Editor;
+use crate::ir::{BinaryOp, Editor, InstId, Opcode, Value};
 use crate::manager::PassContext;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
@@ -21,9 +22,26 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         return;
     }
     for id in editor.instructions().collect::<Vec<_>>() {
-        if let Some(unsigned) = bits::unsigned_form(editor, &editor[id]) {
-            editor.remark(id, |say| format!("no operand of {} can be negative", say.value(id)));
-            editor.modify(id, |own| own.opcode = unsigned);
+        if matches!(editor[id].opcode, Opcode::Binary(_) | Opcode::Cast(_)) {
+            use_ranges(editor, &solution, id);
         }
+    }
+}
+
+fn use_ranges(editor: &mut Editor, solution: &Solution, id: InstId) {
+    let range = |value: Value| solution.fact(value).range(editor.context());
+    let is_non_negative = |value: Value| {
+        range(value).is_some_and(|range| intervals::signed(range).0 >= 0)
+            || bits::is_non_negative(editor, value)
+    };
+    if let Some(unsigned) = bits::unsigned_form(&editor[id], is_non_negative) {
+        editor.remark(id, |say| format!("no operand of {} can be negative", say.value(id)));
+        editor.modify(id, |instruction| instruction.opcode = unsigned);
+    } else if let Some((masked, mask)) = editor.with_integer(id.into(), BinaryOp::And)
+        && let Some(range) = range(masked)
+        && (intervals::unsigned(range).1 as u128) < 1 << mask.trailing_ones().min(127)
+    {
+        editor.remark(id, |say| format!("{} has no bits outside the mask", say.value(masked)));
+        editor.replace(id, masked);
     }
 }

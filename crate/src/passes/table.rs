@@ -106,7 +106,6 @@ fn scalar() -> Vec<PassInfo> {
             sroa::run
         })
         .requires(&["dominators"])
-        .preserves(Preserves::Cfg)
         .example(example!("sroa")),
         PassInfo::function(
             "instcombine",

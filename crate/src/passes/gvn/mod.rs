@@ -3,8 +3,10 @@
 //! It replaces repeated instructions and equal phis, uses the equalities that branches prove, and
 //! replaces loads whose value is known on every path, with phis where the paths differ.
 
+mod conditions;
 mod loads;
 
+use conditions::Conditions;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -25,6 +27,7 @@ struct Walk<'a> {
     expressions: Scoped<Expression, Value>,
     /// What the branches above have shown.
     constants: Scoped<Value, Constant>,
+    conditions: Conditions,
     /// What may be dead now. Nothing is deleted while a table may still hold it.
     leftovers: Vec<Value>,
 }
@@ -39,6 +42,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             aliases: &aliases,
             expressions: Scoped::default(),
             constants: Scoped::default(),
+            conditions: Conditions::new(editor),
             leftovers: Vec::new(),
         };
         dominators.preorder().for_each(|block| walk.block(editor, block));
@@ -53,6 +57,7 @@ impl Walk<'_> {
     fn block(&mut self, editor: &mut Editor, block: BlockId) {
         self.expressions.enter(self.dominators.depth(block));
         self.constants.enter(self.dominators.depth(block));
+        self.conditions.enter(self.dominators.depth(block));
         if let &[source] = editor.predecessors(block) {
             let facts = implied::facts_on_edge(editor, source, block);
             facts.into_iter().for_each(|fact| self.learn(editor, fact));
@@ -87,6 +92,9 @@ impl Walk<'_> {
         self.expressions.insert(opposite, context.boolean(bits == 0).into());
         // Of pointers only null is used, since equal addresses may belong to different objects.
         let holding = if bits == 1 { test.opcode } else { inverse };
+        if let Opcode::ICmp(predicate) = holding {
+            self.conditions.assume(editor, (predicate, test.operands[0], test.operands[1]));
+        }
         if let (Opcode::ICmp(IntPredicate::Eq), &[left, Value::Constant(right)]) =
             (holding, &test.operands[..])
             && (editor.integer(right.into()).is_some()
@@ -128,6 +136,13 @@ impl Walk<'_> {
         if simplify::replace(editor, id) {
             return;
         }
+        if let Some(holds) = self.conditions.answer(editor, id) {
+            editor.remark(id, |say| {
+                format!("a branch or an access above shows that {} is {holds}", say.value(id))
+            });
+            return editor.replace(id, editor.context().boolean(holds));
+        }
+        self.conditions.pass(editor, &editor[id]);
         match numbering::dependence(editor, id) {
             Some(Dependence::Nothing) => {
                 let expression = Expression::of(&editor[id]);

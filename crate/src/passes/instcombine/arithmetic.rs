@@ -25,7 +25,7 @@ pub(super) fn constant_last(c: &mut Combiner, own: &Instruction) -> Option<Done>
 }
 
 pub(super) fn unsigned(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let opcode = bits::unsigned_form(c, own)?;
+    let opcode = bits::unsigned_form(own, |operand| bits::is_non_negative(c, operand))?;
     c.because("no operand can be negative");
     c.becomes(Instruction { opcode, ..own.clone() })
 }

@@ -32,6 +32,17 @@ pub(super) fn of_cast(c: &mut Combiner, own: &Instruction) -> Option<Done> {
     c.becomes_cast(merged, source)
 }
 
+/// `trunc (x & 255)` to a byte is `trunc x`.
+pub(super) fn of_mask(c: &mut Combiner, _: &Instruction) -> Option<Done> {
+    let (Trunc, operand) = c.cast(c.id.into())? else { return None };
+    let ((source, mask), width) = (c.with_integer(operand, BinaryOp::And)?, c.width(c.id.into())?);
+    if width.wrap(mask) != width.all_ones() {
+        return None;
+    }
+    c.because("the mask clears only bits that are cut off");
+    c.becomes_cast(Trunc, source)
+}
+
 /// `trunc (zext a + zext b)` is `a + b`.
 pub(super) fn narrow_expression(c: &mut Combiner, own: &Instruction) -> Option<Done> {
     let (Trunc, operand) = c.cast(c.id.into())? else { return None };

@@ -7,6 +7,7 @@ use crate::eval::fold;
 use crate::ir::{BinaryOp, CastOp, Constant, Flags, Instruction, IntPredicate, Opcode, Value};
 use crate::passes::utils::build;
 use crate::passes::utils::pattern::Patterns;
+use crate::passes::utils::range::Range;
 
 /// A branch or a select on `not c` takes `c`, and its sides the other way round.
 pub(super) fn swap_negated(c: &mut Combiner, own: &Instruction) -> Option<Done> {
@@ -60,6 +61,8 @@ pub(super) fn extremum(c: &mut Combiner, own: &Instruction) -> Option<Done> {
     let predicate = match c.comparison(condition).filter(|_| c.is_single_use(condition))? {
         (predicate, x, y) if [x, y] == [a, b] => predicate,
         (predicate, x, y) if [y, x] == [a, b] => predicate.swapped(),
+        (predicate, x, y) if x == a && is_beyond(c, predicate, y, b) => predicate,
+        (predicate, x, y) if x == b && is_beyond(c, predicate, y, a) => predicate.swapped(),
         _ => return None,
     };
     let name = match predicate {
@@ -69,15 +72,43 @@ pub(super) fn extremum(c: &mut Combiner, own: &Instruction) -> Option<Done> {
         Ugt | Uge => "umax",
         Eq | Ne => return None,
     };
-    // In a funclet, a call needs a bundle that names it.
-    if c.context().has_attribute(c.header().placement, "personality")
-        && c.blocks()
-            .any(|block| c.pad(block).is_some_and(|pad| c[pad].opcode != Opcode::LandingPad))
-    {
+    if !c.can_add_calls() {
         return None;
     }
     c.because("it picks the smaller or the larger of two");
     let call = build::intrinsic_call(c, &format!("llvm.{name}.i{bits}"), own.ty, &[a, b]);
+    c.becomes(call)
+}
+
+/// Whether `x PREDICATE bound` is the strict form of a comparison with `limit`, as `x < 8` is of `x <= 7`.
+fn is_beyond(c: &Combiner, predicate: IntPredicate, bound: Value, limit: Value) -> bool {
+    use IntPredicate::*;
+    let inclusive = match predicate {
+        Slt => Sle,
+        Sgt => Sge,
+        Ult => Ule,
+        Ugt => Uge,
+        _ => return false,
+    };
+    let range = |predicate, value| Range::satisfying(c.width(value)?, predicate, c.integer(value)?);
+    range(predicate, bound).is_some_and(|strict| Some(strict) == range(inclusive, limit))
+}
+
+/// `x < 0 ? -x : x` is an absolute value.
+pub(super) fn absolute(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (ty, [condition, a, b]) = (instruction.ty, c.select(c.id.into())?);
+    let (bits, (predicate, x, bound)) = (c.context().integer_bits(ty)?, c.comparison(condition)?);
+    let negated = match (predicate, c.context().as_signed(bound.as_constant()?)?) {
+        (IntPredicate::Slt, 0 | 1) if b == x => a,
+        (IntPredicate::Sgt, -1 | 0) if a == x => b,
+        _ => return None,
+    };
+    if c.binary(negated, BinaryOp::Sub)? != [c.constant(ty, 0), x] || !c.can_add_calls() {
+        return None;
+    }
+    c.because("it picks the one of a value and its negation that is not negative");
+    let arguments = [x, c.context().boolean(c.flags(negated).contains(Flags::NSW)).into()];
+    let call = build::intrinsic_call(c, &format!("llvm.abs.i{bits}"), ty, &arguments);
     c.becomes(call)
 }
 

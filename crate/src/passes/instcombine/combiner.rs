@@ -63,6 +63,14 @@ impl<'a, 'm> Combiner<'a, 'm> {
         value.as_instruction().is_some() && self.use_count(value) == 1
     }
 
+    /// In a funclet, a call needs a bundle that names it.
+    pub fn can_add_calls(&self) -> bool {
+        let is_funclet =
+            |block| self.pad(block).is_some_and(|pad| self[pad].opcode != Opcode::LandingPad);
+        !self.context().has_attribute(self.header().placement, "personality")
+            || !self.blocks().any(is_funclet)
+    }
+
     /// Says why the rewrite that follows is made.
     pub fn because(&mut self, reason: &str) {
         let id = self.id;

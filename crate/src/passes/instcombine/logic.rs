@@ -2,11 +2,11 @@
 
 use super::arithmetic::parts;
 use super::{Combiner, Done};
-use crate::ir::BinaryOp::*;
-use crate::ir::{CastOp, Flags, Instruction, IntPredicate, Opcode, Value};
+use crate::ir::BinaryOp::{self, *};
+use crate::ir::{CastOp, Flags, Instruction, IntPredicate, Opcode, Type, Value};
 use crate::passes::utils::pattern::Patterns;
 use crate::passes::utils::range::Range;
-use crate::passes::utils::{bits, implied};
+use crate::passes::utils::{bits, build, implied};
 
 pub(super) fn invert_comparison(c: &mut Combiner, own: &Instruction) -> Option<Done> {
     let test = c.complemented(c.id.into()).filter(|test| c.is_single_use(*test))?;
@@ -89,13 +89,32 @@ pub(super) fn narrow(c: &mut Combiner, own: &Instruction) -> Option<Done> {
 /// `x >= 3 && x < 10` is one test, and so is `x == 0 && y == 0` on the bits of one value.
 pub(super) fn merge_comparisons(c: &mut Combiner, _: &Instruction) -> Option<Done> {
     let (operation, sides) = c.logical(c.id.into())?;
+    if let Some(merged) = merged_test(c, operation, sides) {
+        return c.becomes(merged);
+    }
+    // The first of the two may end a longer chain, as in `(a || x < 3) || x > 9`.
+    let (_, [earlier, first]) = c
+        .logical(sides[0])
+        .filter(|(inner, _)| *inner == operation && c.is_single_use(sides[0]))?;
+    let merged = merged_test(c, operation, [first, sides[1]])?;
+    let (merged, decided) = (c.emit(merged), c.constant(Type::I1, (operation == Or).into()));
+    let operands =
+        if operation == Or { [earlier, decided, merged] } else { [earlier, merged, decided] };
+    c.becomes(Instruction::new(Opcode::Select, Type::I1, operands))
+}
+
+/// One comparison for both sides. What it needs is emitted, and only if there is one.
+fn merged_test(c: &mut Combiner, operation: BinaryOp, sides: [Value; 2]) -> Option<Instruction> {
     // Whether either holds: a conjunction is the negation of that question about the negations.
     let [first, second] = sides.map(|side| {
         let (predicate, a, b) = c.comparison(side)?;
         Some((if operation == And { predicate.inverse() } else { predicate }, a, b))
     });
     let (first, second) = (first?, second?);
-    let oriented = |own: IntPredicate| if operation == And { own.inverse() } else { own };
+    let test = |predicate: IntPredicate, a, b| {
+        let oriented = if operation == And { predicate.inverse() } else { predicate };
+        Some(Instruction::new(Opcode::ICmp(oriented), Type::I1, [a, b]))
+    };
     if !sides.iter().all(|side| c.is_single_use(*side)) {
         return None;
     }
@@ -105,16 +124,34 @@ pub(super) fn merge_comparisons(c: &mut Combiner, _: &Instruction) -> Option<Don
         let ty = c.ty(x);
         c.because("both sides test bits of one value");
         let masked = c.emit(Instruction::binary(And, ty, x, c.constant(ty, one | other)));
-        return c.becomes_comparison(oriented(IntPredicate::Ne), masked, c.constant(ty, 0));
+        return test(IntPredicate::Ne, masked, c.constant(ty, 0));
     }
     let ((x, one), (y, other)) =
         (implied::tested_range(c, first)?, implied::tested_range(c, second)?);
-    let Range { start, span, .. } =
-        (x == y && c.width(x).is_some()).then(|| one.union(other))?.filter(|own| !own.is_full())?;
+    let Range { start, span, .. } = (x == y && c.width(x).is_some())
+        .then(|| one.union(other))?
+        .filter(|both| !both.is_full())?;
     let ty = c.ty(x);
     c.because("both sides test one range of a value");
     let shifted = c.emit(Instruction::binary(Add, ty, x, c.constant(ty, start.wrapping_neg())));
-    c.becomes_comparison(oriented(IntPredicate::Ule), shifted, c.constant(ty, span))
+    test(IntPredicate::Ule, shifted, c.constant(ty, span))
+}
+
+/// `(x << 3) | (x >> 29)` is a rotation.
+pub(super) fn rotation(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (Or, a, b) = parts(instruction)? else { return None };
+    let shifts = |left, right| c.with_integer(left, Shl).zip(c.with_integer(right, LShr));
+    let ((high, up), (low, down)) = shifts(a, b).or_else(|| shifts(b, a))?;
+    let (ty, bits) = (instruction.ty, c.context().integer_bits(instruction.ty)?);
+    let is_whole = up > 0 && down > 0 && up.checked_add(down) == Some(bits.into());
+    if high != low || !is_whole || !c.is_single_use(a) || !c.is_single_use(b) || !c.can_add_calls()
+    {
+        return None;
+    }
+    c.because("the two shifts rotate one value");
+    let arguments = [high, low, c.constant(ty, up)];
+    let call = build::intrinsic_call(c, &format!("llvm.fshl.i{bits}"), ty, &arguments);
+    c.becomes(call)
 }
 
 /// `x` and the mask, for `x & mask != 0`.

@@ -4,8 +4,8 @@ use super::{Combiner, Done};
 use crate::analysis::{Alias, Location};
 use crate::eval::address;
 use crate::ir::{
-    CastOp, Detail, Effects, Flags, InstId, Instruction, Intrinsic, LayoutSource, MemoryAccess,
-    Opcode, Type, Value,
+    BinaryOp, CastOp, Detail, Effects, Flags, InstId, Instruction, Intrinsic, LayoutSource,
+    MemoryAccess, Opcode, Type, Value,
 };
 use crate::passes::utils::pattern::Patterns;
 use crate::passes::utils::{memory, numbering};
@@ -52,6 +52,30 @@ pub(super) fn drop_zero_indices(c: &mut Combiner, own: &Instruction) -> Option<D
     c.because("the first index adds nothing");
     let step = Instruction::new(own.opcode, own.ty, [base, index]);
     c.becomes(step.with_detail(Detail::Element(element)).with_flags(own.flags))
+}
+
+/// `p[i + 1]` is `(p + i)[1]`, so that neighbouring elements share the work on `i`.
+pub(super) fn split_index(c: &mut Combiner, step: &Instruction) -> Option<Done> {
+    let &[base, index] = &step.operands[..] else { return None };
+    let (CastOp::SExt, sum) = c.cast(index)? else { return None };
+    let ((variable, offset), wide) = (c.with_integer(sum, BinaryOp::Add)?, c.ty(index));
+    let space = c.context().address_space(c.ty(base))?;
+    if !c.is_single_use(index)
+        || !c.is_single_use(sum)
+        || !c.flags(sum).contains(Flags::NSW)
+        || c.context().integer_bits(wide) != Some(c.module().data_layout().index_bits(space))
+    {
+        return None;
+    }
+    let offset = c.constant(wide, c.width(sum)?.signed(offset) as u128);
+    // The address in between may be out of bounds, so neither step keeps the flags.
+    let by = |pointer, index| {
+        Instruction::new(step.opcode, step.ty, [pointer, index]).with_detail(step.detail.clone())
+    };
+    c.because("the constant part of the index is a step of its own");
+    let extended = c.emit(Instruction::cast(CastOp::SExt, variable, wide));
+    let between = c.emit(by(base, extended));
+    c.becomes(by(between, offset))
 }
 
 /// A load of what was loaded or stored a moment ago.

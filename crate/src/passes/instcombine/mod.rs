@@ -67,6 +67,7 @@ fn rules(opcode: Opcode) -> &'static [Rule] {
             logic::mask,
             logic::factor,
             logic::narrow,
+            logic::rotation,
             logic::merge_comparisons,
             choices::fold_into_select,
             phis::fold_into_phi,
@@ -80,6 +81,7 @@ fn rules(opcode: Opcode) -> &'static [Rule] {
         ],
         Opcode::Cast(_) => &[
             casts::of_cast,
+            casts::of_mask,
             casts::narrow_expression,
             casts::widen_expression,
             arithmetic::unsigned,
@@ -91,13 +93,16 @@ fn rules(opcode: Opcode) -> &'static [Rule] {
             choices::of_constants,
             choices::nested,
             choices::extremum,
+            choices::absolute,
             choices::common_operation,
             logic::merge_comparisons,
         ],
         Opcode::Branch => &[choices::swap_negated],
         Opcode::Switch => &[choices::switch_on_operand],
-        Opcode::Phi => &[phis::dead_cycle, phis::common_operation],
-        Opcode::GetElementPtr => &[memory::merge_offsets, memory::drop_zero_indices],
+        Opcode::Phi => &[phis::dead_cycle, phis::common_operation, phis::narrow],
+        Opcode::GetElementPtr => {
+            &[memory::merge_offsets, memory::drop_zero_indices, memory::split_index]
+        }
         Opcode::Load => &[memory::forward],
         Opcode::Alloca => &[memory::never_read],
         _ => &[],

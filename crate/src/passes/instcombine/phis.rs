@@ -2,7 +2,8 @@
 
 use super::choices::with_first;
 use super::{Combiner, Done};
-use crate::ir::{Attachments, InstId, Instruction, Opcode, Place, Value};
+use crate::ir::{Attachments, BlockId, CastOp, InstId, Instruction, Opcode, Place, Value};
+use crate::passes::utils::pattern::Patterns;
 use crate::passes::utils::{motion, simplify};
 
 /// The longest dead cycle that is followed.
@@ -49,6 +50,30 @@ pub(super) fn common_operation(c: &mut Combiner, own: &Instruction) -> Option<Do
     c.because("every way in does the same operation");
     shared.operands[index] = c.emit(phi);
     let result = c.emit_at(Place::Before(place), shared);
+    c.gives(result)
+}
+
+/// `phi (zext a, zext b, 0)` is `zext (phi (a, b, 0))`.
+pub(super) fn narrow(c: &mut Combiner, phi: &Instruction) -> Option<Done> {
+    let source = |value: &Value| match c.cast(*value)? {
+        (CastOp::ZExt, source) if c.is_single_use(*value) => Some(source),
+        _ => None,
+    };
+    // With one extension only, `fold_into_phi` would put it back.
+    let sample = phi.operands.iter().filter_map(source).nth(1)?;
+    let (ty, width) = (c.ty(sample), c.width(sample)?);
+    let entry = |(block, value): (BlockId, Value)| {
+        let narrowed = match c.integer(value) {
+            Some(bits) => (bits <= width.all_ones()).then(|| c.constant(ty, bits)),
+            None => source(&value).filter(|source| c.ty(*source) == ty),
+        };
+        Some((block, narrowed.filter(|_| c.graph.is_reachable(block))?))
+    };
+    let entries: Vec<_> = phi.incoming().map(entry).collect::<Option<_>>()?;
+    let place = c.insertion_point(c.block_of(c.id))?;
+    c.because("every way in brings a narrower value");
+    let narrow = c.emit(Instruction::phi(ty, entries));
+    let result = c.emit_at(Place::Before(place), Instruction::cast(CastOp::ZExt, narrow, phi.ty));
     c.gives(result)
 }
 

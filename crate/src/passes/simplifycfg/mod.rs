@@ -43,6 +43,8 @@ const OTHER_RULES: &[Rule] = &[
     branches::fold_implied,
     switches::to_branch,
     switches::absorb_comparison,
+    switches::from_tests,
+    switches::share_empty_cases,
     speculation::make_selects,
     speculation::join_conditions,
 ];

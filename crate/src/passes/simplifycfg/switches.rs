@@ -1,15 +1,22 @@
 //! Switches that can be smaller, and comparisons that belong in one.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::Headers;
+use super::blocks::jump_target;
 use crate::ir::{
     BinaryOp, BlockId, Constant, Editor, InstId, Instruction, IntPredicate, Opcode, Place, Type,
     Value,
 };
-use crate::passes::utils::{cfg, dead};
+use crate::passes::utils::pattern::Patterns;
+use crate::passes::utils::{cfg, dead, implied};
 use crate::sorting::Order;
+
+/// The most values that one comparison may add to a switch, and the most comparisons that make one.
+const MOST_VALUES_PER_TEST: u128 = 8;
+const MOST_TESTS: usize = 64;
 
 /// Drops the cases that go where the default goes.
 pub(super) fn drop_default_cases(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
@@ -74,6 +81,99 @@ pub(super) fn to_branch(editor: &mut Editor, block: BlockId, _: &Headers) -> boo
     true
 }
 
+/// Turns a branch on `x == 1 || x == 5`, or on `x != 1 && x != 5`, into a switch.
+pub(super) fn from_tests(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
+    let id = editor.terminator(block);
+    if editor[id].opcode != Opcode::Branch
+        || !editor.module().flavour().dialect.allows_new_switches()
+    {
+        return false;
+    }
+    let Some((operation, value, cases)) = tested_values(editor, editor[id].operands[0]) else {
+        return false;
+    };
+    editor
+        .remark(id, |say| format!("the branch only compares {} with constants", say.value(value)));
+    let (context, ty, matched) =
+        (editor.context(), editor.ty(value), usize::from(operation == BinaryOp::And));
+    let (target, default) = (editor[id].blocks[matched], editor[id].blocks[1 - matched]);
+    let cases = cases.into_iter().map(|case| (context.integer(ty, case), target));
+    cfg::narrow_terminator(editor, block, Instruction::switch(value, default, cases));
+    true
+}
+
+/// The one value that a chain of `||` or `&&` tests, and the constants at which the chain stops early.
+fn tested_values(editor: &Editor, condition: Value) -> Option<(BinaryOp, Value, Vec<u128>)> {
+    let (operation, _) = editor.logical(condition)?;
+    let (mut pending, mut tested, mut cases) = (vec![condition], None, Vec::new());
+    for _ in 0..2 * MOST_TESTS {
+        let Some(part) = pending.pop() else {
+            cases.order();
+            cases.dedup();
+            return Some((operation, tested?, cases));
+        };
+        if let Some((_, sides)) = editor.logical(part).filter(|(inner, _)| *inner == operation) {
+            pending.extend(sides);
+            (editor.use_count(part) == 1).then_some(())?;
+            continue;
+        }
+        let (predicate, left, right) = editor.comparison(part)?;
+        let stops = if operation == BinaryOp::And { predicate.inverse() } else { predicate };
+        let (value, range) = implied::tested_range(editor, (stops, left, right))?;
+        if *tested.get_or_insert(value) != value
+            || range.span >= MOST_VALUES_PER_TEST
+            || editor.width(value).is_none()
+        {
+            return None;
+        }
+        cases.extend((0..=range.span).map(|step| range.shifted(step).start));
+    }
+    None
+}
+
+/// Lets the cases whose blocks only jump to one place, with the same values, share one block.
+pub(super) fn share_empty_cases(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
+    let id = editor.terminator(block);
+    if editor[id].opcode != Opcode::Switch {
+        return false;
+    }
+    let mut sides = FxHashMap::<BlockId, Vec<Value>>::default();
+    let mut targets = IndexSet::<BlockId, FxBuildHasher>::default();
+    for &side in editor.successors(block) {
+        if editor.first(side) == Some(editor.terminator(side))
+            && editor.predecessors(side) == [block]
+            && editor[side].address.is_none()
+            && let Some(target) = jump_target(editor, side)
+        {
+            sides.insert(side, Vec::new());
+            targets.insert(target);
+        }
+    }
+    if sides.len() == targets.len() {
+        return false;
+    }
+    for phi in targets.iter().flat_map(|target| editor.phis(*target)) {
+        for (source, value) in editor[phi].incoming() {
+            if let Some(values) = sides.get_mut(&source) {
+                values.push(value);
+            }
+        }
+    }
+    let mut firsts = FxHashMap::default();
+    let mut switch = Instruction::clone(&editor[id]);
+    for side in &mut switch.blocks {
+        if let Some(values) = sides.get(side) {
+            *side = *firsts.entry((jump_target(editor, *side), values)).or_insert(*side);
+        }
+    }
+    if switch.blocks == editor[id].blocks {
+        return false;
+    }
+    editor.remark(id, |_| "cases that only pass the same values on share one block".into());
+    editor.rewrite(id, switch);
+    true
+}
+
 /// A terminator that compares one value with constants.
 struct Choice {
     value: Value,
@@ -84,7 +184,9 @@ struct Choice {
 
 /// Where the default of a choice only makes another choice on the same value, makes them one switch.
 pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
-    let Some(next) = default_of(editor, block).filter(|_| !editor.module().is_spirv()) else {
+    let Some(next) = default_of(editor, block)
+        .filter(|_| editor.module().flavour().dialect.allows_new_switches())
+    else {
         return false;
     };
     if next == block

@@ -3,12 +3,18 @@
 use std::ops::Range;
 
 use crate::eval::address;
-use crate::ir::{CastOp, Editor, Flags, InstId, Intrinsic, Opcode, Type, Value};
+use crate::ir::{
+    Alignment, CastOp, Editor, Flags, InstId, Instruction, Intrinsic, Opcode, Type, Value,
+};
 use crate::passes::utils::memory;
 use crate::sorting::Order;
 
 /// A loaded or stored aggregate with more scalars than this is not taken apart.
 const MOST_MEMBERS: usize = 64;
+
+/// Each slot that a phi or a select may choose follows it again, so the search is bounded.
+const MOST_CHOICES: usize = 16;
+const MOST_CHOICE_USES: u32 = 64;
 
 pub(super) struct Uses {
     pub accesses: Vec<Access>,
@@ -27,6 +33,9 @@ pub(super) enum Kind {
     Value(Vec<Member>),
     /// A `memset`, or a copy in either direction. The slot is this operand.
     Block { operand: usize },
+    /// A volatile access through `pointer`, or a phi or a select that may choose it and whose result is
+    /// only loaded and stored. The bytes stay in memory, though the rest of the slot need not.
+    Pinned { pointer: InstId, align: Alignment },
 }
 
 pub(super) struct Member {
@@ -56,6 +65,16 @@ pub(super) fn of(editor: &Editor, slot: InstId) -> Result<Uses, &'static str> {
     while let Some((pointer, offset)) = pointers.pop() {
         for id in editor.users(pointer) {
             let user = &editor[id];
+            if let Some((length, align)) = pinned_by(editor, id, pointer)? {
+                let start = offset.try_into().unwrap_or(u64::MAX);
+
+                let bytes = start..start.saturating_add(length);
+                if bytes.end > size {
+                    return Err("an access to it is out of bounds");
+                }
+                uses.accesses.push(Access { id, bytes, kind: Kind::Pinned { pointer, align } });
+                continue;
+            }
             let step = match user.opcode {
                 _ if !editor.context().is_pointer(user.ty) => None,
                 Opcode::Cast(CastOp::BitCast) => Some(0),
@@ -82,12 +101,74 @@ pub(super) fn of(editor: &Editor, slot: InstId) -> Result<Uses, &'static str> {
             uses.accesses.push(access);
         }
     }
-    let mut ids: Vec<InstId> = uses.accesses.iter().map(|access| access.id).collect();
+    let mut ids: Vec<InstId> = uses
+        .accesses
+        .iter()
+        .map(|access| access.id)
+        .filter(|id| !is_choice(&editor[*id]))
+        .collect();
     ids.order();
     if ids.windows(2).any(|pair| pair[0] == pair[1]) {
         return Err("one part of it is copied to another");
     }
     Ok(uses)
+}
+
+pub(super) fn is_choice(instruction: &Instruction) -> bool {
+    matches!(instruction.opcode, Opcode::Phi | Opcode::Select)
+}
+
+/// The size and the alignment of what `user` keeps in memory, if it does.
+fn pinned_by(
+    editor: &Editor,
+    user: InstId,
+    pointer: InstId,
+) -> Result<Option<(u64, Alignment)>, &'static str> {
+    let instruction = &editor[user];
+    match instruction.opcode {
+        _ if is_choice(instruction) => reach(editor, user).map(Some),
+        Opcode::Store if instruction.operands[0] == pointer.into() => Ok(None),
+        Opcode::Load | Opcode::Store if instruction.flags.contains(Flags::VOLATILE) => {
+            footprint(editor, instruction).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The size and the alignment of a load or a store.
+fn footprint(editor: &Editor, access: &Instruction) -> Result<(u64, Alignment), &'static str> {
+    let ty = if access.opcode == Opcode::Load { access.ty } else { editor.ty(access.operands[0]) };
+    let align = access.access().align.or(editor.module().alignment(ty));
+    Ok((extent(editor, ty, 0)?.end.max(1), align.unwrap_or(Alignment::BYTE)))
+}
+
+/// The largest size and alignment of the accesses through a phi or a select.
+fn reach(editor: &Editor, choice: InstId) -> Result<(u64, Alignment), &'static str> {
+    const ESCAPES: &str = "a phi or a select gives its address to more than loads and stores";
+    let (mut length, mut align) = (1, Alignment::BYTE);
+    let (mut choices, mut next) = (vec![choice], 0);
+    while let Some(&pointer) = choices.get(next) {
+        next += 1;
+        if next > MOST_CHOICES || editor.use_count(pointer) > MOST_CHOICE_USES {
+            return Err("its address goes through too many phis and selects");
+        }
+        for id in editor.users(pointer) {
+            let user = &editor[id];
+            if is_choice(user) {
+                if !choices.contains(&id) {
+                    choices.push(id);
+                }
+                continue;
+            }
+            let is_stored = user.opcode == Opcode::Store && user.operands[0] == pointer.into();
+            if !user.is_simple_access() || is_stored {
+                return Err(ESCAPES);
+            }
+            let (size, needed) = footprint(editor, user)?;
+            (length, align) = (length.max(size), align.max(needed));
+        }
+    }
+    Ok((length, align))
 }
 
 fn access(editor: &Editor, id: InstId, pointer: Value, start: u64) -> Result<Access, &'static str> {

@@ -4,6 +4,7 @@
 //! It goes by bytes and not by the slot's type, so unions, `memcpy` and `memset` are cut too.
 
 mod accesses;
+mod choices;
 mod members;
 mod pieces;
 mod rewrite;
@@ -17,7 +18,6 @@ use crate::manager::PassContext;
 const ROUNDS: usize = 12;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
-    let dominators = context.get::<Dominators>(editor);
     let mut obstacles = Vec::new();
     for _ in 0..ROUNDS {
         let before = editor.revision();
@@ -26,7 +26,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             promote::entry_slots(editor).into_iter().partition(|slot| {
                 promote::obstacle(editor, *slot).is_none() && !accesses::is_aggregate(editor, *slot)
             });
-        promote::promote(editor, &whole, &dominators);
+        promote::promote(editor, &whole, &context.get::<Dominators>(editor));
         let mut uncut = Vec::new();
         for slot in others {
             match split(editor, slot) {
@@ -37,7 +37,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         }
         // Cutting one slot may have changed how another is used.
         uncut.retain(|slot| promote::obstacle(editor, *slot).is_none());
-        promote::promote(editor, &uncut, &dominators);
+        promote::promote(editor, &uncut, &context.get::<Dominators>(editor));
         if editor.revision() == before {
             break;
         }
@@ -51,7 +51,23 @@ fn split(editor: &mut Editor, slot: InstId) -> Result<(), &'static str> {
     if editor.module().is_spirv() {
         return members::split(editor, slot);
     }
-    let uses = accesses::of(editor, slot)?;
+    let uses = match accesses::of(editor, slot) {
+        Ok(uses) => uses,
+        Err(obstacle) => {
+            choices::unfold_addresses(editor, slot);
+            return Err(obstacle);
+        }
+    };
+    let users = uses.accesses.iter().map(|access| access.id);
+    let chosen: Vec<InstId> = users.filter(|id| accesses::is_choice(&editor[*id])).collect();
+    if !chosen.is_empty() && chosen.iter().all(|id| choices::can_resolve(editor, *id)) {
+        for id in chosen {
+            if editor.contains(id) {
+                choices::resolve(editor, id);
+            }
+        }
+        return Ok(());
+    }
     let pieces = pieces::of(editor, slot, &uses.accesses)?;
     editor.remark(slot, |say| match pieces.len() {
         0 => format!("{} is never accessed", say.value(slot)),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::accesses::{Access, Kind, Member};
 use crate::eval::address;
-use crate::ir::{Editor, InstId, Intrinsic, Type, TypeKind};
+use crate::ir::{Alignment, Editor, InstId, Intrinsic, Type, TypeKind};
 use crate::passes::utils::memory;
 use crate::sorting::Order;
 
@@ -15,6 +15,8 @@ pub(super) struct Piece {
     pub ty: Type,
     /// Whether every access can be a load or a store of `ty`. If not, the piece stays in memory.
     pub is_scalar: bool,
+    /// The least that it needs, whatever its place in the slot.
+    pub align: Alignment,
 }
 
 pub(super) fn of(
@@ -22,32 +24,46 @@ pub(super) fn of(
     slot: InstId,
     accesses: &[Access],
 ) -> Result<Vec<Piece>, &'static str> {
-    let (mut members, mut blocks) = (Vec::<&Member>::new(), Vec::new());
+    let (mut members, mut blocks, mut pinned) = (Vec::<&Member>::new(), Vec::new(), Vec::new());
     for access in accesses {
         match &access.kind {
             Kind::Value(own) => members.extend(own),
             Kind::Block { .. } => blocks.push(access),
+            Kind::Pinned { align, .. } => pinned.push((&access.bytes, *align)),
         }
     }
     // Many accesses are alike, and the work below is for each piece times each kind.
     members.order_by(|member| (member.bytes.start, member.bytes.end, member.ty));
     members.dedup_by_key(|member| (member.bytes.clone(), member.ty));
     let ranges = members.iter().map(|own| &own.bytes).chain(blocks.iter().map(|own| &own.bytes));
+    let ranges = ranges.chain(pinned.iter().map(|(bytes, _)| *bytes));
     let mut cuts: Vec<u64> = ranges.flat_map(|bytes| [bytes.start, bytes.end]).collect();
     cuts.order();
     cuts.dedup();
     if cuts.len() > MOST_PIECES {
         return Err("it has too many pieces");
     }
-    for member in members.iter().filter(|member| !can_cut(editor, member.ty)) {
-        cuts.retain(|cut| *cut <= member.bytes.start || *cut >= member.bytes.end);
+    let uncut = members.iter().filter(|member| !can_cut(editor, member.ty));
+    for bytes in uncut.map(|member| &member.bytes).chain(pinned.iter().map(|(bytes, _)| *bytes)) {
+        cuts.retain(|cut| *cut <= bytes.start || *cut >= bytes.end);
+    }
+    // Only the start of a piece can be given the alignment that a pinned access needs.
+    if pinned.iter().any(|(bytes, _)| cuts.binary_search(&bytes.start).is_err()) {
+        return Err("it is accessed as types that overlap");
     }
     let whole = editor[slot].element_type().expect("a slot is an alloca");
-    let pieces: Vec<Piece> = cuts
-        .windows(2)
-        .filter_map(|pair| piece(editor, whole, pair[0]..pair[1], &members, &blocks))
-        .collect();
+    let piece_between = |pair: &[u64]| {
+        let starting_here = pinned.iter().filter(|(bytes, _)| bytes.start == pair[0]);
+        match starting_here.map(|(_, align)| *align).max() {
+            Some(align) => Some(Piece { align, ..in_memory(editor, pair[0]..pair[1]) }),
+            None => piece(editor, whole, pair[0]..pair[1], &members, &blocks),
+        }
+    };
+    let pieces: Vec<Piece> = cuts.windows(2).filter_map(piece_between).collect();
     match &pieces[..] {
+        [_] if !pinned.is_empty() => {
+            Err("it is volatile, or its address goes through a phi that must stay")
+        }
         [only] if !only.is_scalar && members.is_empty() => Err("it is only copied, as a whole"),
         [only] if !only.is_scalar => Err("it is accessed as types that overlap"),
         _ => Ok(pieces),
@@ -79,7 +95,7 @@ fn piece(
         false => context.integer_type(size.min(16) as u32 * 8),
     };
     // A pointer that was kept as an integer would lose what it points into.
-    let types = members.iter().map(|member| part(member));
+    let types = members.iter().filter(|member| covers(&member.bytes)).map(|member| part(member));
     let ty = types
         .min_by_key(|ty| !context.is_pointer(*ty))
         .or_else(|| scalar_at(editor, whole, &bytes));
@@ -94,16 +110,44 @@ fn piece(
                 && fills_its_bytes(editor, *ty)
                 && (!is_fill || editor.as_integer(call.operands[2]).is_some_and(can_fill))
         };
-        members.iter().all(|member| covers(&member.bytes) && converts(editor, part(member), *ty))
-            && blocks.iter().all(takes_block)
+        let takes_member = |member: &&&Member| match covers(&member.bytes) {
+            true => converts(editor, part(member), *ty),
+            false => holds_part(editor, *ty, &bytes, member),
+        };
+        members.iter().all(takes_member) && blocks.iter().all(takes_block)
     };
     Some(match ty.filter(suits) {
-        Some(ty) => Piece { bytes, ty, is_scalar: true },
-        None => {
-            let ty = context.intern_type(TypeKind::Array { element: Type::I8, length: size });
-            Piece { bytes, ty, is_scalar: false }
-        }
+        Some(ty) => Piece { bytes, ty, is_scalar: true, align: Alignment::BYTE },
+        None => in_memory(editor, bytes),
     })
+}
+
+fn in_memory(editor: &Editor, bytes: Range<u64>) -> Piece {
+    let array = TypeKind::Array { element: Type::I8, length: bytes.end - bytes.start };
+    Piece {
+        bytes,
+        ty: editor.context().intern_type(array),
+        is_scalar: false,
+        align: Alignment::BYTE,
+    }
+}
+
+/// Whether the member is a lane of a vector, or some bits of a pointer, that takes up `bytes`.
+fn holds_part(editor: &Editor, ty: Type, bytes: &Range<u64>, member: &Member) -> bool {
+    let (module, context) = (editor.module(), editor.context());
+    if let Some(space) = context.address_space(ty) {
+        return module.data_layout().is_integral(space)
+            && bytes.end - bytes.start <= 16
+            && fills_its_bytes(editor, ty)
+            && can_cut(editor, member.ty);
+    }
+    let (lane, length) = (context.scalar_type(ty), member.bytes.end - member.bytes.start);
+    lane != ty
+        && overlap(&member.bytes, bytes).as_ref() == Some(&member.bytes)
+        && module.store_size(lane) == Some(length)
+        && (member.bytes.start - bytes.start).is_multiple_of(length)
+        && fills_its_bytes(editor, lane)
+        && converts(editor, member.ty, lane)
 }
 
 /// The scalar member of `whole` that takes just these bytes.

@@ -15,7 +15,7 @@ pub(super) fn replace(editor: &mut Editor, slot: InstId, uses: Uses, pieces: &[P
     let declarations = debug::declarations(editor, slot);
     let mut homes = Vec::new();
     for piece in pieces {
-        let align = align.at_offset(piece.bytes.start);
+        let align = align.at_offset(piece.bytes.start).max(piece.align);
         let name =
             editor.context().derived_name(editor[slot].name, &format!(".at{}", piece.bytes.start));
         let new = build::slot(editor, piece.ty, Some(align)).named(name);
@@ -64,6 +64,15 @@ impl<'a> Rewriter<'a, '_> {
                     self.store(member, part);
                 }
             }
+            Kind::Pinned { pointer, .. } => {
+                for (home, _) in self.within(&access.bytes) {
+                    let pointee =
+                        self.editor.module().pointee(self.editor.ty(*pointer)).unwrap_or(Type::I8);
+                    let new = build::as_pointer_to(self.editor, home.pointer, pointee, *pointer);
+                    self.editor.replace_operand(self.id, (*pointer).into(), new);
+                }
+                return;
+            }
             Kind::Block { operand } => {
                 for (home, shared) in self.within(&access.bytes) {
                     self.block(&own, *operand, home, shared.start - access.bytes.start, shared);
@@ -77,8 +86,7 @@ impl<'a> Rewriter<'a, '_> {
         let mut whole = None;
         for (home, shared) in self.within(&member.bytes) {
             let ty = self.type_for(member, &shared);
-            let (pointer, held, align) = self.address(home, &shared, ty);
-            let part = self.emit(Instruction::load(held, pointer, Some(align)));
+            let part = self.read(home, &shared, ty);
             let part = self.convert(part, ty);
             if shared == member.bytes {
                 return part;
@@ -89,7 +97,7 @@ impl<'a> Rewriter<'a, '_> {
                 BinaryOp::Shl,
                 wide,
                 part,
-                self.shift(member, &shared),
+                self.shift(&member.bytes, &shared),
             ));
             whole =
                 Some(whole.map_or(part, |low| {
@@ -111,14 +119,80 @@ impl<'a> Rewriter<'a, '_> {
                     BinaryOp::LShr,
                     wide,
                     part,
-                    self.shift(member, &shared),
+                    self.shift(&member.bytes, &shared),
                 ));
                 part = self.emit(Instruction::cast(CastOp::Trunc, part, ty));
             }
-            let (pointer, held, align) = self.address(home, &shared, ty);
+            self.write(home, &shared, part);
+        }
+    }
+
+    /// Some bytes of a piece, as a value of a type that converts to `wanted`.
+    fn read(&mut self, home: &Home, shared: &Range<u64>, wanted: Type) -> Value {
+        if !home.piece.is_scalar || *shared == home.piece.bytes {
+            let (pointer, held, align) = self.address(home, shared, wanted);
+            return self.emit(Instruction::load(held, pointer, Some(align)));
+        }
+        let (bytes, ty) = (&home.piece.bytes, home.piece.ty);
+        let whole = self.read(home, bytes, ty);
+        if let Some((lane, index)) = self.lane(home, shared) {
+            return self.emit(Instruction::new(Opcode::ExtractElement, lane, [whole, index]));
+        }
+        let wide = self.integer_for(bytes);
+        let bits = self.convert(whole, wide);
+        let amount = self.shift(bytes, shared);
+        let bits = self.emit(Instruction::binary(BinaryOp::LShr, wide, bits, amount));
+        self.emit(Instruction::cast(CastOp::Trunc, bits, self.integer_for(shared)))
+    }
+
+    fn write(&mut self, home: &Home, shared: &Range<u64>, part: Value) {
+        if !home.piece.is_scalar || *shared == home.piece.bytes {
+            let (pointer, held, align) = self.address(home, shared, self.editor.ty(part));
             let part = self.convert(part, held);
             self.emit(Instruction::store(part, pointer, Some(align)));
+            return;
         }
+        let (bytes, ty) = (&home.piece.bytes, home.piece.ty);
+        let old = self.read(home, bytes, ty);
+        let new = match self.lane(home, shared) {
+            Some((lane, index)) => {
+                let part = self.convert(part, lane);
+                self.emit(Instruction::new(Opcode::InsertElement, ty, [old, part, index]))
+            }
+            None => self.merge_bits((old, bytes), (part, shared)),
+        };
+        self.write(home, bytes, new);
+    }
+
+    /// `whole` as an integer, with `part` in its place. In memory, poison in one does not spoil the other.
+    fn merge_bits(
+        &mut self,
+        (whole, bytes): (Value, &Range<u64>),
+        (part, shared): (Value, &Range<u64>),
+    ) -> Value {
+        let (wide, narrow) = (self.integer_for(bytes), self.integer_for(shared));
+        let [whole, part] = [(whole, wide), (part, narrow)].map(|(value, ty)| {
+            let bits = self.convert(value, ty);
+            self.emit(Instruction::new(Opcode::Freeze, ty, [bits]))
+        });
+        let amount = self.shift(bytes, shared);
+        let ones = self.editor.context().integer(narrow, u128::MAX).into();
+        let [part, mask] = [part, ones].map(|value| {
+            let value = self.emit(Instruction::cast(CastOp::ZExt, value, wide));
+            self.emit(Instruction::binary(BinaryOp::Shl, wide, value, amount))
+        });
+        let all = self.editor.context().integer(wide, u128::MAX).into();
+        let kept = self.emit(Instruction::binary(BinaryOp::Xor, wide, mask, all));
+        let rest = self.emit(Instruction::binary(BinaryOp::And, wide, whole, kept));
+        self.emit(Instruction::binary(BinaryOp::Or, wide, rest, part))
+    }
+
+    /// The type and the index of the lane that these bytes are, if the piece is a vector.
+    fn lane(&self, home: &Home, shared: &Range<u64>) -> Option<(Type, Value)> {
+        let context = self.editor.context();
+        context.vector_shape(home.piece.ty)?;
+        let index = (shared.start - home.piece.bytes.start) / (shared.end - shared.start);
+        Some((context.scalar_type(home.piece.ty), context.integer(Type::I32, index.into()).into()))
     }
 
     /// Does the part of a block operation that starts `offset` bytes into it.
@@ -202,13 +276,13 @@ impl<'a> Rewriter<'a, '_> {
         self.editor.context().integer_type((bytes.end - bytes.start) as u32 * 8)
     }
 
-    /// How many bits of the member are less significant than those in `shared`.
-    fn shift(&self, member: &Member, shared: &Range<u64>) -> Value {
+    /// How many bits of `whole` are less significant than those in `shared`.
+    fn shift(&self, whole: &Range<u64>, shared: &Range<u64>) -> Value {
         let bytes = match self.editor.module().data_layout().is_big_endian() {
-            true => member.bytes.end - shared.end,
-            false => shared.start - member.bytes.start,
+            true => whole.end - shared.end,
+            false => shared.start - whole.start,
         };
-        self.editor.context().integer(self.integer_for(&member.bytes), u128::from(bytes) * 8).into()
+        self.editor.context().integer(self.integer_for(whole), u128::from(bytes) * 8).into()
     }
 
     fn convert(&mut self, value: Value, to: Type) -> Value {

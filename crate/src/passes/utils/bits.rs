@@ -28,7 +28,7 @@ pub fn is_non_negative(editor: &Editor, value: Value) -> bool {
 }
 
 /// The unsigned operation that can stand for a signed one, because no operand is negative.
-pub fn unsigned_form(editor: &Editor, own: &Instruction) -> Option<Opcode> {
+pub fn unsigned_form(own: &Instruction, is_non_negative: impl Fn(Value) -> bool) -> Option<Opcode> {
     let (unsigned, signed_operands) = match own.opcode {
         Opcode::Binary(BinaryOp::SDiv) => (Opcode::Binary(BinaryOp::UDiv), 2),
         Opcode::Binary(BinaryOp::SRem) => (Opcode::Binary(BinaryOp::URem), 2),
@@ -38,7 +38,7 @@ pub fn unsigned_form(editor: &Editor, own: &Instruction) -> Option<Opcode> {
         _ => return None,
     };
     let operands = &own.operands[..signed_operands];
-    operands.iter().all(|operand| is_non_negative(editor, *operand)).then_some(unsigned)
+    operands.iter().all(|operand| is_non_negative(*operand)).then_some(unsigned)
 }
 
 /// A range that holds the value.
@@ -75,6 +75,13 @@ fn is_well_defined_within(editor: &Editor, value: Value, depth: u32) -> bool {
     match own.opcode {
         Opcode::Freeze | Opcode::Alloca => true,
         Opcode::Load => context.attachment(own.attachments, "noundef").is_some(),
+        Opcode::Binary(Shl | LShr | AShr) => {
+            let amount = editor.integer(own.operands[1]).zip(editor.width(value));
+            depth > 0
+                && own.flags.is_empty()
+                && amount.is_some_and(|(amount, width)| amount < width.bits().into())
+                && is_well_defined_within(editor, own.operands[0], depth - 1)
+        }
         Opcode::Binary(Add | Sub | Mul | And | Or | Xor)
         | Opcode::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt)
         | Opcode::ICmp(_)

@@ -12,6 +12,7 @@ pub mod handles;
 pub mod hub;
 pub mod implied;
 pub mod induction;
+pub mod intervals;
 pub mod memory;
 pub mod motion;
 pub mod numbering;

@@ -1,17 +1,23 @@
 //! Sparse conditional constant propagation (Wegman and Zadeck, "Constant Propagation with Conditional
 //! Branches"): assumes that no block runs and no value varies, until the code shows otherwise.
+//!
+//! An integer that is no constant may still be known to lie in a range.
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::cfg;
+use super::range::Range;
 use super::structured::folding;
-use crate::eval::fold;
+use super::{cfg, intervals};
+use crate::eval::{Width, fold};
 use crate::ir::{
     BinaryOp, BlockId, Constant, ConstantKind, Context, Editor, Flags, InstId, Instruction, Opcode,
-    Value,
+    Type, Value,
 };
+
+/// How often a range may grow before only its sign is kept.
+const MOST_WIDENINGS: usize = 8;
 
 /// What is known of a value. It only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +26,12 @@ pub enum Fact {
     #[default]
     Unseen,
     Constant(Constant),
+    /// An integer that is `start` or one of the `span` after it, or poison.
+    Within {
+        width: Width,
+        start: u64,
+        span: u64,
+    },
     Varies,
 }
 
@@ -35,9 +47,62 @@ impl Fact {
             (Fact::Unseen, fact) | (fact, Fact::Unseen) => fact,
             (Fact::Constant(a), Fact::Constant(b)) if yields(a, b) => other,
             (Fact::Constant(a), Fact::Constant(b)) if yields(b, a) => self,
+            (Fact::Varies, _) | (_, Fact::Varies) => Fact::Varies,
+            (Fact::Constant(poison), within @ Fact::Within { .. })
+            | (within @ Fact::Within { .. }, Fact::Constant(poison))
+                if *context.constant_kind(poison) == ConstantKind::Poison =>
+            {
+                within
+            }
+            _ => match (self.range(context), other.range(context)) {
+                (Some(a), Some(b)) => Fact::within(intervals::hull(a, b)),
+                _ => Fact::Varies,
+            },
+        }
+    }
+
+    /// `None` unless it is known to be one integer, or one of a run.
+    pub fn range(self, context: &Context) -> Option<Range> {
+        match self {
+            Fact::Within { width, start, span } => {
+                Some(Range { width, start: start.into(), span: span.into() })
+            }
+            Fact::Constant(constant) => {
+                let width = tracked_width(context, context.constant_type(constant))?;
+                context.as_integer(constant).map(|bits| Range::between(width, bits, bits))
+            }
+            Fact::Unseen | Fact::Varies => None,
+        }
+    }
+
+    fn within(range: Range) -> Fact {
+        let Range { width, start, span } = range;
+        match range.is_full() {
+            true => Fact::Varies,
+            false => Fact::Within { width, start: start as u64, span: span as u64 },
+        }
+    }
+
+    /// No more than that it is not negative.
+    fn widened(self) -> Fact {
+        match self {
+            Fact::Within { width, start, span }
+                if u128::from(start) + u128::from(span) < width.sign_bit() =>
+            {
+                Fact::within(Range::between(width, 0, width.sign_bit() - 1))
+            }
             _ => Fact::Varies,
         }
     }
+
+    /// The fact, unless it is only a range.
+    pub fn without_range(self) -> Fact {
+        if matches!(self, Fact::Within { .. }) { Fact::Varies } else { self }
+    }
+}
+
+fn tracked_width(context: &Context, ty: Type) -> Option<Width> {
+    Width::of(context, ty).filter(|width| width.bits() <= intervals::WIDEST)
 }
 
 pub struct Solution {
@@ -59,8 +124,14 @@ pub fn solve(
         running: editor.block_table(),
         taken: FxHashSet::with_capacity_and_hasher(2 * editor.block_count(), FxBuildHasher),
     };
-    let mut solver =
-        Solver { editor, call_result, solution, blocks: vec![editor.entry()], changed: Vec::new() };
+    let mut solver = Solver {
+        editor,
+        call_result,
+        solution,
+        blocks: vec![editor.entry()],
+        changed: Vec::new(),
+        widenings: SecondaryMap::new(),
+    };
     loop {
         if let Some(id) = solver.changed.pop() {
             editor.users(id).into_iter().for_each(|user| solver.visit(user));
@@ -118,6 +189,8 @@ impl Solution {
                     ),
                 });
                 fold.apply(editor, block, target);
+            } else if terminator.opcode == Opcode::Switch {
+                self.drop_impossible_cases(editor, block, &terminator);
             }
         }
         for id in
@@ -137,6 +210,19 @@ impl Solution {
             }
         }
     }
+
+    fn drop_impossible_cases(&self, editor: &mut Editor, block: BlockId, switch: &Instruction) {
+        let (context, condition) = (editor.context(), switch.operands[0]);
+        let fact @ Fact::Within { .. } = self.fact(condition) else { return };
+        let possible = || switch.cases().filter(|(case, _)| can_match(context, fact, *case));
+        if possible().count() < switch.cases().count() {
+            editor.remark(editor.terminator(block), |say| {
+                format!("some cases lie outside the range of {}", say.value(condition))
+            });
+            let narrowed = Instruction::switch(condition, switch.blocks[0], possible());
+            cfg::narrow_terminator(editor, block, narrowed);
+        }
+    }
 }
 
 struct Solver<'a, 'm> {
@@ -145,6 +231,8 @@ struct Solver<'a, 'm> {
     solution: Solution,
     blocks: Vec<BlockId>,
     changed: Vec<InstId>,
+    /// How often the range of each value has grown.
+    widenings: SecondaryMap<InstId, usize>,
 }
 
 impl Solver<'_, '_> {
@@ -173,13 +261,33 @@ impl Solver<'_, '_> {
             {
                 self.take(block, target)
             }
+            Some(fact @ Fact::Within { .. }) if instruction.opcode == Opcode::Switch => {
+                self.take(block, instruction.blocks[0]);
+                for (case, target) in instruction.cases() {
+                    if can_match(editor.context(), fact, case) {
+                        self.take(block, target);
+                    }
+                }
+            }
             _ => instruction.blocks.iter().for_each(|target| self.take(block, *target)),
         }
     }
 
     fn lower(&mut self, id: InstId, fact: Fact) {
         let old = self.solution.fact(id.into());
-        let new = old.meet(fact, self.editor.context());
+        let mut new = old.meet(fact, self.editor.context());
+        if !self.editor.module().flavour().dialect.has_poison() {
+            new = new.without_range();
+        }
+        // A counter would otherwise grow by one step for each trip of its loop.
+        if new != old && matches!((old, new), (Fact::Within { .. }, Fact::Within { .. })) {
+            let count = self.widenings.get(id).map_or(1, |count| count + 1);
+            self.widenings.insert(id, count);
+            let most = self.editor[id].operands.len().clamp(2, MOST_WIDENINGS);
+            if count >= most {
+                new = new.widened();
+            }
+        }
         if new != old {
             self.solution.facts.insert(id, new);
             self.changed.push(id);
@@ -203,7 +311,13 @@ impl Solver<'_, '_> {
             let taken = instruction
                 .incoming()
                 .filter(|(source, _)| self.solution.taken.contains(&(*source, block)));
-            return taken.fold(Fact::Unseen, |all, (_, value)| all.meet(fact(value), context));
+            let (mut all, mut has_undef) = (Fact::Unseen, false);
+            for entry in taken.map(|(_, value)| fact(value)) {
+                has_undef |= is_undef(context, entry);
+                all = all.meet(entry, context);
+            }
+            // Undef can be given the value of a constant, but a phi that stays may still yield it.
+            return if has_undef { all.without_range() } else { all };
         }
         if instruction.opcode.is_call()
             && !instruction.flags.contains(Flags::MUSTTAIL)
@@ -248,10 +362,57 @@ impl Solver<'_, '_> {
                 let folded = known
                     .collect::<Option<SmallVec<[_; 4]>>>()
                     .and_then(|all| fold::with_operands(self.editor.module(), instruction, &all));
-                folded.map_or(Fact::Varies, Fact::Constant)
+                let by_ranges = || self.by_ranges(instruction, &facts);
+                folded.map(Fact::Constant).or_else(by_ranges).unwrap_or(Fact::Varies)
             }
         }
     }
+
+    fn by_ranges(&self, instruction: &Instruction, facts: &[Fact]) -> Option<Fact> {
+        let (editor, context) = (self.editor, self.editor.context());
+        if !editor.module().flavour().dialect.has_poison() {
+            return None;
+        }
+        let operand = |index: usize| {
+            facts[index].range(context).or_else(|| {
+                tracked_width(context, editor.ty(instruction.operands[index])).map(intervals::full)
+            })
+        };
+        let range = match instruction.opcode {
+            Opcode::Cast(operation) => {
+                intervals::cast(operation, operand(0)?, tracked_width(context, instruction.ty)?)
+            }
+            _ if facts.iter().all(|fact| *fact == Fact::Varies) => return None,
+            Opcode::Binary(operation) => {
+                intervals::binary(operation, instruction.flags, operand(0)?, operand(1)?)
+            }
+            Opcode::ICmp(predicate) => {
+                let holds = intervals::compare(predicate, operand(0)?, operand(1)?)?;
+                return Some(Fact::Constant(context.boolean(holds)));
+            }
+            Opcode::Call if facts.len() == 3 => {
+                let (a, b) = (operand(1)?, operand(2)?);
+                let intrinsic = editor.module().intrinsic(instruction)?;
+                intervals::extremum(intrinsic, a, b)
+                    .filter(|_| editor.ty(instruction.operands[1]) == instruction.ty)?
+            }
+            _ => return None,
+        };
+        Some(match range.span {
+            0 => Fact::Constant(context.integer(instruction.ty, range.start)),
+            _ => Fact::within(range),
+        })
+    }
+}
+
+fn is_undef(context: &Context, fact: Fact) -> bool {
+    matches!(fact, Fact::Constant(constant) if *context.constant_kind(constant) == ConstantKind::Undef)
+}
+
+/// Whether a switch on a value of which `fact` is known can take this case.
+fn can_match(context: &Context, fact: Fact, case: Constant) -> bool {
+    let ranges = fact.range(context).zip(Fact::Constant(case).range(context));
+    ranges.is_none_or(|(possible, case)| possible.contains(case))
 }
 
 /// Whether the operation gives `constant` whatever its other operand is.

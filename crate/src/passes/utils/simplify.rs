@@ -236,9 +236,23 @@ fn cast(editor: &Editor, ty: Type, operation: CastOp, operand: Value) -> Option<
     if operation == BitCast && editor.ty(operand) == ty {
         return Some(operand);
     }
+    // An integer of a pointer's own width survives the trip. A pointer would lose its object.
+    let is_lossless = || {
+        let (module, pointer) = (editor.module(), editor.ty(operand));
+        let space = editor.context().address_space(pointer);
+        space.is_some_and(|space| module.data_layout().is_integral(space))
+            && module.bit_size(ty).is_some_and(|bits| Some(bits) == module.bit_size(pointer))
+    };
+    if operation == PtrToInt
+        && operand.as_constant().is_some_and(|pointer| editor.context().is_undef_or_poison(pointer))
+        && is_lossless()
+    {
+        return Some(editor.context().undef(ty).into());
+    }
     let (first, source) = editor.cast(operand).filter(|(_, source)| editor.ty(*source) == ty)?;
     let undoes = match (first, operation) {
         (ZExt | SExt, Trunc) | (BitCast, BitCast) | (FPExt, FPTrunc) => true,
+        (IntToPtr, PtrToInt) => is_lossless(),
         (Trunc, ZExt) => editor.flags(operand).contains(Flags::NUW),
         (Trunc, SExt) => editor.flags(operand).contains(Flags::NSW),
         _ => false,
