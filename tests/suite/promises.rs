@@ -158,8 +158,10 @@ fn a_volatile_memory_intrinsic_is_an_effect() {
         "void @llvm.memset.p0.i64(ptr %s, i8 0, i64 4, i1 FLAG)",
         "void @llvm.memset.inline.p0.i64(ptr %s, i8 0, i64 4, i1 FLAG)",
         "void @llvm.experimental.memset.pattern.p0.i32.i64(ptr %s, i32 7, i64 1, i1 FLAG)",
-        "<1 x i32> @llvm.matrix.column.major.load.v1i32.i64(ptr @port, i64 1, i1 FLAG, i32 1, i32 1)",
-        "void @llvm.matrix.column.major.store.v1i32.i64(<1 x i32> zeroinitializer, ptr %s, i64 1, i1 FLAG, i32 1, i32 1)",
+        "<1 x i32> @llvm.matrix.column.major.load.v1i32.i64(ptr @port, i64 1, i1 FLAG, \
+         i32 1, i32 1)",
+        "void @llvm.matrix.column.major.store.v1i32.i64(<1 x i32> zeroinitializer, ptr %s, \
+         i64 1, i1 FLAG, i32 1, i32 1)",
     ];
     for call in calls {
         let kept = ["false", "true"].map(|flag| {

@@ -106,6 +106,8 @@ fn scalar() -> Vec<PassInfo> {
             sroa::run
         })
         .requires(&["dominators"])
+        // It seldom adds a branch, and then these are dropped all the same.
+        .preserves(Preserves::Only(&["cfg", "dominators"]))
         .example(example!("sroa")),
         PassInfo::function(
             "instcombine",

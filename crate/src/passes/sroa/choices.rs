@@ -14,6 +14,9 @@ const MOST_ENTRIES: usize = 16;
 /// How far below a phi its loads may be.
 const MOST_BETWEEN: usize = 64;
 
+/// Splitting a block moves all that follows, so doing it often in a long one takes quadratic time.
+const MOST_SPLIT_OFF: usize = 256;
+
 /// Turns `gep (select c, a, b), 1` into `select c, (gep a, 1), (gep b, 1)` wherever it may point into
 /// the slot, so that each address has a constant offset. The same goes for a phi, and for an index.
 pub(super) fn unfold_addresses(editor: &mut Editor, slot: InstId) {
@@ -116,10 +119,12 @@ pub(super) fn can_resolve(editor: &Editor, choice: InstId) -> bool {
     if editor[choice].is_phi() {
         return can_load_earlier(editor, choice, &users);
     }
-    // The entry cannot be split above a slot, which would then no longer be static.
+    // A slot that is split off from the entry would no longer be static.
     let can_branch = |id: InstId| {
-        editor.block_of(id) != editor.entry()
-            || editor.following(id).all(|later| editor[later].opcode != Opcode::Alloca)
+        let is_movable = |(count, later): (usize, InstId)| {
+            count < MOST_SPLIT_OFF && editor[later].opcode != Opcode::Alloca
+        };
+        editor.following(id).enumerate().all(is_movable)
     };
     users.iter().all(|id| can_load_both(editor, choice, *id) || can_branch(*id))
 }

@@ -28,8 +28,11 @@ pub fn is_non_negative(editor: &Editor, value: Value) -> bool {
 }
 
 /// The unsigned operation that can stand for a signed one, because no operand is negative.
-pub fn unsigned_form(own: &Instruction, is_non_negative: impl Fn(Value) -> bool) -> Option<Opcode> {
-    let (unsigned, signed_operands) = match own.opcode {
+pub fn unsigned_form(
+    instruction: &Instruction,
+    is_non_negative: impl Fn(Value) -> bool,
+) -> Option<Opcode> {
+    let (unsigned, signed_operands) = match instruction.opcode {
         Opcode::Binary(BinaryOp::SDiv) => (Opcode::Binary(BinaryOp::UDiv), 2),
         Opcode::Binary(BinaryOp::SRem) => (Opcode::Binary(BinaryOp::URem), 2),
         Opcode::Binary(BinaryOp::AShr) => (Opcode::Binary(BinaryOp::LShr), 1),
@@ -37,7 +40,7 @@ pub fn unsigned_form(own: &Instruction, is_non_negative: impl Fn(Value) -> bool)
         Opcode::Cast(CastOp::SIToFP) => (Opcode::Cast(CastOp::UIToFP), 1),
         _ => return None,
     };
-    let operands = &own.operands[..signed_operands];
+    let operands = &instruction.operands[..signed_operands];
     operands.iter().all(|operand| is_non_negative(*operand)).then_some(unsigned)
 }
 

@@ -10,6 +10,9 @@ pub const WIDEST: u32 = 64;
 /// The least and the greatest value.
 type Bounds = (i128, i128);
 
+/// [`signed`] or [`unsigned`].
+type View = fn(Range) -> Bounds;
+
 pub fn full(width: Width) -> Range {
     Range::between(width, 0, u128::MAX)
 }
@@ -94,7 +97,7 @@ fn arithmetic(operation: BinaryOp, flags: Flags, a: Range, b: Range) -> Range {
         BinaryOp::Sub => i128::checked_sub,
         _ => i128::checked_mul,
     };
-    let view = |(bounds, promise): (fn(Range) -> Bounds, Flags)| {
+    let view = |(bounds, promise): (View, Flags)| {
         let (least, most) = corners(bounds(a), bounds(b), exact)?;
         let (lowest, highest) = bounds(full(a.width));
         Some(match flags.contains(promise) {
@@ -102,7 +105,7 @@ fn arithmetic(operation: BinaryOp, flags: Flags, a: Range, b: Range) -> Range {
             false => (least, most),
         })
     };
-    let views: [(fn(Range) -> Bounds, Flags); 2] = [(unsigned, Flags::NUW), (signed, Flags::NSW)];
+    let views: [(View, Flags); 2] = [(unsigned, Flags::NUW), (signed, Flags::NSW)];
     shortest(a.width, views.into_iter().filter_map(view))
 }
 
@@ -119,7 +122,7 @@ fn shortest(width: Width, options: impl IntoIterator<Item = Bounds>) -> Range {
 
 /// For a minimum or a maximum.
 pub fn extremum(intrinsic: Intrinsic, a: Range, b: Range) -> Option<Range> {
-    let (bounds, pick): (fn(Range) -> Bounds, fn(i128, i128) -> i128) = match intrinsic {
+    let (bounds, pick): (View, fn(i128, i128) -> i128) = match intrinsic {
         Intrinsic::UMin => (unsigned, Ord::min),
         Intrinsic::UMax => (unsigned, Ord::max),
         Intrinsic::SMin => (signed, Ord::min),

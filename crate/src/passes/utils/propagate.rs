@@ -406,7 +406,8 @@ impl Solver<'_, '_> {
 }
 
 fn is_undef(context: &Context, fact: Fact) -> bool {
-    matches!(fact, Fact::Constant(constant) if *context.constant_kind(constant) == ConstantKind::Undef)
+    let Fact::Constant(constant) = fact else { return false };
+    *context.constant_kind(constant) == ConstantKind::Undef
 }
 
 /// Whether a switch on a value of which `fact` is known can take this case.
