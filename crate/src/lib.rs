@@ -19,26 +19,28 @@
 
 mod align;
 pub mod analysis;
-mod demangling;
 pub mod diagnostic;
 pub mod diff;
 mod digest;
 mod eval;
-pub(crate) mod graph;
+mod graph;
 pub mod interpreter;
 pub mod ir;
 mod layout;
 pub mod limits;
+pub mod listing;
 pub mod log;
 pub mod manager;
+mod names;
 pub mod passes;
-mod reading;
 pub mod render;
 mod sorting;
+pub mod sources;
 pub mod spirv;
 mod syntax;
 pub mod timeline;
+mod wording;
+pub mod workbench;
 
-pub use demangling::demangle;
-pub use reading::{Reading, read};
-pub use syntax::{print, print_function, type_text};
+pub use names::demangle;
+pub use syntax::{Reading, print, print_function, read, type_text};

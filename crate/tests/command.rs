@@ -138,3 +138,69 @@ fn fold_shortens_pictures_and_leaves_json_whole() {
     }
     assert_eq!(output("--format json --layout --fold"), output("--format json --layout"));
 }
+
+#[test]
+fn what_stands_outside_functions_is_reported() {
+    let text = b"@unused = internal global i8 1\ndefine void @f() { ret void }";
+    let said = |format| passlens(&format!("diff - -p globaldce --format {format}"), text).1;
+    assert!(said("text").contains("-   @unused = internal global i8 1"));
+    let json: Value = serde_json::from_str(&said("json")).unwrap();
+    assert_eq!(json["module"], json!([{"name": "unused", "status": "removed"}]));
+    assert!(said("svg").contains("@unused"), "the picture is of what changed");
+}
+
+#[test]
+fn a_folder_of_dumps_is_a_log() {
+    let folder = tempfile::tempdir().unwrap();
+    for (number, result) in [(9, 1), (10, 2), (12, 3)] {
+        let dump = format!(
+            "; *** IR Dump After P{number} on f ***\ndefine i8 @f() {{\n  ret i8 {result}\n}}"
+        );
+        std::fs::write(folder.path().join(format!("{number}-0-function-0-P-after.ll")), dump)
+            .unwrap();
+    }
+    std::fs::write(folder.path().join("notes.txt"), "mine").unwrap();
+    let (_, listed, _) = passlens(&format!("log {}", folder.path().display()), b"");
+    assert_eq!(
+        listed,
+        "     …  1 step without change\n     2  P10: @f\n     3  P12: @f (maybe earlier)\n"
+    );
+}
+
+#[test]
+fn an_input_is_replaced_only_by_its_own_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, link) = (folder.path().join("a.ll"), folder.path().join("b.ll"));
+    std::fs::write(&file, IR).unwrap();
+    std::fs::hard_link(&file, &link).unwrap();
+    let [name, other] = [&file, &link].map(|path| path.display());
+    for command in [format!("diff {name} -p dce"), format!("diff - {name}"), format!("run {name}")]
+    {
+        let (status, _, error) = passlens(&format!("{command} -o {other}"), IR.as_bytes());
+        assert!(status == 2 && error.contains("overwrite"), "{command}: {error}");
+    }
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), IR);
+    assert_eq!(passlens(&format!("opt {name} -p dce -o {name}"), b"").0, 0);
+    assert!(!std::fs::read_to_string(&file).unwrap().contains("%unused"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2, "no temporary file is left");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_damages_nothing_and_is_no_panic() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, text) = (
+        folder.path().join("a.ll"),
+        format!("@s = global [4096 x i8] c\"{}\"\n{IR}", "a".repeat(4096)),
+    );
+    std::fs::write(&file, &text).unwrap();
+    let status = |script: &str| {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_passlens")]).arg(&file);
+        shell.output().unwrap().status.code()
+    };
+    assert_eq!(status(r#"trap "" XFSZ; ulimit -f 1; "$0" opt "$1" -p dce -o "$1""#), Some(1));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
+    assert_eq!(status(r#""$0" opt "$1" -p dce --remarks --trace 2>/dev/full"#), Some(0));
+    assert_eq!(status(r#""$0" opt "$1" -p dce >/dev/full 2>/dev/full"#), Some(1));
+}

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use cpu_time::ThreadTime;
 
-use passlens::diff::{Comparison, DiffOptions, Matching};
 use passlens::manager::{Pipeline, RunOptions, Runner};
 use passlens::render::{Picture, Theme, View};
+use passlens::sources::Texts;
+use passlens_tests::function_diffs;
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -68,22 +69,14 @@ fn costs(text: &str) -> Vec<Cost> {
     let mut timeline = runner.timeline();
     let result = measured(costs, "passes", || runner.run(&mut timeline).unwrap());
     let printed = measured(costs, "print", || passlens::print(&result));
-    let diffs: Vec<_> = measured(costs, "diff", || {
-        let comparison = Comparison::new(&timeline, 0..timeline.row_count());
-        let ids = timeline.functions().into_iter();
-        ids.filter_map(|id| comparison.function(id, DiffOptions::default())).collect()
-    });
+    let diffs = measured(costs, "diff", || function_diffs(&timeline, 0..timeline.row_count()));
     let pictures: Vec<_> =
         measured(costs, "layout", || diffs.into_iter().map(Picture::from).collect());
     let _: Vec<_> = measured(costs, "svg", || {
         pictures.iter().map(|picture| picture.svg(View::Unified, Theme::Light)).collect()
     });
     let other = passlens::read(&printed).into_result().unwrap();
-    let _: Vec<_> = measured(costs, "match", || {
-        let matching = Matching::new(module, other);
-        let pairs = matching.functions().iter().filter_map(|ids| matching.pair(*ids));
-        pairs.map(|pair| pair.diff(DiffOptions::default())).collect()
-    });
+    measured(costs, "match", || function_diffs(&Texts::of_modules(module, other), 0..1));
     std::mem::take(costs)
 }
 

@@ -9,10 +9,13 @@ pub mod seeds;
 pub mod shaders;
 pub mod spirv_tools;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use passlens::diff::{Comparison, DiffOptions, GraphDiff};
 use passlens::ir::Module;
-use passlens::manager::{Pipeline, RunOptions, Runner};
+use passlens::log::{Log, LogError, LogReader};
+use passlens::manager::{Pipeline, Recording, RunOptions, Runner};
 use passlens::timeline::Timeline;
 
 /// Reads text that must be free of errors.
@@ -32,7 +35,7 @@ pub fn checked() -> RunOptions {
 }
 
 /// Runs our passes with every check on.
-pub fn record(text: &str, pipeline: &str) -> Timeline {
+pub fn record(text: &str, pipeline: &str) -> Recording {
     let parsed =
         Pipeline::parse(pipeline, &passlens::passes::registry()).expect("the pipeline parses");
     let runner = Runner::new(module(text), &parsed, checked()).expect("the options are valid");
@@ -41,7 +44,7 @@ pub fn record(text: &str, pipeline: &str) -> Timeline {
     timeline
 }
 
-pub fn result(timeline: &Timeline) -> String {
+pub fn result(timeline: &Recording) -> String {
     passlens::print(&timeline.module_at(timeline.row_count()))
 }
 
@@ -50,7 +53,7 @@ pub fn optimise(text: &str, pipeline: &str) -> String {
 }
 
 /// Each remark as a line: `pass: kind: message`.
-pub fn remarks(timeline: &Timeline) -> Vec<String> {
+pub fn remarks(timeline: &Recording) -> Vec<String> {
     let lines = timeline.steps().iter().flat_map(|step| {
         let all = step.edits.iter().flat_map(|edit| &edit.journal.remarks).chain(&step.notes);
         all.map(|remark| {
@@ -58,6 +61,21 @@ pub fn remarks(timeline: &Timeline) -> Vec<String> {
         })
     });
     lines.collect()
+}
+
+/// The diff of each function across some steps.
+pub fn function_diffs(timeline: &dyn Timeline, steps: Range<usize>) -> Vec<GraphDiff> {
+    let (comparison, functions) = (Comparison::new(timeline, steps), timeline.functions());
+    functions
+        .iter()
+        .filter_map(|function| comparison.function(function.id, DiffOptions::default()))
+        .collect()
+}
+
+pub fn read_log(text: &str) -> Result<Log, LogError> {
+    let mut reader = LogReader::default();
+    reader.push(text)?;
+    reader.finish()
 }
 
 /// A path within the `tests` folder.

@@ -5,24 +5,36 @@
 
 use passlens::Reading;
 use passlens::diagnostic::Diagnostic;
-use passlens::diff::{self, Comparison, DiffOptions, GraphDiff, Matching, Status};
+use passlens::diff::{Comparison, DiffOptions, GraphDiff, Side, Status};
 use passlens::interpreter::{Checker, Options, Scope};
 use passlens::ir::Module;
 use passlens::log::{Log, LogError, LogReader};
-use passlens::manager::{Pipeline, Runner};
+use passlens::manager::{Pipeline, Recording, Runner};
 use passlens::render::{self, Picture, Theme, View};
+use passlens::sources::Texts;
 use passlens::spirv;
-use passlens::timeline::Timeline;
+use passlens::timeline::{Subject, Timeline};
+use passlens::workbench::{Folding, Input, OverlayKind, Workbench};
 
 use crate::checked;
 
 /// Of one input, so many functions or steps are drawn and run.
 const MOST_DRAWN: usize = 3;
 
-/// LLVM IR or SPIR-V assembly is read, drawn and printed. If it is valid, so is what is printed.
+/// A text in any language is read and drawn, and does not differ from itself. If it is valid LLVM IR
+/// or SPIR-V, so is what is printed.
 pub fn text(text: &str) -> bool {
-    let reading = passlens::read(text);
-    reading.diagnostics.iter().for_each(|diagnostic| assert_located(diagnostic, text));
+    let (input, reading) = (Input::read(text), passlens::read(text));
+    input.diagnostics().iter().for_each(|diagnostic| assert_located(diagnostic, text));
+    let is_sound = input.diagnostics().is_empty();
+    let workbench = Workbench::of_texts([input.clone(), input]);
+    for entry in workbench.entries(0..1).into_iter().take(MOST_DRAWN) {
+        assert!(entry.status == Status::Same || !is_sound, "{} differs from itself", entry.name);
+        let drawing = workbench.draw(entry.subject, 0..1, Folding::OFF).expect("it is small");
+        for kind in [OverlayKind::Frontier, OverlayKind::Liveness] {
+            drawing.overlay(View::Unified, kind, None);
+        }
+    }
     usable(&reading)
 }
 
@@ -43,23 +55,22 @@ pub fn log(text: &str) -> bool {
     let [whole, pieces] = [read_log(&[text]), read_log(&[first, "", second])];
     let outline = |log: &Result<Log, LogError>| {
         let log = log.as_ref().map_err(Clone::clone)?;
-        let changes = log.functions().iter().map(|own| own.changes().count());
-        Ok::<_, LogError>((log.steps().len(), changes.collect::<Vec<_>>(), log.notes().to_vec()))
+        let changes: Vec<_> = subjects(log).map(|subject| log.changes(subject)).collect();
+        Ok::<_, LogError>((log.step_count(), changes, log.notes().to_vec()))
     };
     assert_eq!(outline(&whole), outline(&pieces));
     let Ok(log) = whole else { return false };
-    for (index, function) in log.functions().iter().enumerate().take(MOST_DRAWN) {
-        assert!(log.steps_of(index).iter().all(|step| *step < log.steps().len()));
-        let changes: Vec<_> = function.changes().collect();
-        for change in changes.iter().rev().take(MOST_DRAWN) {
+    for subject in subjects(&log).take(MOST_DRAWN) {
+        assert!(log.steps_of(subject).iter().all(|step| *step < log.step_count()));
+        for change in log.changes(subject).iter().rev().take(MOST_DRAWN) {
             let steps = change.step..change.step + 1;
-            function.text_at(steps.end);
-            function.machine_diff(steps.clone());
-            let Some(pair) = function.pair(steps.clone()) else { continue };
-            draw(&pair.diff(DiffOptions::default()));
-            if let Some(block) = pair.function(diff::Side::After).and_then(|own| own.1.last_block())
+            log.text(subject, steps.end);
+            let comparison = Comparison::new(&log, steps.clone());
+            let Some(pair) = comparison.pair(subject, DiffOptions::default()) else { continue };
+            draw(&pair.diff());
+            if let Some(block) = pair.listing(Side::After).and_then(|listing| listing.blocks.last())
             {
-                function.history(steps.end, block.into());
+                log.history(subject, steps.end, block.anchor);
             }
         }
     }
@@ -95,35 +106,41 @@ pub fn optimise(text: &str) -> bool {
     let timeline = run(module, &pipeline);
     let rows = 0..timeline.row_count();
     let comparison = Comparison::new(&timeline, rows.clone());
-    let reread = printed_and_read(comparison.after());
-    let checker = Checker::new(comparison.before(), comparison.after(), Scope::Module);
+    let [before, after] = [rows.start, rows.end].map(|position| timeline.module_at(position));
+    let reread = printed_and_read(&after);
+    let checker = Checker::new(&before, &after, Scope::Module);
     let mut options = Options::default();
     (options.steps, options.memory, options.stub_calls) = (2_000, 1 << 20, true);
-    let changed =
-        timeline.functions().into_iter().filter(|id| timeline.is_changed(*id, rows.clone()));
-    for id in changed.take(MOST_DRAWN) {
-        comparison.function(id, DiffOptions::default()).inspect(draw);
+    let edited = before.functions().filter(|(id, _)| timeline.is_edited(*id, rows.clone()));
+    for (id, _) in edited.take(MOST_DRAWN) {
+        comparison.function(id, DiffOptions::default()).iter().for_each(draw);
         if let Some((arguments, _)) = checker.sample(id, 0) {
             _ = checker.run(id, &arguments, &options);
         }
     }
-    draw(&comparison.call_graph());
-    compare(comparison.before(), &reread);
+    for subject in [Subject::CallGraph, Subject::Module] {
+        let pair = comparison.pair(subject, DiffOptions::default()).expect("a run has modules");
+        draw(&comparison.diff(subject, &pair));
+    }
+    compare(&before, &reread);
     true
+}
+
+/// What stands outside the functions, then each function.
+fn subjects(timeline: &dyn Timeline) -> impl Iterator<Item = Subject> + use<> {
+    let functions = timeline.functions().into_iter().map(|function| Subject::Function(function.id));
+    [Subject::Module].into_iter().chain(functions)
 }
 
 /// A function that is cut off gets only a warning, and is not valid.
 fn is_valid(reading: &Reading) -> bool {
     let mut functions = reading.module.functions();
-    reading.first_error().is_none() && functions.all(|(_, own)| own.faults().is_empty())
+    reading.first_error().is_none() && functions.all(|(_, function)| function.faults().is_empty())
 }
 
 fn usable(reading: &Reading) -> bool {
     let module = &reading.module;
     compare(&Module::default(), module);
-    for (id, _) in module.functions().take(MOST_DRAWN) {
-        diff::overlay(module, id, |_| true);
-    }
     if !is_valid(reading) {
         // The page draws a module with errors, and runs passes on its sound functions.
         passlens::print(module);
@@ -142,7 +159,7 @@ fn printed_and_read(module: &Module) -> Module {
     crate::module(&passlens::print(module))
 }
 
-fn run(module: Module, pipeline: &Pipeline) -> Timeline {
+fn run(module: Module, pipeline: &Pipeline) -> Recording {
     let runner = Runner::new(module, pipeline, checked()).expect("the options are valid");
     let mut timeline = runner.timeline();
     runner.run(&mut timeline).unwrap_or_else(|failure| panic!("{failure}"));
@@ -151,12 +168,13 @@ fn run(module: Module, pipeline: &Pipeline) -> Timeline {
 
 /// Pairs two modules by their content alone, and draws the first function.
 fn compare(before: &Module, after: &Module) -> Vec<Status> {
-    let matching = Matching::new(before.clone(), after.clone());
+    let texts = Texts::of_modules(before.clone(), after.clone());
     let mut options = DiffOptions::default();
     options.debug_info = true;
-    let pairs = matching.functions().iter().filter_map(|ids| matching.pair(*ids));
-    let diffs: Vec<_> = pairs.take(MOST_DRAWN).map(|pair| pair.diff(options)).collect();
-    diffs.iter().find(|diff| diff.status != Status::Same).inspect(|diff| draw(diff));
+    let pairs =
+        subjects(&texts).filter_map(|subject| Comparison::new(&texts, 0..1).pair(subject, options));
+    let diffs: Vec<_> = pairs.take(1 + MOST_DRAWN).map(|pair| pair.diff()).collect();
+    diffs.iter().filter(|diff| diff.status != Status::Same).take(2).for_each(draw);
     diffs.iter().map(|diff| diff.status).collect()
 }
 

@@ -2,18 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use passlens::diff::{Comparison, DiffOptions, GraphDiff, LineStatus, Status};
+use passlens::diff::{GraphDiff, LineStatus, Status};
 use passlens::render::{Picture, Theme, View};
-use passlens_tests::{programs, record};
+use passlens_tests::{function_diffs, programs, record};
 
 fn diffs(text: &str, pipeline: &str) -> Vec<GraphDiff> {
     let timeline = record(text, pipeline);
-    let each_row = (0..timeline.row_count()).flat_map(|row| {
-        let comparison = Comparison::new(&timeline, row..row + 1);
-        let functions = timeline.functions().into_iter();
-        functions.filter_map(move |id| comparison.function(id, DiffOptions::default()))
-    });
-    each_row.collect()
+    (0..timeline.row_count()).flat_map(|row| function_diffs(&timeline, row..row + 1)).collect()
 }
 
 /// Blocks `b0` and on in a row, of which one has a dead instruction.

@@ -3,6 +3,7 @@
 use passlens::diff::{Comparison, DiffOptions};
 use passlens::log::{LogError, LogReader};
 use passlens::render::{self, Picture, Theme, View};
+use passlens::timeline::{Subject, Timeline};
 use passlens_tests::{module, oracle, properties, record, seeds};
 
 fn first_error(text: &str) -> String {
@@ -41,8 +42,8 @@ fn any_kind_of_line_end_gives_the_same_log_however_it_is_cut() {
         let mut reader = LogReader::default();
         text.split_inclusive('\r').for_each(|piece| reader.push(piece).unwrap());
         let log = reader.finish().unwrap();
-        let lines: Vec<_> = log.steps().iter().map(|step| step.line).collect();
-        (log.functions()[0].text_at(lines.len()).unwrap(), lines)
+        let lines: Vec<_> = (0..log.step_count()).map(|at| log.step(at).line.unwrap()).collect();
+        (log.text(Subject::Function(log.functions()[0].id), lines.len()).unwrap(), lines)
     };
     let text = &seeds::logs()[0];
     for end in ["\r", "\r\n", "\r\r\n"] {
@@ -60,7 +61,9 @@ fn colour_codes_and_utf16_without_a_mark_are_named() {
     assert!(first_error(&widened("define void @f() { ret void }")).contains("UTF-16"));
     let mut reader = LogReader::default();
     reader.push(&widened(&seeds::logs()[0])).unwrap();
-    assert_eq!(reader.finish().err(), Some(LogError::NotUtf8));
+    assert!(
+        matches!(reader.finish().err(), Some(LogError::NotText(why)) if why.contains("UTF-16"))
+    );
 }
 
 #[test]
@@ -81,9 +84,10 @@ fn markup_stays_text_for_an_xml_parser_and_for_graphviz() {
     assert!(properties::optimise(&text));
     let timeline = record(&text, "sccp");
     let comparison = Comparison::new(&timeline, 0..1);
-    let id = *timeline.functions().last().unwrap();
+    let id = timeline.functions().last().unwrap().id;
     let diff = comparison.function(id, DiffOptions::default()).unwrap();
-    for diff in [diff, comparison.call_graph()] {
+    let calls = comparison.pair(Subject::CallGraph, DiffOptions::default()).unwrap().diff();
+    for diff in [diff, calls] {
         let ours = Picture::new(&diff).svg(View::Unified, Theme::Auto);
         let dot = render::dot(&diff);
         let theirs = String::from_utf8(oracle::run("dot", &["-Tsvg"], dot.as_bytes())).unwrap();

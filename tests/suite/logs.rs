@@ -2,15 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use passlens::diff::{DiffOptions, Side, Status};
-use passlens::log::{ChangeKind, Log, LogError, LogFunction, LogReader};
-use passlens_tests::{oracle, path};
-
-fn read(text: &str) -> Result<Log, LogError> {
-    let mut reader = LogReader::default();
-    reader.push(text)?;
-    reader.finish()
-}
+use passlens::diff::{Comparison, DiffOptions, Form, LineStatus, Pair, Side, Status};
+use passlens::log::{Log, LogError, LogReader};
+use passlens::timeline::{Change, ChangeKind, Subject, Timeline};
+use passlens_tests::{oracle, path, read_log as read};
 
 fn clang(flags: &[&str]) -> std::process::Output {
     let source = std::fs::read(path("programs/loops.c")).unwrap();
@@ -25,17 +20,26 @@ fn printed(has_names: bool, flags: &[&str]) -> String {
     String::from_utf8(oracle::attempt("opt-22", &flags, &module).stderr).unwrap()
 }
 
-fn grid(log: &Log) -> &LogFunction {
-    log.functions().iter().find(|function| function.name() == "grid").unwrap()
+fn function(log: &Log, name: &str) -> Subject {
+    Subject::Function(log.functions().iter().find(|function| function.name == name).unwrap().id)
+}
+
+fn grid_changes(log: &Log) -> Vec<Change> {
+    log.changes(function(log, "grid"))
+}
+
+fn pair(log: &Log, subject: Subject, step: usize) -> Pair {
+    Comparison::new(log, step..step + 1).pair(subject, DiffOptions::default()).unwrap()
 }
 
 /// The passes that changed the body of `@grid`: those that surely did, and the others.
 fn blamed(log: &Log) -> [BTreeSet<String>; 2] {
     [false, true].map(|is_uncertain| {
-        let changes = grid(log)
-            .changes()
-            .filter(|own| own.kind == ChangeKind::Body && own.is_uncertain == is_uncertain);
-        changes.map(|change| log.steps()[change.step].pass.to_string()).collect()
+        let mut changes = grid_changes(log);
+        changes.retain(|change| {
+            change.kind == ChangeKind::Body && change.is_uncertain == is_uncertain
+        });
+        changes.iter().map(|change| log.step(change.step).pass.to_owned()).collect()
     })
 }
 
@@ -52,6 +56,9 @@ fn every_way_of_printing_blames_the_passes_that_whole_modules_show() {
             &["-print-before-all", "-print-after-all"],
             &["-print-changed"],
             &["-print-changed=quiet"],
+            &["-print-changed=diff"],
+            &["-print-changed=cdiff-quiet"],
+            &["-print-after-all", "-print-pass-numbers"],
         ] {
             let [sure, unsure] = blamed(&read(&printed(has_names, flags)).unwrap());
             assert!(sure.is_subset(&truth), "{flags:?} invents {:?}", &sure - &truth);
@@ -75,12 +82,16 @@ fn a_spliced_function_is_near_the_whole_one() {
         let [parts, whole] = [&[][..], &["-print-module-scope"]].map(|more| {
             read(&printed(has_names, &[&["-print-after-all"], more].concat())).unwrap()
         });
-        let partial: Vec<_> = grid(&parts).changes().filter(|change| change.is_partial).collect();
+        let partial: Vec<_> =
+            grid_changes(&parts).into_iter().filter(|change| change.is_partial).collect();
         assert!(partial.len() >= 4);
         for change in partial {
             let [spliced, real] = [&parts, &whole].map(|log| {
-                let pair = grid(log).pair(change.step..change.step + 1).unwrap();
-                pair.function(Side::After).unwrap().1.instruction_count()
+                pair(log, function(log, "grid"), change.step)
+                    .listing(Side::After)
+                    .unwrap()
+                    .lines
+                    .len()
             });
             assert!(
                 spliced.abs_diff(real) <= 6,
@@ -101,8 +112,10 @@ fn pieces_and_line_ends_make_no_difference() {
     }
     let [whole, pieced] = [read(&text).unwrap(), reader.finish().unwrap()].map(|log| {
         (
-            log.steps().iter().map(|step| (step.pass.clone(), step.line)).collect::<Vec<_>>(),
-            grid(&log).changes().collect::<Vec<_>>(),
+            (0..log.step_count())
+                .map(|at| (log.step(at).pass.to_owned(), log.step(at).line.unwrap()))
+                .collect::<Vec<_>>(),
+            grid_changes(&log),
         )
     });
     assert_eq!(whole, pieced);
@@ -112,30 +125,49 @@ fn pieces_and_line_ends_make_no_difference() {
 }
 
 #[test]
-fn machine_steps_are_text_diffs() {
+fn a_step_is_a_change_just_where_its_diff_shows_one() {
+    let with_debug_info = clang(&["-g", "-mllvm", "-print-after-all"]).stderr;
+    for text in [String::from_utf8(with_debug_info).unwrap(), printed(true, &["-print-changed"])] {
+        let log = read(&text).unwrap();
+        for subject in [function(&log, "grid"), Subject::Module] {
+            let listed: Vec<usize> =
+                log.changes(subject).iter().map(|change| change.step).collect();
+            let shows_one = |step: &usize| pair(&log, subject, *step).diff().status != Status::Same;
+            let shown: Vec<usize> = log.steps_of(subject).into_iter().filter(shows_one).collect();
+            assert!(!listed.is_empty() && listed == shown, "{listed:?} {shown:?}");
+        }
+    }
+}
+
+#[test]
+fn machine_steps_are_graphs_and_the_whole_log_is_of_the_ir() {
     let log =
         read(&String::from_utf8(clang(&["-mllvm", "-print-after-all"]).stderr).unwrap()).unwrap();
-    let machine: Vec<_> =
-        grid(&log).changes().filter(|change| change.kind == ChangeKind::Machine).collect();
-    assert!(machine.len() > 5 && machine.iter().all(|change| log.steps()[change.step].is_machine));
-    let diff = grid(&log).machine_diff(machine[1].step..machine[1].step + 1).unwrap();
-    assert!(diff.starts_with("@@") && diff.contains("\n+"), "{diff}");
-    assert!(log.steps().iter().any(|step| step.pass.ends_with("(codegenprepare)")));
+    let grid = function(&log, "grid");
+    let mut machine = grid_changes(&log);
+    machine.retain(|change| log.step(change.step).is_machine);
+    assert!(machine.len() > 5);
+    let diff = pair(&log, grid, machine[1].step).diff();
+    assert!(
+        diff.form == Form::ControlFlow
+            && diff.blocks[0].label.starts_with("bb.0")
+            && !diff.edges.is_empty()
+    );
+    let whole =
+        Comparison::new(&log, 0..log.step_count()).pair(grid, DiffOptions::default()).unwrap();
+    assert!(whole.listing(Side::After).unwrap().signature.string.starts_with("define"));
+    assert!((0..log.step_count()).any(|at| log.step(at).pass.ends_with("(codegenprepare)")));
 }
 
 #[test]
 fn an_instruction_is_followed_through_the_log() {
     let log = read(&printed(false, &["-print-changed=quiet"])).unwrap();
-    let hoist = grid(&log)
-        .changes()
-        .find(|change| &*log.steps()[change.step].pass == "LICMPass")
-        .unwrap()
-        .step;
-    let pair = grid(&log).pair(hoist..hoist + 1).unwrap();
-    let mut lines =
-        pair.diff(DiffOptions::default()).blocks.into_iter().flat_map(|block| block.lines);
-    let moved = lines.find(|line| line.status == passlens::diff::LineStatus::MovedIn).unwrap();
-    let history = grid(&log).history(hoist + 1, pair.entity(Side::After, moved.anchor).unwrap());
+    let (grid, changes) = (function(&log, "grid"), grid_changes(&log));
+    let hoist =
+        changes.iter().find(|change| log.step(change.step).pass == "LICMPass").unwrap().step;
+    let mut lines = pair(&log, grid, hoist).diff().blocks.into_iter().flat_map(|block| block.lines);
+    let moved = lines.find(|line| line.status == LineStatus::MovedIn).unwrap();
+    let history = log.history(grid, hoist + 1, moved.anchor);
     let event = history.events.iter().find(|event| event.step == hoist).unwrap();
     assert!(event.what.starts_with("moved to") && event.anchor == moved.anchor, "{history:?}");
     assert!(history.events.iter().any(|event| event.step < hoist), "{history:?}");
@@ -177,7 +209,7 @@ spin:                                             ; preds = %entry, %spin
 #[test]
 fn banners_of_llvm_14() {
     let log = read(OLD).unwrap();
-    let passes: Vec<&str> = log.steps().iter().map(|step| &*step.pass).collect();
+    let passes: Vec<&str> = (0..log.step_count()).map(|at| log.step(at).pass).collect();
     assert_eq!(
         passes,
         [
@@ -186,12 +218,12 @@ fn banners_of_llvm_14() {
             "IndVarSimplifyPass"
         ]
     );
-    let function = &log.functions()[0];
+    let f = function(&log, "f");
     assert_eq!(
-        function.changes().map(|own| (own.step, own.is_partial)).collect::<Vec<_>>(),
+        log.changes(f).iter().map(|change| (change.step, change.is_partial)).collect::<Vec<_>>(),
         [(2, true)]
     );
-    let blocks = function.pair(0..3).unwrap().diff(DiffOptions::default()).blocks;
+    let blocks = pair(&log, f, 2).diff().blocks;
     assert_eq!(
         blocks.iter().map(|block| block.status).collect::<Vec<_>>(),
         [Status::Same, Status::Changed]
@@ -201,10 +233,7 @@ fn banners_of_llvm_14() {
 #[test]
 fn what_is_wrong_with_a_log_is_said() {
     assert_eq!(read("define void @f() {\n  ret void\n}\n").err(), Some(LogError::NoBanner));
-    assert_eq!(
-        read("*** IR Dump After A on f ***\n+  ret void\n").err(),
-        Some(LogError::NoFunction)
-    );
+    assert_eq!(read("*** IR Dump After A on f ***\nnothing\n").err(), Some(LogError::NoFunction));
     let said = |text: &str| {
         read(text).unwrap().notes().iter().map(|note| note.message.clone()).collect::<String>()
     };

@@ -1,13 +1,16 @@
 //! One binary for all tests, since each binary takes a while to link.
 
 mod analyses;
+mod declarations;
 mod files;
 mod folding;
 mod graphs;
 mod hostile;
 mod interpreter;
 mod lineage;
+mod log_forms;
 mod logs;
+mod machine;
 mod manager;
 mod matching;
 mod mutants;

@@ -1,14 +1,14 @@
 //! Two texts that were read apart: what counts as a change, and how well their parts are paired.
 
-use passlens::diff::{Comparison, DiffOptions, GraphDiff, LineStatus, Matching, Side, Status};
-use passlens::ir::{Entity, Function};
+use passlens::diff::{Comparison, DiffOptions, GraphDiff, LineStatus, Side, Status};
+use passlens::listing::Part;
+use passlens::sources::Texts;
+use passlens::timeline::{Subject, Timeline};
 use passlens_tests::programs::program;
-use passlens_tests::{module, optimise, oracle, record};
+use passlens_tests::{function_diffs, module, optimise, oracle, record};
 
 fn diffs(before: &str, after: &str) -> Vec<GraphDiff> {
-    let matching = Matching::new(module(before), module(after));
-    let pairs = matching.functions().iter().map(|ids| matching.pair(*ids).unwrap());
-    pairs.map(|pair| pair.diff(DiffOptions::default())).collect()
+    function_diffs(&Texts::of_modules(module(before), module(after)), 0..1)
 }
 
 /// The lines that differ, each with the status of its block's line.
@@ -142,12 +142,15 @@ fn moves_merges_splits_and_clones_are_told() {
 /// Our own passes record what became of what. The matcher gets the printed texts, without names.
 #[test]
 fn the_matcher_finds_what_lineage_knows() {
-    let parts = |function: &Function| -> Vec<Entity> {
-        function
-            .blocks()
-            .map(Entity::from)
-            .chain(function.instructions().map(Entity::from))
-            .collect()
+    // For each block and line of `@f` before, whether it is a line, and its partner.
+    let partners = |timeline: &dyn Timeline| {
+        let f = timeline.functions().into_iter().find(|function| function.name == "f").unwrap();
+        let comparison = Comparison::new(timeline, 0..timeline.step_count());
+        let pair = comparison.pair(Subject::Function(f.id), DiffOptions::default()).unwrap();
+        let parts = pair.listing(Side::Before).unwrap().parts();
+        let parts = parts.filter(|part| !matches!(part, Part::Value(_)));
+        let partner = |part| pair.part(Side::After, pair.anchor(Side::Before, part));
+        parts.map(|part| (matches!(part, Part::Line(_)), partner(part))).collect::<Vec<_>>()
     };
     // Blocks, then instructions: how many were paired rightly, and how many lived on.
     let mut counts = [[0; 2]; 2];
@@ -163,23 +166,9 @@ fn the_matcher_finds_what_lineage_knows() {
     ];
     for (pipeline, seed) in pipelines.iter().cycle().zip(0..24) {
         let timeline = record(&optimise(&program(seed), "mem2reg"), pipeline);
-        let comparison = Comparison::new(&timeline, 0..timeline.row_count());
-        let truth = comparison.pair(comparison.before().find("f").unwrap()).unwrap();
-        let [before, after] = [comparison.before(), comparison.after()]
-            .map(|own| module(&stripped(&passlens::print(own))));
-        let ids = [before.find("f"), after.find("f")];
-        let found = Matching::new(before, after).pair(ids).unwrap();
-        let [known, guessed] = [&truth, &found].map(|pair| {
-            let [old, new] =
-                [Side::Before, Side::After].map(|side| parts(pair.function(side).unwrap().1));
-            let place = |entity| new.iter().position(|own| *own == entity);
-            let partner = |entity: &Entity| {
-                pair.entity(Side::After, pair.anchor(Side::Before, *entity)).and_then(place)
-            };
-            old.iter()
-                .map(|entity| (matches!(entity, Entity::Instruction(_)), partner(entity)))
-                .collect::<Vec<_>>()
-        });
+        let [before, after] = [0, timeline.row_count()]
+            .map(|position| module(&stripped(&passlens::print(&timeline.module_at(position)))));
+        let [known, guessed] = [partners(&timeline), partners(&Texts::of_modules(before, after))];
         for (known, guessed) in known.iter().zip(&guessed).filter(|(known, _)| known.1.is_some()) {
             counts[usize::from(known.0)][0] += usize::from(known == guessed);
             counts[usize::from(known.0)][1] += 1;

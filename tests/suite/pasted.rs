@@ -1,6 +1,6 @@
 //! Text as people paste it.
 
-use passlens::diff::{DiffOptions, Matching};
+use passlens::sources::Texts;
 use passlens_tests::{module, oracle};
 
 const CLEAN: &str = "define i32 @f(i32* %p) {\n  %1 = getelementptr i32, i32* %p, i32 1\n  br label %2\n2:\n  %3 = load i32, i32* %1\n  ret i32 %3\n}\n";
@@ -81,8 +81,8 @@ fn demangled_names_are_found_whole() {
 #[test]
 fn rust_names_are_shown_demangled() {
     let text = "define void @_ZN4core3ptr4read17h0123456789abcdefE() {\n  call void @_ZN3cpp4nameEv()\n  ret void\n}";
-    let matching = Matching::new(module(text), module(text));
-    let diff = matching.pair(matching.functions()[0]).unwrap().diff(DiffOptions::default());
+    let diff = passlens_tests::function_diffs(&Texts::of_modules(module(text), module(text)), 0..1)
+        .remove(0);
     assert_eq!(diff.signature.after.unwrap().text, "define void @core::ptr::read()");
     assert_eq!(diff.blocks[0].lines[0].after.as_ref().unwrap().text, "call void @_ZN3cpp4nameEv()");
 }
@@ -117,4 +117,51 @@ fn a_stale_label_comment_is_only_a_comment() {
     let reading = passlens::read(text);
     assert!(reading.diagnostics.is_empty(), "{:?}", reading.diagnostics);
     assert!(passlens::print(&reading.module).contains("\n1:"));
+}
+
+#[test]
+fn chatter_around_ir_is_left_out_with_a_note() {
+    let function = "define i8 @f(i8 %x)\n{\n  ret i8 %x\n}\n";
+    for (before, after) in [
+        ("julia> @code_llvm f(1)\n", "\njulia> \n"),
+        ("----- LLVM DUMP <f> -----\n", "==========\n"),
+        (">>> print(module)\nPrinting <null> Function\n", "1 warning generated.\n"),
+    ] {
+        let reading = passlens::read(&format!("{before}{function}{after}"));
+        let notes: Vec<_> =
+            reading.diagnostics.iter().map(|note| (note.is_error(), note.span.start)).collect();
+        assert_eq!(notes, [(false, 0)], "{before}");
+        assert_eq!(passlens::print(&reading.module), passlens::print(&module(function)));
+    }
+    let slip = passlens::read(&format!("{function}defne i8 @g() {{\n  ret i8 0\n}}\n"));
+    assert!(slip.first_error().is_some(), "a misspelt keyword is no chatter");
+}
+
+#[test]
+fn what_only_looks_like_ir_is_named() {
+    let error = |bytes: &[u8]| {
+        passlens::read(&String::from_utf8_lossy(bytes))
+            .first_error()
+            .map(|error| error.message.clone())
+    };
+    for (bytes, cause) in [
+        (&oracle::run("gzip", &[], CLEAN.as_bytes())[..], "gzip"),
+        (b"\xfd7zXZ\0\0\x04", "xz"),
+        (
+            b"define i8 @src(i8 %#0) {\n#1:\n  ret i8 %#0\n}\n=>\ndefine i8 @tgt(i8 %#0) {\n",
+            "Alive2",
+        ),
+        (b"@s = constant [2 x i8] c\"\xe9\\00\"\n", "UTF-8"),
+        (b"@s = constant [3 x i8] c\"\xe9\"\n", "UTF-8"),
+    ] {
+        let error = error(bytes).unwrap_or_default();
+        assert!(error.contains(cause), "{cause}: {error}");
+    }
+    assert_eq!(error(b"; caf\xe9\ndeclare void @f()\n"), None, "a comment loses nothing");
+}
+
+#[test]
+fn an_alias_from_before_llvm_3_8_is_read() {
+    let printed = passlens::print(&module("@n = global i8 1\n@m = alias i8* @n\n"));
+    assert!(printed.contains("@m = alias i8, i8* @n"), "{printed}");
 }

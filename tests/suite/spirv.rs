@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use expect_test::expect_file;
 use fastrand::Rng;
-use passlens::diff::{LineStatus, Matching};
+use passlens::diff::LineStatus;
+use passlens::sources::Texts;
 use passlens::spirv::{Assembly, Version, assume_version, read_binary, write_binary};
 use passlens_tests::shaders::Shader;
 use passlens_tests::spirv_tools::{
@@ -265,12 +266,7 @@ fn exercise(module: passlens::ir::Module) {
     let mut options = passlens::interpreter::Options::default();
     (options.steps, options.memory, options.stub_calls) = (2000, 1 << 20, true);
     module.find("main").inspect(|main| _ = checker.run(*main, &[], &options));
-    let comparison = passlens::diff::Comparison::new(&timeline, 0..timeline.row_count());
-    for diff in timeline
-        .functions()
-        .into_iter()
-        .filter_map(|id| comparison.function(id, Default::default()))
-    {
+    for diff in passlens_tests::function_diffs(&timeline, 0..timeline.row_count()) {
         passlens::render::Picture::from(diff).svg(Default::default(), Default::default());
     }
 }
@@ -326,11 +322,8 @@ fn the_verifier_judges_control_flow_as_spirv_val_does() {
 fn two_texts_differ_only_where_their_code_does() {
     let binary = compile(include_str!("../shaders/textures.frag"), "frag", &[]);
     let changed_lines = |other: &str| {
-        let matching = Matching::new(read_binary(&binary).into_result().unwrap(), module(other));
-        let diffs = matching
-            .functions()
-            .iter()
-            .filter_map(|ids| Some(matching.pair(*ids)?.diff(Default::default())));
+        let texts = Texts::of_modules(read_binary(&binary).into_result().unwrap(), module(other));
+        let diffs = passlens_tests::function_diffs(&texts, 0..1).into_iter();
         let lines = diffs.flat_map(|diff| diff.blocks).flat_map(|block| block.lines);
         lines.filter(|line| line.status != LineStatus::Same).count()
     };

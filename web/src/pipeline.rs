@@ -5,7 +5,7 @@ use passlens::ir::Dialect;
 use passlens::limits::INPUT_BYTES;
 use passlens::manager::{PassKind, Pipeline, PipelineNode, Registry};
 
-use crate::input::Text;
+use crate::text::Text;
 use crate::types::{Catalog, Group, Level, ParsedPipeline, ParsedRow, PassEntry, Preset};
 
 pub(crate) fn catalog(registry: &Registry, dialect: Dialect) -> Catalog {
@@ -28,7 +28,6 @@ pub(crate) fn catalog(registry: &Registry, dialect: Dialect) -> Catalog {
         passes: passes.collect(),
         presets: presets.collect(),
         input_limit: INPUT_BYTES,
-        log_limit: passlens::limits::LOG_BYTES as f64,
     }
 }
 
@@ -59,10 +58,10 @@ fn flatten(
                 level: level(row.info.level),
                 groups: groups.to_vec(),
             });
-        } else if let PipelineNode::Manager { level: own, written, children } = node {
-            let name = if *own == analysis::Level::Scc { "cgscc" } else { own.into() };
+        } else if let PipelineNode::Manager { level: managed, written, children } = node {
+            let name = if *managed == analysis::Level::Scc { "cgscc" } else { managed.into() };
             // At its depth, no other manager starts with the same row.
-            let group = Group { id: rows.len(), name: name.into(), level: level(*own) };
+            let group = Group { id: rows.len(), name: name.into(), level: level(*managed) };
             let inner: Vec<_> = groups.iter().cloned().chain(written.then_some(group)).collect();
             flatten(pipeline, children, &inner, rows);
         }

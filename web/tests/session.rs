@@ -30,8 +30,8 @@ declare void @g()
 fn a_pipeline_runs_and_prints() {
     let (session, outcome) = run(Session::new(), BRANCH, "sccp,simplifycfg");
     assert_eq!(json(&outcome, "rows.0.changed"), "1");
-    assert!(session.print(None, 0).unwrap().contains("call void @g()"));
-    assert!(!session.print(None, 2).unwrap().contains("call void @g()"));
+    assert!(session.print(None, 0).unwrap().unwrap().contains("call void @g()"));
+    assert!(!session.print(None, 2).unwrap().unwrap().contains("call void @g()"));
 }
 
 #[wasm_bindgen_test]
@@ -46,10 +46,10 @@ fn a_large_module_answers_for_one_function_before_its_run_ends() {
 
     session.start("dce", options()).unwrap();
     assert!(session.preview());
-    let early = session.print(Some("f119".into()), 1).unwrap();
+    let early = session.print(Some("f119".into()), 1).unwrap().unwrap();
     assert!(!early.contains("%dead"));
     session.advance(f64::INFINITY);
-    assert_eq!(session.print(Some("f119".into()), 1), Some(early));
+    assert_eq!(session.print(Some("f119".into()), 1).unwrap(), Some(early));
 }
 
 #[wasm_bindgen_test]
@@ -59,7 +59,7 @@ fn a_run_goes_on_in_slices_and_a_newer_one_replaces_it() {
     session.start("dce,dce,sccp,dce", options()).unwrap();
     assert_eq!(json(&session.advance(0.0).into(), "fraction"), "0.25");
     assert_eq!(json(&session.advance(0.0).into(), "fraction"), "0.5");
-    assert_eq!(session.print(None, 0), None);
+    assert_eq!(session.print(None, 0).unwrap(), None);
 
     session.start("dce", options()).unwrap();
     assert_eq!(json(&session.advance(f64::INFINITY).into(), "outcome.rows.length"), "1");
@@ -89,8 +89,8 @@ fn the_pass_that_leaves_invalid_ir_is_named() {
     let (session, outcome) = run(Session::with_registry(registry), BRANCH, "sccp,breaker");
     assert!(json(&outcome, "problem").contains("'breaker' failed"));
     assert_eq!(json(&outcome, "rows.1.failed"), "true");
-    assert_eq!(session.print(None, 2), session.print(None, 1));
-    assert_ne!(session.print(None, 2), session.print(None, 0));
+    assert_eq!(session.print(None, 2).unwrap(), session.print(None, 1).unwrap());
+    assert_ne!(session.print(None, 2).unwrap(), session.print(None, 0).unwrap());
 }
 
 #[wasm_bindgen_test]
@@ -115,7 +115,7 @@ fn the_svg_stands_where_the_scene_says() {
     let details = session.inspect(1, &line.get_attribute("data-anchor").unwrap()).unwrap().into();
     let top = select(&line, ".band").get_bounding_client_rect().y() - origin.y();
     assert_eq!(field(&details, "place.y").as_f64(), Some(top.round()));
-    assert_eq!(json(&details, "line"), "7");
+    assert_eq!(json(&details, "sources.0.line"), "7");
 }
 
 #[wasm_bindgen_test]

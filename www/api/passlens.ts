@@ -1,8 +1,9 @@
 // The engine as plain functions. Each call works on the calling thread, and keeps nothing.
 
 import { Session } from "../../web/pkg/passlens_web.js";
-import type { FunctionEntry, Note, Range, Scene, View } from "../../web/pkg/passlens_web.js";
-import type { Change, DiffOptions, FunctionDiff, Pass, RenderOptions } from "./types.js";
+import type { Note } from "../../web/pkg/passlens_web.js";
+import type { Change, DeclarationDiff, DiffOptions, FunctionDiff } from "./types.js";
+import type { LogStep, Pass, RenderOptions } from "./types.js";
 
 /** Bad IR or a bad pipeline, with its place in that text where it has one. */
 export class PasslensError extends Error {
@@ -30,46 +31,32 @@ export class Passlens {
   run(text: string, passes: string): string {
     return withSession((session) => {
       refuse(session.read(text, false).notes);
-      // A recorded run is slower, but it knows what went wrong.
-      return (
-        session.optimised(passes) ?? session.print(undefined, record(session, passes).to) ?? ""
-      );
+      refuseBadPipeline(session, passes);
+      return session.optimised(passes);
     });
   }
 
   /** What became of each function that has a body. */
   diff(text: string, options: DiffOptions): FunctionDiff[] {
-    return withSession((session) => {
-      const range = prepare(session, text, options);
-      return chosen(session.functions(range), options.function).flatMap(({ name, status }) => {
-        const scene = draw(session, name, range, "unified");
-        if (!scene) return [];
-        const blocks = scene.blocks.map(({ label, status, mergedInto }) => ({
-          label,
-          status,
-          mergedInto,
-        }));
-        const edges = scene.edges.map(({ from, to, status }) => ({ from, to, status }));
-        const net = differs(scene) ? status : "same";
-        return [{ name, status: net, blocks, edges, instructions: scene.tally }];
-      });
-    });
+    return withChange(text, options, (session) => session.report(query(options)).functions);
+  }
+
+  /** What became of each global, declaration and setting outside the functions. */
+  declarations(text: string, change: Change): DeclarationDiff[] {
+    const only = { ...query(change), function: "[module]" };
+    return withChange(text, change, (session) => session.report(only).module);
   }
 
   /** The diff of one function, as a document that stands alone. */
   render(text: string, options: RenderOptions): string {
     const { format = "svg", view = "diff", theme = "auto" } = options;
-    return withSession((session) => {
-      const range = prepare(session, text, options);
-      const functions = chosen(session.functions(range), options.function);
-      const side = view === "diff" ? "unified" : view;
-      const isChanged = ({ name, status }: FunctionEntry) =>
-        status !== "same" && differs(draw(session, name, range, side));
-      const name = (functions.find(isChanged) ?? functions[0])?.name;
-      const scene = name === undefined ? undefined : draw(session, name, range, side);
-      if (!scene) throw new PasslensError("the IR defines no function");
-      return session.document(scene.id, format, side, theme) ?? "";
-    });
+    const side = view === "diff" ? "unified" : view;
+    return withChange(text, options, (session) => session.render(query(options), format, side, theme));
+  }
+
+  /** Every step of a pass log, with what it changed. */
+  steps(log: string, options: { function?: string } = {}): LogStep[] {
+    return withChange(log, { step: "all" }, (session) => session.steps(options.function));
   }
 }
 
@@ -77,56 +64,49 @@ function withSession<T>(use: (session: Session) => T): T {
   const session = new Session();
   try {
     return use(session);
+  } catch (error) {
+    const isRefusal = error instanceof Error && error.name === "Refusal";
+    throw isRefusal ? new PasslensError(error.message) : error;
   } finally {
     session.free();
   }
 }
 
-/** Gives the session both versions, and tells where they are. */
-function prepare(session: Session, text: string, change: Change): Range {
-  if ("compare" in change) {
-    refuse(session.compare(text, change.compare).flatMap(({ notes }) => notes));
-    return { from: 0, to: 1 };
-  }
-  refuse(session.read(text, false).notes);
-  return record(session, change.passes);
+/** Gives a session its versions first. */
+function withChange<T>(text: string, change: Change, use: (session: Session) => T): T {
+  return withSession((session) => {
+    if ("compare" in change) refuse(session.compare(text, change.compare).flatMap(({ notes }) => notes));
+    else if ("passes" in change) record(session, text, change.passes);
+    else readLog(session, text);
+    return use(session);
+  });
 }
 
-function record(session: Session, passes: string): Range {
-  const { rows, error } = session.parsePipeline(passes);
-  refuse(error ? [error] : []);
-  session.start(passes, {
-    skip: [],
-    functions: [],
-    verifyEach: false,
-    honourOptnone: false,
-  });
+function record(session: Session, text: string, passes: string): void {
+  refuse(session.read(text, false).notes);
+  refuseBadPipeline(session, passes);
+  session.start(passes, { skip: [], functions: [], verifyEach: false, honourOptnone: false });
   const problem = session.advance(Infinity).outcome?.problem;
   if (problem) throw new PasslensError(problem);
-  return { from: 0, to: rows.length };
 }
 
-function draw(session: Session, name: string, range: Range, view: View) {
-  const scene = session.draw(name, range, view);
-  const limit = scene ? undefined : session.whyNotDrawn(name, range);
-  if (limit) throw new PasslensError(`@${name}: ${limit}`);
-  return scene;
+function readLog(session: Session, text: string): void {
+  const problem = session.continueLog(text) ?? session.finishLog().problem;
+  if (problem) throw new PasslensError(problem);
+  session.showLog();
 }
 
-/** A function that passes touched may be as it was, if one undid the work of another. */
-function differs(scene: Scene | undefined): boolean {
-  const parts = scene ? [...scene.signature, ...scene.blocks, ...scene.edges] : [];
-  return parts.some(({ status }) => status !== "same");
+function query(options: DiffOptions) {
+  const step = "step" in options && options.step !== "all" ? options.step : undefined;
+  return { function: options.function, check: options.check ?? false, step };
+}
+
+function refuseBadPipeline(session: Session, passes: string): void {
+  const { error } = session.parsePipeline(passes);
+  refuse(error ? [error] : []);
 }
 
 function refuse(notes: Note[]): void {
   const error = notes.find(({ severity }) => severity === "error");
   if (error) throw new PasslensError(error.message, error.line, error.column);
-}
-
-function chosen(all: FunctionEntry[], name: string | undefined): FunctionEntry[] {
-  if (name === undefined) return all;
-  const found = all.find((entry) => entry.name === name);
-  if (!found) throw new PasslensError(`the IR defines no function @${name}`);
-  return [found];
 }

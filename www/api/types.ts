@@ -11,12 +11,17 @@ export interface Pass {
   example: string | undefined;
 }
 
-/** How the second version comes about: by our passes, or as another text. */
-export type Change = { passes: string } | { compare: string };
+/**
+ * How the second version comes about: by our passes, as another text or, where the text is a pass
+ * log, by one of its steps. Those count from 1.
+ */
+export type Change = { passes: string } | { compare: string } | { step: number | "all" };
 
 export type DiffOptions = Change & {
   /** Leaves out the other functions. */
   function?: string;
+  /** Runs both versions of each function that may behave otherwise. It is a test, not a proof. */
+  check?: boolean;
 };
 
 export type RenderOptions = Change & {
@@ -35,6 +40,37 @@ export interface FunctionDiff {
   /** `from` and `to` are indices into `blocks`. */
   edges: { from: number; to: number; status: Status }[];
   instructions: { added: number; removed: number; changed: number; moved: number };
+  /** If `check` was asked for, and there is something to test. */
+  check: { verdict: "agrees" | "differs" | "not checked"; message: string } | undefined;
+}
+
+export interface DeclarationDiff {
+  /** That of a global without its sigil, or words such as "target datalayout". */
+  name: string;
+  status: Status;
+}
+
+export interface LogStep {
+  /** From 1. */
+  step: number;
+  pass: string;
+  /** Of its banner. */
+  line: number;
+  /** It ran on machine IR. */
+  machine: boolean;
+  /** The log does not say what it did. */
+  unprinted: boolean;
+  changes: LogChange[];
+}
+
+export interface LogChange {
+  /** That of a function, or "[module]" for what stands outside them. */
+  name: string;
+  kind: "added" | "body" | "signature" | "removed";
+  /** It may be the work of an earlier step. */
+  uncertain: boolean;
+  /** Only a part of the function was printed. */
+  partial: boolean;
 }
 
 export interface BlockDiff {

@@ -1,126 +1,133 @@
-//! Builds the union of two paired versions.
+//! Builds the union of two paired listings.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::lines::LineComparer;
-use super::pairing::{Pairing, Version};
-use super::{BlockDiff, DiffOptions, GraphDiff, LineStatus, Status, dataflow, edges, structure};
-use crate::ir::{BlockId, Entity};
-use crate::syntax::Printer;
+use super::{BlockDiff, ConstructDiff, GraphDiff, LineStatus, Pair, Status, edges};
+use crate::listing::{Form, Part, Side};
+use crate::sorting::Order;
 
-/// The block on each side.
-pub(super) type BlockPair = (Option<BlockId>, Option<BlockId>);
+/// The blocks of both sides in one list.
+pub(super) struct Union {
+    /// For each, its index on either side.
+    pub blocks: Vec<[Option<usize>; 2]>,
+    /// For the blocks of each side, their index in the union.
+    pub indices: [Vec<usize>; 2],
+}
 
-pub(super) fn compare(
-    before: Option<Version>,
-    after: Option<Version>,
-    pairing: &Pairing,
-    options: DiffOptions,
-) -> Option<GraphDiff> {
-    let newest = after.or(before)?;
-    let is_dataflow = newest.function.is_graph();
-    let pairs = if is_dataflow { Vec::new() } else { union_order(before, after, pairing) };
-    let index_after: FxHashMap<BlockId, usize> =
-        pairs.iter().zip(0..).filter_map(|((_, new), index)| Some(((*new)?, index))).collect();
-    let [names_before, names_after] = [before, after].map(printed_names);
-    let [mut faults_before, mut faults_after] = [before, after].map(faults);
-    let mut comparer = LineComparer::new(before, after, pairing, options);
-    let mut blocks = Vec::with_capacity(pairs.len());
-    for &(old, new) in &pairs {
-        let (version, block) = after.zip(new).or(before.zip(old)).expect("a pair has a side");
-        let lines = comparer.block(old, new);
-        let name = version.function[block].name;
-        let is_renamed = pairing.likeness.is_none()
-            && old == new
-            && before.is_some_and(|before| before.function[block].name != name);
-        let (status, note) = match (old, new) {
-            (None, _) => (Status::Added, pairing.origins.get(&block)),
-            (_, None) => (Status::Removed, pairing.fates.get(&block)),
-            _ if is_renamed || lines.iter().any(|line| line.status != LineStatus::Same) => {
-                (Status::Changed, None)
-            }
-            _ => (Status::Same, None),
-        };
-        blocks.push(BlockDiff {
-            anchor: new.map_or_else(
-                || pairing.anchor_before(block.into()),
-                |new| Entity::Block(new).into(),
-            ),
-            label: version.module.context().bare_name(name).into_owned(),
-            before: old.map(|old| names_before[&old].clone()),
-            after: new.map(|new| names_after[&new].clone()),
-            merged_into: old.and_then(|old| pairing.heirs.get(&old)).map(|heir| index_after[heir]),
-            status,
-            note: note.cloned(),
-            faults: if new.is_some() { &mut faults_after } else { &mut faults_before }
-                .remove(&block)
-                .unwrap_or_default(),
-            lines,
-        });
+pub(super) fn compare(pair: &Pair) -> GraphDiff {
+    let newest = &pair.listings[if pair.exists[Side::After] { Side::After } else { Side::Before }];
+    let union = Union::new(pair);
+    let mut comparer = LineComparer::new(pair);
+    let blocks = union.blocks.iter().map(|sides| block(pair, &union, &mut comparer, *sides));
+    let mut blocks: Vec<BlockDiff> = blocks.collect();
+    let edges = edges::edges(pair, &union);
+    for edge in &edges {
+        let is_relabelled = edge.status == Status::Same && edge.label_before != edge.label_after;
+        if is_relabelled && blocks[edge.from].status == Status::Same {
+            blocks[edge.from].status = Status::Changed;
+        }
     }
-    let (mut edges, mut constructs) = (edges::edges(before, after, &pairs), Vec::new());
-    if is_dataflow {
-        (blocks, edges) = dataflow::nodes_and_edges([before, after], pairing, &mut comparer);
-    } else {
-        let merges;
-        (merges, constructs) = structure::structure([before, after], &pairs);
-        edges.extend(merges);
+    if newest.form == Form::Declarations {
+        // Such blocks have no edges, so nothing refers to them by index.
+        blocks.retain(|block| !block.lines.is_empty());
     }
-    let signature = comparer.signature();
-    let is_same = signature.status == LineStatus::Same
-        && blocks.iter().all(|block| block.status == Status::Same)
-        && edges.iter().all(|edge| edge.status == Status::Same);
-    let status = match (before, after) {
-        (None, _) => Status::Added,
-        (_, None) => Status::Removed,
-        _ if is_same => Status::Same,
-        _ => Status::Changed,
+    let mut diff = GraphDiff {
+        name: newest.name.clone(),
+        status: Status::Same,
+        incomplete: pair.listings.iter().any(|listing| listing.incomplete),
+        signature: comparer.signature(),
+        blocks,
+        edges,
+        constructs: constructs(pair, &union),
+        form: newest.form,
     };
-    let name = newest.module.context().bare_name(newest.function.header().name).into_owned();
-    let incomplete =
-        [before, after].into_iter().flatten().any(|version| version.function.incomplete);
-    Some(GraphDiff { name, status, incomplete, signature, blocks, edges, constructs, is_dataflow })
+    diff.status = Status::of(pair.exists, || {
+        diff.signature.status == LineStatus::Same && !diff.has_changed_body()
+    });
+    diff
 }
 
-/// The blocks before in their order, with each new block after the one that it follows.
-fn union_order(
-    before: Option<Version>,
-    after: Option<Version>,
-    pairing: &Pairing,
-) -> Vec<BlockPair> {
-    let mut followers = FxHashMap::<Option<BlockId>, Vec<BlockPair>>::default();
-    let mut latest = None;
-    for block in after.iter().flat_map(|after| after.function.blocks()) {
-        match pairing.block_before(block) {
-            None => followers.entry(latest).or_default().push((None, Some(block))),
-            paired => latest = paired,
+impl Union {
+    /// The blocks before in their order, with each new block after the one that it follows.
+    fn new(pair: &Pair) -> Union {
+        let counts = pair.both().map(|listing| listing.blocks.len());
+        let mut followers = FxHashMap::<Option<usize>, Vec<[Option<usize>; 2]>>::default();
+        let mut latest = None;
+        for new in 0..counts[Side::After] {
+            match pair.pairing.blocks.partner(Side::After, new) {
+                None => followers.entry(latest).or_default().push([None, Some(new)]),
+                paired => latest = paired,
+            }
+        }
+        let mut blocks = followers.remove(&None).unwrap_or_default();
+        for old in 0..counts[Side::Before] {
+            blocks.push([Some(old), pair.pairing.blocks.partner(Side::Before, old)]);
+            blocks.extend(followers.remove(&Some(old)).unwrap_or_default());
+        }
+        let mut indices = counts.map(|count| vec![0; count]);
+        for (index, sides) in blocks.iter().enumerate() {
+            for side in Side::BOTH {
+                if let Some(block) = sides[side] {
+                    indices[side][block] = index;
+                }
+            }
+        }
+        Union { blocks, indices }
+    }
+}
+
+fn block(
+    pair: &Pair,
+    union: &Union,
+    comparer: &mut LineComparer,
+    sides: [Option<usize>; 2],
+) -> BlockDiff {
+    let (side, index) = match sides {
+        [_, Some(new)] => (Side::After, new),
+        [old, None] => (Side::Before, old.expect("a block of the union is on a side")),
+    };
+    let [old, new] = Side::BOTH.map(|side| Some(&pair.listings[side].blocks[sides[side]?]));
+    let newest = &pair.listings[side].blocks[index];
+    let lines = comparer.block(sides);
+    let is_renamed =
+        pair.pairing.shares_anchors && old.is_some_and(|old| old.label != newest.label);
+    let status = Status::of(sides.map(|block| block.is_some()), || {
+        !is_renamed && lines.iter().all(|line| line.status == LineStatus::Same)
+    });
+    let merge_target = sides[Side::Before].and_then(|old| pair.pairing.merge_targets[old]);
+    let note = pair.pairing.notes[side][index].as_ref().or(old.and_then(|old| old.note.as_ref()));
+    BlockDiff {
+        anchor: pair.anchor(side, Part::Block(index)),
+        label: newest.label.clone(),
+        before: old.map(|old| old.printed_name.clone()),
+        after: new.map(|new| new.printed_name.clone()),
+        merged_into: merge_target.map(|target| union.indices[Side::After][target]),
+        status,
+        exit: newest.exit,
+        note: note.cloned(),
+        faults: newest.faults.clone(),
+        lines,
+    }
+}
+
+/// Regions with the same header are one, which holds the blocks of both.
+fn constructs(pair: &Pair, union: &Union) -> Vec<ConstructDiff> {
+    let mut regions = IndexMap::<(usize, bool), ([bool; 2], Vec<usize>), FxBuildHasher>::default();
+    for side in Side::BOTH {
+        let indices = &union.indices[side];
+        for region in &pair.listings[side].regions {
+            let (sides, blocks) =
+                regions.entry((indices[region.header], region.is_loop)).or_default();
+            sides[side] = true;
+            blocks.extend(region.blocks.iter().map(|block| indices[*block]));
         }
     }
-    let mut pairs = followers.remove(&None).unwrap_or_default();
-    for block in before.iter().flat_map(|before| before.function.blocks()) {
-        pairs.push((Some(block), pairing.block_after(block)));
-        pairs.extend(followers.remove(&Some(block)).unwrap_or_default());
-    }
-    pairs
-}
-
-fn printed_names(version: Option<Version>) -> FxHashMap<BlockId, String> {
-    let Some(Version { module, function }) = version else { return FxHashMap::default() };
-    let names = Printer::printed_block_names(module, function)
-        .into_iter()
-        .map(|name| module.context().bare_name(name).into_owned());
-    function.blocks().zip(names).collect()
-}
-
-fn faults(version: Option<Version>) -> FxHashMap<BlockId, Vec<String>> {
-    let mut by_block = FxHashMap::<BlockId, Vec<String>>::default();
-    for function in version.iter().map(|version| version.function) {
-        for fault in function.faults() {
-            by_block
-                .entry(fault.block.unwrap_or(function.entry()))
-                .or_default()
-                .push(fault.message.clone());
-        }
-    }
-    by_block
+    let constructs = regions.into_iter().map(|((header, is_loop), (sides, mut blocks))| {
+        blocks.order();
+        blocks.dedup();
+        ConstructDiff { header, is_loop, status: Status::of(sides, || true), blocks }
+    });
+    constructs.collect()
 }

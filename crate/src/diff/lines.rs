@@ -1,228 +1,100 @@
-//! Compares the instructions of two blocks, down to their tokens.
+//! Compares the lines of two blocks.
 
-use imara_diff::{Algorithm, Diff, InternedInput, Interner};
-
-use super::content::Digester;
-use super::pairing::{Pairing, Version};
-use super::{Anchor, DiffOptions, Line, LineDiff, LineStatus, Token};
-use crate::ir::{BlockId, Entity, InstId};
-use crate::syntax::{Identity, Listing, Printer};
+use super::tokens::TokenComparer;
+use super::{LineDiff, LineStatus, Pair};
+use crate::align;
+use crate::listing::{Anchor, Form, Part, Side};
 
 pub(super) struct LineComparer<'a> {
-    /// Before and after.
-    sides: [Option<(Version<'a>, Printer<'a>)>; 2],
-    pairing: &'a Pairing,
-    options: DiffOptions,
-    /// For versions that were read apart.
-    digesters: Option<[Digester<'a>; 2]>,
+    pair: &'a Pair,
+    tokens: TokenComparer<'a>,
 }
-
-/// What makes two tokens the same.
-#[derive(PartialEq, Eq, Hash)]
-enum Key<'t> {
-    Text(&'t str),
-    Shared(Identity),
-    Content(u64),
-    /// Something that only this side has.
-    Unpaired(usize, Entity),
-}
-
-const BEFORE: usize = 0;
-const AFTER: usize = 1;
 
 impl<'a> LineComparer<'a> {
-    pub fn new(
-        before: Option<Version<'a>>,
-        after: Option<Version<'a>>,
-        pairing: &'a Pairing,
-        options: DiffOptions,
-    ) -> Self {
-        let with_printer = |version: Version<'a>| {
-            (version, Printer::for_picture(version.module, options.debug_info))
-        };
-        let digesters =
-            pairing.likeness.as_ref().zip(before.zip(after)).map(|(likeness, (before, after))| {
-                [(before, BEFORE), (after, AFTER)]
-                    .map(|(own, side)| Digester::new(own.module, likeness, side, options))
-            });
-        LineComparer {
-            digesters,
-            sides: [before.map(with_printer), after.map(with_printer)],
-            pairing,
-            options,
-        }
+    pub fn new(pair: &'a Pair) -> Self {
+        LineComparer { pair, tokens: TokenComparer::new(pair) }
     }
 
     pub fn signature(&mut self) -> LineDiff {
-        let listings = self.sides.each_mut().map(|side| {
-            let (version, printer) = side.as_mut()?;
-            printer.signature(version.function);
-            Some(printer.take())
-        });
-        self.line(Anchor(u64::MAX), listings, usize::MAX)
+        let texts = Side::BOTH.map(|side| Some(&self.pair.listing(side)?.signature));
+        self.tokens.compare(Anchor::SIGNATURE, texts, self.pair.pairing.shares_anchors)
     }
 
     /// The lines of a block that either side may lack.
-    pub fn block(&mut self, old: Option<BlockId>, new: Option<BlockId>) -> Vec<LineDiff> {
-        let merge = self.merge([old, new]);
-        let (old, new) = (self.instructions(BEFORE, old), self.instructions(AFTER, new));
-        // Instructions that kept their order are the common subsequence; other pairs have moved.
-        let [old_keys, new_keys] = [(BEFORE, &old), (AFTER, &new)].map(|(side, ids)| {
-            ids.iter().map(|id| self.key(side, (*id).into())).collect::<Vec<_>>()
-        });
-        let kept = crate::align::common_of_distinct(&old_keys, &new_keys);
-        let (mut lines, mut i, mut j) = (Vec::with_capacity(old.len().max(new.len())), 0, 0);
-        for [old_at, new_at] in kept.into_iter().chain([[old.len(), new.len()]]) {
-            lines.extend(old[i..old_at].iter().map(|id| self.one_sided(BEFORE, *id)));
-            lines.extend(new[j..new_at].iter().map(|id| self.one_sided(AFTER, *id)));
-            if old_at < old.len() {
-                lines.push(self.instruction(Some(old[old_at]), Some(new[new_at])));
-            }
-            (i, j) = (old_at + 1, new_at + 1);
+    pub fn block(&mut self, blocks: [Option<usize>; 2]) -> Vec<LineDiff> {
+        let [old, new] = Side::BOTH.map(|side| self.shown_lines(side, blocks[side]));
+        if self.pair.listings.iter().any(|listing| listing.form == Form::Declarations) {
+            return self.in_any_order(&old, &new);
         }
-        let is_branch = |line: &LineDiff| {
-            line.after
-                .iter()
-                .chain(&line.before)
-                .any(|own| own.text.starts_with("OpBranch") || own.text.starts_with("OpSwitch"))
-        };
-        if let Some(merge) = merge {
-            lines.insert(lines.iter().rposition(is_branch).unwrap_or(lines.len()), merge);
+        // Lines that kept their order are the common subsequence; other pairs have moved.
+        let partners = old.iter().map(|line| self.pair.pairing.lines.partner(Side::Before, *line));
+        let kept = align::common_of_distinct(
+            &partners.collect::<Vec<_>>(),
+            &new.iter().copied().map(Some).collect::<Vec<_>>(),
+        );
+        let mut lines = Vec::with_capacity(old.len().max(new.len()));
+        let [mut old_next, mut new_next] = [0, 0];
+        for [old_at, new_at] in kept.into_iter().chain([[old.len(), new.len()]]) {
+            lines.extend(old[old_next..old_at].iter().map(|line| self.alone(Side::Before, *line)));
+            lines.extend(new[new_next..new_at].iter().map(|line| self.alone(Side::After, *line)));
+            if old_at < old.len() {
+                lines.push(self.line([Some(old[old_at]), Some(new[new_at])]));
+            }
+            [old_next, new_next] = [old_at + 1, new_at + 1];
         }
         lines
     }
 
-    /// A SPIR-V header's merge, which is no instruction but a part of the block.
-    fn merge(&mut self, blocks: [Option<BlockId>; 2]) -> Option<LineDiff> {
-        let listings = [BEFORE, AFTER].map(|side| {
-            let ((version, printer), block) = self.sides[side].as_mut().zip(blocks[side])?;
-            printer.merge(version.function, version.function[block].merge.as_ref()?);
-            Some(printer.take())
-        });
-        let anchor: Anchor = match blocks[AFTER] {
-            Some(new) => Entity::from(new).into(),
-            None => self.pairing.anchor_before(blocks[BEFORE]?.into()),
-        };
-        listings.iter().any(Option::is_some).then(|| self.line(anchor.of_merge(), listings, 0))
+    /// The lines that are gone, then those after, each with its partner wherever that stood.
+    fn in_any_order(&mut self, old: &[usize], new: &[usize]) -> Vec<LineDiff> {
+        let links = &self.pair.pairing.lines;
+        let removed = old.iter().filter(|line| links.partner(Side::Before, **line).is_none());
+        let removed = removed.map(|line| [Some(*line), None]);
+        let kept = new.iter().map(|line| [links.partner(Side::After, *line), Some(*line)]);
+        removed.chain(kept).map(|sides| self.line(sides)).collect()
     }
 
-    fn instructions(&self, side: usize, block: Option<BlockId>) -> Vec<InstId> {
-        let Some(((Version { function, .. }, _), block)) = self.sides[side].as_ref().zip(block)
-        else {
-            return Vec::new();
+    /// An assumed declaration is shown only beside a real one.
+    fn shown_lines(&self, side: Side, block: Option<usize>) -> Vec<usize> {
+        let lines =
+            block.map_or(0..0, |block| self.pair.listings[side].blocks[block].lines.clone());
+        let is_real = |line: &usize| {
+            let partner = self.pair.pairing.lines.partner(side, *line);
+            !self.pair.is_assumed(side, *line)
+                || partner.is_some_and(|partner| !self.pair.is_assumed(side.other(), partner))
         };
-        function
-            .instructions_in(block)
-            .filter(|id| self.options.debug_info || !function[*id].is_debug())
-            .collect()
+        lines.filter(is_real).collect()
     }
 
-    fn one_sided(&mut self, side: usize, id: InstId) -> LineDiff {
-        let partner = if side == BEFORE { self.pairing.after(id) } else { self.pairing.before(id) };
-        match (partner, side) {
-            (Some(Entity::Instruction(new)), BEFORE) => LineDiff {
-                status: LineStatus::MovedOut,
-                after: None,
-                ..self.instruction(Some(id), Some(new))
-            },
-            (Some(Entity::Instruction(old)), _) => LineDiff {
-                status: LineStatus::MovedIn,
-                before: None,
-                ..self.instruction(Some(old), Some(id))
-            },
-            (_, BEFORE) => self.instruction(Some(id), None),
-            _ => self.instruction(None, Some(id)),
+    /// A line that the other side lacks, or has elsewhere.
+    fn alone(&mut self, side: Side, line: usize) -> LineDiff {
+        let partner = self.pair.pairing.lines.partner(side, line);
+        let diff = match side {
+            Side::Before => self.line([Some(line), partner]),
+            Side::After => self.line([partner, Some(line)]),
+        };
+        match (side, partner) {
+            (_, None) => diff,
+            (Side::Before, _) => LineDiff { status: LineStatus::MovedOut, after: None, ..diff },
+            (Side::After, _) => LineDiff { status: LineStatus::MovedIn, before: None, ..diff },
         }
     }
 
-    pub fn instruction(&mut self, old: Option<InstId>, new: Option<InstId>) -> LineDiff {
-        let mut print = |side: usize, id: Option<InstId>| {
-            let ((version, printer), id) = self.sides[side].as_mut().zip(id)?;
-            printer.instruction(version.function, id);
-            Some(printer.take())
+    fn line(&mut self, indices: [Option<usize>; 2]) -> LineDiff {
+        let pair = self.pair;
+        let lines = Side::BOTH.map(|side| Some(&pair.listings[side].lines[indices[side]?]));
+        let anchor = match indices {
+            [_, Some(new)] => pair.anchor(Side::After, Part::Line(new)),
+            [old, None] => pair.anchor(Side::Before, Part::Line(old.expect("a line has a side"))),
         };
-        let listings = [print(BEFORE, old), print(AFTER, new)];
+        let texts = lines.map(|line| Some(&line?.text));
+        if let [Some(old), Some(new)] = indices
+            && (pair.is_assumed(Side::Before, old) || pair.is_assumed(Side::After, new))
+        {
+            return self.tokens.unmarked(anchor, LineStatus::Same, texts);
+        }
         // A new name for the very same instruction shows where it is defined, and not at its uses.
-        let anchor = match new {
-            Some(new) => Entity::from(new).into(),
-            None => self.pairing.anchor_before(old.expect("a line has a side").into()),
-        };
-        self.line(anchor, listings, usize::from(old == new))
+        let [old_anchor, new_anchor] = lines.map(|line| Some(line?.anchor));
+        self.tokens.compare(anchor, texts, pair.pairing.shares_anchors && old_anchor == new_anchor)
     }
-
-    /// The first `spelled` tokens are compared by their text.
-    fn line(&mut self, anchor: Anchor, listings: [Option<Listing>; 2], spelled: usize) -> LineDiff {
-        let (status, marks) = match &listings {
-            [Some(old), Some(new)] => match self.token_diff([old, new], spelled) {
-                None => (LineStatus::Same, None),
-                marks => (LineStatus::Changed, marks),
-            },
-            [Some(_), None] => (LineStatus::Removed, None),
-            _ => (LineStatus::Added, None),
-        };
-        let [old, new] = listings;
-        let before = old.map(|old| {
-            self.finish(BEFORE, old, |index| {
-                marks.as_ref().is_some_and(|marks| marks.is_removed(index))
-            })
-        });
-        let after = new.map(|new| {
-            self.finish(AFTER, new, |index| {
-                marks.as_ref().is_some_and(|marks| marks.is_added(index))
-            })
-        });
-        LineDiff { anchor, status, before, after }
-    }
-
-    /// `None` if no token differs.
-    fn token_diff(&mut self, listings: [&Listing; 2], spelled: usize) -> Option<Diff> {
-        let [old, new] = [BEFORE, AFTER].map(|side| {
-            let listing = listings[side];
-            let keys = listing.tokens.iter().enumerate().map(|(index, token)| {
-                match (token.identity, &mut self.digesters) {
-                    (Identity::Local(entity), Some(_)) => self.key(side, entity),
-                    (_, Some(digesters)) => Key::Content(digesters[side].token(listing, token)),
-                    (Identity::Local(entity), _) if index >= spelled => self.key(side, entity),
-                    (Identity::Global(_), _) if index >= spelled => Key::Shared(token.identity),
-                    (Identity::Metadata(_) | Identity::Group(_), _) => Key::Shared(token.identity),
-                    _ => Key::Text(&listing.text[token.range.clone()]),
-                }
-            });
-            keys.collect::<Vec<_>>()
-        });
-        if old == new {
-            return None;
-        }
-        let mut input = empty_input();
-        input.update_before(old.into_iter());
-        input.update_after(new.into_iter());
-        Some(Diff::compute(Algorithm::Myers, &input))
-    }
-
-    fn key<'t>(&self, side: usize, entity: Entity) -> Key<'t> {
-        let shared = if side == BEFORE {
-            self.pairing.after(entity)
-        } else {
-            self.pairing.before(entity).map(|_| entity)
-        };
-        shared.map_or(Key::Unpaired(side, entity), |entity| Key::Shared(Identity::Local(entity)))
-    }
-
-    fn finish(&self, side: usize, listing: Listing, is_changed: impl Fn(u32) -> bool) -> Line {
-        let tokens = listing.tokens.into_iter().zip(0..).map(|(token, index)| {
-            let target = match token.identity {
-                Identity::Local(entity) if side == BEFORE => {
-                    Some(self.pairing.anchor_before(entity))
-                }
-                Identity::Local(entity) => Some(entity.into()),
-                _ => None,
-            };
-            Token { range: token.range, kind: token.kind, changed: is_changed(index), target }
-        });
-        Line { tokens: tokens.collect(), text: listing.text }
-    }
-}
-
-fn empty_input<'t>() -> InternedInput<Key<'t>> {
-    InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(0) }
 }

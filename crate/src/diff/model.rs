@@ -1,27 +1,36 @@
-//! The result of a diff: plain data that the renderers draw without knowing any IR.
+//! The result of a diff: plain data that the renderers draw.
 
 use std::ops::Range;
 
-use super::Anchor;
-pub use crate::syntax::TokenKind;
+use crate::listing::{Anchor, EdgeKind, Exit, Form, TokenKind};
 
 /// How a function, block or edge differs between two versions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
+    /// Both have it, and it differs in names at most.
     Same,
     /// Never the status of an edge.
     Changed,
+    /// Only the version after has it.
     Added,
+    /// Only the version before has it.
     Removed,
 }
 
 impl Status {
+    /// "same", "changed", "added" or "removed".
     pub fn as_str(self) -> &'static str {
-        match self {
-            Status::Same => "same",
-            Status::Changed => "changed",
-            Status::Added => "added",
-            Status::Removed => "removed",
+        self.into()
+    }
+
+    /// `is_same` is asked only of what both sides have.
+    pub(crate) fn of(sides: [bool; 2], is_same: impl FnOnce() -> bool) -> Status {
+        match sides {
+            [false, _] => Status::Added,
+            [_, false] => Status::Removed,
+            _ if is_same() => Status::Same,
+            _ => Status::Changed,
         }
     }
 }
@@ -32,26 +41,30 @@ impl Status {
 pub struct GraphDiff {
     /// Without sigil or quotes.
     pub name: String,
+    /// Of the function as a whole.
     pub status: Status,
     /// The text ended before the function did.
     pub incomplete: bool,
+    /// The line that heads the picture.
     pub signature: LineDiff,
     /// In text order, so the first is an entry.
     pub blocks: Vec<BlockDiff>,
-    /// One per distinct pair of blocks, grouped by source, in successor order. SPIR-V's merge and
-    /// continue edges come after all those.
+    /// One per distinct pair of blocks, grouped by source, in successor order. Merge and continue
+    /// edges come after all those.
     pub edges: Vec<EdgeDiff>,
     /// Each before those inside it.
     pub constructs: Vec<ConstructDiff>,
-    /// The blocks are the nodes of an SPV_ARM_graph graph, and the edges carry tensors.
-    pub is_dataflow: bool,
+    /// What the blocks and edges stand for.
+    pub form: Form,
 }
 
-/// A SPIR-V loop or selection.
+/// A region of either version, such as a SPIR-V loop or selection.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ConstructDiff {
+    /// The index of the block that it starts with.
     pub header: usize,
+    /// Whether control comes back to its header.
     pub is_loop: bool,
     /// Never changed.
     pub status: Status,
@@ -59,39 +72,24 @@ pub struct ConstructDiff {
     pub blocks: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EdgeKind {
-    /// Control or data goes this way.
-    Flow,
-    /// From a header to its merge block.
-    Merge,
-    /// From a loop's header to its continue target.
-    Continue,
-}
-
-impl EdgeKind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            EdgeKind::Flow => "flow",
-            EdgeKind::Merge => "merge",
-            EdgeKind::Continue => "continue",
-        }
-    }
-}
-
+/// One block on either side or both.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BlockDiff {
+    /// Its name within the diff.
     pub anchor: Anchor,
     /// The heading of the card. An unnamed block keeps the number it had in the input.
     pub label: String,
-    /// The block's name in the printed text of each version that has it.
+    /// Its name in the printed text before.
     pub before: Option<String>,
+    /// Its name in the printed text after.
     pub after: Option<String>,
     /// The index of the block that took over this removed one.
     pub merged_into: Option<usize>,
+    /// Changed if a line or the label of an edge out of it is.
     pub status: Status,
+    /// How its newest version leaves the function, if it does.
+    pub exit: Option<Exit>,
     /// Where the block went or came from: "merged into for.body", "unreachable".
     pub note: Option<String>,
     /// What the verifier objects to in this block.
@@ -100,15 +98,21 @@ pub struct BlockDiff {
     pub lines: Vec<LineDiff>,
 }
 
+/// All edges of one kind from one block to another.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct EdgeDiff {
+    /// The index of a block.
     pub from: usize,
+    /// The index of a block.
     pub to: usize,
+    /// Whether anything goes this way.
     pub kind: EdgeKind,
+    /// Never changed.
     pub status: Status,
-    /// "T", "F", "1, 2", "default" or "unwind" on each side; empty where there is nothing to say.
+    /// "T", "F", "1, 2", "default" or "unwind"; empty where there is nothing to say.
     pub label_before: String,
+    /// The same for the version after.
     pub label_after: String,
 }
 
@@ -116,12 +120,17 @@ pub struct EdgeDiff {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LineDiff {
+    /// Its name within the diff.
     pub anchor: Anchor,
+    /// It tells which sides there are.
     pub status: LineStatus,
+    /// The line as it was.
     pub before: Option<Line>,
+    /// The line as it is.
     pub after: Option<Line>,
 }
 
+/// How a line differs between two versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LineStatus {
     /// Has both sides.
@@ -138,22 +147,102 @@ pub enum LineStatus {
     MovedOut,
 }
 
-/// Highlighted text without line breaks, of any length.
+/// Highlighted text of any length.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Line {
+    /// Without line breaks.
     pub text: String,
     /// In order and disjoint; what lies between them is white space.
     pub tokens: Vec<Token>,
 }
 
+/// A word or a sign of a [`Line`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Token {
     /// Byte offsets into the line's text.
     pub range: Range<usize>,
+    /// Its role, by which it is coloured.
     pub kind: TokenKind,
+    /// The other side has no such token here.
     pub changed: bool,
     /// The value or block that the token names.
     pub target: Option<Anchor>,
+}
+
+/// Numbers of lines or, in a call graph, of functions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Those that only the version after has.
+    pub added: usize,
+    /// Those that only the version before has.
+    pub removed: usize,
+    /// Those that changed in place.
+    pub changed: usize,
+    /// Those that stand elsewhere now, changed or not.
+    pub moved: usize,
+}
+
+impl GraphDiff {
+    /// How much differs.
+    pub fn tally(&self) -> Tally {
+        if self.form == Form::CallGraph {
+            let count = |status| self.blocks.iter().filter(|block| block.status == status).count();
+            let [added, removed, changed] =
+                [Status::Added, Status::Removed, Status::Changed].map(count);
+            return Tally { added, removed, changed, moved: 0 };
+        }
+        let lines = || self.blocks.iter().flat_map(|block| &block.lines).chain([&self.signature]);
+        let count = |status| lines().filter(|line| line.status == status).count();
+        Tally {
+            added: count(LineStatus::Added),
+            removed: count(LineStatus::Removed),
+            changed: count(LineStatus::Changed),
+            moved: count(LineStatus::MovedIn),
+        }
+    }
+
+    /// Whether a block or an edge differs, as opposed to the signature alone.
+    pub fn has_changed_body(&self) -> bool {
+        self.blocks.iter().any(|block| block.status != Status::Same)
+            || self.edges.iter().any(|edge| edge.status != Status::Same)
+    }
+}
+
+impl LineDiff {
+    /// The side after or, without one, the side before.
+    pub fn newest(&self) -> Option<&Line> {
+        self.after.as_ref().or(self.before.as_ref())
+    }
+}
+
+/// Tells what only the version before has from what a separately read version after has.
+const ONLY_BEFORE: u64 = 1 << 63;
+
+/// Tells a fold from the first block or line in it.
+const FOLD: u64 = 1 << 62;
+
+impl Anchor {
+    /// That of the signature, which no part of a listing has.
+    pub(super) const SIGNATURE: Anchor = Anchor(FOLD - 1);
+
+    pub(super) fn only_before(self) -> Anchor {
+        Anchor(self.0 | ONLY_BEFORE)
+    }
+
+    pub(super) fn of_fold(self) -> Anchor {
+        Anchor(self.0 | FOLD)
+    }
+
+    /// Whether it stands for several unchanged blocks or lines of a [`super::Folded`].
+    pub fn is_fold(self) -> bool {
+        self.0 & FOLD != 0
+    }
+
+    /// The first block or line of a fold. Any other anchor stays as it is.
+    pub fn first_in_fold(self) -> Anchor {
+        Anchor(self.0 & !FOLD)
+    }
 }

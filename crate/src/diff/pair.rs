@@ -2,74 +2,111 @@
 
 use std::rc::Rc;
 
-use super::content::Likeness;
-use super::pairing::{Pairing, Version};
-use super::{Anchor, DiffOptions, GraphDiff, compare, matcher};
-use crate::ir::{Entity, Function, GlobalId, Module};
+use super::{GraphDiff, compare, declarations, matcher};
+use crate::listing::{Anchor, Form, LineKind, Listing, Pairing, Part, Renames, Side, TokenKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Before,
-    After,
-}
-
-/// At least one of the two has a body.
-pub struct FunctionPair {
-    pub(super) modules: [Rc<Module>; 2],
-    pub(super) ids: [Option<GlobalId>; 2],
+/// Two listings and their pairing. At least one of the two is there.
+pub struct Pair {
+    /// A version that is not there has an empty listing.
+    pub(super) listings: [Rc<Listing>; 2],
+    pub(super) exists: [bool; 2],
     pub(super) pairing: Pairing,
 }
 
-impl FunctionPair {
-    pub(super) fn by_structure(
-        modules: [Rc<Module>; 2],
-        ids: [Option<GlobalId>; 2],
-        likeness: Rc<Likeness>,
-    ) -> Option<FunctionPair> {
-        let mut pair = FunctionPair { modules, ids, pairing: Pairing::default() };
-        pair.pairing = match [Side::Before, Side::After].map(|side| pair.version(side)) {
-            [Some(before), Some(after)] => matcher::pair([before, after], &likeness),
-            [None, None] => return None,
-            _ => Pairing::default(),
+/// Pairs two listings that know nothing of each other.
+pub fn pair_by_structure(listings: [&Listing; 2], renames: Rc<Renames>) -> Pairing {
+    match listings.map(|listing| listing.form) {
+        [old, new] if old != new => Pairing::new(listings),
+        [Form::Declarations | Form::CallGraph, _] => declarations::pair(listings, renames),
+        [Form::ControlFlow | Form::Dataflow, _] => matcher::pair(listings, renames),
+    }
+}
+
+impl Pair {
+    /// `pair` is asked only if both listings are there. `None` if neither is.
+    pub fn new(
+        listings: [Option<Rc<Listing>>; 2],
+        pair: impl FnOnce([&Listing; 2]) -> Pairing,
+    ) -> Option<Pair> {
+        let exists = listings.each_ref().map(Option::is_some);
+        let listings = listings.map(Option::unwrap_or_default);
+        let both = listings.each_ref().map(|listing| &**listing);
+        let pairing = match exists {
+            [true, true] => pair(both),
+            [false, false] => return None,
+            _ => Pairing { shares_anchors: true, ..Pairing::new(both) },
         };
-        pair.pairing.likeness = Some(likeness);
-        Some(pair)
+        Some(Pair { listings, exists, pairing })
     }
 
-    pub fn diff(&self, options: DiffOptions) -> GraphDiff {
-        let [before, after] = [Side::Before, Side::After].map(|side| self.version(side));
-        compare::compare(before, after, &self.pairing, options).expect("one side has a body")
+    /// What differs between the two.
+    pub fn diff(&self) -> GraphDiff {
+        compare::compare(self)
     }
 
-    pub fn module(&self, side: Side) -> &Module {
-        &self.modules[side as usize]
+    /// `None` if that version does not have the function.
+    pub fn listing(&self, side: Side) -> Option<&Listing> {
+        self.exists[side].then(|| &*self.listings[side])
     }
 
-    /// `None` if that side has no body.
-    pub fn function(&self, side: Side) -> Option<(GlobalId, &Function)> {
-        self.ids[side as usize].zip(self.version(side).map(|version| version.function))
+    /// The same, and empty where that version does not have the function.
+    pub(crate) fn shared_listing(&self, side: Side) -> Rc<Listing> {
+        self.listings[side].clone()
     }
 
     /// What the diff calls a part of one side. Partners have the same anchor.
-    pub fn anchor(&self, side: Side, entity: impl Into<Entity>) -> Anchor {
-        match side {
-            Side::Before => self.pairing.anchor_before(entity.into()),
-            Side::After => entity.into().into(),
+    pub fn anchor(&self, side: Side, part: Part) -> Anchor {
+        let anchor = self.listings[side].anchor(part);
+        match (side, self.pairing.partner(side, part)) {
+            (Side::After, _) => anchor,
+            (Side::Before, Some(partner)) => self.listings[Side::After].anchor(partner),
+            (Side::Before, None) if self.pairing.shares_anchors => anchor,
+            (Side::Before, None) => anchor.only_before(),
         }
     }
 
-    /// The part of one side that has this anchor.
-    pub fn entity(&self, side: Side, anchor: Anchor) -> Option<Entity> {
-        let own = anchor.unmarked().entity()?;
-        let candidates = [self.pairing.before(own).filter(|_| side == Side::Before), Some(own)];
-        let (_, function) = self.function(side)?;
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|entity| function.contains(*entity) && self.anchor(side, *entity) == anchor)
+    /// The part of one side that the diff calls by this anchor.
+    pub fn part(&self, side: Side, anchor: Anchor) -> Option<Part> {
+        self.listings[side].parts().find(|part| self.anchor(side, *part) == anchor)
     }
 
-    fn version(&self, side: Side) -> Option<Version<'_>> {
-        Version::of(self.module(side), self.ids[side as usize]?)
+    /// The part of the other side that a part beyond doubt is. A call is not the call of another
+    /// function that stands in its place, though the diff shows the two as one changed line.
+    pub fn counterpart(&self, side: Side, part: Part) -> Option<Part> {
+        let partner = self.pairing.partner(side, part)?;
+        let (Part::Line(line), Part::Line(other)) = (part, partner) else { return Some(partner) };
+        let callees = [(side, line), (side.other(), other)].map(|(side, line)| {
+            let line = &self.listings[side].lines[line];
+            let callee = line.text.first(TokenKind::Global).filter(|_| line.is_call)?;
+            Some(line.text.spelling(callee))
+        });
+        let is_recorded = self.pairing.shares_anchors;
+        let is_doubtful = matches!(callees, [Some(old), Some(new)] if old != new);
+        (is_recorded || !is_doubtful).then_some(partner)
+    }
+
+    /// What stands on the other side for a part that has no counterpart: the block that it was merged
+    /// into, or the line whose value took the place of its own.
+    pub fn replacement(&self, side: Side, part: Part) -> Option<Part> {
+        let [listing, other] = [side, side.other()].map(|side| &self.listings[side]);
+        match part {
+            Part::Block(block) if side == Side::Before => {
+                self.pairing.merge_targets[block].map(Part::Block)
+            }
+            Part::Line(line) => self.pairing.partner(side, part).or_else(|| {
+                let value = listing.lines[line].text.defined().next()?;
+                other.find(other.values[self.pairing.values.partner(side, value)?].anchor)
+            }),
+            Part::Block(_) | Part::Value(_) => None,
+        }
+    }
+
+    pub(super) fn both(&self) -> [&Listing; 2] {
+        self.listings.each_ref().map(|listing| &**listing)
+    }
+
+    /// Whether a line stands for a declaration that its text lacks.
+    pub(super) fn is_assumed(&self, side: Side, line: usize) -> bool {
+        self.listings[side].lines[line].kind == LineKind::Assumed
     }
 }

@@ -4,7 +4,6 @@
 //! end on it, and a difference counts only if the old version had no other result to choose from.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use super::compute::{FROZEN, PLACEMENT};
 use super::datum::{Datum, lane_type};
@@ -14,9 +13,8 @@ use super::outside::pointer_text;
 use super::program::Program;
 use super::world::World;
 use super::{CallError, Ending, Execution, Options, literal};
-use crate::analysis::{Analyses, CallGraph, Level, Subject};
-use crate::ir::{Function, GlobalId, Module, Name};
-use crate::timeline::Timeline;
+use crate::analysis::{Analyses, CallGraph, Subject};
+use crate::ir::{Function, GlobalId, Module};
 
 const INPUTS: u64 = 64;
 
@@ -63,6 +61,17 @@ pub struct Counterexample {
     pub difference: String,
 }
 
+impl Verdict {
+    /// "agrees", "differs" or "not checked".
+    pub fn word(&self) -> &'static str {
+        match self {
+            Verdict::Agrees(_) => "agrees",
+            Verdict::Differs(_) => "differs",
+            Verdict::NotChecked(_) => "not checked",
+        }
+    }
+}
+
 impl std::fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
@@ -73,16 +82,6 @@ impl std::fmt::Display for Verdict {
             }
             Verdict::NotChecked(reason) => write!(formatter, "not checked: {reason}"),
         }
-    }
-}
-
-impl Scope {
-    /// What these rows of a timeline could see when they changed something.
-    pub fn of_rows(timeline: &Timeline, rows: Range<usize>) -> Scope {
-        let mut steps = timeline.steps().iter().filter(|step| rows.contains(&step.row));
-        let is_wide =
-            steps.any(|step| step.unit.level() != Level::Function && step.changed_anything());
-        if is_wide { Scope::Module } else { Scope::Function }
     }
 }
 
@@ -290,9 +289,6 @@ impl Checker {
     fn counterpart(&self, id: GlobalId) -> Result<GlobalId, String> {
         let (before, after) = (&self.before.module, &self.after.module);
         let is_related = std::ptr::eq(before.context(), after.context());
-        if !is_related && matches!(before.global_name(id), Name::Number(_)) {
-            return Err("it has no name to find it by".into());
-        }
         let new = if is_related { Some(id) } else { after.find(&self.before.name(id)) };
         let defined =
             |module: &'_ Module, id| module.function(id).filter(|own| own.has_body()).cloned();

@@ -34,7 +34,7 @@ impl Dialect {
     }
 
     /// As people write it.
-    pub fn title(self) -> &'static str {
+    pub const fn title(self) -> &'static str {
         match self {
             Dialect::Llvm => "LLVM IR",
             Dialect::Spirv => "SPIR-V",

@@ -12,6 +12,13 @@ use super::{Constant, Context, Symbol};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Metadata(u32);
 
+impl Metadata {
+    /// A number that no other node of its context has.
+    pub(crate) fn index(self) -> u32 {
+        self.0
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MetadataKind {

@@ -1,92 +1,187 @@
 //! Another compiler's pass log as a timeline.
 //!
 //! A log is read in pieces, and only the text of each new version of a function is kept. That text
-//! is parsed when it is to be shown. Position `k` is the state after the first `k` steps.
+//! is parsed when it is to be shown.
 //!
 //! ```
-//! use passlens::diff::{DiffOptions, Status};
+//! use passlens::diff::{Comparison, DiffOptions, Status};
 //! use passlens::log::LogReader;
+//! use passlens::timeline::Timeline;
 //!
 //! let mut reader = LogReader::default();
 //! for (pass, result) in [("First", 1), ("Second", 2)] {
 //!     reader.push(&format!("*** IR Dump After {pass} on f ***\ndefine i8 @f() {{\n  ret i8 {result}\n}}\n"))?;
 //! }
 //! let log = reader.finish()?;
-//! assert_eq!(&*log.steps()[1].pass, "Second");
-//! let pair = log.functions()[0].pair(1..2).unwrap();
-//! assert_eq!(pair.diff(DiffOptions::default()).status, Status::Changed);
+//! assert_eq!(log.step(1).pass, "Second");
+//! let diff = Comparison::new(&log, 1..2).function(log.functions()[0].id, DiffOptions::default());
+//! assert_eq!(diff.unwrap().status, Status::Changed);
 //! # Ok::<(), passlens::log::LogError>(())
 //! ```
 
-mod function;
+mod documents;
+mod folder;
 mod history;
+mod prefix;
 mod reader;
 mod recorder;
+mod track;
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use crate::sorting::Order;
-pub use crate::syntax::foreign::is_log;
-pub use function::{Change, ChangeKind, LogFunction};
-pub use history::{LogEvent, LogHistory};
+pub use folder::dump_order;
 pub use reader::{LogError, LogReader};
 use smallvec::SmallVec;
+use track::Track;
 
+use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
+use crate::sorting::Order;
+pub use crate::syntax::is_log;
+use crate::timeline::{Change, Function, FunctionId, History, Step, Subject, Timeline};
+use crate::wording::plural;
+
+/// A log that has been read.
 #[derive(Default)]
 pub struct Log {
     steps: Vec<LogStep>,
-    functions: Vec<LogFunction>,
+    /// In the order in which they first appear.
+    functions: Vec<Track>,
+    /// What stands outside the functions, where whole modules are printed.
+    declarations: Track,
+    /// The name of each module, if a dump gives it.
+    modules: Vec<Option<String>>,
     notes: Vec<LogNote>,
 }
 
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LogStep {
-    pub pass: Rc<str>,
-    /// Of its first banner, from 1.
-    pub line: usize,
-    /// It ran on machine IR, which is compared as text.
-    pub is_machine: bool,
-    /// The indices of the functions that it ran on; `None` for all.
+struct LogStep {
+    pass: Rc<str>,
+    line: usize,
+    is_machine: bool,
+    is_unprinted: bool,
+    /// The indices of the functions that it ran on; `None` for all of its module.
     unit: Option<SmallVec<[u32; 2]>>,
+    module: usize,
 }
 
 /// Something that the log cannot tell, or that was wrong with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LogNote {
+    /// From 1.
     pub line: usize,
+    /// What it is, and which flag helps.
     pub message: String,
 }
 
 impl Log {
-    pub fn steps(&self) -> &[LogStep] {
-        &self.steps
-    }
-
-    /// In the order in which they first appear.
-    pub fn functions(&self) -> &[LogFunction] {
-        &self.functions
-    }
-
+    /// Each is given once.
     pub fn notes(&self) -> &[LogNote] {
         &self.notes
     }
 
-    /// The indices of the steps that ran on the function of this index, or changed it.
-    pub fn steps_of(&self, function: usize) -> Vec<usize> {
-        let ran = self.steps.iter().zip(0..).filter(|(step, _)| {
-            step.unit.as_ref().is_none_or(|unit| unit.contains(&(function as u32)))
+    /// A log does not have the whole module at each step, and so has no call graph.
+    fn track(&self, subject: Subject) -> Option<&Track> {
+        match subject {
+            Subject::Function(id) => self.functions.get(id.0),
+            Subject::Module => Some(&self.declarations),
+            Subject::CallGraph => None,
+        }
+    }
+}
+
+impl Timeline for Log {
+    fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn step(&self, index: usize) -> Step<'_> {
+        let LogStep { ref pass, line, is_machine, is_unprinted, .. } = self.steps[index];
+        Step { pass, line: Some(line), is_machine, is_unprinted }
+    }
+
+    fn functions(&self) -> Vec<Function> {
+        let module_name = |module: usize| match &self.modules[module] {
+            Some(name)
+                if self.modules.iter().flatten().filter(|other| *other == name).count() == 1 =>
+            {
+                name.clone()
+            }
+            _ => format!("module {}", module + 1),
+        };
+        let modules: Vec<String> = (0..self.modules.len()).map(module_name).collect();
+        let functions = self.functions.iter().enumerate().map(|(index, track)| Function {
+            id: FunctionId(index),
+            name: track.name.clone(),
+            former_name: None,
+            module: (modules.len() > 1).then(|| modules[track.module].clone()),
         });
-        let changing = self
-            .functions
-            .get(function)
-            .into_iter()
-            .flat_map(|own| own.changes())
-            .map(|change| change.step);
-        let mut all: Vec<usize> = ran.map(|(_, index)| index).chain(changing).collect();
-        all.order();
-        all.dedup();
-        all
+        functions.collect()
+    }
+
+    fn has(&self, subject: Subject, position: usize) -> bool {
+        self.track(subject).is_some_and(|track| track.exists_at(position))
+    }
+
+    fn listing(
+        &self,
+        subject: Subject,
+        position: usize,
+        options: ListingOptions,
+    ) -> Option<Rc<Listing>> {
+        let track = self.track(subject)?;
+        track.listing(track.index_at(position)?, options).map(Rc::new)
+    }
+
+    fn text(&self, subject: Subject, position: usize) -> Option<String> {
+        let track = self.track(subject)?;
+        track.printed(track.index_at(position)?)
+    }
+
+    fn pairing(&self, subject: Subject, steps: Range<usize>, listings: [&Listing; 2]) -> Pairing {
+        let versions = self.track(subject).and_then(|track| {
+            Some((track, [track.index_at(steps.start)?, track.index_at(steps.end)?]))
+        });
+        match versions {
+            Some((track, versions)) => track.pairing(versions, listings),
+            None => Pairing::new(listings),
+        }
+    }
+
+    fn changes(&self, subject: Subject) -> Vec<Change> {
+        self.track(subject).map_or(Vec::new(), Track::changes)
+    }
+
+    fn ends(&self, subject: Subject, steps: Range<usize>) -> [usize; 2] {
+        self.track(subject).map_or([steps.start, steps.end], |track| track.ends(steps))
+    }
+
+    fn differs(&self, subject: Subject, positions: [usize; 2]) -> Option<bool> {
+        let track = self.track(subject)?;
+        track.differs([track.index_at(positions[0])?, track.index_at(positions[1])?])
+    }
+
+    fn steps_of(&self, subject: Subject) -> Vec<usize> {
+        let ran_on_it = |step: &LogStep| match (subject, &step.unit) {
+            (Subject::Function(id), Some(unit)) => unit.contains(&(id.0 as u32)),
+            (Subject::Function(id), None) => {
+                self.functions.get(id.0).is_some_and(|track| track.module == step.module)
+            }
+            (Subject::Module | Subject::CallGraph, unit) => unit.is_none(),
+        };
+        let ran = (0..self.steps.len()).filter(|index| ran_on_it(&self.steps[*index]));
+        let mut steps: Vec<usize> =
+            ran.chain(self.changes(subject).iter().map(|change| change.step)).collect();
+        steps.order();
+        steps.dedup();
+        steps
+    }
+
+    fn size(&self, function: FunctionId, _: [usize; 2]) -> String {
+        plural(self.changes(Subject::Function(function)).len(), "change")
+    }
+
+    fn history(&self, subject: Subject, position: usize, anchor: Anchor) -> History {
+        self.track(subject).map_or_else(History::default, |track| track.history(position, anchor))
     }
 }

@@ -2,41 +2,58 @@
 
 use std::borrow::Cow;
 
-use super::Log;
 use super::recorder::Recorder;
+use super::{Log, prefix};
 use crate::limits;
-use crate::syntax::log::{Banner, banners};
+use crate::syntax::log::{Banner, LogFormat};
+use crate::syntax::{LANGUAGES, binary_advice};
 
 const SMALLER: &str = "-filter-print-funcs=NAME or -print-changed=quiet makes a smaller one";
 
+/// Why a text is no log that can be shown.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LogError {
+    /// It is past [`limits::LOG_BYTES`].
     #[error("the log is larger than the limit of {} MiB; {SMALLER}", limits::LOG_BYTES >> 20)]
     TooLarge,
+    /// One dump is past [`limits::INPUT_BYTES`].
     #[error("the dump at line {line} is larger than the limit of {} MiB; {SMALLER}", limits::INPUT_BYTES >> 20)]
-    DumpTooLarge { line: usize },
+    DumpTooLarge {
+        /// Of its banner, from 1.
+        line: usize,
+    },
+    /// Nothing in it announces a dump.
     #[error(
         "this has no banner such as '*** IR Dump After SROAPass on f ***'; compilers print their \
          logs on standard error, as in opt -O2 -print-after-all a.ll -disable-output 2> a.log"
     )]
     NoBanner,
-    #[error("this has no banner, and has zero bytes as UTF-16 does; save the log as UTF-8")]
-    NotUtf8,
+    /// It is compressed, or no text at all. With what to do about that.
+    #[error("{0}")]
+    NotText(&'static str),
+    /// It has banners and no code.
     #[error(
-        "this log prints no function; use -print-after-all or -print-changed=quiet, not \
-         -print-changed=diff, and check the name given to -filter-print-funcs"
+        "this log prints no function; use -print-after-all or -print-changed, and check the name \
+         given to -filter-print-funcs"
     )]
     NoFunction,
+    /// Its banners say that nothing got through the user's filter.
+    #[error(
+        "every pass that could show a change was filtered out; check the names given to \
+         -filter-print-funcs, which takes mangled ones, and to -filter-passes"
+    )]
+    AllFiltered,
 }
 
 /// Takes a log in pieces that may end anywhere.
 #[derive(Default)]
 pub struct LogReader {
     recorder: Recorder,
-    /// The banner whose dump is coming in, and its line.
-    open: Option<(Banner, usize)>,
-    /// The text since that banner, and how much of it is known to hold no other.
+    /// Whose banners the log has, once one has been found.
+    format: Option<&'static dyn LogFormat>,
+    open: Option<OpenDump>,
+    /// The text since the last banner, and how much of it is known to hold no other.
     pending: String,
     searched: usize,
     /// Before `pending`.
@@ -44,16 +61,31 @@ pub struct LogReader {
     bytes: u64,
     /// Carriage returns at the end of the last piece.
     returns: usize,
-    has_zeros: bool,
+    /// The first bytes, which tell a file that is no text.
+    start: String,
+}
+
+/// The dump that is coming in.
+struct OpenDump {
+    banner: Banner,
+    line: usize,
+    /// What stood before the banner on its line.
+    prefix: String,
 }
 
 impl LogReader {
+    /// Refuses a log of this size before any of it is read.
+    pub fn check_size(bytes: u64) -> Result<(), LogError> {
+        if bytes > limits::LOG_BYTES { Err(LogError::TooLarge) } else { Ok(()) }
+    }
+
+    /// Takes the next piece.
     pub fn push(&mut self, text: &str) -> Result<(), LogError> {
-        self.has_zeros |= self.open.is_none() && text.contains('\0');
+        const TELLING_BYTES: usize = 64;
+        let wanted = TELLING_BYTES.saturating_sub(self.start.len());
+        self.start.push_str(&text[..text.floor_char_boundary(wanted)]);
         self.bytes += text.len() as u64;
-        if self.bytes > limits::LOG_BYTES {
-            return Err(LogError::TooLarge);
-        }
+        LogReader::check_size(self.bytes)?;
         let text = self.tidied(text);
         self.pending.push_str(&text);
         if let Some(last) = text.rfind('\n') {
@@ -65,15 +97,25 @@ impl LogReader {
         Ok(())
     }
 
+    /// Says that the pieces from here on are those of the next file in [`super::dump_order`].
+    pub fn start_file(&mut self, name: &str) -> Result<(), LogError> {
+        let line_end =
+            if self.pending.is_empty() || self.pending.ends_with('\n') { "" } else { "\n" };
+        self.push(&format!(
+            "{line_end}; *** IR Dump File {} ***\n",
+            name.replace(['\n', '\r'], " ")
+        ))
+    }
+
+    /// Says that the log is over.
     pub fn finish(mut self) -> Result<Log, LogError> {
         self.pending.extend((self.returns > 0).then_some('\n'));
         self.take_dumps(self.pending.len());
-        let (banner, line) =
-            self.open.ok_or(if self.has_zeros { LogError::NotUtf8 } else { LogError::NoBanner })?;
-        self.recorder.record(&banner, line, &self.pending, true);
-        Some(self.recorder.finish())
-            .filter(|log| !log.functions.is_empty())
-            .ok_or(LogError::NoFunction)
+        let Some(OpenDump { banner, line, prefix }) = self.open else {
+            return Err(binary_advice(&self.start).map_or(LogError::NoBanner, LogError::NotText));
+        };
+        self.recorder.record(&banner, line, &prefix::cleaned(&self.pending, &prefix), true);
+        self.recorder.finish()
     }
 
     /// With every line end as a line feed, and without the no-break spaces of a browser's copy.
@@ -85,11 +127,9 @@ impl LogReader {
         for (index, part) in text.split('\r').enumerate() {
             self.returns += usize::from(index > 0);
             if !part.is_empty() {
-                let lines = std::mem::take(&mut self.returns);
-                tidy.extend(std::iter::repeat_n(
-                    '\n',
-                    if part.starts_with('\n') { 0 } else { lines },
-                ));
+                let returns = std::mem::take(&mut self.returns);
+                let lines = if part.starts_with('\n') { 0 } else { returns };
+                tidy.extend(std::iter::repeat_n('\n', lines));
                 tidy.push_str(part);
             }
         }
@@ -99,14 +139,21 @@ impl LogReader {
     /// Records each dump that a banner before `end` closes.
     fn take_dumps(&mut self, end: usize) {
         let count_lines = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let fresh = &self.pending[self.searched..end];
+        let mut formats = LANGUAGES.iter().map(|language| language.log);
+        self.format =
+            self.format.or_else(|| formats.find(|format| !format.banners(fresh).is_empty()));
         let mut done = 0;
-        for (place, next) in banners(&self.pending[self.searched..end]) {
+        for (place, banner) in self.format.map_or(Vec::new(), |format| format.banners(fresh)) {
             let text = &self.pending[done..self.searched + place.start];
-            if let Some((banner, line)) = &self.open {
-                self.recorder.record(banner, *line, text, false);
+            if let Some(OpenDump { banner, line, prefix }) = &self.open {
+                self.recorder.record(banner, *line, &prefix::cleaned(text, prefix), false);
             }
             self.lines += count_lines(text);
-            (self.open, done) = (Some((next, self.lines + 1)), self.searched + place.end);
+            let prefix =
+                text.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+            self.open = Some(OpenDump { banner, line: self.lines + 1, prefix: prefix.into() });
+            done = self.searched + place.end;
         }
         if self.open.is_none() {
             self.lines += count_lines(&self.pending[..end]);

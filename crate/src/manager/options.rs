@@ -32,7 +32,9 @@ impl RunOptions {
     /// Why passes leave this function alone.
     pub(super) fn objection(&self, module: &Module, function: &Function) -> Option<&'static str> {
         let context = module.context();
-        let is_named = |name: &String| *name == context.bare_name(function.header().name);
+        let is_named = |wanted: &String| {
+            crate::names::is_called(&context.bare_name(function.header().name), wanted)
+        };
         if !function.has_valid_body() {
             Some("the function has an error")
         } else if !self.only_functions.is_empty() && !self.only_functions.iter().any(is_named) {

@@ -102,13 +102,15 @@ fn skipped_rows(
 }
 
 fn check_functions(module: &Module, options: &RunOptions) -> Result<(), Diagnostic> {
-    let Some(name) = options.only_functions.iter().find(|name| module.find(name).is_none()) else {
+    let known = || {
+        module.functions().map(|(_, function)| module.context().bare_name(function.header().name))
+    };
+    let is_known = |wanted: &&String| known().any(|name| crate::names::is_called(&name, wanted));
+    let Some(name) = options.only_functions.iter().find(|wanted| !is_known(wanted)) else {
         return Ok(());
     };
-    let known =
-        module.functions().map(|(_, function)| module.context().bare_name(function.header().name));
     Err(Diagnostic::error(
         Span::default(),
-        format!("there is no function '{name}'{}", suggestion(&nearest(name, known))),
+        format!("there is no function '{name}'{}", suggestion(&nearest(name, known()))),
     ))
 }

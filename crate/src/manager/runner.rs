@@ -3,13 +3,12 @@
 use std::rc::Rc;
 
 use super::plan::{PlannedRow, Slot, plan};
-use super::{Pipeline, PipelineNode, RunOptions};
+use super::{Pipeline, PipelineNode, Recording, RunOptions, Step};
 use crate::analysis::{Analyses, Cache, CallGraph, Level, Subject, Unit};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{GlobalId, KeptUses, Module};
-use crate::timeline::{Step, Timeline};
 
-/// Watches a run. `()` watches nothing, and a [`Timeline`] records everything.
+/// Watches a run. `()` watches nothing, and a [`Recording`] records everything.
 pub trait Observer {
     /// Whether steps should carry journals and remarks, which take time to write.
     fn wants_journals(&self) -> bool {
@@ -24,7 +23,7 @@ pub trait Observer {
 
 impl Observer for () {}
 
-impl Observer for Timeline {
+impl Observer for Recording {
     fn wants_journals(&self) -> bool {
         true
     }
@@ -53,6 +52,8 @@ pub struct Runner {
     pub(super) kept_uses: Option<KeptUses>,
     pub(super) slots: Vec<Slot>,
     pub(super) rows: Vec<PlannedRow>,
+    /// The name of each row's pass.
+    passes: Vec<&'static str>,
     pub(super) transforms_run: usize,
     /// Functions that changed and have not been verified since.
     pub(super) unverified: indexmap::IndexSet<GlobalId, rustc_hash::FxBuildHasher>,
@@ -105,6 +106,7 @@ impl Runner {
             kept_uses: None,
             slots,
             rows,
+            passes: pipeline.rows().iter().map(|row| row.info.name).collect(),
             transforms_run: 0,
             unverified: Default::default(),
             noted_optnone: Default::default(),
@@ -123,8 +125,8 @@ impl Runner {
     }
 
     /// An empty timeline that starts at the current module, to pass to [`Runner::step`].
-    pub fn timeline(&self) -> Timeline {
-        Timeline::new(self.module.clone(), self.rows.len())
+    pub fn timeline(&self) -> Recording {
+        Recording::of_passes(self.module.clone(), self.passes.clone())
     }
 
     /// Runs to the end.

@@ -1,11 +1,12 @@
 //! Runs one pass on one unit, and holds it to what it declared.
 
+use super::Step;
 use super::pass::Instance;
 use super::runner::Scope;
 use super::{Failure, Observer, PassContext, PassInfo, PassKind, Preserves, Runner};
 use crate::analysis::{self, AnalysisUse, Subject, Unit};
-use crate::ir::{Changes, Edit, GlobalId, Module, ModuleEditor};
-use crate::timeline::Step;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{BlockId, Changes, Edit, Function, GlobalId, Module, ModuleEditor};
 
 impl Runner {
     pub(super) fn run_row(
@@ -184,13 +185,17 @@ fn verify(module: &Module, id: GlobalId) -> Result<(), Failure> {
     let Some(function) = module.function(id).filter(|function| function.has_valid_body()) else {
         return Ok(());
     };
-    let Some((block, fault)) = analysis::verify_function(module, function).into_iter().next()
-    else {
+    let Some((block, fault)) = first_fault(module, function) else {
         return Ok(());
     };
     let [function, block] =
         [function.header().name, function[block].name].map(|name| module.context().bare_name(name));
     Err(failure(Some(id), format!("it left invalid IR in @{function}, block %{block}: {fault}")))
+}
+
+/// What the verifier objects to first, and in which block.
+pub(crate) fn first_fault(module: &Module, function: &Function) -> Option<(BlockId, Diagnostic)> {
+    analysis::verify_function(module, function, crate::syntax::type_text).into_iter().next()
 }
 
 fn broken_promise(info: &PassInfo, step: &Step) -> Option<String> {

@@ -1,11 +1,10 @@
 //! Fails the run if an earlier pass has left a function invalid.
 
-use crate::analysis;
 use crate::ir::Editor;
-use crate::manager::PassContext;
+use crate::manager::{PassContext, first_fault};
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
-    if let Some((_, fault)) = analysis::verify_function(editor.module(), editor).first() {
+    if let Some((_, fault)) = first_fault(editor.module(), editor) {
         context.fail(format!(
             "@{} is invalid: {fault}",
             editor.context().bare_name(editor.header().name)

@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use super::{Theme, View, card, edge_label, svg, wrap};
-use crate::diff::{BlockDiff, EdgeDiff, EdgeKind, GraphDiff, TokenKind};
+use crate::diff::{BlockDiff, EdgeDiff, EdgeKind, Exit, GraphDiff};
 use crate::layout::{self, Layout};
-use crate::limits;
 
 /// The union of both versions, laid out once, so that nothing moves from one view to another.
 ///
@@ -20,18 +19,6 @@ impl Picture {
     /// Copies the diff. `Picture::from` takes it instead.
     pub fn new(diff: &GraphDiff) -> Self {
         diff.clone().into()
-    }
-
-    /// Why a diff should not be laid out, if it is past a limit.
-    pub fn objection(diff: &GraphDiff) -> Option<String> {
-        let sizes = [
-            ("blocks", diff.blocks.len(), limits::DRAWN_BLOCKS),
-            ("edges", diff.edges.len(), limits::DRAWN_EDGES),
-        ];
-        let (what, count, limit) = sizes.into_iter().find(|(_, count, limit)| count > limit)?;
-        Some(format!(
-            "this graph has {count} {what}, and the limit for a picture is {limit}; the text diff has none"
-        ))
     }
 
     pub fn diff(&self) -> &GraphDiff {
@@ -103,16 +90,11 @@ impl From<Rc<GraphDiff>> for Picture {
 
 fn node(block: &BlockDiff) -> layout::Node {
     let (width, height) = card::measure(block);
-    let last = block.lines.last().and_then(|line| line.after.as_ref().or(line.before.as_ref()));
-    let opcode = last.and_then(|line| {
-        let token = line.tokens.iter().find(|token| token.kind == TokenKind::Opcode)?;
-        Some(&line.text[token.range.clone()])
-    });
     layout::Node {
         width,
         height,
-        is_return: matches!(opcode, Some("ret" | "OpReturn" | "OpReturnValue")),
-        is_output: opcode == Some("OpGraphSetOutputARM"),
+        is_return: block.exit == Some(Exit::Return),
+        is_output: block.exit == Some(Exit::Output),
     }
 }
 

@@ -8,7 +8,7 @@ use super::card::{
 use super::escape::Xml;
 use super::wrap::{INDENT, Mark, Piece};
 use super::{Picture, Theme, View, block_sign, edge_label, line_sign};
-use crate::diff::{EdgeDiff, EdgeKind, LineDiff, LineStatus, Status, TokenKind};
+use crate::diff::{EdgeDiff, EdgeKind, Form, LineDiff, LineStatus, Status, TokenKind};
 use crate::layout::Route;
 
 const CORNER: i32 = 6;
@@ -102,10 +102,14 @@ fn open(
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" class="passlens-graph"{theme} "#)?;
     write!(out, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
     let name = Xml(&picture.diff.name);
-    let kind = if picture.diff.is_dataflow { "Dataflow" } else { "Control-flow" };
+    let kind = match picture.diff.form {
+        Form::Dataflow => "Dataflow graph",
+        Form::Declarations => "Declarations",
+        Form::ControlFlow | Form::CallGraph => "Control-flow graph",
+    };
     // Converters know no `white-space`, and would drop the spaces between tokens.
     out.write_str(r#"xml:space="preserve" "#)?;
-    write!(out, r#"data-view="{view}" role="group" aria-label="{kind} graph of {name}">"#)
+    write!(out, r#"data-view="{view}" role="group" aria-label="{kind} of {name}">"#)
 }
 
 fn graph(out: &mut String, picture: &Picture, view: View, with_lines: bool) -> Result {
@@ -360,7 +364,7 @@ fn kind_name(kind: TokenKind) -> Option<&'static str> {
         TokenKind::Label => "target",
         TokenKind::Literal => "literal",
         TokenKind::String => "string",
-        TokenKind::Metadata => "metadata",
+        TokenKind::Metadata | TokenKind::Location | TokenKind::Comment => "metadata",
         TokenKind::Punctuation => return None,
     })
 }

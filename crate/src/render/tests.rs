@@ -35,6 +35,7 @@ fn block(label: &str, status: Status, lines: Vec<LineDiff>) -> BlockDiff {
         after: (status != Status::Removed).then(|| label.into()),
         merged_into: None,
         status,
+        exit: None,
         note: (status == Status::Removed).then(|| "unreachable".into()),
         faults: Vec::new(),
         lines,
@@ -56,7 +57,7 @@ fn sample() -> GraphDiff {
     ];
     GraphDiff {
         constructs: Vec::new(),
-        is_dataflow: false,
+        form: Default::default(),
         name: "f".into(),
         status: Status::Changed,
         incomplete: false,

@@ -42,10 +42,7 @@ pub fn text(diff: &GraphDiff) -> String {
         if is_quiet(&run[0]) {
             let count = run.iter().filter(|row| row.kind == TextRowKind::Heading).count();
             let plural = if count == 1 { "" } else { "s" };
-            out += &format!(
-                "  ... {count} unchanged {}{plural}\n",
-                if diff.is_dataflow { "node" } else { "block" }
-            );
+            out += &format!("  ... {count} unchanged {}{plural}\n", diff.form.block_noun());
             continue;
         }
         for row in run {

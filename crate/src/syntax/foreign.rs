@@ -1,14 +1,35 @@
 //! Text that is no IR at all.
 
-use super::log::banners;
+use super::LANGUAGES;
+use super::log::Moment;
+
+pub(super) const LOG_ADVICE: &str =
+    "this is a pass log, not one module; open it as a log, or with passlens log";
+
+/// How files of other kinds start once they are decoded, and what to do with each.
+const SIGNATURES: [(&[&str], &str); 7] = [
+    (
+        &["BC\u{fffd}", "\u{fffd}\u{fffd}\u{17}\u{b}"],
+        "this is LLVM bitcode; get its text with llvm-dis a.bc",
+    ),
+    (
+        &["\u{7f}ELF", "\0asm"],
+        "this is compiled code; get LLVM IR from its source with clang -S -emit-llvm a.c",
+    ),
+    (&["\u{1f}\u{fffd}"], "this is compressed with gzip; unpack it first with gunzip"),
+    (&["\u{fffd}7zXZ"], "this is compressed with xz; unpack it first with unxz"),
+    (&["(\u{fffd}/\u{fffd}"], "this is compressed with zstd; unpack it first with unzstd"),
+    (&["BZh1", "BZh6", "BZh9"], "this is compressed with bzip2; unpack it first with bunzip2"),
+    (&["PK\u{3}\u{4}"], "this is a compressed zip archive; unpack it first"),
+];
 
 /// Signs of a language, of which a line must start with or hold one, and how to get IR from it.
 /// The more particular come first.
-const LANGUAGES: [(&[&str], &[&str], &str); 9] = [
+const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 9] = [
     (
-        &["# Machine code for", "tracksRegLiveness:", "body: "],
+        &["bb.0", "tracksRegLiveness:", "successors: "],
         &[],
-        "this is machine IR, which is shown only within a pass log; LLVM IR comes from clang -S -emit-llvm a.c",
+        "this is a part of machine IR; give it from its line '# Machine code for function' or 'name:' on",
     ),
     (
         &["func.func", "llvm.func", "module {", "module attributes", "\"builtin.module\""],
@@ -55,41 +76,67 @@ const LANGUAGES: [(&[&str], &[&str], &str); 9] = [
     ),
 ];
 
-/// One sentence on what the text is, and how to get IR from it.
-pub(crate) fn advice(text: &str) -> Option<&'static str> {
-    let start = &text[..text.floor_char_boundary(1 << 16)];
-    if start.starts_with("BC\u{fffd}") || start.starts_with("\u{fffd}\u{fffd}\u{17}\u{b}") {
-        return Some("this is LLVM bitcode; get its text with llvm-dis a.bc");
-    }
-    if start.starts_with("\u{7f}ELF") || start.starts_with("\0asm") {
-        return Some(
-            "this is compiled code; get LLVM IR from its source with clang -S -emit-llvm a.c",
-        );
-    }
-    if start.bytes().filter(|byte| *byte == 0).count() * 3 > start.len() {
-        return Some(
-            "this has zero bytes, as UTF-16 without a byte-order mark does; save it as UTF-8",
-        );
-    }
-    if is_log(text) {
-        return Some("this is a pass log, not one module; open it as a log, or with passlens log");
-    }
+/// One sentence on what a text with errors is, and how to get IR from it.
+pub(super) fn advice(text: &str, lacks_functions: bool) -> Option<&'static str> {
+    let start = start_of(text);
     let lines: Vec<String> = start.lines().map(|line| line.trim().replace('\t', " ")).collect();
-    if lines.iter().any(|line| line.starts_with("define ") && line.contains('@')) {
+    if is_alive2(&lines) {
+        return Some(
+            "this is Alive2's own notation, which only resembles LLVM IR; give the .ll file that \
+             Alive2 was run on",
+        );
+    }
+    let has_code =
+        |line: &String| line.starts_with("define ") && line.contains('@') || line.contains("= Op");
+    if !lacks_functions {
+        return None;
+    } else if let Some(advice) = binary_advice(start) {
+        return Some(advice);
+    } else if lines.iter().any(has_code) {
         return None;
     }
-    let found = LANGUAGES.iter().find(|(starts, parts, _)| {
-        let code = lines.iter().filter(|line| !line.starts_with(';'));
-        code.into_iter().any(|line| {
-            starts.iter().any(|own| line.starts_with(own))
-                || parts.iter().any(|own| line.contains(own))
+    let found = OTHER_LANGUAGES.iter().find(|(starts, parts, _)| {
+        lines.iter().filter(|line| !line.starts_with(';')).any(|line| {
+            starts.iter().any(|start| line.starts_with(start))
+                || parts.iter().any(|part| line.contains(part))
         })
     });
     found.map(|(.., advice)| *advice)
 }
 
+/// The same for the start of a file that is no text.
+pub(crate) fn binary_advice(text: &str) -> Option<&'static str> {
+    let start = start_of(text);
+    let has_signature =
+        |signatures: &[&str]| signatures.iter().any(|first| start.starts_with(first));
+    if let Some((_, advice)) = SIGNATURES.iter().find(|(signatures, _)| has_signature(signatures)) {
+        return Some(advice);
+    }
+    let zeros = start.bytes().filter(|byte| *byte == 0).count();
+    (zeros * 3 > start.len()).then_some(
+        "this has zero bytes, as UTF-16 without a byte-order mark does; save it as UTF-8",
+    )
+}
+
 /// Whether a text starts like a log of several dumps.
 pub fn is_log(text: &str) -> bool {
-    let start = &text[..text.floor_char_boundary(1 << 16)];
-    banners(start).next().is_some() && banners(text).nth(1).is_some()
+    LANGUAGES.iter().any(|language| {
+        let count = |text| {
+            let banners = language.log.banners(text).into_iter();
+            banners.filter(|(_, banner)| banner.moment != Moment::Announced).count()
+        };
+        !language.log.banners(start_of(text)).is_empty() && count(text) > 1
+    })
+}
+
+/// It puts `=>` between the two versions, and numbers values as `%#0`.
+fn is_alive2(lines: &[String]) -> bool {
+    let is_sign = |line: &String| {
+        line == "=>" || line.starts_with("%#") || line.starts_with("Transformation ")
+    };
+    lines.iter().any(is_sign) && lines.iter().any(|line| line.contains('%'))
+}
+
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(1 << 16)]
 }

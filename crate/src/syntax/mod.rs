@@ -1,62 +1,120 @@
-//! Text in and out. No pass knows a syntax.
+//! Text in and out. A language is one folder here, and one row of [`LANGUAGES`].
 
-pub(crate) mod foreign;
-mod listing;
+mod foreign;
 mod llvm;
 pub(crate) mod log;
-mod picture;
+mod machine;
+mod printed;
+mod reading;
 pub(crate) mod spirv;
+pub(crate) mod ssa;
 mod surroundings;
 
-pub use listing::TokenKind;
-pub(crate) use listing::{Identity, ListedToken, Listing};
-pub(crate) use picture::Printer;
+use std::ops::Range;
+use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Function, Module};
+pub(crate) use foreign::binary_advice;
+pub use foreign::is_log;
+use log::LogFormat;
+pub(crate) use reading::{ReadText, read_text};
+pub use reading::{Reading, read};
 
-/// Tells the dialect from the content.
-pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
-    // Where no line ends in a line feed, a carriage return is no part of a string.
-    if !text.contains('\n') && text.contains('\r') {
-        return read_module(&text.replace('\r', "\n"));
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ir::{Dialect, Function, Module, Type};
+use crate::timeline::Document;
+
+/// A language that Passlens draws.
+pub(crate) struct Language {
+    /// As people write it.
+    pub title: &'static str,
+    /// What stands before the name of a function.
+    pub sigil: char,
+    /// What the optimiser calls it, if it has passes for it.
+    pub dialect: Option<Dialect>,
+    recognises: fn(&str) -> bool,
+    /// It never fails: what is wrong is said, and the rest is kept.
+    pub read: fn(&str) -> (Rc<dyn Document>, Vec<Diagnostic>),
+    /// The lines of a text with errors that are no code at all.
+    chatter: fn(&str) -> Vec<Range<usize>>,
+    /// How bad it is if a string has bytes that could not be decoded.
+    lost_bytes: Severity,
+    pub log: &'static dyn LogFormat,
+}
+
+/// The first that recognises a text reads it.
+pub(crate) static LANGUAGES: [Language; 3] = [
+    Language {
+        title: "machine IR",
+        sigil: '@',
+        dialect: None,
+        recognises: machine::is_machine_ir,
+        read: machine::read,
+        chatter: |_| Vec::new(),
+        lost_bytes: Severity::Warning,
+        log: &machine::MachineLog,
+    },
+    Language {
+        title: Dialect::Spirv.title(),
+        sigil: '%',
+        dialect: Some(Dialect::Spirv),
+        recognises: spirv::is_assembly,
+        read: |text| reading::verified(spirv::read_module(text)),
+        chatter: spirv::chatter,
+        // Its strings are names and source code, which no program depends on.
+        lost_bytes: Severity::Warning,
+        log: &spirv::SpirvLog,
+    },
+    Language {
+        title: Dialect::Llvm.title(),
+        sigil: '@',
+        dialect: Some(Dialect::Llvm),
+        recognises: |_| true,
+        read: |text| reading::verified(llvm::read_module(text)),
+        chatter: llvm::chatter,
+        lost_bytes: Severity::Error,
+        log: &llvm::LlvmLog,
+    },
+];
+
+impl Language {
+    pub fn of(module: &Module) -> &'static Language {
+        let is_it = |language: &&Language| language.dialect == Some(module.flavour().dialect);
+        LANGUAGES.iter().find(is_it).expect("every dialect is a language")
     }
-    let refusal = |advice| (Module::default(), vec![Diagnostic::error(Span::default(), advice)]);
-    if let Some(advice) = foreign::is_log(text).then(|| foreign::advice(text)).flatten() {
-        return refusal(advice);
+
+    fn of_text(text: &str) -> &'static Language {
+        let found = LANGUAGES.iter().find(|language| (language.recognises)(text));
+        found.expect("the last language takes any text")
     }
-    let (code, notes) = surroundings::blanked(text);
-    // A shader's source stands in a string, where a fence or a prompt is only text.
-    if !notes.is_empty() && spirv::is_assembly(text) && spirv::Assembly::parse(text).is_ok() {
-        return spirv::read_module(text);
-    }
-    let read = if spirv::is_assembly(&code) { spirv::read_module } else { llvm::read_module };
-    let (module, mut diagnostics) = read(&code);
-    surroundings::explain_colours(text, &mut diagnostics);
-    let is_unread =
-        diagnostics.iter().any(Diagnostic::is_error) && module.functions().next().is_none();
-    match (is_unread && !module.is_spirv()).then(|| foreign::advice(text)).flatten() {
-        Some(advice) => refusal(advice),
-        None => (module, [notes, diagnostics].concat()),
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Language) -> bool {
+        self.title == other.title
     }
 }
 
 /// The module as text, in the dialect it was read from.
 pub fn print(module: &Module) -> String {
-    spirv::Assembly::of(module).map_or_else(|| llvm::print_module(module), |own| own.to_string())
+    match module.flavour().dialect {
+        Dialect::Llvm => llvm::print_module(module),
+        Dialect::Spirv => spirv::print_module(module),
+    }
 }
 
 /// One function of `module` as text, without the declarations and metadata that it refers to.
 pub fn print_function(module: &Module, function: &Function) -> String {
-    if module.is_spirv() {
-        return spirv::print_function(module, function);
+    match module.flavour().dialect {
+        Dialect::Llvm => {
+            let mut printer = llvm::Printer::new(module);
+            printer.function(function);
+            printer.take().text
+        }
+        Dialect::Spirv => spirv::print_function(module, function),
     }
-    let mut printer = llvm::Printer::new(module);
-    printer.function(function);
-    printer.take().text
 }
 
 /// A type as the module's dialect spells it.
-pub fn type_text(module: &Module, ty: crate::ir::Type) -> String {
-    Printer::for_picture(module, false).type_text(ty).to_string()
+pub fn type_text(module: &Module, ty: Type) -> String {
+    ssa::notation(module, Default::default(), ssa::Peer::SameRun).type_text(ty).to_string()
 }

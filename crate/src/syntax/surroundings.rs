@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::log::banners;
+use super::LANGUAGES;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 
 /// What Compiler Explorer puts in place of the rest of a long listing.
@@ -38,8 +38,10 @@ pub(super) fn blanked(text: &str) -> (Cow<'_, str>, Vec<Diagnostic>) {
         Severity::Warning,
         "this looks like a shell command; it is left out",
     );
-    let banners =
-        banners(text).map(|(place, _)| place).filter(|place| !text[place.clone()].starts_with(';'));
+    let banners = LANGUAGES.iter().flat_map(|language| language.log.banners(text));
+    let banners = banners
+        .map(|(place, _)| place)
+        .filter(|place| !text[place.clone()].starts_with([';', '#']));
     leave_out(
         banners.take(1).collect(),
         Severity::Warning,
@@ -63,6 +65,41 @@ pub(super) fn blanked(text: &str) -> (Cow<'_, str>, Vec<Diagnostic>) {
             message,
         });
     }
+    (with_blanks(text, blanks), notes)
+}
+
+/// The text without these lines, and a note on the first. `None` if there are none.
+pub(super) fn without_chatter(
+    text: &str,
+    lines: Vec<Range<usize>>,
+) -> Option<(Cow<'_, str>, Diagnostic)> {
+    let first = lines.first()?;
+    let message = match lines.len() {
+        1 => "this line is no IR; it is left out".into(),
+        count => format!("this line and {} more are no IR; they are left out", count - 1),
+    };
+    let note = Diagnostic::warning(Span::new(first.start, first.end), message);
+    Some((with_blanks(text, lines), note))
+}
+
+/// The first sign, outside comments, that the file was not UTF-8. No compiler prints that character.
+pub(super) fn lost_bytes(text: &str, severity: Severity) -> Option<Diagnostic> {
+    const REPLACEMENT: char = '\u{fffd}';
+    let first = memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes())?;
+    let mut start = text[..first].rfind('\n').map_or(0, |newline| newline + 1);
+    for line in text[start..].split_inclusive('\n') {
+        if let Some(at) = super::llvm::code(line).find(REPLACEMENT) {
+            let message =
+                "a byte here is not UTF-8, so what it stood for is lost; save the file as UTF-8";
+            let span = Span::new(start + at, start + at + REPLACEMENT.len_utf8());
+            return Some(Diagnostic { severity, span, message: message.into() });
+        }
+        start += line.len();
+    }
+    None
+}
+
+fn with_blanks(text: &str, blanks: Vec<Range<usize>>) -> Cow<'_, str> {
     let mut text = Cow::from(text);
     for range in blanks {
         let spaces: String = text[range.clone()]
@@ -71,7 +108,7 @@ pub(super) fn blanked(text: &str) -> (Cow<'_, str>, Vec<Diagnostic>) {
             .collect();
         text.to_mut().replace_range(range, &spaces);
     }
-    (text, notes)
+    text
 }
 
 /// Names the cause of the errors in a coloured text. Codes stand within strings too, so they
@@ -81,7 +118,7 @@ pub(super) fn explain_colours(text: &str, diagnostics: &mut Vec<Diagnostic>) {
         && let Some(at) = memchr::memmem::find(text.as_bytes(), b"\x1b[")
     {
         let message = "this is a terminal's colour code; print the IR again without colours, as with spirv-dis --no-color";
-        diagnostics.retain(|own| !own.is_error() || (own.span.end as usize) < at);
+        diagnostics.retain(|other| !other.is_error() || (other.span.end as usize) < at);
         diagnostics.push(Diagnostic::error(Span::new(at, at + 2), message));
     }
 }
@@ -104,6 +141,7 @@ fn outside(text: &str, fences: &[Range<usize>]) -> Vec<Range<usize>> {
         .filter(|range| {
             lines_starting(&text[range.clone()], "define ").is_empty()
                 && !text[range.clone()].contains("= Op")
+                && !text[range.clone()].contains("bb.0")
         })
         .collect()
 }
@@ -114,7 +152,7 @@ fn tail_of_function(text: &str) -> Option<Range<usize>> {
     let is_code = |line: &str| {
         ["ret ", "br ", "unreachable", "resume "]
             .iter()
-            .any(|own| line.trim_start().starts_with(own))
+            .any(|opcode| line.trim_start().starts_with(opcode))
     };
     let is_tail =
         !text[..end].contains("define") && text[..end].lines().rev().nth(1).is_some_and(is_code);

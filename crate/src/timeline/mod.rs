@@ -1,103 +1,203 @@
-//! Versions of a module, with a named step between each two.
+//! Versions of a program, with a named step between each two, whoever made them.
 //!
-//! A *row* is one pass of the pipeline, and *position* `k` is the state after the first `k` rows. A
-//! function manager finishes one function before the next, so the module at a position never existed
-//! at one moment; it is put together from each global's own chain of versions.
+//! *Position* `k` is the state after the first `k` steps. A run of our passes, two texts and a pass
+//! log are all timelines, and whatever is built on this interface works for each.
 
-mod history;
-mod step;
-mod summary;
+mod document;
 
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use history::HistoryEntry;
-use rustc_hash::FxHashMap;
-pub use step::Step;
-pub use summary::Summary;
+pub use document::{DefinedFunction, Document};
 
-use crate::ir::{Edit, Function, GlobalId, Module};
+use crate::ir::{GlobalId, Module};
+use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 
-pub struct Timeline {
-    start: Module,
-    row_count: usize,
-    steps: Vec<Step>,
-    /// For each global, the indices of its edits: the step, and the edit within that.
-    chains: FxHashMap<GlobalId, Vec<(usize, usize)>>,
+/// Where versions come from.
+pub trait Timeline {
+    /// The last position.
+    fn step_count(&self) -> usize;
+
+    /// One of the steps, from 0.
+    fn step(&self, index: usize) -> Step<'_>;
+
+    /// Every function that has a body at some position, in the order in which they appear.
+    fn functions(&self) -> Vec<Function>;
+
+    /// Whether [`Timeline::listing`] would give one.
+    fn has(&self, subject: Subject, position: usize) -> bool;
+
+    /// `None` if the subject does not exist at that position, or is not known.
+    fn listing(
+        &self,
+        subject: Subject,
+        position: usize,
+        options: ListingOptions,
+    ) -> Option<Rc<Listing>>;
+
+    /// A function or the whole module, in its own language.
+    fn text(&self, subject: Subject, position: usize) -> Option<String>;
+
+    /// What corresponds to what in the listings before and after some steps.
+    fn pairing(&self, subject: Subject, steps: Range<usize>, listings: [&Listing; 2]) -> Pairing;
+
+    /// The steps after which the subject's diff shows a change, in order.
+    fn changes(&self, subject: Subject) -> Vec<Change>;
+
+    /// The two positions that show best what some steps did.
+    fn ends(&self, _subject: Subject, steps: Range<usize>) -> [usize; 2] {
+        [steps.start, steps.end]
+    }
+
+    /// Whether the diff of two positions shows a change, if that is known without making it.
+    fn differs(&self, _subject: Subject, _positions: [usize; 2]) -> Option<bool> {
+        None
+    }
+
+    /// The steps that ran on the subject, or changed it.
+    fn steps_of(&self, _subject: Subject) -> Vec<usize> {
+        (0..self.step_count()).collect()
+    }
+
+    /// "12 blocks", for a list of functions.
+    fn size(&self, function: FunctionId, positions: [usize; 2]) -> String;
+
+    /// All that happened to a part of the listing at a position, before and after that.
+    fn history(&self, _subject: Subject, _position: usize, _anchor: Anchor) -> History {
+        History::default()
+    }
+
+    /// Where anchors mean the same at every position, the first one that has this anchor.
+    fn first_position(&self, _subject: Subject, _anchor: Anchor) -> Option<usize> {
+        None
+    }
+
+    /// What a step said about a function.
+    fn remarks(&self, _function: FunctionId, _step: usize) -> Vec<Remark> {
+        Vec::new()
+    }
+
+    /// The whole program, if it is known and can be run.
+    fn module(&self, _position: usize) -> Option<Rc<Module>> {
+        None
+    }
+
+    /// What [`Timeline::module`] calls a function.
+    fn global(&self, _function: FunctionId, _position: usize) -> Option<GlobalId> {
+        None
+    }
+
+    /// Whether the steps may have relied on what a function's callers do.
+    fn is_interprocedural(&self, _steps: Range<usize>) -> bool {
+        true
+    }
 }
 
-impl Timeline {
-    pub fn new(start: Module, row_count: usize) -> Timeline {
-        Timeline { start, row_count, steps: Vec::new(), chains: FxHashMap::default() }
-    }
+/// What a listing or a diff is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// One function.
+    Function(FunctionId),
+    /// What stands outside the functions: globals, declarations, the data layout and the like.
+    Module,
+    /// Which function calls which.
+    CallGraph,
+}
 
-    pub(crate) fn push(&mut self, step: Step) {
-        for (index, edit) in step.edits.iter().enumerate() {
-            self.chains.entry(edit.global).or_default().push((self.steps.len(), index));
-        }
-        self.steps.push(step);
-    }
+/// Means the same function at every position of one timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(pub usize);
 
-    /// The module at position 0.
-    pub fn start(&self) -> &Module {
-        &self.start
+/// In a run of our passes, a function goes by its id in the module.
+impl From<GlobalId> for FunctionId {
+    fn from(id: GlobalId) -> FunctionId {
+        FunctionId(id.0 as usize)
     }
+}
 
-    /// The last position.
-    pub fn row_count(&self) -> usize {
-        self.row_count
-    }
+/// A function of a timeline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Function {
+    /// What the timeline's methods take.
+    pub id: FunctionId,
+    /// Without sigil or quotes. Several functions may have one name.
+    pub name: String,
+    /// What an earlier version calls it, if that differs.
+    pub former_name: Option<String>,
+    /// The module that it is in, where a log has several.
+    pub module: Option<String>,
+}
 
-    /// In the order they ran.
-    pub fn steps(&self) -> &[Step] {
-        &self.steps
-    }
+/// One pass of a timeline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Step<'t> {
+    /// As its compiler names it.
+    pub pass: &'t str,
+    /// Of its first banner in a log, from 1.
+    pub line: Option<usize>,
+    /// It ran on machine IR.
+    pub is_machine: bool,
+    /// A log says that it ran and not what it did, so it may have changed anything that it ran on.
+    pub is_unprinted: bool,
+}
 
-    pub fn module_at(&self, position: usize) -> Module {
-        let mut module = self.start.clone();
-        module.replay(
-            self.steps.iter().filter(|step| step.row < position).flat_map(|step| &step.edits),
-        );
-        module
-    }
+/// What one step did to one subject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// Its index.
+    pub step: usize,
+    /// How much changed.
+    pub kind: ChangeKind,
+    /// It may be the work, or partly, of an earlier step that printed only a fragment, or nothing.
+    pub is_uncertain: bool,
+    /// Only a part was printed, and the rest of the function is as it was last seen.
+    pub is_partial: bool,
+}
 
-    pub fn function_at(&self, id: GlobalId, position: usize) -> Option<&Rc<Function>> {
-        match self.edits_of(id, 0..position).filter(|(_, edit)| !edit.changes.is_empty()).last() {
-            Some((_, edit)) => edit.after.as_ref()?.as_function(),
-            None => self.start.function(id),
-        }
-    }
+/// How much of a subject changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// It did not exist before.
+    Added,
+    /// A block or an edge changed.
+    Body,
+    /// Its attributes, parameters or linkage alone.
+    Signature,
+    /// It does not exist after.
+    Removed,
+}
 
-    /// What the given rows did to a global or said about it, in order.
-    pub fn edits_of(
-        &self,
-        id: GlobalId,
-        rows: Range<usize>,
-    ) -> impl Iterator<Item = (&Step, &Edit)> {
-        let chain = self.chains.get(&id).into_iter().flatten();
-        chain
-            .map(|&(step, edit)| (&self.steps[step], &self.steps[step].edits[edit]))
-            .filter(move |(step, _)| rows.contains(&step.row))
-    }
+/// The life of one line or block.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// In the order of their steps.
+    pub events: Vec<Event>,
+    /// The function is so large that only the nearer steps were followed.
+    pub is_cut_short: bool,
+}
 
-    /// Whether one of the rows changed the global.
-    pub fn is_changed(&self, id: GlobalId, rows: Range<usize>) -> bool {
-        self.edits_of(id, rows).any(|(_, edit)| !edit.changes.is_empty())
-    }
+/// What one step did to a line or a block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// Its index.
+    pub step: usize,
+    /// "created from %sum", "merged into %entry"
+    pub what: String,
+    /// The remark that says why or, in a log, the line as the step left it.
+    pub detail: Option<String>,
+    /// What the diff of that step alone calls the line or block.
+    pub anchor: Anchor,
+}
 
-    /// Every function that has a body at some position, in text order.
-    pub fn functions(&self) -> Vec<GlobalId> {
-        let original =
-            self.start.functions().filter(|(_, function)| function.has_body()).map(|(id, _)| id);
-        let edits = self.steps.iter().flat_map(|step| &step.edits);
-        let defined = edits.filter(|edit| {
-            edit.after
-                .as_ref()
-                .and_then(|global| global.as_function())
-                .is_some_and(|own| own.has_body())
-        });
-        let all: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
-            original.chain(defined.map(|edit| edit.global)).collect();
-        all.into_iter().collect()
-    }
+/// Something that a pass said.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// "applied", "declined" or "note".
+    pub kind: &'static str,
+    /// One sentence.
+    pub message: String,
+    /// The line or block that it is about.
+    pub anchor: Option<Anchor>,
 }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use passlens::analysis::Unit;
 use passlens::ir::Editor;
 use passlens::manager::{Failure, PassContext, PassInfo, Pipeline, Registry, RunOptions, Runner};
-use passlens::timeline::{Step, Timeline};
+use passlens::manager::{Recording, Step};
 
 /// `main` calls `even`, which is in a cycle with `odd`, which calls `leaf`.
 const MODULE: &str = "
@@ -62,7 +62,7 @@ fn attempt(
     registry: &Registry,
     pipeline: &str,
     options: RunOptions,
-) -> (Timeline, Option<Failure>) {
+) -> (Recording, Option<Failure>) {
     let pipeline = Pipeline::parse(pipeline, registry).unwrap();
     let runner = Runner::new(passlens_tests::module(MODULE), &pipeline, options).unwrap();
     let mut timeline = runner.timeline();
@@ -70,7 +70,7 @@ fn attempt(
     (timeline, failure)
 }
 
-fn run(registry: &Registry, pipeline: &str, change: impl FnOnce(&mut RunOptions)) -> Timeline {
+fn run(registry: &Registry, pipeline: &str, change: impl FnOnce(&mut RunOptions)) -> Recording {
     let mut options = RunOptions::default();
     change(&mut options);
     let (timeline, failure) = attempt(registry, pipeline, options);
@@ -78,12 +78,12 @@ fn run(registry: &Registry, pipeline: &str, change: impl FnOnce(&mut RunOptions)
     timeline
 }
 
-fn on_main(registry: &Registry, pipeline: &str) -> Timeline {
+fn on_main(registry: &Registry, pipeline: &str) -> Recording {
     run(registry, pipeline, |options| options.only_functions = vec!["main".into()])
 }
 
 /// The steps that ran, each as `pass:unit`.
-fn order(timeline: &Timeline) -> String {
+fn order(timeline: &Recording) -> String {
     let module = timeline.start();
     let name = |id| module.context().bare_name(module.global_name(id)).into_owned();
     let describe = |step: &Step| match &step.unit {
@@ -99,7 +99,7 @@ fn order(timeline: &Timeline) -> String {
 }
 
 /// What the steps of one pass did with analyses, each as `kind:analysis`.
-fn uses(timeline: &Timeline, pass: &str) -> String {
+fn uses(timeline: &Recording, pass: &str) -> String {
     let steps = timeline.steps().iter().filter(|step| &*step.pass == pass);
     let events = steps.flat_map(|step| &step.analyses);
     let words = events.map(|event| format!("{}:{}", <&str>::from(event.kind), event.analysis));

@@ -42,7 +42,7 @@ fn only_the_chosen_functions_change_at_every_level() {
     let timeline = run(&with([]), "dce,function-attrs,ipsccp,instnamer", |options| {
         options.only_functions = vec!["leaf".into()];
     });
-    let changed = |name| timeline.is_changed(timeline.start().find(name).unwrap(), 0..4);
+    let changed = |name| timeline.is_edited(timeline.start().find(name).unwrap(), 0..4);
     assert_eq!(["main", "even", "odd", "leaf"].map(changed), [false, false, false, true]);
 }
 

@@ -1,10 +1,10 @@
 //! Runs of the interpreter, and what they show.
 
-use passlens::interpreter;
+use passlens::{interpreter, workbench};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::Overlay;
+use super::{Overlay, anchor_text};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, Tsify)]
 pub struct Call {
@@ -85,5 +85,39 @@ impl From<interpreter::Verdict> for Verdict {
             agreement => (VerdictKind::Agrees, agreement.to_string(), String::new(), None),
         };
         Verdict { kind, summary, detail, example }
+    }
+}
+
+impl From<Call> for workbench::Call {
+    fn from(Call { arguments, seed }: Call) -> workbench::Call {
+        workbench::Call { arguments, seed: seed.into() }
+    }
+}
+
+impl Trial {
+    pub(crate) fn new(scene: u32, trial: workbench::Trial) -> Trial {
+        let [unified, before, after] = trial.paths.map(Overlay::from);
+        Trial {
+            scene,
+            parameters: trial.parameters,
+            call: Call { arguments: trial.call.arguments, seed: trial.call.seed as u32 },
+            problem: trial.problem,
+            runs: trial.outcomes.into_iter().map(Into::into).collect(),
+            verdict: trial.verdict.map(Into::into),
+            paths: Paths { unified, before, after },
+        }
+    }
+}
+
+impl From<workbench::Outcome> for Execution {
+    fn from(outcome: workbench::Outcome) -> Execution {
+        Execution {
+            ending: outcome.ending,
+            failed: outcome.failed,
+            anchor: outcome.anchor.map(anchor_text),
+            elsewhere: outcome.elsewhere,
+            instructions: outcome.instructions as f64,
+            effects: outcome.effects,
+        }
     }
 }

@@ -1,5 +1,8 @@
 //! Pass logs.
 
+use passlens::log::Log;
+use passlens::timeline::Timeline;
+use passlens::workbench::StepRow;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -26,4 +29,33 @@ pub struct LogRow {
     pub partial: bool,
     /// The change may be an earlier step's.
     pub uncertain: bool,
+    /// The log does not say what it did.
+    pub unprinted: bool,
+}
+
+impl From<&Log> for LogSummary {
+    fn from(log: &Log) -> LogSummary {
+        LogSummary {
+            steps: log.step_count(),
+            functions: log.functions().len(),
+            notes: log.notes().iter().map(|note| (note.line, note.message.clone())).collect(),
+            problem: None,
+        }
+    }
+}
+
+impl From<&StepRow<'_>> for LogRow {
+    fn from(row: &StepRow) -> LogRow {
+        let change = row.changes.first().map(|changed| changed.change);
+        LogRow {
+            step: row.index,
+            pass: row.step.pass.into(),
+            line: row.step.line.unwrap_or_default(),
+            changed: change.is_some(),
+            machine: row.step.is_machine,
+            partial: change.is_some_and(|change| change.is_partial),
+            uncertain: change.is_some_and(|change| change.is_uncertain),
+            unprinted: row.step.is_unprinted,
+        }
+    }
 }

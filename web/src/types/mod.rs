@@ -3,13 +3,18 @@
 mod execution;
 mod log;
 mod picture;
+mod report;
 mod run;
+mod selection;
 
 pub use execution::*;
 pub use log::*;
 pub use picture::*;
+pub use report::*;
 pub use run::*;
+pub use selection::*;
 
+use passlens::workbench;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -49,6 +54,8 @@ pub struct Reading {
     pub module: u32,
     /// The text is a pass log instead.
     pub log: bool,
+    /// "LLVM IR", "SPIR-V" or "machine IR".
+    pub language: String,
 }
 
 /// A SPIR-V binary as assembly, or else what is wrong with it and at which word.
@@ -74,7 +81,6 @@ pub struct Catalog {
     pub presets: Vec<Preset>,
     /// In bytes.
     pub input_limit: usize,
-    pub log_limit: f64,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -102,4 +108,10 @@ pub enum Level {
     Module,
     Scc,
     Function,
+}
+
+impl From<workbench::Location> for Location {
+    fn from(workbench::Location { function, anchor }: workbench::Location) -> Location {
+        Location { function, anchor: anchor.map(anchor_text) }
+    }
 }

@@ -1,11 +1,10 @@
 //! Pictures, and what can be asked about the things in them.
 
-use passlens::diff::{self, Anchor, GraphDiff, LineStatus};
+use passlens::diff::{self, Anchor};
 use passlens::render;
+use passlens::workbench::{self, Drawing};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-
-use super::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -39,8 +38,9 @@ pub struct Scene {
     /// Names the picture in later requests.
     pub id: u32,
     pub name: String,
-    /// The name, demangled if it is Rust's.
+    /// The name as people read it.
     pub title: String,
+    pub status: Status,
     pub width: i32,
     pub height: i32,
     pub blocks: Vec<Block>,
@@ -48,8 +48,9 @@ pub struct Scene {
     /// The first differing line of each block that differs, in text order.
     pub changes: Vec<Place>,
     pub tally: Tally,
-    /// The blocks are the nodes of a graph of tensors.
-    pub dataflow: bool,
+    /// What one of its blocks is.
+    #[tsify(type = "\"block\" | \"node\" | \"function\" | \"section\"")]
+    pub noun: &'static str,
     /// How many blocks there are before and after, folded or not.
     pub sizes: (usize, usize),
     /// Whether what did not change is folded, where there is enough of it.
@@ -130,73 +131,6 @@ pub struct Place {
     pub folded: bool,
 }
 
-/// All that is known about one value or block.
-#[derive(Debug, Default, Serialize, Tsify)]
-pub struct Details {
-    pub scene: u32,
-    pub anchor: String,
-    pub title: String,
-    pub facts: Vec<String>,
-    /// None if neither version in the picture has it.
-    pub place: Option<Place>,
-    /// Where the input has it.
-    pub span: Option<Span>,
-    pub line: Option<u32>,
-    /// Where the text before and the text after have it, when two are compared.
-    pub spans: Vec<Option<Span>>,
-    pub events: Vec<Event>,
-    /// The function to open, if it is one and has a body.
-    pub function: Option<String>,
-}
-
-#[derive(Debug, Serialize, Tsify)]
-pub struct Event {
-    pub row: usize,
-    pub pass: String,
-    pub what: String,
-    pub why: Option<String>,
-    /// What the picture of that row calls it, if that can differ from row to row.
-    pub anchor: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum OverlayKind {
-    Dominators,
-    PostDominators,
-    Frontier,
-    Loops,
-    Liveness,
-}
-
-/// An analysis in terms of a scene's block indices.
-#[derive(Debug, Default, Serialize, Tsify)]
-pub struct Overlay {
-    /// How to read it.
-    pub caption: String,
-    pub links: Vec<(usize, usize)>,
-    pub marks: Vec<Mark>,
-    /// Edges to light up, by their index.
-    pub edges: Vec<(usize, Tone)>,
-}
-
-#[derive(Debug, Serialize, Tsify)]
-pub struct Mark {
-    pub block: usize,
-    pub tone: Option<Tone>,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum Tone {
-    Soft,
-    Medium,
-    Strong,
-    /// In another hue than the three above.
-    Contrast,
-}
-
 impl From<diff::Status> for Status {
     fn from(status: diff::Status) -> Status {
         match status {
@@ -218,26 +152,91 @@ impl From<View> for render::View {
     }
 }
 
-impl Tally {
-    pub(crate) fn of_lines(diff: &GraphDiff) -> Tally {
-        let lines = || diff.blocks.iter().flat_map(|block| &block.lines).chain([&diff.signature]);
-        let count = |status| lines().filter(|line| line.status == status).count();
-        Tally {
-            added: count(LineStatus::Added),
-            removed: count(LineStatus::Removed),
-            changed: count(LineStatus::Changed),
-            moved: count(LineStatus::MovedIn),
+impl From<diff::Tally> for Tally {
+    fn from(diff::Tally { added, removed, changed, moved, .. }: diff::Tally) -> Tally {
+        Tally { added, removed, changed, moved }
+    }
+}
+
+impl From<Folding> for workbench::Folding {
+    fn from(Folding { on, opened }: Folding) -> workbench::Folding {
+        workbench::Folding {
+            on,
+            opened: opened.iter().filter_map(|text| parse_anchor(text)).collect(),
         }
     }
+}
 
-    pub(crate) fn of_blocks(diff: &GraphDiff) -> Tally {
-        let count = |status| diff.blocks.iter().filter(|block| block.status == status).count();
-        Tally {
-            added: count(diff::Status::Added),
-            removed: count(diff::Status::Removed),
-            changed: count(diff::Status::Changed),
-            moved: 0,
+impl From<workbench::Place> for Place {
+    fn from(workbench::Place { block, y, folded }: workbench::Place) -> Place {
+        Place { block, y, folded }
+    }
+}
+
+impl From<workbench::Match> for Match {
+    fn from(workbench::Match { anchor, shown, block }: workbench::Match) -> Match {
+        Match { anchor: anchor_text(anchor), shown: anchor_text(shown), block }
+    }
+}
+
+impl Scene {
+    pub(crate) fn new(id: u32, drawing: &Drawing, view: render::View) -> Scene {
+        let (picture, diff) = (drawing.picture(), drawing.picture().diff());
+        let blocks = diff.blocks.iter().enumerate().map(|(index, block)| {
+            let [x, y, width, height] = picture.block_box(index);
+            Block {
+                anchor: anchor_text(block.anchor.first_in_fold()),
+                fold: block.anchor.is_fold(),
+                label: block.label.clone(),
+                function: drawing.function_of(block).map(String::from),
+                status: block.status.into(),
+                merged_into: block.merged_into,
+                faulty: !block.faults.is_empty(),
+                x,
+                y,
+                width,
+                height,
+            }
+        });
+        let edges = diff.edges.iter().enumerate().map(|(index, edge)| Edge {
+            from: edge.from,
+            to: edge.to,
+            status: edge.status.into(),
+            points: picture.edge_points(index).concat(),
+        });
+        let signature = drawing.signature().into_iter();
+        let [width, height] = picture.size();
+        Scene {
+            id,
+            name: diff.name.clone(),
+            title: drawing.title(),
+            status: diff.status.into(),
+            width,
+            height,
+            blocks: blocks.collect(),
+            edges: edges.collect(),
+            changes: drawing.changes(view).into_iter().map(Into::into).collect(),
+            tally: drawing.whole().tally().into(),
+            noun: diff.form.block_noun(),
+            sizes: [render::View::Before, render::View::After]
+                .map(|view| drawing.block_count(view))
+                .into(),
+            folding: drawing.is_folding(),
+            signature: signature.map(|(status, line)| SignatureLine::new(status, line)).collect(),
         }
+    }
+}
+
+impl SignatureLine {
+    fn new(status: diff::Status, line: &diff::Line) -> SignatureLine {
+        let pieces = line.tokens.iter().map(|token| Piece {
+            space: line.text[..token.range.start].ends_with(' '),
+            text: line.text[token.range.clone()].into(),
+            kind: <&str>::from(token.kind).into(),
+            changed: token.changed,
+            target: token.target.map(anchor_text),
+        });
+        SignatureLine { status: status.into(), pieces: pieces.collect() }
     }
 }
 

@@ -1,9 +1,12 @@
 //! Pipelines, their runs and what the runs record.
 
+use passlens::analysis::Clock;
+use passlens::{manager, timeline, workbench};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Level, Note, Span, Status};
+use super::{Level, Note, Span, Status, anchor_text};
+use crate::text::units;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct ParsedPipeline {
@@ -55,10 +58,13 @@ pub struct Progress {
 }
 
 #[derive(Debug, Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Outcome {
     pub rows: Vec<RowOutcome>,
     /// The number of functions.
     pub changed: usize,
+    /// What stands outside them changed.
+    pub changed_module: bool,
     /// The number of steps that `stopAfter` counts.
     pub steps: usize,
     pub milliseconds: f64,
@@ -87,22 +93,11 @@ pub struct Range {
 #[derive(Debug, Serialize, Tsify)]
 pub struct FunctionEntry {
     pub name: String,
-    /// The name, demangled if it is Rust's.
+    /// The name as people read it.
     pub title: String,
     pub status: Status,
     /// "12 blocks" or, in a log, "7 changes".
     pub size: String,
-}
-
-impl FunctionEntry {
-    pub(crate) fn new(name: String, status: Status, size: String) -> FunctionEntry {
-        FunctionEntry {
-            title: passlens::demangle(&name).unwrap_or_else(|| name.clone()),
-            name,
-            status,
-            size,
-        }
-    }
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -149,4 +144,100 @@ pub struct Remark {
     pub kind: String,
     pub message: String,
     pub anchor: Option<String>,
+}
+
+impl RunOptions {
+    pub(crate) fn with_clock(self, clock: Clock) -> manager::RunOptions {
+        let mut options = manager::RunOptions::default();
+        options.skip_rows = self.skip;
+        options.skip_from = self.skip_from;
+        options.skip_after = self.skip_after;
+        options.stop_after = self.stop_after;
+        options.only_functions = self.functions;
+        options.verify_each = self.verify_each;
+        options.honour_optnone = self.honour_optnone;
+        options.clock = Some(clock);
+        options
+    }
+}
+
+impl From<Range> for std::ops::Range<usize> {
+    fn from(Range { from, to }: Range) -> Self {
+        from.min(to)..to
+    }
+}
+
+impl From<workbench::RunOutcome> for Outcome {
+    fn from(outcome: workbench::RunOutcome) -> Outcome {
+        let rows = outcome.rows.iter().map(|row| RowOutcome {
+            ran: row.ran,
+            failed: row.failed,
+            changed: row.edited,
+            milliseconds: row.milliseconds,
+        });
+        Outcome {
+            rows: rows.collect(),
+            changed: outcome.changed,
+            changed_module: outcome.changed_module,
+            steps: outcome.steps,
+            milliseconds: outcome.rows.iter().map(|row| row.milliseconds).sum(),
+            problem: outcome.problem,
+            remark: outcome.remark,
+        }
+    }
+}
+
+impl From<workbench::Entry> for FunctionEntry {
+    fn from(workbench::Entry { name, title, status, size, .. }: workbench::Entry) -> FunctionEntry {
+        FunctionEntry { name, title, status: status.into(), size }
+    }
+}
+
+impl From<workbench::TextDiff> for TextDiff {
+    fn from(workbench::TextDiff { text, marks }: workbench::TextDiff) -> TextDiff {
+        let (mut byte, mut unit) = (0, 0);
+        let mut advance = |to: usize| {
+            unit += units(&text[byte..to.max(byte)]);
+            byte = to.max(byte);
+            unit
+        };
+        let marks =
+            marks.iter().map(|mark| Span { from: advance(mark.start), to: advance(mark.end) });
+        TextDiff { marks: marks.collect(), text }
+    }
+}
+
+impl From<workbench::Trace> for Trace {
+    fn from(trace: workbench::Trace) -> Trace {
+        Trace { steps: trace.steps.into_iter().map(Into::into).collect(), total: trace.total }
+    }
+}
+
+impl From<workbench::TraceStep> for TraceStep {
+    fn from(step: workbench::TraceStep) -> TraceStep {
+        let [computed, reused, dropped] =
+            step.analyses.map(|names| names.into_iter().map(Into::into).collect());
+        TraceStep {
+            number: step.number,
+            pass: step.pass,
+            row: step.row,
+            path: step.path,
+            function: step.function,
+            triggered_by: step.triggered_by,
+            skipped: step.skipped,
+            changed: step.edited,
+            milliseconds: step.milliseconds,
+            computed,
+            reused,
+            dropped,
+            remarks: step.remarks.into_iter().map(Into::into).collect(),
+            remark_count: step.remark_count,
+        }
+    }
+}
+
+impl From<timeline::Remark> for Remark {
+    fn from(timeline::Remark { kind, message, anchor }: timeline::Remark) -> Remark {
+        Remark { kind: kind.into(), message, anchor: anchor.map(anchor_text) }
+    }
 }

@@ -148,10 +148,7 @@ export class Widget {
   private async draw(name: string, range: Range, opened: string[], signal: AbortSignal) {
     const [layout, folding] = [layouts[this.host.view], { on: this.foldChoice(), opened }];
     const drawing = await loadDrawing(this.engine, name, range, layout, folding, signal);
-    if (!drawing) {
-      const limit = await this.engine.call("whyNotDrawn", [name, range], signal);
-      throw new Error(limit ? `Not drawn: ${limit}.` : `The IR defines no function @${name}.`);
-    }
+    if (!drawing) throw new Error(`The IR defines no function @${name}.`);
     this.chrome.showProblem(undefined);
     this.chrome.showFolding(drawing.scene.folding);
     this.mount(drawing.scene);

@@ -3,7 +3,7 @@
 import { Connection, ignoreAbandoned } from "./connection";
 import type { Arguments, Method, Outcome, Progress, Result, RunOptions } from "./protocol";
 
-export { Abandoned, ignoreAbandoned } from "./connection";
+export { Abandoned, ignoreAbandoned, Refusal } from "./connection";
 
 /** Short enough that a newer request never waits noticeably behind a run. */
 const sliceMilliseconds = 12;

@@ -16,6 +16,9 @@ interface Call {
 /** Why a call has no result: it was no longer wanted, or the worker was lost. */
 export class Abandoned extends Error {}
 
+/** Why the engine has no answer, in words for the user. */
+export class Refusal extends Error {}
+
 export function ignoreAbandoned(error: unknown): void {
   if (!(error instanceof Abandoned)) throw error;
 }
@@ -81,6 +84,7 @@ export class Connection {
     }
     if (reply.kind === "ready") this.ready = true;
     else if (this.active?.signal?.aborted) this.active.reject(new Abandoned());
+    else if (reply.kind === "refusal") this.active?.reject(new Refusal(reply.message));
     else this.active?.resolve(reply.value);
     clearTimeout(this.watchdog);
     this.active = undefined;

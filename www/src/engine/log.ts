@@ -19,8 +19,8 @@ export async function readLog(
   onProgress: (fraction: number) => void,
 ): Promise<LogSummary> {
   const refuse = (problem: string) => ({ steps: 0, functions: 0, notes: [], problem });
-  const { logLimit } = await engine.call("catalog", [], signal);
-  if (blob.size > logLimit) return refuse(tooLarge(logLimit));
+  const tooLarge = await engine.call("checkLogSize", [blob.size], signal);
+  if (tooLarge) return refuse(tooLarge);
   const decoder = new TextDecoder();
   const isWhole = blob.size <= wholeBytes;
   const decode = async (piece: Blob) =>
@@ -34,9 +34,4 @@ export async function readLog(
     onProgress(Math.min(1, (start + size) / blob.size));
   }
   return engine.call("finishLog", [], signal);
-}
-
-function tooLarge(limit: number): string {
-  const advice = "-filter-print-funcs=NAME or -print-changed=quiet makes a smaller one";
-  return `the log is larger than the limit of ${limit / 2 ** 20} MiB; ${advice}`;
 }

@@ -18,5 +18,7 @@ export interface Request {
 export type Reply =
   | { kind: "ready" }
   | { kind: "result"; value: unknown }
+  /** The question has no answer, and this says why. */
+  | { kind: "refusal"; message: string }
   /** The engine's memory can no longer be trusted, so the worker must be replaced. */
   | { kind: "trap"; message: string };

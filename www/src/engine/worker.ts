@@ -17,7 +17,9 @@ load().then(() => {
       const value = (session[method] as (...args: unknown[]) => unknown).apply(session, args);
       reply({ kind: "result", value });
     } catch (error) {
-      fail(error);
+      if (error instanceof Error && error.name === "Refusal")
+        reply({ kind: "refusal", message: error.message });
+      else fail(error);
     }
   };
   reply({ kind: "ready" });

@@ -14,13 +14,19 @@ use super::{Cfg, Dominators};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{BlockId, Describer, Entity, Fault, Function, Global, Module, Type, Value};
 use crate::limits;
-use crate::syntax::Printer;
+
+/// Spells a type for a message. The verifier knows no syntax.
+pub(crate) type TypeText = fn(&Module, Type) -> String;
 
 /// Verifies each function that was read whole, and marks those with faults so that passes skip them.
-pub(crate) fn mark_faults(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
+pub(crate) fn mark_faults(
+    module: &mut Module,
+    diagnostics: &mut Vec<Diagnostic>,
+    type_text: TypeText,
+) {
     let readable = module.functions().filter(|(_, function)| function.has_valid_body());
     let verdicts: Vec<_> =
-        readable.map(|(id, function)| (id, verify_function(module, function))).collect();
+        readable.map(|(id, function)| (id, verify_function(module, function, type_text))).collect();
     for (id, faults) in verdicts {
         for (block, diagnostic) in faults {
             if let Some(Global::Function(function)) = module.globals.get_mut(&id) {
@@ -35,9 +41,18 @@ pub(crate) fn mark_faults(module: &mut Module, diagnostics: &mut Vec<Diagnostic>
     }
 }
 
-pub(crate) fn verify_function(module: &Module, function: &Function) -> Vec<(BlockId, Diagnostic)> {
-    let mut verifier =
-        Verifier { module, function, say: Describer { module, function }, faults: Vec::new() };
+pub(crate) fn verify_function(
+    module: &Module,
+    function: &Function,
+    type_text: TypeText,
+) -> Vec<(BlockId, Diagnostic)> {
+    let mut verifier = Verifier {
+        module,
+        function,
+        say: Describer { module, function },
+        type_text,
+        faults: Vec::new(),
+    };
     verifier.check_references();
     if verifier.faults.is_empty() {
         let dominators = Dominators::new(Rc::new(Cfg::new(function)));
@@ -60,6 +75,7 @@ struct Verifier<'a> {
     module: &'a Module,
     function: &'a Function,
     say: Describer<'a>,
+    type_text: TypeText,
     faults: Vec<(BlockId, Diagnostic)>,
 }
 
@@ -100,7 +116,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn spell(&self, ty: Type) -> Rc<str> {
-        Printer::for_picture(self.module, false).type_text(ty)
+    fn spell(&self, ty: Type) -> String {
+        (self.type_text)(self.module, ty)
     }
 }

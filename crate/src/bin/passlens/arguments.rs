@@ -64,7 +64,7 @@ pub struct Diff {
 
 #[derive(Args)]
 pub struct Log {
-    /// What opt, clang, rustc or spirv-opt printed, or - for standard input
+    /// What opt, clang, llc, rustc or spirv-opt printed, a folder of dumps, or - for standard input
     pub file: PathBuf,
     /// Shows what this step did. Steps count from 1, as they are listed
     #[arg(long, value_name = "N")]
@@ -138,7 +138,7 @@ pub struct Passes {
 
 #[derive(Args)]
 pub struct Files {
-    /// LLVM IR, SPIR-V assembly or a SPIR-V binary, or - for standard input
+    /// LLVM IR, SPIR-V assembly or a binary, or - for standard input. Two files may be machine IR
     pub file: PathBuf,
     /// Writes to this file instead of standard output. opt writes a binary to one that ends in .spv
     #[arg(short, long, value_name = "OUT")]

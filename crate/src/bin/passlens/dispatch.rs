@@ -38,7 +38,10 @@ pub fn buffer(text: &str) -> Result<Buffer, &'static str> {
             let (word, count) = item.split_once('*').unwrap_or((item, "1"));
             let word = word.parse().or(word.parse().map(i32::cast_unsigned)).ok()?;
             words.resize(
-                words.len().checked_add(count.parse().ok()?).filter(|own| *own <= MOST_WORDS)?,
+                words
+                    .len()
+                    .checked_add(count.parse().ok()?)
+                    .filter(|length| *length <= MOST_WORDS)?,
                 word,
             );
         }

@@ -5,9 +5,11 @@
 mod arguments;
 mod diff;
 mod dispatch;
-mod files;
+mod input;
+mod json;
 mod log;
 mod opt;
+mod output;
 mod passes;
 mod problem;
 mod report;

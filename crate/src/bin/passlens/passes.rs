@@ -4,7 +4,7 @@ use passlens::manager::{PassInfo, PassKind, Registry};
 use serde_json::{Value, json};
 
 use crate::arguments::{ListFormat, Passes};
-use crate::files;
+use crate::output;
 use crate::problem::Problem;
 
 pub fn run(arguments: &Passes) -> Result<(), Problem> {
@@ -13,7 +13,7 @@ pub fn run(arguments: &Passes) -> Result<(), Problem> {
         ListFormat::Text => listing(&registry),
         ListFormat::Json => format!("{:#}\n", registry.passes().map(as_json).collect::<Value>()),
     };
-    files::write(None, &text)
+    output::write(None, &text)
 }
 
 fn listing(registry: &Registry) -> String {
@@ -49,7 +49,7 @@ fn listing(registry: &Registry) -> String {
 
 fn as_json(info: &PassInfo) -> Value {
     let options = info.options.iter().map(
-        |own| json!({"name": own.name, "description": own.description, "default": own.default}),
+        |option| json!({"name": option.name, "description": option.description, "default": option.default}),
     );
     json!({
         "name": info.name,

@@ -4,6 +4,16 @@ use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use passlens::diagnostic::{Diagnostic, Severity};
+use passlens::workbench::Error;
+
+/// Prints a line on standard error. If that is closed or full, the work still goes on.
+macro_rules! say {
+    ($($message:tt)*) => {{
+        use std::io::Write;
+        _ = writeln!(std::io::stderr(), $($message)*);
+    }};
+}
+pub(crate) use say;
 
 /// Quoting a line takes many times its size in memory.
 const LONGEST_QUOTED_LINE: usize = 1 << 16;
@@ -28,8 +38,19 @@ impl Problem {
             Problem::Input(text) => (text, 1),
             Problem::Usage(text) => (text, 2),
         };
-        eprintln!("{text}");
+        say!("{text}");
         ExitCode::from(status)
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Problem {
+        match error {
+            Error::NoSuchFunction(_) | Error::NoSuchStep { .. } | Error::Invalid(_) => {
+                Problem::usage(error)
+            }
+            _ => Problem::input(error),
+        }
     }
 }
 

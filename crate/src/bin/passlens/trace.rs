@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use passlens::analysis::{AnalysisUse, Unit};
 use passlens::ir::{GlobalId, Module};
-use passlens::manager::{Observer, PassKind, Pipeline};
-use passlens::timeline::Step;
+use passlens::manager::{Observer, PassKind, Pipeline, Step};
 
 use crate::arguments::Trace;
-use crate::problem::Problem;
+use crate::problem::{Problem, say};
 
 pub struct Tracer<'a> {
     arguments: &'a Trace,
@@ -39,18 +38,18 @@ impl<'a> Tracer<'a> {
 
     pub fn finish(self) {
         if self.stop_after.is_some() {
-            eprintln!("{} steps ran", self.transforms_run);
+            say!("{} steps ran", self.transforms_run);
         }
         if !self.arguments.time_passes {
             return;
         }
         let mut times: Vec<_> = self.times.into_iter().collect();
         times.sort_by(|(_, (_, a)), (_, (_, b))| b.total_cmp(a));
-        eprintln!("{:>10} {:>8}  pass or analysis", "ms", "runs");
+        say!("{:>10} {:>8}  pass or analysis", "ms", "runs");
         for (name, (runs, milliseconds)) in &times {
-            eprintln!("{milliseconds:>10.2} {runs:>8}  {name}");
+            say!("{milliseconds:>10.2} {runs:>8}  {name}");
         }
-        eprintln!(
+        say!(
             "{:>10.2} {:>8}  total",
             times.iter().map(|(_, (_, milliseconds))| milliseconds).sum::<f64>(),
             ""
@@ -90,20 +89,20 @@ impl Observer for Tracer<'_> {
 
     fn after(&mut self, step: Step, module: &Module) {
         if self.arguments.trace {
-            eprintln!("{}", trace_line(&step, module));
+            say!("{}", trace_line(&step, module));
         }
         if step.skipped.is_some() {
             return;
         }
         for note in &step.notes {
-            eprintln!("{}: {}", step.pass, note.message);
+            say!("{}: {}", step.pass, note.message);
         }
         for (edit, remark) in step
             .edits
             .iter()
             .flat_map(|edit| edit.journal.remarks.iter().map(move |remark| (edit, remark)))
         {
-            eprintln!(
+            say!(
                 "{} on {}: {}: {}",
                 step.pass,
                 name(module, edit.global),
@@ -120,7 +119,7 @@ impl Observer for Tracer<'_> {
         if step.triggered_by.is_none() {
             self.transforms_run += 1;
             if self.stop_after == Some(self.transforms_run) {
-                eprintln!(
+                say!(
                     "step {} is {} on {}",
                     self.transforms_run,
                     step.pass,
@@ -149,7 +148,7 @@ fn dump(moment: &str, pass: &str, unit: &Unit, module: &Module) {
             functions.map(|function| passlens::print_function(module, function)).collect()
         }
     };
-    eprint!("; *** IR Dump {moment} {pass} on {} ***\n{text}", unit_name(unit, module));
+    say!("; *** IR Dump {moment} {pass} on {} ***\n{}", unit_name(unit, module), text.trim_end());
 }
 
 fn trace_line(step: &Step, module: &Module) -> String {

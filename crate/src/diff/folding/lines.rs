@@ -26,7 +26,8 @@ pub(super) fn fold(block: &BlockDiff, opened: &[Anchor]) -> BlockDiff {
         let found = block.lines.iter().position(|line| line.anchor == anchor.first_in_fold());
         let Some(index) = found.filter(|index| hidden[*index]) else { continue };
         if anchor.is_fold() {
-            hidden[index..].iter_mut().take_while(|own| **own).for_each(|own| *own = false);
+            let length = hidden[index..].iter().take_while(|is_hidden| **is_hidden).count();
+            hidden[index..index + length].fill(false);
         } else {
             show_around(&mut hidden, index);
             show_short_runs(&mut hidden);
@@ -35,12 +36,14 @@ pub(super) fn fold(block: &BlockDiff, opened: &[Anchor]) -> BlockDiff {
 
     let (mut lines, mut start) = (Vec::new(), 0);
     for run in hidden.chunk_by(|a, b| a == b) {
-        let own = &block.lines[start..start + run.len()];
+        let members = &block.lines[start..start + run.len()];
         start += run.len();
         match run[0] {
-            true => lines
-                .push(remark(own[0].anchor.of_fold(), format!("{} unchanged lines", own.len()))),
-            false => lines.extend_from_slice(own),
+            true => lines.push(remark(
+                members[0].anchor.of_fold(),
+                format!("{} unchanged lines", members.len()),
+            )),
+            false => lines.extend_from_slice(members),
         }
     }
     BlockDiff {

@@ -8,7 +8,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Anchor, BlockDiff, ConstructDiff, EdgeDiff, EdgeKind, GraphDiff};
-use super::{Line, LineDiff, LineStatus, Status, Token, TokenKind};
+use super::{Form, Line, LineDiff, LineStatus, Status, Token, TokenKind};
 use crate::sorting::Order;
 
 /// Past either of these, a function no longer fits a few screens.
@@ -19,6 +19,7 @@ const MANY_LINES: usize = 400;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Folded {
+    /// What is left to draw.
     pub diff: GraphDiff,
     /// For each block of the whole diff, the index of the block that shows it or stands for it.
     pub blocks: Vec<usize>,
@@ -60,7 +61,7 @@ impl GraphDiff {
             });
         }
         for block in &mut blocks {
-            block.merged_into = block.merged_into.map(|heir| homes[heir]);
+            block.merged_into = block.merged_into.map(|target| homes[target]);
         }
         let is_fold = |block: usize| region_of[block].is_some();
         let (edges, edge_homes) = self.folded_edges(&homes, is_fold);
@@ -69,7 +70,7 @@ impl GraphDiff {
             let holds = |block: &usize| construct.blocks.binary_search(block).is_ok();
             // A fold that reaches beyond the construct is left outside its shading.
             let inside = construct.blocks.iter().filter(|block| {
-                region_of[**block].is_none_or(|own| own[0] == **block && own.iter().all(holds))
+                region_of[**block].is_none_or(|fold| fold[0] == **block && fold.iter().all(holds))
             });
             let blocks = inside.map(|block| homes[*block]).collect();
             ConstructDiff { header: homes[construct.header], blocks, ..*construct }
@@ -93,20 +94,16 @@ impl GraphDiff {
             ..=MOST_COLUMNS => block.label.clone(),
             _ => block.label.chars().take(MOST_COLUMNS - 1).chain(['…']).collect(),
         });
-        let noun = match first.anchor.global() {
-            Some(_) => "functions",
-            None if self.is_dataflow => "nodes",
-            None => "blocks",
-        };
         let anchor = first.anchor.of_fold();
         let between = if region.len() > 2 { " … " } else { ", " };
         BlockDiff {
             anchor,
-            label: format!("{} unchanged {noun}", region.len()),
+            label: format!("{} unchanged {}s", region.len(), self.form.block_noun()),
             before: None,
             after: None,
             merged_into: None,
             status: Status::Same,
+            exit: None,
             note: None,
             faults: Vec::new(),
             lines: vec![remark(anchor, format!("{from}{between}{to}"))],
@@ -142,7 +139,7 @@ impl GraphDiff {
         for (edge, home) in self.edges.iter().zip(&edge_homes) {
             let Some(home) = *home else { continue };
             // A label is of one branch, which a fold or a bundle no longer shows. A shape stays true.
-            if bundles.contains(&home) || (is_fold(edge.from) && !self.is_dataflow) {
+            if bundles.contains(&home) || (is_fold(edge.from) && self.form != Form::Dataflow) {
                 edges[home].label_before.clear();
                 edges[home].label_after.clear();
             }

@@ -47,10 +47,11 @@ fn with_context(diff: &GraphDiff) -> Vec<bool> {
     let mut shown: Vec<_> = diff.blocks.iter().map(|block| !is_quiet(block)).collect();
     let mut neighbours = vec![[Vec::new(), Vec::new()]; shown.len()];
     for edge in diff.edges.iter().filter(|edge| edge.kind == EdgeKind::Flow) {
-        for (side, (own, other)) in [(edge.from, edge.to), (edge.to, edge.from)].iter().enumerate()
+        for (side, (block, other)) in
+            [(edge.from, edge.to), (edge.to, edge.from)].iter().enumerate()
         {
-            if shown[*own] && !shown[*other] {
-                neighbours[*own][side].push(*other);
+            if shown[*block] && !shown[*other] {
+                neighbours[*block][side].push(*other);
             }
         }
     }

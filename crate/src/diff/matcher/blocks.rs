@@ -7,138 +7,170 @@ use rustc_hash::FxHashMap;
 
 use super::Matcher;
 use crate::digest::mix;
+use crate::listing::LineKind;
+use crate::listing::Side::{self, After, Before};
 use crate::sorting::Order;
 
 /// For each block of a side, the block of the other that has most of its instructions.
 type Favourites = [Vec<Option<usize>>; 2];
 
+/// What the paired instructions say about two blocks.
+#[derive(Clone, Copy)]
+struct Vote {
+    shared: usize,
+    /// The first node after that they share.
+    first: usize,
+}
+
 impl Matcher {
     pub(super) fn pair_blocks(&mut self) {
-        // For two blocks, how many instructions they share, and the first of those after.
-        let mut votes = BTreeMap::<[usize; 2], (usize, usize)>::new();
-        for pair in self
-            .nodes
-            .pairs()
-            .into_iter()
-            .filter(|[before, _]| *before >= self.shapes[0].argument_count)
-        {
-            let (count, first) = votes
-                .entry([0, 1].map(|side| self.shapes[side].nodes[pair[side]].block))
-                .or_insert((0, pair[1]));
-            (*count, *first) = (*count + 1, pair[1].min(*first));
-        }
+        let votes = self.votes();
         let mut ranked: Vec<_> = votes.iter().map(|(pair, vote)| (*pair, *vote)).collect();
-        ranked.order_by(|(_, (count, first))| (Reverse(*count), *first));
+        ranked.order_by(|(_, vote)| (Reverse(vote.shared), vote.first));
         let mut favourites: Favourites =
             self.shapes.each_ref().map(|shape| vec![None; shape.blocks.len()]);
         for (pair, _) in &ranked {
-            [0, 1]
-                .into_iter()
-                .for_each(|side| _ = favourites[side][pair[side]].get_or_insert(pair[1 - side]));
+            for side in Side::BOTH {
+                favourites[side][pair[side]].get_or_insert(pair[side.other()]);
+            }
         }
+        let favours =
+            |side: Side, pair: [usize; 2]| favourites[side][pair[side]] == Some(pair[side.other()]);
 
         self.blocks.join([0, 0]);
-        let [old, new] = [0, 1].map(|side| self.blocks.single(side));
+        let [old, new] = Side::BOTH.map(|side| self.blocks.unpaired(side));
         let mut named =
             self.blocks.unique([&old, &new], &|side, index| self.shapes[side].blocks[index].name);
         // A front end's numbered names shift when the source is edited.
         named.retain(|pair| {
             votes.contains_key(pair)
-                || favourites[0][pair[0]].is_none()
-                || favourites[1][pair[1]].is_none()
+                || Side::BOTH.iter().any(|side| favourites[*side][pair[*side]].is_none())
         });
         self.blocks.join_all(named);
 
         // Of the blocks that went into one, the first lives on.
-        let mut heads: Vec<_> = ranked
-            .iter()
-            .filter(|([before, after], _)| favourites[0][*before] == Some(*after))
-            .collect();
-        heads.order_by(|(_, (_, first))| *first);
+        let mut heads: Vec<_> = ranked.iter().filter(|(pair, _)| favours(Before, *pair)).collect();
+        heads.order_by(|(_, vote)| vote.first);
         self.blocks.join_all(heads.into_iter().map(|(pair, _)| *pair).collect());
-        self.blocks.join_all(
-            ranked
-                .iter()
-                .map(|(pair, _)| *pair)
-                .filter(|[before, after]| favourites[1][*after] == Some(*before))
-                .collect(),
-        );
+        let pairs = ranked.iter().map(|(pair, _)| *pair);
+        self.blocks.join_all(pairs.filter(|pair| favours(After, *pair)).collect());
 
-        self.follow_edges(&favourites);
-        for before in self.blocks.single(0) {
-            self.heirs[before] = favourites[0][before];
+        self.follow_edges(&|this, side, block| Some(this.outline(side, block)), true);
+        self.follow_edges(&|_, side, block| favourites[side][block].is_none().then_some(0), false);
+        for before in self.blocks.unpaired(Before) {
+            self.merge_targets[before] = favourites[Before][before];
         }
-        for after in self.blocks.single(1) {
-            self.sources[after] = favourites[1][after];
+        for after in self.blocks.unpaired(After) {
+            self.split_sources[after] = favourites[After][after];
         }
-        self.find_heirs_of_empty_blocks();
+        self.merge_empty_blocks();
         self.drop_distant_relations();
     }
 
     /// The block after that a block before became or went into.
     pub(super) fn image(&self, before: usize) -> Option<usize> {
-        self.blocks.partner(0, before).or(self.heirs[before])
+        self.blocks.partner(Before, before).or(self.merge_targets[before])
     }
 
     /// For each block after, the blocks before whose image it is.
     pub(super) fn members(&self) -> Vec<Vec<usize>> {
-        let mut members = vec![Vec::new(); self.sources.len()];
-        for before in 0..self.heirs.len() {
-            self.image(before).inspect(|after| members[*after].push(before));
+        let mut members = vec![Vec::new(); self.split_sources.len()];
+        for before in 0..self.merge_targets.len() {
+            if let Some(after) = self.image(before) {
+                members[after].push(before);
+            }
         }
         members
     }
 
-    /// Pairs the single neighbours of paired blocks: first those that look alike, then any.
-    fn follow_edges(&mut self, favourites: &Favourites) {
-        for is_loose in [false, true] {
-            let mut pairs = self.blocks.pairs();
-            let mut next = 0;
-            while let Some(&[before, after]) = pairs.get(next) {
-                next += 1;
-                let [old, new] = &self.shapes;
-                // If blocks were merged, the edges out are those of the last.
-                let ending = new.terminator(after).and_then(|own| self.nodes.partner(1, own));
-                let tail = ending.map_or(before, |own| old.nodes[own].block);
-                let is_open =
-                    |side: usize, index: usize| !is_loose || favourites[side][index].is_none();
-                let key = |side, index| {
-                    is_open(side, index)
-                        .then(|| if is_loose { 0 } else { self.outline(side, index) })
-                };
-                let successors =
-                    [&old.blocks[tail].successors[..], &new.blocks[after].successors[..]];
-                let mut found = self.blocks.ordered(successors, &key);
-                if !is_loose {
-                    found.extend(self.blocks.unique(successors, &key));
-                }
-                found.extend(self.blocks.unique(
-                    [&old.blocks[before].predecessors, &new.blocks[after].predecessors],
-                    &key,
-                ));
-                pairs.extend(self.blocks.join_all(found));
+    /// Each new block that repeats the instructions of an old one, with that.
+    pub(super) fn clones(&self) -> Vec<(usize, usize)> {
+        let (mut by_body, mut by_name) = (FxHashMap::default(), FxHashMap::default());
+        for (index, block) in self.shapes[Before].blocks.iter().enumerate().rev() {
+            let body = self.body(Before, index);
+            by_body.insert(body, index);
+            by_name.extend(block.name.map(|name| (name, (index, body))));
+        }
+        let original = |after: usize| {
+            let (body @ (_, length), block) =
+                (self.body(After, after), &self.shapes[After].blocks[after]);
+            let new = block.nodes.clone().filter(|node| self.nodes.partner(After, *node).is_none());
+            if new.count() * 2 <= block.nodes.len() || length == 0 {
+                return None;
             }
+            let mut namesakes = block.stems.iter().filter_map(|stem| by_name.get(stem));
+            match namesakes.find(|(_, other)| *other == body) {
+                Some((namesake, _)) => Some((after, *namesake)),
+                None if length > 1 => Some((after, *by_body.get(&body)?)),
+                None => None,
+            }
+        };
+        self.blocks.unpaired(After).into_iter().filter_map(original).collect()
+    }
+
+    fn votes(&self) -> BTreeMap<[usize; 2], Vote> {
+        let mut votes = BTreeMap::new();
+        for pair in self.nodes.pairs() {
+            let nodes = self.both(pair);
+            if nodes[Before].line.is_some() {
+                let vote = Vote { shared: 0, first: pair[After] };
+                let vote = votes.entry(nodes.map(|node| node.block)).or_insert(vote);
+                *vote = Vote { shared: vote.shared + 1, first: vote.first.min(pair[After]) };
+            }
+        }
+        votes
+    }
+
+    /// Pairs the neighbours of paired blocks that have equal keys. With `in_any_order`, successors
+    /// may have changed places.
+    fn follow_edges(
+        &mut self,
+        key: &dyn Fn(&Matcher, Side, usize) -> Option<u64>,
+        in_any_order: bool,
+    ) {
+        let (mut pairs, mut next) = (self.blocks.pairs(), 0);
+        while let Some(&[before, after]) = pairs.get(next) {
+            next += 1;
+            let ([old, new], key) = (&self.shapes, |side, block| key(self, side, block));
+            // If blocks were merged, the edges out are those of the last.
+            let ending = new.terminator(after).and_then(|node| self.nodes.partner(After, node));
+            let tail = ending.map_or(before, |node| old.nodes[node].block);
+            let successors = [&old.blocks[tail].successors[..], &new.blocks[after].successors[..]];
+            let predecessors =
+                [&old.blocks[before].predecessors[..], &new.blocks[after].predecessors[..]];
+            let mut found = self.blocks.ordered(successors, &key);
+            if in_any_order {
+                found.extend(self.blocks.unique(successors, &key));
+            }
+            found.extend(self.blocks.unique(predecessors, &key));
+            pairs.extend(self.blocks.join_all(found));
         }
     }
 
     /// A digest of a block's size and ending, and of where it leads as far as that is known.
-    fn outline(&self, side: usize, index: usize) -> u64 {
+    fn outline(&self, side: Side, index: usize) -> u64 {
         let (shape, block) = (&self.shapes[side], &self.shapes[side].blocks[index]);
-        let ending = shape.terminator(index).map_or(0, |own| shape.nodes[own].digests[0]);
-        let targets = block
-            .successors
-            .iter()
-            .take(2)
-            .map(|target| self.blocks.identity(side, *target).unwrap_or(0));
+        let ending = shape.terminator(index).map_or(0, |node| shape.nodes[node].digests[0]);
+        let targets = block.successors.iter().take(2);
+        let targets = targets.map(|target| self.blocks.shared_key(side, *target).unwrap_or(0));
         targets.fold(mix(ending, block.nodes.len() as u64), mix)
+    }
+
+    /// A digest of the operations between a block's phis and its terminator, and their number.
+    fn body(&self, side: Side, index: usize) -> (u64, usize) {
+        let shape = &self.shapes[side];
+        let nodes = shape.nodes[shape.blocks[index].nodes.clone()].iter();
+        let code = nodes.filter(|node| matches!(node.kind, LineKind::Pure | LineKind::Effect));
+        code.fold((0, 0), |(sum, count), node| (mix(sum, node.operation()), count + 1))
     }
 
     /// A block of which nothing is left went into the one before it or, if it only passed control on,
     /// into the one after it.
-    fn find_heirs_of_empty_blocks(&mut self) {
-        let shape = &self.shapes[0];
+    fn merge_empty_blocks(&mut self) {
+        let shape = &self.shapes[Before];
         let is_idle = |index: usize| {
-            shape.nodes[shape.blocks[index].nodes.clone()].iter().all(|node| !node.has_effect)
+            let nodes = &shape.nodes[shape.blocks[index].nodes.clone()];
+            nodes.iter().all(|node| node.kind != LineKind::Effect)
         };
         let mut waiting: Vec<usize> =
             (0..shape.blocks.len()).filter(|index| self.image(*index).is_some()).collect();
@@ -148,7 +180,7 @@ impl Matcher {
                 && self.image(next).is_none()
                 && is_idle(next)
             {
-                self.heirs[next] = self.image(known);
+                self.merge_targets[next] = self.image(known);
                 waiting.push(next);
             }
         }
@@ -159,7 +191,7 @@ impl Matcher {
                     && shape.blocks[previous].successors.len() == 1
                     && is_idle(previous)
                 {
-                    self.heirs[previous] = self.image(known);
+                    self.merge_targets[previous] = self.image(known);
                     waiting.push(previous);
                 }
             }
@@ -168,69 +200,26 @@ impl Matcher {
 
     /// A block is merged into a neighbour, and split off one. Other votes were for moves, or chance.
     fn drop_distant_relations(&mut self) {
-        let [old, new] = &self.shapes;
-        let origin = |after: usize| self.blocks.partner(1, after).or(self.sources[after]);
-        let is_merged = |before: usize| {
-            let block = &old.blocks[before];
-            block
-                .predecessors
-                .iter()
-                .chain(&block.successors)
-                .any(|own| *own != before && self.image(*own) == self.heirs[before])
+        let neighbours = |side: Side, index: usize| {
+            let block = &self.shapes[side].blocks[index];
+            let all = block.predecessors.iter().chain(&block.successors).copied();
+            all.filter(move |neighbour| *neighbour != index)
         };
-        let is_split = |after: usize| {
-            let block = &new.blocks[after];
-            let is_near = |own: &usize| {
-                *own != after && origin(*own).is_none_or(|own| Some(own) == self.sources[after])
-            };
-            block.predecessors.iter().chain(&block.successors).any(is_near)
+        let merge_target = |before: usize| {
+            let target = self.merge_targets[before]?;
+            neighbours(Before, before)
+                .any(|block| self.image(block) == Some(target))
+                .then_some(target)
         };
-        let heirs = self
-            .heirs
-            .iter()
-            .zip(0..)
-            .map(|(heir, before)| heir.filter(|_| is_merged(before)))
-            .collect();
-        let sources = self
-            .sources
-            .iter()
-            .zip(0..)
-            .map(|(source, after)| source.filter(|_| is_split(after)))
-            .collect();
-        (self.heirs, self.sources) = (heirs, sources);
-    }
-
-    /// Each new block that repeats the instructions of an old one, with that.
-    pub(super) fn clones(&self) -> Vec<(usize, usize)> {
-        let body = |side: usize, index: usize| {
-            let shape = &self.shapes[side];
-            let code = shape.nodes[shape.blocks[index].nodes.clone()]
-                .iter()
-                .filter(|node| !node.is_phi && !node.is_terminator);
-            code.fold((0, 0), |(sum, count), node| (mix(sum, node.kind), count + 1))
+        let split_source = |after: usize| {
+            let source = self.split_sources[after]?;
+            let origin = |block| self.blocks.partner(After, block).or(self.split_sources[block]);
+            let mut origins = neighbours(After, after).map(origin);
+            origins.any(|origin| origin.is_none_or(|origin| origin == source)).then_some(source)
         };
-        let (mut by_body, mut by_name) = (FxHashMap::default(), FxHashMap::default());
-        for (index, block) in self.shapes[0].blocks.iter().enumerate().rev() {
-            let own = body(0, index);
-            by_body.insert(own, index);
-            by_name.extend(block.name.map(|name| (name, (index, own))));
-        }
-        let original = |after: usize| {
-            let (own, block) = (body(1, after), &self.shapes[1].blocks[after]);
-            let is_new =
-                block.nodes.clone().filter(|node| self.nodes.partner(1, *node).is_none()).count()
-                    * 2
-                    > block.nodes.len();
-            let namesake = block
-                .stems
-                .iter()
-                .filter_map(|stem| by_name.get(stem))
-                .find(|(_, other)| *other == own && own.1 > 0);
-            let found = namesake
-                .map(|(index, _)| *index)
-                .or(by_body.get(&own).copied().filter(|_| own.1 > 1));
-            Some((after, found.filter(|_| is_new)?))
-        };
-        self.blocks.single(1).into_iter().filter_map(original).collect()
+        (self.merge_targets, self.split_sources) = (
+            (0..self.merge_targets.len()).map(merge_target).collect(),
+            (0..self.split_sources.len()).map(split_source).collect(),
+        );
     }
 }

@@ -1,48 +1,57 @@
-//! One version as plain numbers. They come from its printed tokens, so any dialect will do.
+//! One listing as plain numbers.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::diff::content::{Digester, Likeness};
-use crate::diff::pairing::Version;
-use crate::diff::{DiffOptions, TokenKind};
+use crate::diff::keys::Keys;
 use crate::digest::{mix, of_text};
-use crate::ir::{BlockId, Entity, Name, Opcode};
-use crate::syntax::Printer;
+use crate::graph::{self, Graph, Visit};
+use crate::listing::Side::{self, After, Before};
+use crate::listing::{self, Form, LineKind, Links, Listing, Meaning, Naming, TokenKind};
 
 /// So many levels of operands go into the deepest digest.
 pub(super) const DEPTH: usize = 3;
 
+type Indices = SmallVec<[usize; 2]>;
+
+#[derive(Default)]
 pub(super) struct Shape {
-    /// The arguments, then the instructions in layout order.
+    /// The parameters, then the lines in text order.
     pub nodes: Vec<Node>,
-    pub argument_count: usize,
+    pub parameter_count: usize,
+    /// Those of the listing. A dataflow graph has one, with all its lines.
     pub blocks: Vec<Block>,
     pub debug: Vec<Node>,
+    /// For each value of the listing.
+    pub definition_counts: Vec<u32>,
 }
 
+#[derive(Default)]
 pub(super) struct Node {
-    pub entity: Entity,
+    /// A parameter has none.
+    pub line: Option<usize>,
+    pub kind: LineKind,
     /// First all of its text but the local names, then that with ever more levels of operands.
     pub digests: [u64; DEPTH + 1],
-    /// The opcode, with the callee of a call.
-    pub kind: u64,
+    pub opcode: u64,
+    /// Set for any call.
+    pub callee: Option<u64>,
     pub name: Option<u64>,
     pub block: usize,
-    pub operands: SmallVec<[usize; 2]>,
-    pub users: SmallVec<[usize; 2]>,
+    /// Values of the listing.
+    pub defined: Indices,
+    pub used: Indices,
+    /// The nodes that define what it uses, where one does beyond doubt.
+    pub operands: Indices,
+    pub users: Indices,
     /// Successors, or the sources of a phi.
-    pub targets: SmallVec<[usize; 2]>,
-    pub is_jump: bool,
-    pub is_phi: bool,
-    pub is_terminator: bool,
-    pub has_effect: bool,
+    pub targets: Indices,
 }
 
+#[derive(Default)]
 pub(super) struct Block {
-    pub id: BlockId,
     pub name: Option<u64>,
     /// The name up to each of its dots, longest first. A copy is named by adding to it.
     pub stems: Vec<u64>,
@@ -52,82 +61,78 @@ pub(super) struct Block {
 }
 
 impl Shape {
-    pub fn new(Version { module, function }: Version, likeness: &Likeness, side: usize) -> Shape {
-        let context = module.context();
-        let mut digester = Digester::new(module, likeness, side, DiffOptions::default());
-        let mut printer = Printer::for_picture(module, false);
-        let name = |name: Name| match name {
-            Name::Text(text) => Some(of_text(context.text(text))),
-            // SPIR-V's tools keep ids from pass to pass.
-            Name::Number(number) if module.is_spirv() => Some(number.into()),
-            _ => None,
+    pub fn new(listing: &Listing, side: Side, keys: &mut Keys) -> Shape {
+        let mut shape = Shape::default();
+        shape.add_parameters(listing, side, keys);
+        let blocks: Vec<(Block, Range<usize>)> = match listing.form {
+            Form::Dataflow => vec![(Block::default(), 0..listing.lines.len())],
+            _ => listing
+                .blocks
+                .iter()
+                .map(|block| (Block::new(block), block.lines.clone()))
+                .collect(),
         };
-        let arguments = (0..function.parameters().len() as u32).map(Entity::Argument);
-        let code = function.instructions().filter(|id| !function[*id].is_debug());
-        let values: FxHashMap<Entity, usize> =
-            arguments.chain(code.map(Entity::from)).zip(0..).collect();
-        let places: FxHashMap<BlockId, usize> = function.blocks().zip(0..).collect();
-        let parameters = function.parameters().iter().zip(0..);
-        let nodes = parameters.map(|(own, index)| {
-            Node::new(Entity::Argument(index), digester.ty(own.ty, false), name(own.name))
-        });
-        let mut shape = Shape {
-            nodes: nodes.collect(),
-            argument_count: function.parameters().len(),
-            blocks: Vec::new(),
-            debug: Vec::new(),
-        };
-        for block in function.blocks() {
+        for (block, lines) in blocks {
             let start = shape.nodes.len();
-            for id in function.instructions_in(block) {
-                let instruction = &function[id];
-                printer.instruction(function, id);
-                let listing = printer.take();
-                let first = |kind| listing.tokens.iter().find(|token| token.kind == kind);
-                let telling = first(TokenKind::Opcode)
-                    .into_iter()
-                    .chain(first(TokenKind::Global).filter(|_| instruction.opcode.is_call()));
-                let node = Node {
-                    kind: telling.fold(0, |sum, token| mix(sum, digester.token(&listing, token))),
-                    block: shape.blocks.len(),
-                    operands: instruction
-                        .operands
-                        .iter()
-                        .filter_map(|own| values.get(&own.as_entity()?).copied())
-                        .collect(),
-                    targets: instruction.blocks.iter().map(|target| places[target]).collect(),
-                    is_jump: instruction.opcode == Opcode::Jump,
-                    is_phi: instruction.is_phi(),
-                    is_terminator: instruction.is_terminator(),
-                    has_effect: !instruction.is_terminator()
-                        && !module.effects(instruction).is_removable(),
-                    ..Node::new(id.into(), digester.listing(&listing), name(instruction.name))
-                };
-                if instruction.is_debug() { &mut shape.debug } else { &mut shape.nodes }.push(node);
+            for line in lines {
+                let node =
+                    Node { block: shape.blocks.len(), ..Node::new(listing, line, side, keys) };
+                if node.kind == LineKind::Debug { &mut shape.debug } else { &mut shape.nodes }
+                    .push(node);
             }
-            let text = context.bare_name(function[block].name);
-            shape.blocks.push(Block {
-                id: block,
-                name: name(function[block].name),
-                stems: text
-                    .rmatch_indices('.')
-                    .take(3)
-                    .map(|(end, _)| of_text(&text[..end]))
-                    .collect(),
-                nodes: start..shape.nodes.len(),
-                successors: function
-                    .successors(block)
-                    .iter()
-                    .map(|target| places[target])
-                    .collect(),
-                predecessors: Vec::new(),
-            });
+            shape.blocks.push(Block { nodes: start..shape.nodes.len(), ..block });
         }
-        shape.connect();
+        shape.find_operands(listing.values.len());
+        shape.find_predecessors_and_users();
+        shape.deepen_digests();
         shape
     }
 
-    fn connect(&mut self) {
+    pub fn terminator(&self, block: usize) -> Option<usize> {
+        self.blocks[block].nodes.clone().last().filter(|last| self.nodes[*last].is_terminator())
+    }
+
+    fn add_parameters(&mut self, listing: &Listing, side: Side, keys: &mut Keys) {
+        let mut ty = 0;
+        for token in &listing.signature.tokens {
+            if let Meaning::Defines(value) = token.meaning {
+                self.nodes.push(Node {
+                    digests: [ty; DEPTH + 1],
+                    name: given_name(listing, value),
+                    block: usize::MAX,
+                    defined: [value].into_iter().collect(),
+                    ..Node::default()
+                });
+            } else if token.kind == TokenKind::Type {
+                ty = keys.token(side, &listing.signature, token);
+            }
+        }
+        self.parameter_count = self.nodes.len();
+    }
+
+    /// A value with several definitions is traced only within a block.
+    fn find_operands(&mut self, value_count: usize) {
+        let (mut counts, mut latest) = (vec![0; value_count], vec![None; value_count]);
+        for (index, node) in self.nodes.iter().enumerate() {
+            for &value in &node.defined {
+                counts[value] += 1;
+                latest[value] = Some((index, usize::MAX));
+            }
+        }
+        for (index, node) in self.nodes.iter_mut().chain(&mut self.debug).enumerate() {
+            let definition = |value: &usize| {
+                let (definition, block) = latest[*value]?;
+                (counts[*value] == 1 || block == node.block).then_some(definition)
+            };
+            node.operands = node.used.iter().filter_map(definition).collect();
+            for &value in node.defined.iter().filter(|_| node.kind != LineKind::Debug) {
+                latest[value] = Some((index, node.block));
+            }
+        }
+        self.definition_counts = counts;
+    }
+
+    fn find_predecessors_and_users(&mut self) {
         for from in 0..self.blocks.len() {
             for to in self.blocks[from].successors.clone() {
                 if self.blocks[to].predecessors.last() != Some(&from) {
@@ -142,63 +147,151 @@ impl Shape {
                 }
             }
         }
+    }
+
+    fn deepen_digests(&mut self) {
         for depth in 1..=DEPTH {
             for index in 0..self.nodes.len() {
+                let below = |operand: &usize| match *operand < self.parameter_count {
+                    true => *operand as u64,
+                    false => self.nodes[*operand].digests[depth - 1],
+                };
                 let node = &self.nodes[index];
-                let below =
-                    node.operands.iter().map(|operand| match *operand < self.argument_count {
-                        true => *operand as u64,
-                        false => self.nodes[*operand].digests[depth - 1],
-                    });
-                self.nodes[index].digests[depth] = below.fold(node.digests[0], mix);
+                self.nodes[index].digests[depth] =
+                    node.operands.iter().map(below).fold(node.digests[0], mix);
             }
         }
     }
 
-    /// Whether the two differ in names at most.
-    pub fn equals(&self, other: &Shape) -> bool {
-        let is_alike = |(a, b): (&Node, &Node)| {
-            (a.digests[0], a.block, &a.operands, &a.targets)
-                == (b.digests[0], b.block, &b.operands, &b.targets)
-        };
-        (self.nodes.len(), self.argument_count, self.blocks.len())
-            == (other.nodes.len(), other.argument_count, other.blocks.len())
-            && self.nodes.iter().zip(&other.nodes).all(is_alike)
-    }
-
-    pub fn terminator(&self, block: usize) -> Option<usize> {
-        self.blocks[block].nodes.clone().last().filter(|last| self.nodes[*last].is_terminator)
+    /// An order of the blocks that does not depend on that of the text, as far as the entry leads.
+    fn search_order(&self) -> Vec<usize> {
+        let edges =
+            self.blocks.iter().zip(0..).flat_map(|(block, from)| {
+                block.successors.iter().map(move |to| (from, *to as u32))
+            });
+        let (graph, mut order) = (Graph::new(self.blocks.len(), edges), Vec::new());
+        graph::depth_first(&graph, graph.nodes(), |visit| {
+            if let Visit::Enter { node, .. } = visit {
+                order.push(node as usize);
+            }
+        });
+        order
     }
 }
 
-impl Node {
-    fn new(entity: Entity, digest: u64, name: Option<u64>) -> Node {
-        Node {
-            entity,
-            digests: [digest; DEPTH + 1],
-            kind: 0,
-            name,
-            block: usize::MAX,
-            operands: SmallVec::new(),
-            users: SmallVec::new(),
-            targets: SmallVec::new(),
-            is_jump: false,
-            is_phi: false,
-            is_terminator: false,
-            has_effect: false,
+impl Block {
+    fn new(block: &listing::Block) -> Block {
+        let name = block.given_name.as_deref();
+        let dots =
+            name.iter().flat_map(|name| name.rmatch_indices('.').map(|(end, _)| &name[..end]));
+        Block {
+            name: name.map(of_text),
+            stems: dots.take(3).map(of_text).collect(),
+            successors: block.successors().collect(),
+            ..Block::default()
         }
     }
 }
 
+impl Node {
+    fn new(listing: &Listing, index: usize, side: Side, keys: &mut Keys) -> Node {
+        let line = &listing.lines[index];
+        let text = &line.text;
+        let mut first = |kind| text.first(kind).map_or(0, |token| keys.token(side, text, token));
+        Node {
+            line: Some(index),
+            kind: line.kind,
+            opcode: first(TokenKind::Opcode),
+            callee: line.is_call.then(|| first(TokenKind::Global)),
+            digests: [keys.text(side, text); DEPTH + 1],
+            name: text.defined().next().and_then(|value| given_name(listing, value)),
+            defined: text.defined().collect(),
+            used: text.used().collect(),
+            targets: text.targets().collect(),
+            ..Node::default()
+        }
+    }
+
+    /// The opcode, with the callee of a call.
+    pub fn operation(&self) -> u64 {
+        mix(self.opcode, self.callee.unwrap_or(0))
+    }
+
+    pub fn is_terminator(&self) -> bool {
+        self.kind.is_terminator()
+    }
+
+    pub fn is_phi(&self) -> bool {
+        self.kind == LineKind::Phi
+    }
+
+    /// Whether its text is too common to tell anything about where it stands.
+    pub fn is_bland(&self) -> bool {
+        matches!(self.kind, LineKind::Jump | LineKind::Annotation)
+    }
+}
+
+fn given_name(listing: &Listing, value: usize) -> Option<u64> {
+    let value = &listing.values[value];
+    (value.naming == Naming::Given).then(|| of_text(&value.name))
+}
+
+/// The pairs of nodes and of blocks, if the two differ at most in names and in the order of blocks.
+pub(super) fn isomorphism(shapes: &[Shape; 2]) -> Option<[Links; 2]> {
+    let [old, new] = shapes
+        .each_ref()
+        .map(|shape| (shape.nodes.len(), shape.parameter_count, shape.blocks.len()));
+    if old != new {
+        return None;
+    }
+    let in_text_order = || shapes.each_ref().map(|shape| (0..shape.blocks.len()).collect());
+    isomorphism_in_order(shapes, in_text_order())
+        .or_else(|| isomorphism_in_order(shapes, shapes.each_ref().map(Shape::search_order)))
+}
+
+fn isomorphism_in_order(shapes: &[Shape; 2], orders: [Vec<usize>; 2]) -> Option<[Links; 2]> {
+    let [old, new] = shapes;
+    let mut nodes = Links::new([old.nodes.len(); 2]);
+    let mut blocks = Links::new([old.blocks.len(); 2]);
+    for parameter in 0..old.parameter_count {
+        nodes.join([parameter; 2]);
+    }
+    for (&before, &after) in orders[Before].iter().zip(&orders[After]) {
+        blocks.join([before, after]);
+        for pair in old.blocks[before].nodes.clone().zip(new.blocks[after].nodes.clone()) {
+            nodes.join(pair.into());
+        }
+    }
+    let maps_to = |links: &Links, old: &[usize], new: &[usize]| {
+        old.iter().map(|index| links.partner(Before, *index)).eq(new.iter().copied().map(Some))
+    };
+    let has_twin = |(index, node): (usize, &Node)| {
+        nodes.partner(Before, index).map(|twin| &new.nodes[twin]).is_some_and(|twin| {
+            node.digests[0] == twin.digests[0]
+                && maps_to(&nodes, &node.operands, &twin.operands)
+                && maps_to(&blocks, &node.targets, &twin.targets)
+        })
+    };
+    let keeps_edges = |[before, after]: [usize; 2]| {
+        maps_to(&blocks, &old.blocks[before].successors, &new.blocks[after].successors)
+    };
+    let holds =
+        old.nodes.iter().enumerate().all(has_twin) && blocks.pairs().into_iter().all(keeps_edges);
+    holds.then_some([nodes, blocks])
+}
+
 /// Names that were handed out anew mostly stand for other instructions, and then none is believed.
 pub(super) fn drop_misleading_names(shapes: &mut [Shape; 2]) {
-    let kinds: FxHashMap<u64, u64> =
-        shapes[0].nodes.iter().filter_map(|node| Some((node.name?, node.kind))).collect();
-    let verdicts =
-        shapes[1].nodes.iter().filter_map(|node| Some(*kinds.get(&node.name?)? == node.kind));
-    let (kept, all) =
-        verdicts.fold((0, 0), |(kept, all), is_kept| (kept + usize::from(is_kept), all + 1));
-    if all >= 4 && kept * 3 < all * 2 {
+    let named = shapes[Before].nodes.iter().filter_map(|node| Some((node.name?, node.operation())));
+    let operations: FxHashMap<u64, u64> = named.collect();
+    let (mut kept, mut shared) = (0, 0);
+    for node in &shapes[After].nodes {
+        if let Some(operation) = node.name.and_then(|name| operations.get(&name)) {
+            shared += 1;
+            kept += usize::from(*operation == node.operation());
+        }
+    }
+    if shared >= 4 && kept * 3 < shared * 2 {
         for shape in shapes {
             shape.nodes.iter_mut().for_each(|node| node.name = None);
             shape.blocks.iter_mut().for_each(|block| block.name = None);

@@ -37,8 +37,13 @@ pub(super) fn canonical_name(quoted: &str) -> Cow<'_, str> {
     if quoted.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
         return quoted.into();
     }
+    name_of_bytes(&unescape(quoted)).into()
+}
+
+/// The same spelling, for a name that is given without escapes.
+pub(in super::super) fn name_of_bytes(bytes: &[u8]) -> String {
     let mut name = String::new();
-    for chunk in unescape(quoted).utf8_chunks() {
+    for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
             if !character.is_ascii() && character.is_alphanumeric() {
                 name.push(character);
@@ -48,7 +53,7 @@ pub(super) fn canonical_name(quoted: &str) -> Cow<'_, str> {
         }
         escape(chunk.invalid(), &mut name);
     }
-    name.into()
+    name
 }
 
 pub(super) fn needs_quotes(name: &str) -> bool {

@@ -4,24 +4,28 @@
 //! `lower` a list of a module. An untouched module gives the list that it came from.
 
 mod binary;
+mod chatter;
 mod grammar;
 mod graph;
 mod lift;
+mod lister;
+mod log;
 mod lower;
 mod names;
 mod numbers;
 mod opcodes;
 mod operands;
-mod picture;
 mod text;
 
 use std::fmt;
 
 pub use binary::is_binary;
 pub(crate) use binary::locate;
+pub(crate) use chatter::chatter;
 pub use graph::{Graph, Visit};
+pub(crate) use lister::Lister;
+pub(crate) use log::SpirvLog;
 pub(crate) use opcodes::shared_opcode;
-pub(crate) use picture::Printer;
 pub(crate) use text::is_assembly;
 
 use crate::diagnostic::Diagnostic;
@@ -119,6 +123,10 @@ impl fmt::Display for Version {
 pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
     let (assembly, diagnostics) = text::parse(text);
     lift::lift(assembly, diagnostics)
+}
+
+pub(crate) fn print_module(module: &Module) -> String {
+    lower::lower(module).to_string()
 }
 
 pub(crate) fn print_function(module: &Module, function: &Function) -> String {

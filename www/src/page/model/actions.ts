@@ -67,7 +67,7 @@ export function goToFunction(name: string): void {
 }
 
 export function linkEditor(): void {
-  const span = details.value?.span;
+  const span = details.value?.sources[0]?.span;
   editor.link(inStep() ? span : undefined, selection.peek()?.origin !== "editor");
 }
 

@@ -120,7 +120,7 @@ effect(() => {
 effect(() => {
   const scrolls = selection.peek()?.origin;
   for (const side of sides) {
-    const span = typingTimer === undefined ? details.value?.spans[side] : undefined;
+    const span = typingTimer === undefined ? details.value?.sources[side]?.span : undefined;
     editors[side].link(span, scrolls !== "editor" || !editors[side].hasFocus);
   }
 });

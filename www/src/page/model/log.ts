@@ -13,7 +13,6 @@ import { chooseFunction, chooseMode, chooseRow, chosenFunction, chosenRange } fr
 import { logSource, mode, selection } from "./input";
 import { resource } from "./resource";
 import { engine, foreignActivity, foreignSteps, functionName, query } from "./results";
-import { showsMachineCode } from "./results";
 import { undo } from "./undo";
 
 /** A log of this size is read in a moment. */
@@ -149,11 +148,6 @@ export const logRows = resource((signal) => {
 export const chosenSteps = computed(() => {
   const { from = 0, to = Infinity } = chosenRange.value ?? {};
   return logRows.value?.filter(({ step, changed }) => changed && from <= step && step < to) ?? [];
-});
-
-effect(() => {
-  const steps = chosenSteps.value;
-  showsMachineCode.value = steps.length > 0 && steps.every(({ machine }) => machine);
 });
 
 // Versions in a log are read apart, so an anchor holds for one picture only.

@@ -1,7 +1,7 @@
 // What the engine makes of the user's choices: text, then run, then function, then picture.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Engine } from "../../engine/client";
+import { Engine, Refusal } from "../../engine/client";
 import type { FunctionEntry, Progress, Range, Tally } from "../../engine/protocol";
 import { layouts, loadDrawing } from "../../graph/drawing";
 import type { Layout } from "../../graph/drawing";
@@ -109,8 +109,6 @@ const shownRun = computed(() => previewed.value ?? outcome.value);
 /** Two texts or a log, once the engine shows them; and what it is doing until then. */
 export const foreignSteps = signal<{ count: number }>();
 export const foreignActivity = signal<string>();
-/** The chosen steps of a log are on machine IR, which has only a text diff. */
-export const showsMachineCode = signal(false);
 mode.subscribe(() => (foreignSteps.value = foreignActivity.value = undefined));
 
 /** The chosen positions, within what the run on screen has. */
@@ -148,11 +146,7 @@ export const subject = computed(() => {
 });
 
 const tabLayouts: Partial<Record<string, Layout>> = { ...layouts, calls: layouts.diff };
-/** The user's choice, unless the steps have no picture. */
-export const shownTab = computed(() =>
-  showsMachineCode.value && tab.value !== "ir" ? "text" : tab.value,
-);
-export const layout = computed(() => tabLayouts[shownTab.value]);
+export const layout = computed(() => tabLayouts[tab.value]);
 
 /** The same for a preview and for the run that follows it, so that open folds stay open. */
 const topic = computed(() =>
@@ -160,18 +154,20 @@ const topic = computed(() =>
 );
 export const unfolding = new Unfolding(topic);
 
+/** The limit that keeps the subject from being drawn. */
+export const drawingLimit = signal<string>();
+
 export const drawing = resource((signal) => {
   if (!subject.value || !layout.value) return undefined;
   const name = tab.value === "calls" ? undefined : subject.value.name;
   const folding = unfolding.folding.value;
-  return loadDrawing(engine, name, subject.value.range, layout.value, folding, signal);
-});
-
-/** The limit that keeps the subject from being drawn. */
-export const drawingLimit = resource((signal) => {
-  if (!subject.value || !layout.value || drawing.value || drawing.pending.value) return undefined;
-  const name = tab.value === "calls" ? undefined : subject.value.name;
-  return engine.call("whyNotDrawn", [name, subject.value.range], signal);
+  drawingLimit.value = undefined;
+  const loading = loadDrawing(engine, name, subject.value.range, layout.value, folding, signal);
+  return loading.catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    drawingLimit.value = error.message;
+    return undefined;
+  });
 });
 
 export const details = resource((signal) => {

@@ -79,8 +79,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
       <div ref={host} class="canvas">
         {subject.value &&
           !drawing.value &&
-          !drawing.pending.value &&
-          !drawingLimit.pending.value && (
+          !drawing.pending.value && (
             <p class="empty prose quiet">
               {drawingLimit.value
                 ? `Not drawn: ${drawingLimit.value}.`
@@ -121,7 +120,6 @@ export function GraphView({ hidden }: { hidden: boolean }) {
 /** Doubles as the legend. */
 function Summary({ scene }: { scene: Scene }) {
   const [before, after] = scene.sizes;
-  const noun = scene.dataflow ? "node" : "block";
   const kinds = (["added", "removed", "changed", "moved"] as const).filter(
     (kind) => scene.tally[kind],
   );
@@ -134,7 +132,7 @@ function Summary({ scene }: { scene: Scene }) {
       ))}
       <span class="quiet">
         {before !== after && `${before.toLocaleString("en")} → `}
-        {plural(after, tab.value === "calls" ? "function" : noun)}
+        {plural(after, scene.noun)}
       </span>
     </p>
   );

@@ -4,6 +4,7 @@ import { batch, signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Details, Remark } from "../../engine/protocol";
+import { sideNames } from "../model/compare";
 import { chooseRow, chosenRange, mode, openFunction, rows, selection, tab } from "../model/input";
 import { resource } from "../model/resource";
 import { catalog, details, engine, subject } from "../model/results";
@@ -39,12 +40,16 @@ function History({ found }: { found: Details }) {
         <p class="quiet">{fact}</p>
       ))}
       <ol class="history">
-        {found.line !== undefined && (
-          <li>
-            <div>
-              <b>In the input</b>, line {found.line.toLocaleString("en")}
-            </div>
-          </li>
+        {found.sources.map(
+          (source, side) =>
+            source && (
+              <li>
+                <div>
+                  <b>{found.sources.length > 1 ? sideNames[side] : "In the input"}</b>, line{" "}
+                  {source.line.toLocaleString("en")}
+                </div>
+              </li>
+            ),
         )}
         {found.events.slice(0, mostListed).map(({ row, pass, what, why, anchor }) => (
           <li data-current={range && range.from <= row && row < range.to}>

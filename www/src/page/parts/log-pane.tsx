@@ -207,7 +207,8 @@ function runs(rows: LogRow[]): LogRow[][] {
   const all: LogRow[][] = [];
   for (const row of rows) {
     const last = all.at(-1);
-    if (last && !row.changed && !last[0]?.changed) last.push(row);
+    const isAlike = !last?.[0]?.changed && last?.[0]?.unprinted === row.unprinted;
+    if (last && !row.changed && isAlike) last.push(row);
     else all.push([row]);
   }
   return all;
@@ -216,7 +217,7 @@ function runs(rows: LogRow[]): LogRow[][] {
 function Run({ rows }: { rows: LogRow[] }) {
   const [first] = rows;
   if (!first) return null;
-  if (first.changed) return <Step row={first} />;
+  if (first.changed || (first.unprinted && rows.length === 1)) return <Step row={first} />;
   const isOpen = unfolded.value.has(first.step);
   const toggle = () => (unfolded.value = unfolded.value.symmetricDifference(new Set([first.step])));
   return (
@@ -224,7 +225,7 @@ function Run({ rows }: { rows: LogRow[] }) {
       <li class="fold">
         <button aria-expanded={isOpen} onClick={toggle}>
           <ChevronRight />
-          {plural(rows.length, "step")} without change
+          {plural(rows.length, "step")} {first.unprinted ? "not printed" : "without change"}
         </button>
       </li>
       {isOpen && rows.slice(0, mostListed).map((row) => <Step key={row.step} row={row} />)}
@@ -233,7 +234,7 @@ function Run({ rows }: { rows: LogRow[] }) {
 }
 
 function Step({ row }: { row: LogRow }) {
-  const { step, pass, line, changed, machine, partial, uncertain } = row;
+  const { step, pass, line, changed, machine, partial, uncertain, unprinted } = row;
   const [range, tally] = [chosenRange.value, logTallies.value.get(step)];
   const chosen = range !== undefined && range.from <= step && step < range.to;
   const choose = ({ shiftKey }: MouseEvent) => {
@@ -254,7 +255,7 @@ function Step({ row }: { row: LogRow }) {
         {partial && <span class="badge accent">partial</span>}
         {uncertain && <span class="badge warning">uncertain</span>}
         {tally && <Counts tally={tally} />}
-        {!changed && <span class="counts quiet">no change</span>}
+        {!changed && <span class="counts quiet">{unprinted ? "not printed" : "no change"}</span>}
       </button>
     </li>
   );

@@ -13,7 +13,6 @@ import {
 import type { Tab } from "../model/input";
 import { isLoadingLog, logRows, stepThroughLog } from "../model/log";
 import { activity, crash, functionName, functions, layout, reading } from "../model/results";
-import { shownTab } from "../model/results";
 import { rowName } from "../model/rows";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
@@ -70,11 +69,11 @@ export function Stage() {
       <div
         class="view"
         role="tabpanel"
-        aria-labelledby={`tab-${shownTab.value}`}
+        aria-labelledby={`tab-${tab.value}`}
         data-stale={stale}
       >
         <GraphView hidden={!layout.value} />
-        {shownTab.value === "text" && <TextDiffView />}
+        {tab.value === "text" && <TextDiffView />}
         {tab.value === "ir" && <IrView />}
         {tab.value === "trace" && <TraceView />}
         {isEmpty && <Welcome />}
@@ -177,8 +176,8 @@ function Tabs() {
         <button
           id={`tab-${id}`}
           role="tab"
-          aria-selected={shownTab.value === id}
-          tabIndex={shownTab.value === id ? 0 : -1}
+          aria-selected={tab.value === id}
+          tabIndex={tab.value === id ? 0 : -1}
           onClick={() => (tab.value = id)}
         >
           {label}

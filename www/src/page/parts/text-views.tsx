@@ -4,14 +4,14 @@ import { Viewer } from "../../editor/editor";
 import type { Span } from "../../engine/protocol";
 import { mode, tab } from "../model/input";
 import { resource } from "../model/resource";
-import { engine, range, showsMachineCode, shownTab, subject } from "../model/results";
+import { engine, range, subject } from "../model/results";
 import { CopyButton } from "../widgets/copy";
 import { Choice } from "../widgets/small";
 
 const wholeModule = signal(false);
 
 const textDiff = resource((signal) => {
-  if (shownTab.value !== "text" || !subject.value) return undefined;
+  if (tab.value !== "text" || !subject.value) return undefined;
   return engine.call("textDiff", [subject.value.name, subject.value.range], signal);
 });
 
@@ -27,9 +27,7 @@ export function TextDiffView() {
     <div class="sheet">
       <div class="sheet-bar">
         <span class="quiet">
-          {showsMachineCode.value
-            ? "Machine IR is compared as text."
-            : "Values keep their names from the input, so renumbering is no change."}
+          Values keep their names from the input, so renumbering is no change.
         </span>
         <CopyButton text={text} />
       </div>

@@ -6,7 +6,8 @@ use crate::ir::{
     Constant, ConstantKind, Detail, Expression, Flags, FloatKind, GlobalId, InRange, Name, Opcode,
     Type, TypeKind,
 };
-use crate::syntax::{Identity, TokenKind};
+use crate::listing::TokenKind;
+use crate::syntax::printed::Identity;
 
 impl Printer<'_> {
     pub(super) fn typed_constant(&mut self, constant: Constant) {
@@ -145,7 +146,7 @@ impl Printer<'_> {
         self.mark("(");
         self.global(id);
         self.mark(", ");
-        self.name(TokenKind::Label, Identity::Spelling, "%", name);
+        self.name(TokenKind::Label, Identity::Address(id, label), "%", name);
         self.mark(")");
     }
 

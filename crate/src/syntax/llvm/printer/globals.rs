@@ -6,11 +6,12 @@ use crate::ir::{
     Attribute, AttributeValue, Attributes, Context, Entity, Function, Header, Linkage, Name,
     Variable, VariableKind,
 };
+use crate::listing::TokenKind;
 use crate::sorting::Order;
-use crate::syntax::{Identity, TokenKind};
+use crate::syntax::printed::Identity;
 
 impl Printer<'_> {
-    pub(super) fn variable(&mut self, variable: &Variable) {
+    pub fn variable(&mut self, variable: &Variable) {
         let header = &variable.header;
         self.own_name(header);
         self.mark(" = ");
@@ -37,7 +38,29 @@ impl Printer<'_> {
         }
         self.attachments(header.attachments, ", ");
         self.attributes_after(variable.attributes);
-        self.newline();
+    }
+
+    /// A constant's name and what it holds, without linkage and placement.
+    pub fn literal_definition(&mut self, variable: &Variable) {
+        self.own_name(&variable.header);
+        self.mark(" = ");
+        self.separated(variable.initializer, Self::typed_constant);
+    }
+
+    /// The attributes of a group: keywords, then strings, each in alphabetical order.
+    pub fn group_in_order(&mut self, group: Attributes) {
+        let context = self.context;
+        let mut sorted = context.attribute_list(group).to_vec();
+        sorted.order_by(|attribute| {
+            let key = context.text(attribute.key);
+            (key.starts_with('"'), key)
+        });
+        for (index, attribute) in sorted.iter().enumerate() {
+            if index > 0 {
+                self.space();
+            }
+            self.attribute(attribute, false);
+        }
     }
 
     pub fn function(&mut self, function: &Function) {

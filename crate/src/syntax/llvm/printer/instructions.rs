@@ -8,8 +8,9 @@ use crate::ir::{
     Access, Alignment, BlockId, CallSite, DebugArgument, DebugRecord, Detail, Flags, Function,
     InstId, Instruction, Opcode, Piece, Type, TypeKind, Value,
 };
+use crate::listing::TokenKind;
 use crate::sorting::Order;
-use crate::syntax::{Identity, TokenKind};
+use crate::syntax::printed::Identity;
 
 impl Printer<'_> {
     pub fn instruction(&mut self, function: &Function, id: InstId) {

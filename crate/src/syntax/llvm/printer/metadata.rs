@@ -2,8 +2,9 @@
 
 use super::Printer;
 use crate::ir::{Attachments, Field, FieldValue, Metadata, MetadataKind, Node};
+use crate::listing::TokenKind;
 use crate::sorting::Order;
-use crate::syntax::{Identity, TokenKind};
+use crate::syntax::printed::Identity;
 
 impl Printer<'_> {
     pub(super) fn all_metadata(&mut self) {
@@ -19,9 +20,7 @@ impl Printer<'_> {
         while let Some((&id, &number)) = self.nodes.get_index(lines.len()) {
             let start = self.out.text.len();
             if let Some(node) = self.context.node(id) {
-                self.metadata(id);
-                self.mark(" = ");
-                self.node(node);
+                self.node_definition(id, node);
                 self.newline();
             }
             lines.push((number, start..self.out.text.len()));
@@ -29,6 +28,12 @@ impl Printer<'_> {
         lines.order_by(|(number, _)| *number);
         let unsorted = std::mem::replace(&mut self.out, head).text;
         self.out.text.extend(lines.into_iter().map(|(_, range)| &unsorted[range]));
+    }
+
+    pub fn node_definition(&mut self, id: Metadata, node: &Node) {
+        self.metadata(id);
+        self.mark(" = ");
+        self.node(node);
     }
 
     /// `separator` comes before each.
@@ -39,11 +44,16 @@ impl Printer<'_> {
     }
 
     pub(super) fn attachment(&mut self, kind: &str, node: Metadata, separator: &str) {
-        if self.shows_locations || !matches!(kind, "dbg" | "DIAssignID") {
-            self.mark(separator);
-            self.formatted(TokenKind::Metadata, Identity::Spelling, format_args!("!{kind}"));
-            self.space();
-            self.metadata(node);
+        let (is_location, start) = (matches!(kind, "dbg" | "DIAssignID"), self.out.tokens.len());
+        if is_location && !self.shows_locations {
+            return;
+        }
+        self.mark(separator);
+        self.formatted(TokenKind::Metadata, Identity::Spelling, format_args!("!{kind}"));
+        self.space();
+        self.metadata(node);
+        if is_location {
+            self.out.tokens[start..].iter_mut().for_each(|token| token.kind = TokenKind::Location);
         }
     }
 
@@ -87,7 +97,7 @@ impl Printer<'_> {
         if is_stale { self.context.poison(self.context.constant_type(constant)) } else { constant }
     }
 
-    fn node(&mut self, node: &Node) {
+    pub fn node(&mut self, node: &Node) {
         if node.distinct {
             self.lead("distinct");
         }

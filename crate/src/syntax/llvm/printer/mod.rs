@@ -18,7 +18,8 @@ use super::string::needs_quotes;
 use crate::ir::{
     BlockId, Context, Entity, Function, Global, GlobalId, Metadata, Module, Name, Type,
 };
-use crate::syntax::listing::{Identity, ListedToken, Listing, TokenKind};
+use crate::listing::TokenKind;
+use crate::syntax::printed::{Identity, Printed, PrintedToken};
 
 const TYPICAL_LINE_BYTES: usize = 64;
 
@@ -42,7 +43,10 @@ pub(crate) fn print_module(module: &Module) -> String {
     printer.paragraph();
     for (_, global) in module.globals() {
         match global {
-            Global::Variable(variable) => printer.variable(variable),
+            Global::Variable(variable) => {
+                printer.variable(variable);
+                printer.newline();
+            }
             Global::Function(function) => {
                 printer.paragraph();
                 printer.function(function);
@@ -68,7 +72,7 @@ pub(crate) fn print_module(module: &Module) -> String {
 pub(crate) struct Printer<'m> {
     module: &'m Module,
     context: &'m Context,
-    out: Listing,
+    out: Printed,
     /// For a picture: tokens are listed, an instruction is one line, and numbers stay as they were read.
     for_picture: bool,
     shows_locations: bool,
@@ -97,7 +101,7 @@ impl<'m> Printer<'m> {
         Printer {
             module,
             context: module.context(),
-            out: Listing::default(),
+            out: Printed::default(),
             for_picture: false,
             shows_locations: true,
             local_numbers: FxHashMap::default(),
@@ -117,7 +121,7 @@ impl<'m> Printer<'m> {
     }
 
     /// What has been printed since the last call.
-    pub fn take(&mut self) -> Listing {
+    pub fn take(&mut self) -> Printed {
         std::mem::take(&mut self.out)
     }
 
@@ -142,7 +146,11 @@ impl<'m> Printer<'m> {
         let start = self.out.text.len();
         write(&mut self.out.text);
         if self.for_picture {
-            self.out.tokens.push(ListedToken { range: start..self.out.text.len(), kind, identity });
+            self.out.tokens.push(PrintedToken {
+                range: start..self.out.text.len(),
+                kind,
+                identity,
+            });
         }
     }
 
@@ -235,7 +243,7 @@ impl<'m> Printer<'m> {
         );
     }
 
-    fn global(&mut self, id: GlobalId) {
+    pub fn global(&mut self, id: GlobalId) {
         let name = self
             .global_numbers
             .get(&id)

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::{Printer, write_name};
 use crate::ir::{Type, TypeKind};
-use crate::syntax::{Identity, TokenKind};
+use crate::listing::TokenKind;
+use crate::syntax::printed::Identity;
 
 impl Printer<'_> {
     pub(super) fn ty(&mut self, ty: Type) {

@@ -1,0 +1,102 @@
+//! Reports and lists of steps as JSON.
+
+use passlens::diff::{BlockDiff, EdgeDiff, EdgeKind, Form, GraphDiff, Status};
+use passlens::render::Picture;
+use passlens::timeline::{Change, ChangeKind, Subject};
+use passlens::workbench::{Finding, Report, Result, StepRow};
+use serde_json::{Value, json};
+
+/// With `has_layout`, blocks get their boxes and edges their points.
+pub fn report(report: &Report, has_layout: bool) -> Result<Value> {
+    let functions = report.functions.iter().map(|finding| {
+        let picture =
+            has_layout.then(|| Picture::within_limits(finding.diff.clone())).transpose()?;
+        Ok(function(finding, picture.as_ref()))
+    });
+    let declarations = report.declarations.iter();
+    let module =
+        declarations.map(|entry| json!({"name": entry.name, "status": entry.status.as_str()}));
+    Ok(
+        json!({"functions": functions.collect::<Result<Value>>()?, "module": module.collect::<Value>()}),
+    )
+}
+
+pub fn steps(rows: &[StepRow]) -> Value {
+    json!({"steps": rows.iter().map(step).collect::<Value>()})
+}
+
+fn step(row: &StepRow) -> Value {
+    let names = |test: fn(Change) -> bool| -> Value {
+        let functions = row.changes.iter().filter(|change| change.subject != Subject::Module);
+        functions.filter(|change| test(change.change)).map(|change| change.name).collect()
+    };
+    json!({
+        "pass": row.step.pass,
+        "changed": names(|change| change.kind == ChangeKind::Body),
+        "uncertain": names(|change| change.is_uncertain && change.kind == ChangeKind::Body),
+        "partial": names(|change| change.is_partial),
+        "added": names(|change| change.kind == ChangeKind::Added),
+        "removed": names(|change| change.kind == ChangeKind::Removed),
+        "signature": names(|change| change.kind == ChangeKind::Signature),
+        "module": row.changes.iter().any(|change| change.subject == Subject::Module),
+        "unprinted": row.step.is_unprinted,
+        "machine": row.step.is_machine,
+        "line": row.step.line,
+    })
+}
+
+fn function(Finding { diff, verdict, .. }: &Finding, picture: Option<&Picture>) -> Value {
+    let blocks = diff.blocks.iter().enumerate().map(|(index, card)| {
+        let mut entry = block(diff, card);
+        if let Some(picture) = picture {
+            entry["box"] = json!(picture.block_box(index));
+        }
+        entry
+    });
+    let (mut flows, mut merges) = (Vec::new(), Vec::new());
+    for (index, link) in diff.edges.iter().enumerate() {
+        let mut entry = edge(diff, link);
+        if let Some(picture) = picture {
+            entry["points"] = json!(picture.edge_points(index));
+        }
+        if link.kind == EdgeKind::Flow { &mut flows } else { &mut merges }.push(entry);
+    }
+    let mut entry = json!({
+        "name": diff.name,
+        "status": diff.status.as_str(),
+        "incomplete": diff.incomplete,
+        "blocks": blocks.collect::<Value>(),
+        "edges": flows,
+    });
+    if !merges.is_empty() {
+        entry["merges"] = merges.into();
+    }
+    if let Some(verdict) = verdict {
+        entry["check"] = json!({"verdict": verdict.word(), "message": verdict.to_string()});
+    }
+    entry
+}
+
+fn block(diff: &GraphDiff, block: &BlockDiff) -> Value {
+    let mut entry = json!({
+        "before": block.before,
+        "after": block.after,
+        "merged_into": block.merged_into.and_then(|target| diff.blocks[target].after.as_ref()),
+        "status": block.status.as_str(),
+    });
+    if !block.faults.is_empty() {
+        entry["faults"] = json!(block.faults);
+    }
+    entry
+}
+
+fn edge(diff: &GraphDiff, edge: &EdgeDiff) -> Value {
+    let mut entry = json!({"from": edge.from, "to": edge.to, "status": edge.status.as_str()});
+    if edge.kind != EdgeKind::Flow {
+        entry["kind"] = json!(edge.kind.as_str());
+    } else if diff.form == Form::Dataflow {
+        let is_gone = edge.status == Status::Removed;
+        entry["type"] = json!(if is_gone { &edge.label_before } else { &edge.label_after });
+    }
+    entry
+}

@@ -1,0 +1,169 @@
+//! What a language must tell about its compiler's logs. Nothing here parses a program.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// How the logs of one language are cut up. What has a default is for compilers that print less than
+/// whole functions.
+pub(crate) trait LogFormat: Sync {
+    /// Each banner in whole lines of text, with its place. What follows it on its line is the dump's.
+    fn banners(&self, text: &str) -> Vec<(Range<usize>, Banner)>;
+
+    /// `None` if the text under a banner is not of this language.
+    fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>>;
+
+    /// Of a function's text, or of what stands outside the functions.
+    fn fingerprint(&self, _text: &str) -> Fingerprint {
+        Fingerprint::default()
+    }
+
+    /// Makes a function ready to take fragments. Without its text, it has only a name.
+    fn splicer(&self, _name: &str, _function: Option<&str>) -> Option<Box<dyn Splicer>> {
+        None
+    }
+
+    /// The text of a function of which only the body is printed, given its last text if there is one.
+    fn with_header(&self, _name: &str, _last: Option<&str>, body: &str) -> String {
+        body.into()
+    }
+
+    /// What two versions of a function say about the passes between them.
+    fn clue(&self, _old: &str, _new: &str, _clue: Clue) -> bool {
+        false
+    }
+}
+
+/// A sign of work that a log did not print.
+#[derive(Clone, Copy)]
+pub(crate) enum Clue {
+    /// The new one has fewer loops. A pass that deletes its loop may print nothing.
+    LostLoop,
+    /// The new one is what an inliner leaves of a function that it has used up.
+    Emptied,
+    /// No pass turns the old one into the new, so that is a namesake in another module.
+    StartsOver,
+}
+
+/// A function into which dumps of its parts are spliced.
+pub(crate) trait Splicer {
+    fn splice(&mut self, fragment: &str) -> Spliced;
+
+    /// Whether the fragment can be of this function.
+    fn may_own(&self, fragment: &str) -> bool;
+
+    fn text(&self) -> String;
+}
+
+/// What a fragment showed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spliced {
+    Nothing,
+    Change,
+    /// A change in a block that the last one may have reached unseen.
+    ChangeOutOfSight,
+}
+
+/// A line that announces a dump.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Banner {
+    pub moment: Moment,
+    pub pass: String,
+    pub unit: Unit,
+    /// The pass's place among all that ran, where the compiler counts them.
+    pub number: Option<u64>,
+    /// It is of a kind that is printed for every pass that changes something.
+    pub misses_no_change: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Moment {
+    /// The state of a new module, before its first pass.
+    Start,
+    /// The pass is about to run, and a dump of it may follow.
+    Announced,
+    Before,
+    After,
+    /// The state after the last pass.
+    End,
+    /// The pass ran, and changed nothing.
+    Unchanged,
+    /// The pass ran, and what it did is not printed.
+    Unprinted,
+    /// The same, because the user's filter left it out.
+    Filtered,
+    /// A manager, or a line that only gives a number. It is no step.
+    Ignored,
+}
+
+/// What a pass ran on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Module,
+    Functions(Vec<String>),
+    /// With its function, which LLVM 14 does not name.
+    Loop(Option<String>),
+    /// The banner leaves it to the dump.
+    Unnamed,
+}
+
+/// What was printed under one banner.
+pub(crate) enum Dump<'t> {
+    /// A whole module whose functions mean nothing without it.
+    Module,
+    Functions(Functions<'t>),
+    /// The blocks of a loop and those around it.
+    Fragment(&'t str),
+    /// The bodies of functions before and after, without their names.
+    Patches(Vec<[String; 2]>),
+}
+
+/// Functions that can each be read alone.
+#[derive(Default)]
+pub(crate) struct Functions<'t> {
+    pub pieces: Vec<Piece<'t>>,
+    /// Set if all of a module was printed: what stands outside its functions, under the module's name.
+    pub module: Option<Piece<'t>>,
+    /// A function begins, and does not end.
+    pub is_cut_off: bool,
+}
+
+pub(crate) struct Piece<'t> {
+    pub name: Cow<'t, str>,
+    /// Of the text as it was printed. Most pieces repeat the last, and need no more work.
+    pub digest: u64,
+    pub extract: Box<dyn Fn() -> Standalone + 't>,
+}
+
+/// A piece as a text that its language can read.
+pub(crate) struct Standalone {
+    pub code: String,
+    /// What the code refers to by number, if the dump has that. With a digest that is blind to those
+    /// numbers.
+    pub definitions: Option<(String, u64)>,
+}
+
+/// Digests that settle most comparisons without reading the text. Zero settles nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Fingerprint {
+    /// If two are equal, their diff shows no change.
+    pub exact: u64,
+    /// If two differ, their diff shows a change in the body.
+    pub loose: u64,
+}
+
+/// The two sides of lines that each start with a space, `-` or `+`. Any other line ends them.
+pub(super) fn patch_sides(patch: &str) -> [String; 2] {
+    let mut sides = [String::new(), String::new()];
+    for line in patch.lines().filter(|line| !line.is_empty()) {
+        let wanted = match line.as_bytes()[0] {
+            b' ' => 0..2,
+            b'-' => 0..1,
+            b'+' => 1..2,
+            _ => break,
+        };
+        for side in &mut sides[wanted] {
+            side.extend([&line[1..], "\n"]);
+        }
+    }
+    sides
+}

@@ -1,0 +1,48 @@
+//! Text that a printer of the optimiser's IR wrote, which remembers what each token is.
+
+use std::ops::Range;
+
+use crate::ir::{Entity, GlobalId, Metadata, Name, Symbol, Type};
+use crate::listing::{Meaning, Text, Token, TokenKind};
+
+/// What a token stands for in its module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    Spelling,
+    Local(Entity),
+    Global(GlobalId),
+    Metadata(Metadata),
+    Group(u32),
+    Type(Type),
+    /// The block of a `blockaddress`.
+    Address(GlobalId, Name),
+    /// A SPIR-V id outside the functions.
+    Declared(Symbol),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PrintedToken {
+    pub range: Range<usize>,
+    pub kind: TokenKind,
+    pub identity: Identity,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Printed {
+    pub text: String,
+    pub tokens: Vec<PrintedToken>,
+}
+
+impl Printed {
+    /// `meaning` gets the tokens in order, all but those that are only their spelling.
+    pub fn into_text(self, meaning: &mut dyn FnMut(Identity) -> Meaning) -> Text {
+        let tokens = self.tokens.into_iter().map(|PrintedToken { range, kind, identity }| {
+            let meaning = match identity {
+                Identity::Spelling => Meaning::Spelling,
+                _ => meaning(identity),
+            };
+            Token { range, kind, meaning }
+        });
+        Text { tokens: tokens.collect(), string: self.text }
+    }
+}

@@ -1,0 +1,61 @@
+//! Why a question has no answer.
+
+use crate::diagnostic::Diagnostic;
+use crate::manager::Failure;
+
+/// The answer to a question, or why there is none.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Each says all that a user needs to know.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No function has this name.
+    #[error("there is no function '{0}' with a body")]
+    NoSuchFunction(String),
+    /// The function exists at neither end of the steps.
+    #[error("neither version has the function '{0}'")]
+    Absent(String),
+    /// The input has no function at all.
+    #[error("there is no function to draw")]
+    NothingToDraw,
+    /// The call graph, the interpreter and binaries need all of a module.
+    #[error(
+        "this needs a whole module of LLVM IR or SPIR-V, which a log or machine IR does not give"
+    )]
+    NoModule,
+    /// A log has fewer steps.
+    #[error("there is no step {step}; the log has steps 1 to {count}")]
+    NoSuchStep {
+        /// From 1.
+        step: usize,
+        /// How many there are.
+        count: usize,
+    },
+    /// A graph is past a limit for pictures.
+    #[error(
+        "this graph has {count} {what}, and the limit for a picture is {limit}; the text diff has none"
+    )]
+    TooLarge {
+        /// "blocks" or "edges"
+        what: &'static str,
+        /// How many it has.
+        count: usize,
+        /// How many it may have.
+        limit: usize,
+    },
+    /// An argument, such as a pipeline, is wrong.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostic),
+    /// A pass left invalid IR.
+    #[error(transparent)]
+    PassFailed(#[from] Failure),
+}
+
+impl Error {
+    /// Whether it only says that something is not there, as may happen to any question that a newer
+    /// text has overtaken.
+    pub fn is_absence(&self) -> bool {
+        matches!(self, Error::NoSuchFunction(_) | Error::Absent(_) | Error::NoModule)
+    }
+}

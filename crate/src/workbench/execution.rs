@@ -1,0 +1,206 @@
+//! Runs both versions of a drawing's function, and turns their paths into overlays.
+
+use rustc_hash::FxHashMap;
+
+use super::{Drawing, Error, Mark, Overlay, Result, Tone};
+use crate::interpreter::{Checker, Ending, Execution, Options, Scope, Verdict};
+use crate::ir::{Entity, GlobalId, Module};
+use crate::listing::{Anchor, Side};
+use crate::syntax::type_text;
+use crate::timeline::Subject;
+
+/// Under a second's work.
+const MOST_STEPS: u64 = 5_000_000;
+const MOST_BYTES: u64 = 32 << 20;
+const SHOWN_OUTPUT: usize = 4000;
+const SHOWN_EVENTS: usize = 50;
+
+/// What to call a function with.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Call {
+    /// Literals. Without them an input is picked, whose seed is this one or soon after.
+    pub arguments: Option<Vec<String>>,
+    /// Decides what buffers hold and what unknown functions return.
+    pub seed: u64,
+}
+
+/// Both versions of a function on one input.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Trial {
+    /// The name and the type of each.
+    pub parameters: Vec<(String, String)>,
+    /// With the arguments that were picked, if none were given.
+    pub call: Call,
+    /// Why nothing ran.
+    pub problem: Option<String>,
+    /// Before and after.
+    pub outcomes: Vec<Outcome>,
+    /// On this input alone.
+    pub verdict: Option<Verdict>,
+    /// The blocks and edges that ran, for the unified view and for those before and after.
+    pub paths: [Overlay; 3],
+}
+
+/// How one run went.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// "returns 42"
+    pub ending: String,
+    /// It ended in undefined behaviour, at a limit, or at something that cannot be run.
+    pub failed: bool,
+    /// The instruction at which it ended early, if that is in the picture.
+    pub anchor: Option<Anchor>,
+    /// Or else the function in which it did.
+    pub elsewhere: Option<String>,
+    /// How many ran.
+    pub instructions: u64,
+    /// The start of what it printed, then its first unknown calls.
+    pub effects: String,
+}
+
+/// How often each block and each edge of the whole diff ran, by its index.
+struct Counts {
+    blocks: Vec<u64>,
+    edges: Vec<u64>,
+}
+
+impl Drawing {
+    /// Runs both versions on one input.
+    pub fn execute(&self, mut call: Call) -> Result<Trial> {
+        let (timeline, steps) = (&self.source.timeline, &self.compared.steps);
+        let Subject::Function(function) = self.compared.subject else {
+            return Err(Error::NoModule);
+        };
+        let modules = self.source.modules(steps.clone())?;
+        let ids = [steps.start, steps.end].map(|position| timeline.global(function, position));
+        let ([before, after], Some(id)) = (&modules, ids[Side::Before]) else {
+            return Ok(Trial {
+                problem: Some("only one version has it".into()),
+                ..Trial::default()
+            });
+        };
+        let (checker, parameters) =
+            (Checker::new(before, after, Scope::Function), parameters(before, id));
+        if call.arguments.as_ref().is_none_or(|given| given.len() != parameters.len()) {
+            let blank = (vec![String::new(); parameters.len()], 0);
+            let (arguments, seed) = checker.sample(id, call.seed).unwrap_or(blank);
+            call = Call { arguments: Some(arguments), seed };
+        }
+        let options = Options {
+            steps: MOST_STEPS,
+            memory: MOST_BYTES,
+            seed: call.seed,
+            stub_calls: true,
+            ..Options::default()
+        };
+        let result = checker.run(id, call.arguments.as_deref().unwrap_or_default(), &options);
+        let trial = Trial { parameters, call, ..Trial::default() };
+        let (runs, verdict) = match result {
+            Ok(result) => result,
+            Err(error) => return Ok(Trial { problem: Some(error.message), ..trial }),
+        };
+        let anchors = Side::BOTH.map(|side| self.anchors(side));
+        let [old, new] = Side::BOTH.map(|side| self.counts(&runs[side], &anchors[side]));
+        let outcomes =
+            Side::BOTH.map(|side| outcome(&runs[side], &modules[side], ids[side], &anchors[side]));
+        let paths = [[&old, &new], [&old, &old], [&new, &new]]
+            .map(|counts| self.fold_overlay(path(counts)));
+        Ok(Trial { outcomes: outcomes.into(), verdict: Some(verdict), paths, ..trial })
+    }
+
+    /// What the diff calls the parts of one side, by what their listing calls them.
+    fn anchors(&self, side: Side) -> FxHashMap<Anchor, Anchor> {
+        let (pair, listing) = (&self.compared.pair, self.compared.pair.shared_listing(side));
+        let mut anchors = FxHashMap::default();
+        for part in listing.parts() {
+            anchors.entry(listing.anchor(part)).or_insert_with(|| pair.anchor(side, part));
+        }
+        anchors
+    }
+
+    fn counts(&self, run: &Execution, anchors: &FxHashMap<Anchor, Anchor>) -> Counts {
+        let (diff, indices) = (self.whole(), self.block_indices());
+        let index = |block| indices.get(anchors.get(&Entity::Block(block).into())?).copied();
+        let mut blocks = vec![0; diff.blocks.len()];
+        for &(block, count) in &run.blocks {
+            if let Some(index) = index(block) {
+                blocks[index] = count;
+            }
+        }
+        let taken = run
+            .edges
+            .iter()
+            .filter_map(|(from, to, count)| Some(([index(*from)?, index(*to)?], *count)));
+        let taken: FxHashMap<[usize; 2], u64> = taken.collect();
+        let edges =
+            diff.edges.iter().map(|edge| taken.get(&[edge.from, edge.to]).copied().unwrap_or(0));
+        Counts { blocks, edges: edges.collect() }
+    }
+}
+
+fn parameters(module: &Module, id: GlobalId) -> Vec<(String, String)> {
+    let parameters = module.function(id).into_iter().flat_map(|function| function.parameters());
+    let described = parameters.map(|parameter| {
+        (
+            format!("%{}", module.context().bare_name(parameter.name)),
+            type_text(module, parameter.ty),
+        )
+    });
+    described.collect()
+}
+
+/// What only the version before ran has another hue.
+fn path([before, after]: [&Counts; 2]) -> Overlay {
+    let taken = |before: &[u64], after: &[u64]| -> Vec<_> {
+        let pairs = before.iter().copied().zip(after.iter().copied()).enumerate();
+        let tone = |new| if new > 0 { Tone::Medium } else { Tone::Contrast };
+        let run = pairs.filter(|(_, counts)| *counts != (0, 0));
+        run.map(|(index, (old, new))| (index, tone(new), old, new)).collect()
+    };
+    let marks = taken(&before.blocks, &after.blocks).into_iter().map(|(block, tone, old, new)| {
+        let text = if old == new { format!("{new}×") } else { format!("{old}× → {new}×") };
+        Mark { block, tone: Some(tone), text }
+    });
+    let edges =
+        taken(&before.edges, &after.edges).into_iter().map(|(index, tone, ..)| (index, tone));
+    Overlay { marks: marks.collect(), edges: edges.collect(), ..Overlay::default() }
+}
+
+fn outcome(
+    run: &Execution,
+    module: &Module,
+    function: Option<GlobalId>,
+    anchors: &FxHashMap<Anchor, Anchor>,
+) -> Outcome {
+    let mut effects =
+        String::from_utf8_lossy(&run.output[..run.output.len().min(SHOWN_OUTPUT)]).into_owned();
+    if !effects.is_empty() && !effects.ends_with('\n') {
+        effects.push('\n');
+    }
+    effects.extend(run.events.iter().take(SHOWN_EVENTS).map(|event| format!("[{event}]\n")));
+    if run.output.len() > SHOWN_OUTPUT || run.events.len() > SHOWN_EVENTS {
+        effects.push('…');
+    }
+    let (anchor, elsewhere) = match run.place {
+        Some((id, at)) if Some(id) == function => {
+            (anchors.get(&Entity::from(at).into()).copied(), None)
+        }
+        Some((id, _)) => {
+            (None, Some(module.context().bare_name(module.global_name(id)).into_owned()))
+        }
+        None => (None, None),
+    };
+    Outcome {
+        ending: run.ending.to_string(),
+        failed: matches!(
+            run.ending,
+            Ending::Undefined(_) | Ending::Limit(_) | Ending::Unsupported(_)
+        ),
+        anchor,
+        elsewhere,
+        instructions: run.instructions,
+        effects,
+    }
+}

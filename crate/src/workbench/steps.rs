@@ -1,0 +1,104 @@
+//! The steps of a timeline as a list, with what each changed.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::{Error, Result, Workbench};
+use crate::timeline::{Change, ChangeKind, Step, Subject};
+
+/// One step, as it concerns the subjects that were asked for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StepRow<'w> {
+    /// Among all steps, from 0.
+    pub index: usize,
+    /// What is known of it.
+    pub step: Step<'w>,
+    /// Whether it ran on one of those subjects.
+    pub ran: bool,
+    /// Empty if it changed none of them, or did not print what it did.
+    pub changes: Vec<StepChange<'w>>,
+}
+
+/// What a step did to one subject.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StepChange<'w> {
+    /// A function, or what stands outside them.
+    pub subject: Subject,
+    /// As its compiler names it.
+    pub name: &'w str,
+    /// How much, and how surely.
+    pub change: Change,
+    title: String,
+    is_machine: bool,
+}
+
+impl Workbench {
+    /// Every step, with its changes to what is so called or, without a name, to anything.
+    pub fn rows(&self, name: Option<&str>) -> Result<Vec<StepRow<'_>>> {
+        Ok(self.rows_of(&self.subjects(name)?, name.is_none()))
+    }
+
+    /// The steps that ran on one subject, or changed it.
+    pub fn rows_on(&self, subject: Subject) -> Vec<StepRow<'_>> {
+        self.rows_of(&[subject], false).into_iter().filter(|row| row.ran).collect()
+    }
+
+    /// The range of the one step that has this number. Users count from 1.
+    pub fn numbered_step(&self, step: usize) -> Result<Range<usize>> {
+        let count = self.timeline().step_count();
+        (1..=count).contains(&step).then(|| step - 1..step).ok_or(Error::NoSuchStep { step, count })
+    }
+
+    fn rows_of(&self, subjects: &[Subject], is_all: bool) -> Vec<StepRow<'_>> {
+        let (timeline, catalog) = (self.timeline(), &self.source.catalog);
+        let row =
+            |index| StepRow { index, step: timeline.step(index), ran: is_all, changes: Vec::new() };
+        let mut rows: Vec<StepRow> = self.all_steps().map(row).collect();
+        for &subject in subjects {
+            for step in if is_all { Vec::new() } else { timeline.steps_of(subject) } {
+                rows[step].ran = true;
+            }
+            for change in timeline.changes(subject) {
+                let (row, name) = (&mut rows[change.step], catalog.symbol(subject));
+                let (title, is_machine) = (catalog.title(subject), row.step.is_machine);
+                row.changes.push(StepChange { subject, name, change, title, is_machine });
+            }
+        }
+        rows
+    }
+}
+
+impl StepRow<'_> {
+    /// What it changed, or else "no change" or "not printed".
+    pub fn outcome(&self) -> String {
+        match &self.changes[..] {
+            [] if self.step.is_unprinted => "not printed".into(),
+            [] => "no change".into(),
+            changes => changes.iter().map(StepChange::to_string).collect::<Vec<_>>().join(", "),
+        }
+    }
+}
+
+/// "@f (partial, maybe earlier)"
+impl fmt::Display for StepChange<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let kind = match self.change.kind {
+            ChangeKind::Added => Some("added"),
+            ChangeKind::Removed => Some("removed"),
+            ChangeKind::Signature => Some("signature"),
+            ChangeKind::Body if self.is_machine => Some("machine IR"),
+            ChangeKind::Body => self.change.is_partial.then_some("partial"),
+        };
+        match self.subject {
+            Subject::Function(_) => write!(formatter, "@{}", self.title)?,
+            Subject::Module | Subject::CallGraph => write!(formatter, "outside functions")?,
+        }
+        let doubt = self.change.is_uncertain.then_some("maybe earlier");
+        match kind.into_iter().chain(doubt).collect::<Vec<_>>() {
+            remarks if remarks.is_empty() => Ok(()),
+            remarks => write!(formatter, " ({})", remarks.join(", ")),
+        }
+    }
+}
