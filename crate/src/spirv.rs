@@ -4,8 +4,8 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Module;
-pub use crate::syntax::spirv::{Assembly, Graph, Version, Visit, is_binary};
-use crate::{Reading, syntax};
+pub use crate::language::spirv::{Assembly, Graph, Version, Visit, is_binary};
+use crate::{Reading, language};
 
 /// Like [`crate::read`], for a binary. Spans are byte offsets, and each message names its word.
 pub fn read_binary(bytes: &[u8]) -> Reading {
@@ -13,7 +13,7 @@ pub fn read_binary(bytes: &[u8]) -> Reading {
         Ok(assembly) => read_assembly(assembly),
         Err(error) => return Reading { module: Module::default(), diagnostics: vec![error] },
     };
-    reading.diagnostics.iter_mut().for_each(syntax::spirv::locate);
+    reading.diagnostics.iter_mut().for_each(language::spirv::locate);
     reading
 }
 

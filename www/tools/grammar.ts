@@ -73,7 +73,7 @@ const lines = [
   ...tables("NonSemantic.Graph.DebugInfo.", askDisassembler("NonSemantic.Graph.DebugInfo.1")),
 ];
 writeFileSync(
-  join(import.meta.dirname, "../../crate/src/syntax/spirv/grammar.txt"),
+  join(import.meta.dirname, "../../crate/src/language/spirv/grammar.txt"),
   lines.join("\n") + "\n",
 );
 

@@ -126,5 +126,5 @@ pub fn scalar(module: &Module, ty: Type) -> Running<Scalar> {
 }
 
 pub fn unsupported_type<T>(module: &Module, ty: Type) -> Running<T> {
-    unsupported(format!("the type {}", crate::syntax::type_text(module, ty)))
+    unsupported(format!("the type {}", crate::language::type_text(module, ty)))
 }

@@ -38,7 +38,7 @@ pub fn arguments(
         let value =
             same.or_else(|| Reader { module, world, name: &name, size }.value(parameter.ty, text));
         values.push(value.ok_or_else(|| {
-            let ty = crate::syntax::type_text(module, parameter.ty);
+            let ty = crate::language::type_text(module, parameter.ty);
             let pointers = "; a pointer is null, buffer, \"text\" or a list such as [i32 1, 2]";
             let hint = if module.context().is_pointer(parameter.ty) { pointers } else { "" };
             CallError { message: format!("'{text}' is no {ty} for {name}{hint}") }

@@ -120,7 +120,7 @@ impl Machine<'_> {
         } else {
             format!("{} {}", self.events.len(), event.what)
         };
-        let key = format!("{key} {}", crate::syntax::type_text(module, call.ty));
+        let key = format!("{key} {}", crate::language::type_text(module, call.ty));
         if !is_quiet {
             self.record(event)?;
         }

@@ -297,7 +297,7 @@ fn compute_operation(
         }
         _ => lanewise(
             title,
-            crate::syntax::spirv::shared_opcode(module.context(), title, from, ty),
+            crate::language::spirv::shared_opcode(module.context(), title, from, ty),
             &operands.iter().collect::<Vec<_>>(),
             ty,
         ),

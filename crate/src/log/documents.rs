@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::diff;
+use crate::language::Language;
 use crate::listing::Renames;
-use crate::syntax::Language;
 use crate::timeline::Document;
 
 /// A diff reads two texts, and more than once.

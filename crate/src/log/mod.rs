@@ -35,9 +35,9 @@ pub use reader::{LogError, LogReader};
 use smallvec::SmallVec;
 use track::Track;
 
+pub use crate::language::is_log;
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 use crate::sorting::Order;
-pub use crate::syntax::is_log;
 use crate::timeline::{Change, Function, FunctionId, History, Step, Subject, Timeline};
 use crate::wording::plural;
 

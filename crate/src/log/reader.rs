@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::recorder::Recorder;
 use super::{Log, prefix};
+use crate::language::log::{Banner, LogFormat};
+use crate::language::{LANGUAGES, binary_advice};
 use crate::limits;
-use crate::syntax::log::{Banner, LogFormat};
-use crate::syntax::{LANGUAGES, binary_advice};
 
 const SMALLER: &str = "-filter-print-funcs=NAME or -print-changed=quiet makes a smaller one";
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::documents::Documents;
 use crate::diff::{self, Pair};
+use crate::language::Language;
+use crate::language::log::Fingerprint;
 use crate::listing::{Listing, ListingOptions, Pairing};
-use crate::syntax::Language;
-use crate::syntax::log::Fingerprint;
 use crate::timeline::{Change, ChangeKind, Document};
 
 #[derive(Default)]

@@ -195,7 +195,7 @@ fn verify(module: &Module, id: GlobalId) -> Result<(), Failure> {
 
 /// What the verifier objects to first, and in which block.
 pub(crate) fn first_fault(module: &Module, function: &Function) -> Option<(BlockId, Diagnostic)> {
-    analysis::verify_function(module, function, crate::syntax::type_text).into_iter().next()
+    analysis::verify_function(module, function, crate::language::type_text).into_iter().next()
 }
 
 fn broken_promise(info: &PassInfo, step: &Step) -> Option<String> {

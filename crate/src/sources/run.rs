@@ -7,10 +7,10 @@ use super::{history, lineage};
 use crate::analysis::Level;
 use crate::diff::{self, Comparison};
 use crate::ir::{self, GlobalId, Module};
+use crate::language::ssa::{self, Peer};
+use crate::language::{print, print_function};
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 use crate::manager::Recording;
-use crate::syntax::ssa::{self, Peer};
-use crate::syntax::{print, print_function};
 use crate::timeline::{Change, Function, FunctionId, History, Remark, Step, Subject, Timeline};
 use crate::wording::plural;
 

@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use crate::diff::{self, Comparison, Correspondence};
 use crate::ir::{Global, GlobalId, Module, Name};
+use crate::language::ssa::{self, ModuleDocument};
 use crate::listing::Side::{self, After, Before};
 use crate::listing::{Listing, ListingOptions, Pairing};
-use crate::syntax::ssa::{self, ModuleDocument};
 use crate::timeline::{Change, Document, Function, FunctionId, Step, Subject, Timeline};
 use crate::wording::plural;
 

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::{Drawing, Error, Mark, Overlay, Result, Tone};
 use crate::interpreter::{Checker, Ending, Execution, Options, Scope, Verdict};
 use crate::ir::{Entity, GlobalId, Module};
+use crate::language::type_text;
 use crate::listing::{Anchor, Side};
-use crate::syntax::type_text;
 use crate::timeline::Subject;
 
 /// Under a second's work.

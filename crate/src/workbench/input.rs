@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 use super::{Error, Result};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::ir::{GlobalId, Module};
+use crate::language::{ReadText, read_text};
 use crate::listing::{Anchor, ListingOptions, Part};
 use crate::names::is_called;
 use crate::spirv;
-use crate::syntax::{ReadText, read_text};
 use crate::timeline::Document;
 
 /// What could be read of a text, and what there is to say about it. A clone shares all of that.

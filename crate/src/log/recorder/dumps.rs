@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::{Contents, Place, Recorder};
 use crate::diff;
 use crate::digest::of_text;
+use crate::language::log::{Clue, Dump, Functions, Piece, Spliced, Standalone, Unit};
 use crate::listing::Side;
 use crate::log::track::{Content, Version};
-use crate::syntax::log::{Clue, Dump, Functions, Piece, Spliced, Standalone, Unit};
 
 /// A spliced function is kept whole if it is this small, or after so many fragments in a row.
 const SMALL_BYTES: usize = 4096;

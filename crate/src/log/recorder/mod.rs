@@ -14,8 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Log, LogError, LogNote, LogStep};
-use crate::syntax::log::{Banner, Dump, Moment, Splicer, Unit};
-use crate::syntax::{LANGUAGES, Language};
+use crate::language::log::{Banner, Dump, Moment, Splicer, Unit};
+use crate::language::{LANGUAGES, Language};
 use crate::timeline::{ChangeKind, Document};
 
 /// A log with fewer different passes may be that of `-print-after=NAME`.

@@ -1,8 +1,8 @@
 //! Adds a version to a track, at the step that made it.
 
 use super::{Place, Recorder, Shown};
+use crate::language::log::{Fingerprint, Moment};
 use crate::log::track::{Content, Track, Version};
-use crate::syntax::log::{Fingerprint, Moment};
 use crate::timeline::ChangeKind;
 
 const UNPRINTED: &str = "(passes that the log leaves out)";

@@ -1,0 +1,55 @@
+//! The logs of LLVM's pass managers.
+
+mod banner;
+mod body;
+mod definitions;
+mod dump;
+mod fingerprint;
+mod header;
+mod renumbering;
+
+use std::ops::Range;
+
+use body::Body;
+pub(in crate::language) use fingerprint::code;
+
+use crate::language::log::{Banner, Clue, Dump, Fingerprint, LogFormat, Splicer};
+
+pub(crate) struct LlvmLog;
+
+impl LogFormat for LlvmLog {
+    fn banners(&self, text: &str) -> Vec<(Range<usize>, Banner)> {
+        banner::banners(text)
+    }
+
+    fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>> {
+        Some(dump::split(text))
+    }
+
+    fn fingerprint(&self, text: &str) -> Fingerprint {
+        fingerprint::fingerprint(text)
+    }
+
+    fn splicer(&self, name: &str, function: Option<&str>) -> Option<Box<dyn Splicer>> {
+        Some(Box::new(Body::new(function.unwrap_or(&format!("define void @\"{name}\"() {{")))))
+    }
+
+    fn with_header(&self, name: &str, last: Option<&str>, body: &str) -> String {
+        let header = match last.and_then(|last| last.lines().next()) {
+            Some(known) => known.into(),
+            None => header::inferred(name, body),
+        };
+        format!("{header}\n{body}}}\n")
+    }
+
+    fn clue(&self, old: &str, new: &str, clue: Clue) -> bool {
+        let is_unnamed =
+            |text: &str| text.lines().next().is_some_and(|line| line.contains("unnamed_addr"));
+        match clue {
+            Clue::LostLoop => Body::new(old).loop_count() > Body::new(new).loop_count(),
+            Clue::Emptied => new.lines().filter(|line| line.starts_with(' ')).eq(["  unreachable"]),
+            // `globalopt` gives this to nearly every function, and no pass takes it away.
+            Clue::StartsOver => is_unnamed(old) && !is_unnamed(new),
+        }
+    }
+}
