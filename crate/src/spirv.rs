@@ -3,7 +3,7 @@
 //! [`crate::read`] and [`crate::print`] take and give assembly.
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::Module;
+use crate::ir::{Dialect, Module};
 pub use crate::language::spirv::{Assembly, Graph, Version, Visit, is_binary};
 use crate::{Reading, language};
 
@@ -32,7 +32,10 @@ pub fn write_binary(module: &Module) -> Result<Vec<u8>, Diagnostic> {
 
 /// Gives a version to a SPIR-V module that states none.
 pub fn assume_version(module: &mut Module, version: Version) {
-    if module.is_spirv() {
-        module.flavour.version.get_or_insert((1, version.minor()));
+    match module.dialect() {
+        Dialect::Llvm => {}
+        Dialect::Spirv => {
+            module.flavour.version.get_or_insert((1, version.minor()));
+        }
     }
 }

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Outcome, Scalar, Width, address, float};
 use crate::ir::{
-    CastOp, Constant, ConstantKind, Context, Effects, Expression, Flags, Instruction, IntPredicate,
-    Intrinsic, Linkage, Module, Opcode, Type, Value,
+    CastOp, Constant, ConstantKind, Context, Dialect, Effects, Expression, Flags, Instruction,
+    IntPredicate, Intrinsic, Linkage, Module, Opcode, Type, Value,
 };
 use crate::limits;
 
@@ -31,8 +31,14 @@ pub fn with_operands(
 ) -> Option<Constant> {
     let (context, ty, opcode) = (module.context(), instruction.ty, instruction.opcode);
     let is_poison = |constant: &Constant| *context.constant_kind(*constant) == ConstantKind::Poison;
+    let is_foldable = match module.dialect() {
+        Dialect::Llvm => true,
+        Dialect::Spirv => is_foldable_spirv(module, instruction, operands),
+    };
+    if !is_foldable {
+        return None;
+    }
     match (opcode, operands) {
-        _ if module.is_spirv() && !is_foldable_spirv(module, instruction, operands) => None,
         (Opcode::Opaque, _) => spirv_operation(context, instruction, operands),
         _ if !context.has_constants(ty) => None,
         (Opcode::Binary(operation), [_, divisor])

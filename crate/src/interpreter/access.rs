@@ -245,7 +245,9 @@ fn packed_lane(module: &Module, ty: Type) -> Option<Width> {
     if wide::bits(module, ty).is_some() {
         return Some(wide::BIT);
     }
-    module.context().vector_shape(ty).filter(|_| !module.is_spirv())?;
+    if module.context().vector_shape(ty).is_none() || !module.dialect().packs_vector_lanes() {
+        return None;
+    }
     let width = datum::lane_type(module, ty)?.width();
     (module.member_offset(ty, 8) != Some(width.bits().into())).then_some(width)
 }

@@ -359,11 +359,11 @@ impl<'a> Machine<'a> {
         let address = self.defined(self.operand(step, index)?, "the address")? as u64;
         let ty = if index == 1 { step.operation.operand_type } else { instruction.ty };
         let is_plain = matches!(instruction.opcode, Opcode::Load | Opcode::Store)
-            && !self.program.module.is_spirv();
-        let align = instruction
-            .access()
-            .align
-            .or_else(|| self.program.module.alignment(ty).filter(|_| is_plain));
+            && self.program.module.dialect().has_natural_alignment();
+        let mut align = instruction.access().align;
+        if align.is_none() && is_plain {
+            align = self.program.module.alignment(ty);
+        }
         if let Some(align) = align.filter(|own| !address.is_multiple_of(own.bytes())) {
             if !self.options.allow_misaligned {
                 return undefined(format!("the address is not aligned to {} bytes", align.bytes()));

@@ -118,9 +118,10 @@ impl Program {
     /// Whether this is a label or an internal variable, which a pass may merge or rename.
     pub fn is_movable(&self, address: u64) -> bool {
         let variable = self.static_at(address).and_then(|(_, own)| self.module.variable(own.id));
-        // The buffers of a shader are seen from outside, though no entry point may list them.
-        variable.is_some_and(|own| own.header.linkage.is_local() && !self.module.is_spirv())
-            || self.label_at(address).is_some()
+
+        variable.is_some_and(|own| {
+            own.header.linkage.is_local() && self.module.dialect().hides_local_variables()
+        }) || self.label_at(address).is_some()
     }
 
     pub fn label_at(&self, address: u64) -> Option<(GlobalId, Name)> {
@@ -193,7 +194,10 @@ impl Program {
                 Ok(Datum::Parts(bytes.iter().map(|byte| Datum::of((*byte).into())).collect()))
             }
             ConstantKind::Global(id) => match (module.variable(*id), self.addresses.get(id)) {
-                (Some(alias), _) if alias.kind == VariableKind::Alias && !module.is_spirv() => {
+                (Some(alias), _)
+                    if alias.kind == VariableKind::Alias
+                        && module.dialect().has_global_aliases() =>
+                {
                     alias.initializer.as_ref().map_or_else(|| unsupported("this alias"), part)
                 }
                 (_, Some(address)) => Ok(Datum::of((*address).into())),

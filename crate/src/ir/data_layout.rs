@@ -150,7 +150,7 @@ impl Module {
         match self.context.resolved(ty) {
             _ if self.data_layout().source == LayoutSource::Unknown => None,
             // Each lane of a SPIR-V vector has an address of its own.
-            TypeKind::Integer(1) if self.is_spirv() => Some(8),
+            TypeKind::Integer(1) if !self.dialect().packs_vector_lanes() => Some(8),
             TypeKind::Integer(bits) => Some(u64::from(*bits)),
             TypeKind::Float(kind) => Some(u64::from(kind.bits())),
             TypeKind::Pointer { space, .. } => {

@@ -1,4 +1,6 @@
 //! What differs between LLVM IR and SPIR-V, as far as passes care.
+//!
+//! Every decision is an exhaustive match, so a new dialect does not compile until it has made each.
 
 use super::{
     Attributes, Declarations, Function, GlobalId, Instruction, Module, Opcode, Type, TypeKind,
@@ -33,7 +35,113 @@ impl Dialect {
         }
     }
 
-    /// As people write it.
+    /// Whether a block can name a merge block and a continue target. Those must stay even when they
+    /// are unreachable, as stubs. [`Module::is_structured`] says whether one function must have them.
+    pub(crate) fn has_merge_blocks(self) -> bool {
+        match self {
+            Dialect::Llvm => false,
+            Dialect::Spirv => true,
+        }
+    }
+
+    /// Whether one integer type serves signed and unsigned operations alike.
+    pub(crate) fn has_signless_integers(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether a load or store that states no alignment has that of its type.
+    pub(crate) fn has_natural_alignment(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether a vector's lanes are packed bit by bit in memory. Otherwise each has an address.
+    pub(crate) fn packs_vector_lanes(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether a global can be another name for an address.
+    pub(crate) fn has_global_aliases(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether local linkage hides a global variable from the outside. A shader's buffers are
+    /// visible even if no entry point lists them.
+    pub(crate) fn hides_local_variables(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether an external declaration that nothing uses may be deleted.
+    pub(crate) fn drops_unused_declarations(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether an instruction that the reader does not know may be a terminator.
+    pub(crate) fn has_opaque_terminators(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether a load may be added on one path to make a later load redundant.
+    pub(crate) fn allows_load_insertion(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether an instruction may be copied from a loop to its exits.
+    pub(crate) fn allows_sinking(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
+    /// Whether a debug instruction sets the scope and line of the instructions after it.
+    pub(crate) fn has_debug_scope_instructions(self) -> bool {
+        match self {
+            Dialect::Llvm => false,
+            Dialect::Spirv => true,
+        }
+    }
+
+    /// What precedes the name of a global.
+    pub(crate) fn global_sigil(self) -> char {
+        match self {
+            Dialect::Llvm => '@',
+            Dialect::Spirv => '%',
+        }
+    }
+
+    /// Examples of terminators, for error messages.
+    pub(crate) fn common_terminators(self) -> &'static str {
+        match self {
+            Dialect::Llvm => "br or ret",
+            Dialect::Spirv => "OpBranch or OpReturn",
+        }
+    }
+
+    /// The name that people write.
     pub const fn title(self) -> &'static str {
         match self {
             Dialect::Llvm => "LLVM IR",
@@ -43,8 +151,9 @@ impl Dialect {
 }
 
 impl Module {
-    pub fn is_spirv(&self) -> bool {
-        self.flavour.dialect == Dialect::Spirv
+    /// The IR that the module was read from, and prints in.
+    pub fn dialect(&self) -> Dialect {
+        self.flavour.dialect
     }
 
     pub(crate) fn declarations(&self) -> &Declarations {
@@ -53,15 +162,29 @@ impl Module {
 
     /// Whether the function must keep to the rules of structured control flow. Kernels need not.
     pub fn is_structured(&self, function: &Function) -> bool {
-        self.is_spirv()
-            && (!self.declarations().has_capability("Kernel")
-                || self.declarations().has_capability("Shader")
-                || function.blocks().any(|block| function[block].merge.is_some()))
+        match self.dialect() {
+            Dialect::Llvm => false,
+            Dialect::Spirv => {
+                !self.declarations().has_capability("Kernel")
+                    || self.declarations().has_capability("Shader")
+                    || function.blocks().any(|block| function[block].merge.is_some())
+            }
+        }
     }
 
     /// Whether a pass may work the instruction out, or put an equal value in its place. Decorations such
     /// as `NoContraction` and `NonUniform` forbid that, and so do SPIR-V's modes of rounding and flushing.
     pub fn allows_folding(&self, instruction: &Instruction) -> bool {
+        match self.dialect() {
+            Dialect::Llvm => true,
+            Dialect::Spirv => {
+                self.is_only_precision(instruction.decorations)
+                    && !self.depends_on_float_mode(instruction)
+            }
+        }
+    }
+
+    fn depends_on_float_mode(&self, instruction: &Instruction) -> bool {
         let is_mode = |name: &str| {
             name.starts_with("Denorm")
                 || name.starts_with("RoundingMode")
@@ -73,11 +196,9 @@ impl Module {
         );
         let may_be_float = matches!(instruction.opcode, Opcode::FCmp(_))
             || self.context().float_kind(self.context().scalar_type(instruction.ty)).is_some();
-        !self.is_spirv()
-            || self.is_only_precision(instruction.decorations)
-                && !(is_arithmetic
-                    && may_be_float
-                    && self.declarations().capabilities.iter().any(|own| is_mode(own)))
+        is_arithmetic
+            && may_be_float
+            && self.declarations().capabilities.iter().any(|capability| is_mode(capability))
     }
 
     /// Whether the decorations say no more than that less precision would do.
@@ -113,11 +234,13 @@ impl Module {
 
     /// Whether a pass may make a select of this type on one boolean.
     pub fn allows_select(&self, ty: Type) -> bool {
-        match self.context().type_kind(ty) {
-            _ if !self.is_spirv() => true,
-            TypeKind::Integer(_) | TypeKind::Float(_) => true,
-            TypeKind::Vector { .. } => self.flavour.version >= Some((1, 4)),
-            _ => false,
+        match self.dialect() {
+            Dialect::Llvm => true,
+            Dialect::Spirv => match self.context().type_kind(ty) {
+                TypeKind::Integer(_) | TypeKind::Float(_) => true,
+                TypeKind::Vector { .. } => self.flavour.version >= Some((1, 4)),
+                _ => false,
+            },
         }
     }
 }

@@ -47,8 +47,7 @@ fn way(editor: &Editor, below: &PostDominators, block: BlockId) -> BlockId {
 
 /// In structured control flow, only a whole selection can go.
 fn shapes_structure(editor: &Editor, below: &PostDominators, block: BlockId) -> bool {
-    editor.module().is_spirv()
-        && editor[editor.terminator(block)].opcode != Opcode::Jump
+    editor[editor.terminator(block)].opcode != Opcode::Jump
         && structured::applies(editor)
         && (editor[block].merge.as_ref().is_none_or(|merge| merge.is_loop())
             || folding::plan(editor, block, way(editor, below, block)).is_none())

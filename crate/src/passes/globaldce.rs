@@ -9,7 +9,11 @@ use crate::manager::PassContext;
 
 pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
     let is_root = |id: GlobalId, global: &Global| match global {
-        _ if module.is_spirv() && !global.header().linkage.is_discardable() => true,
+        _ if !module.dialect().drops_unused_declarations()
+            && !global.header().linkage.is_discardable() =>
+        {
+            true
+        }
         // Debug records call these without an operand that names them.
         Global::Function(function) if !function.has_body() => {
             module.context().bare_name(function.header().name).starts_with("llvm.dbg.")
@@ -27,7 +31,7 @@ pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
     module.remove_globals(&dead, |module, id| {
         format!(
             "nothing that is visible outside the module leads to {}{}",
-            if module.is_spirv() { '%' } else { '@' },
+            module.dialect().global_sigil(),
             module.context().bare_name(module.global_name(id))
         )
     });

@@ -17,8 +17,8 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         let graph = context.force::<Cfg>(editor);
         cfg::remove_unreachable(editor, &graph);
     }
-    // SPIR-V's unsigned operations want unsigned types too.
-    if editor.module().is_spirv() {
+    // Ranges turn signed operations into unsigned ones on the same type.
+    if !editor.module().dialect().has_signless_integers() {
         return;
     }
     for id in editor.instructions().collect::<Vec<_>>() {

@@ -12,7 +12,9 @@ use std::rc::Rc;
 
 use super::{Cfg, Dominators};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{BlockId, Describer, Entity, Fault, Function, Global, Module, Type, Value};
+use crate::ir::{
+    BlockId, Describer, Dialect, Entity, Fault, Function, Global, Module, Type, Value,
+};
 use crate::limits;
 
 /// Spells a type for a message. The verifier knows no syntax.
@@ -57,14 +59,15 @@ pub(crate) fn verify_function(
     if verifier.faults.is_empty() {
         let dominators = Dominators::new(Rc::new(Cfg::new(function)));
         verifier.check_shape(dominators.cfg());
-        if module.is_spirv() {
-            if verifier.faults.is_empty() && module.is_structured(function) {
-                verifier.check_structure();
+        match module.dialect() {
+            Dialect::Llvm => verifier.check_types(),
+            Dialect::Spirv => {
+                if verifier.faults.is_empty() && module.is_structured(function) {
+                    verifier.check_structure();
+                }
+                verifier.check_layout(&dominators);
+                verifier.check_spirv_types();
             }
-            verifier.check_layout(&dominators);
-            verifier.check_spirv_types();
-        } else {
-            verifier.check_types();
         }
         verifier.check_dominance(&dominators);
     }

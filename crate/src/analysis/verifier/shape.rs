@@ -55,11 +55,12 @@ impl Verifier<'_> {
         let last = function.last(block);
         if !last.is_some_and(|last| {
             function[last].is_terminator()
-                || function[last].opcode == Opcode::Opaque && !self.module.is_spirv()
+                || function[last].opcode == Opcode::Opaque
+                    && self.module.dialect().has_opaque_terminators()
         }) {
             let message = format!(
                 "expected a terminator such as {} at the end of {}",
-                if self.module.is_spirv() { "OpBranch or OpReturn" } else { "br or ret" },
+                self.module.dialect().common_terminators(),
                 self.say.block(block)
             );
             self.fault(last.map_or(block.into(), crate::ir::Entity::from), message);

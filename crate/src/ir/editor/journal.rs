@@ -120,7 +120,7 @@ impl Describer<'_> {
     }
 
     pub fn global(&self, id: GlobalId) -> String {
-        let sigil = if self.module.is_spirv() { '%' } else { '@' };
+        let sigil = self.module.dialect().global_sigil();
         format!("{sigil}{}", self.module.context().bare_name(self.module.global_name(id)))
     }
 

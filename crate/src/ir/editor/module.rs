@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use super::{Changes, Editor, Journal, KeptUses, Remark, RemarkKind};
-use crate::ir::{Function, Global, GlobalId, Module, Name};
+use crate::ir::{Dialect, Function, Global, GlobalId, Module, Name};
 
 /// What one pass did to one global, or had to say about it.
 #[derive(Clone, Debug)]
@@ -177,7 +177,12 @@ impl Module {
         let id = self.context().find_global_id(name);
         // A name that is used but not defined is taken too.
         id.is_some_and(|id| self.global_name(id) == name)
-            || self.is_spirv()
-                && self.declarations().taken.contains(&*self.context().bare_name(name))
+            || match self.dialect() {
+                Dialect::Llvm => false,
+                // Types and constants share one namespace with the globals.
+                Dialect::Spirv => {
+                    self.declarations().taken.contains(&*self.context().bare_name(name))
+                }
+            }
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Function, Module, Name, Symbol};
+use crate::ir::{Dialect, Function, Module, Name, Symbol};
 
 /// Knows the names of a module's globals, and of the blocks and values of some of its functions.
 #[derive(Default)]
@@ -61,8 +61,10 @@ impl NameManager {
 
 /// SPIR-V's ids have only letters, digits and underscores.
 fn spelled(module: &Module, name: &str) -> Symbol {
-    match module.is_spirv() {
-        true => module.context().symbol(&name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")),
-        false => module.context().symbol(name),
+    match module.dialect() {
+        Dialect::Spirv => {
+            module.context().symbol(&name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+        }
+        Dialect::Llvm => module.context().symbol(name),
     }
 }

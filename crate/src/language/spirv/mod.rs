@@ -29,7 +29,7 @@ pub(crate) use opcodes::shared_opcode;
 pub(crate) use text::is_assembly;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Function, Id, Module, Numbering, Record, Term};
+use crate::ir::{Dialect, Function, Id, Module, Numbering, Record, Term};
 
 /// The name of a record that stands in for text with an error. Its terms are the words as written.
 const UNREADABLE: &str = "";
@@ -63,7 +63,10 @@ impl Assembly {
 
     /// `None` for a module of another dialect.
     pub fn of(module: &Module) -> Option<Assembly> {
-        module.is_spirv().then(|| lower::lower(module))
+        match module.dialect() {
+            Dialect::Llvm => None,
+            Dialect::Spirv => Some(lower::lower(module)),
+        }
     }
 
     /// A module that states no version gets 1.6. Ids that came from a binary keep their numbers.

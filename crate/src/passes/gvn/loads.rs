@@ -126,7 +126,7 @@ impl Search<'_, '_> {
             let (seen_count, source_count) = (seen.len(), sources.len());
             if let Err(finding) = self.through(source, &mut seen, &mut sources) {
                 if failed.is_some()
-                    || self.editor.module().is_spirv()
+                    || !self.editor.module().dialect().allows_load_insertion()
                     || !self.can_load_in(source, home)
                 {
                     return Err(finding);
@@ -151,7 +151,7 @@ impl Search<'_, '_> {
     ) -> Result<(), Finding> {
         let (editor, mut pending) = (self.editor, vec![start]);
         while let Some(block) = pending.pop() {
-            if editor.module().is_spirv() && stubs::is_stub(editor, block) {
+            if editor.module().dialect().has_merge_blocks() && stubs::is_stub(editor, block) {
                 continue;
             } else if !self.graph.is_reachable(block) {
                 return Err(Finding::Unknown);

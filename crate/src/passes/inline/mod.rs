@@ -68,15 +68,17 @@ impl Inline {
         let module = editor.module();
         let Some(id) = module.callee_id(&editor[call]) else { return };
         let Some(callee) = module.function(id).filter(|callee| callee.has_body()) else { return };
-        let is_prepared = module.is_spirv() && callee.has_valid_body() && !members.contains(&id);
-        let prepared = is_prepared
-            .then(|| {
-                self.prepared
-                    .entry(id)
-                    .or_insert_with(|| structured::with_one_return(module, id))
-                    .clone()
-            })
-            .flatten();
+        let needs_one_return = module.dialect().has_merge_blocks()
+            && callee.has_valid_body()
+            && !members.contains(&id);
+        let prepared = if needs_one_return {
+            self.prepared
+                .entry(id)
+                .or_insert_with(|| structured::with_one_return(module, id))
+                .clone()
+        } else {
+            None
+        };
         let callee = prepared.as_ref().unwrap_or(callee);
         let verdict = if members.contains(&id) {
             Err("it is in the same SCC as its caller, so inlining would never end".to_owned())
@@ -140,7 +142,8 @@ impl SccPass for Inline {
                     .blocks()
                     .filter(|block| graph.is_reachable(*block))
                     .flat_map(|block| editor.instructions_in(block));
-                let constructs = editor.module().is_spirv().then(|| Constructs::new(editor));
+                let constructs =
+                    editor.module().dialect().has_merge_blocks().then(|| Constructs::new(editor));
                 let is_in_continue = |id| {
                     constructs.as_ref().is_some_and(|own| own.is_in_continue(editor.block_of(id)))
                 };

@@ -17,17 +17,21 @@ pub(super) fn inline(editor: &mut Editor, call: InstId, id: GlobalId, callee: &F
     for index in 0..callee.parameters().len() {
         copies.values.insert(Value::Argument(index as u32), argument(editor, call, index));
     }
-    let is_spirv = editor.module().is_spirv();
-    if is_spirv && callee.block_count() > 1 {
+    let dialect = editor.module().dialect();
+    if dialect.has_merge_blocks() && callee.block_count() > 1 {
         structured::clear_header(editor, call);
     }
-    if is_spirv && callee.instructions().any(|own| callee[own].is_debug()) {
+    if dialect.has_debug_scope_instructions()
+        && callee.instructions().any(|own| callee[own].is_debug())
+    {
         structured::resume_debug_state(editor, call);
     }
     let (graph, head) = (Cfg::new(callee), editor.block_of(call));
     // What is unreachable in a SPIR-V callee by now is a stub that its header needs.
-    let running: Vec<BlockId> =
-        callee.blocks().filter(|block| is_spirv || graph.is_reachable(*block)).collect();
+    let running: Vec<BlockId> = callee
+        .blocks()
+        .filter(|block| dialect.has_merge_blocks() || graph.is_reachable(*block))
+        .collect();
     let mut relocator = Relocator::new(editor, call, callee);
     let mut body = Region::of_other(id, callee, &running).copy(
         editor,

@@ -48,7 +48,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             continue;
         }
         promotion::promote(editor, &motion);
-        if !editor.module().is_spirv() {
+        if editor.module().dialect().allows_sinking() {
             sinking::sink(editor, &motion);
         }
     }

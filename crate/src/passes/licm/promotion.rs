@@ -92,7 +92,11 @@ fn obstacle(
 /// A load of the memory that promises no more alignment than any of its accesses.
 fn first_load(editor: &Editor, store: InstId, own: &[InstId]) -> Instruction {
     let ty = editor.ty(editor[store].operands[0]);
-    let natural = editor.module().alignment(ty).filter(|_| !editor.module().is_spirv());
+    let natural = if editor.module().dialect().has_natural_alignment() {
+        editor.module().alignment(ty)
+    } else {
+        None
+    };
     let align = own.iter().filter_map(|id| editor[*id].access().align.or(natural)).min();
     Instruction::load(ty, editor[store].operands[1], align)
 }

@@ -11,7 +11,7 @@ mod rewrite;
 
 use super::utils::promote;
 use crate::analysis::Dominators;
-use crate::ir::{Editor, InstId};
+use crate::ir::{Dialect, Editor, InstId};
 use crate::manager::PassContext;
 
 /// Cutting one slot shows how to cut another that it is copied to. Longer chains are left.
@@ -48,9 +48,13 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
 }
 
 fn split(editor: &mut Editor, slot: InstId) -> Result<(), &'static str> {
-    if editor.module().is_spirv() {
-        return members::split(editor, slot);
+    match editor.module().dialect() {
+        Dialect::Llvm => split_by_offsets(editor, slot),
+        Dialect::Spirv => members::split(editor, slot),
     }
+}
+
+fn split_by_offsets(editor: &mut Editor, slot: InstId) -> Result<(), &'static str> {
     let uses = match accesses::of(editor, slot) {
         Ok(uses) => uses,
         Err(obstacle) => {

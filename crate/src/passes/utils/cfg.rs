@@ -10,7 +10,8 @@ use crate::ir::{BlockId, Editor, InstId, Instruction, Name, Opcode, Place, Value
 /// Deletes the blocks that the entry does not lead to. Those that a SPIR-V header names stay as stubs.
 pub fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
     let mut unreachable: Vec<BlockId> = cfg.unreachable_blocks().collect();
-    let made_stubs = editor.module().is_spirv() && stubs::keep(editor, cfg, &mut unreachable);
+    let made_stubs =
+        editor.module().dialect().has_merge_blocks() && stubs::keep(editor, cfg, &mut unreachable);
     let Some(&first) = unreachable.first() else { return made_stubs };
     editor.remark(first, |say| match unreachable.len() {
         1 => format!("no path from the entry leads to {}", say.block(first)),

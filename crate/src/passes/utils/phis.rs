@@ -8,8 +8,10 @@ pub fn only_value(editor: &Editor, phi: InstId) -> Option<Value> {
     let context = editor.context();
     let kind = |value: Value| value.as_constant().map(|constant| context.constant_kind(constant));
     let (mut only, mut has_undef, mut has_poison) = (None, false, false);
-    let is_stub =
-        |source| editor.module().is_spirv() && super::structured::stubs::is_stub(editor, source);
+    let is_stub = |source| {
+        editor.module().dialect().has_merge_blocks()
+            && super::structured::stubs::is_stub(editor, source)
+    };
     for (_, value) in
         editor[phi].incoming().filter(|(source, value)| *value != phi.into() && !is_stub(*source))
     {

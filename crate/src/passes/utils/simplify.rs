@@ -5,8 +5,8 @@ use super::range::Range;
 use super::{bits, composites, dead, implied, phis};
 use crate::eval::{Width, address, compare_integers, fold};
 use crate::ir::{
-    BinaryOp, CastOp, ConstantKind, Editor, Flags, FloatKind, InstId, Instruction, IntPredicate,
-    Opcode, Type, Value,
+    BinaryOp, CastOp, ConstantKind, Dialect, Editor, Flags, FloatKind, InstId, Instruction,
+    IntPredicate, Opcode, Type, Value,
 };
 
 /// Replaces a reachable instruction with its [`value`], and says so.
@@ -34,7 +34,7 @@ pub fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) 
 /// What can stand for a reachable instruction, which may then be deleted.
 pub fn value(editor: &Editor, id: InstId) -> Option<Value> {
     let own = &editor[id];
-    let mut found = match (own.opcode, &own.operands[..]) {
+    let found = match (own.opcode, &own.operands[..]) {
         (Opcode::Phi, _) => phi(editor, id),
         (Opcode::Freeze, &[Value::Constant(operand)])
             if let Some(chosen) = fold::chosen_for_freeze(editor.context(), operand) =>
@@ -43,17 +43,28 @@ pub fn value(editor: &Editor, id: InstId) -> Option<Value> {
         }
         _ => result(editor, own),
     };
-    if editor.module().is_spirv() {
-        // An operand may be signed where the result is not, and then cannot stand for it.
-        let retyped = |found: Value| match editor.ty(found) == own.ty {
-            true => Some(found),
-            false => Some(editor.constant(own.ty, editor.integer(found)?))
-                .filter(|_| editor.width(found) == editor.width(id.into())),
-        };
-        found = found.or_else(|| composites::result(editor, own)).and_then(retyped);
-        found = found.filter(|_| editor.module().allows_folding(own));
+    let found = match editor.module().dialect() {
+        Dialect::Llvm => found?,
+        Dialect::Spirv => {
+            if !editor.module().allows_folding(own) {
+                return None;
+            }
+            let found = found.or_else(|| composites::result(editor, own))?;
+            with_type_of(editor, id, found)?
+        }
+    };
+    (found != id.into()).then_some(found)
+}
+
+/// `value` with the type of `id`. A SPIR-V operand may be signed where the result is not, and then
+/// only a constant can be converted.
+fn with_type_of(editor: &Editor, id: InstId, value: Value) -> Option<Value> {
+    let ty = editor[id].ty;
+    if editor.ty(value) == ty {
+        return Some(value);
     }
-    found.filter(|found| *found != id.into())
+    let constant = editor.constant(ty, editor.integer(value)?);
+    (editor.width(value) == editor.width(id.into())).then_some(constant)
 }
 
 /// What an instruction that is no phi gives. It need not be in the function.

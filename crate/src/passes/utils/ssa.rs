@@ -230,7 +230,11 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
     }
     for definition in broken {
         // Structured exits add no way round a loop, so no earlier trip's value is needed above them.
-        let top = editor.module().is_spirv().then(|| top_of_uses(editor, dominators, definition));
+        let top = editor
+            .module()
+            .dialect()
+            .has_merge_blocks()
+            .then(|| top_of_uses(editor, dominators, definition));
         let poison = editor.context().poison(editor[definition].ty).into();
         merge_copies(editor, definition, top.flatten().map(|top| (top, poison)).as_slice());
     }
