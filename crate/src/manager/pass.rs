@@ -132,6 +132,9 @@ impl PassOptions {
     }
 }
 
+/// What stands for a pass in the `-passes=` of LLVM's `opt`, if anything does.
+type OptSpelling = fn(&PassOptions) -> Option<&'static str>;
+
 /// A pass as the registry knows it.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -152,6 +155,7 @@ pub struct PassInfo {
     pub options: Vec<PassOption>,
     /// A small module on which the pass shows what it does.
     pub example: Option<&'static str>,
+    in_opt: Option<OptSpelling>,
     pub(super) factory: Rc<dyn Fn(&PassOptions) -> Instance>,
 }
 
@@ -225,6 +229,7 @@ impl PassInfo {
             skippable: true,
             options: Vec::new(),
             example: None,
+            in_opt: None,
             factory,
         }
     }
@@ -282,6 +287,19 @@ impl PassInfo {
 
     pub fn example(self, example: &'static str) -> PassInfo {
         PassInfo { example: Some(example), ..self }
+    }
+
+    /// Says how LLVM's `opt` spells the nearest pass, or that it has none. The default is the same name.
+    pub fn in_opt(self, spelling: OptSpelling) -> PassInfo {
+        PassInfo { in_opt: Some(spelling), ..self }
+    }
+
+    pub(crate) fn opt_spelling(&self, options: &PassOptions) -> Option<&'static str> {
+        match (self.kind, self.in_opt) {
+            (PassKind::Analysis, _) => None,
+            (PassKind::Transform, Some(spelling)) => spelling(options),
+            (PassKind::Transform, None) => Some(self.name),
+        }
     }
 
     pub(super) fn default_options(&self) -> PassOptions {

@@ -1,7 +1,7 @@
 //! The nearest thing to a pipeline that LLVM's `opt` can run.
 
 use crate::analysis::Level;
-use crate::manager::{PassKind, Pipeline, PipelineNode, Row};
+use crate::manager::{Pipeline, PipelineNode};
 
 /// The value of `-passes=` for LLVM 22. Analyses, and passes that LLVM has nothing like, are left out.
 ///
@@ -13,7 +13,10 @@ pub fn nearest_opt_passes(pipeline: &Pipeline) -> String {
 /// The parser bounds the depth.
 fn list(pipeline: &Pipeline, nodes: &[PipelineNode]) -> String {
     let items = nodes.iter().filter_map(|node| match node {
-        PipelineNode::Pass(row) => counterpart(&pipeline.rows()[*row]).map(str::to_owned),
+        PipelineNode::Pass(row) => {
+            let row = &pipeline.rows()[*row];
+            row.info.opt_spelling(&row.options).map(str::to_owned)
+        }
         PipelineNode::Manager { level, children, .. } => {
             let name = if *level == Level::Scc { "cgscc" } else { level.into() };
             let inner = list(pipeline, children);
@@ -21,20 +24,4 @@ fn list(pipeline: &Pipeline, nodes: &[PipelineNode]) -> String {
         }
     });
     items.collect::<Vec<_>>().join(",")
-}
-
-fn counterpart(row: &Row) -> Option<&'static str> {
-    Some(match row.info.name {
-        _ if row.info.kind == PassKind::Analysis => return None,
-        "break-constant-expr" => return None,
-        "eliminate-multilevel-break" => "unify-loop-exits",
-        "instcombine" => "instcombine<no-verify-fixpoint>",
-        "instnamer" => "function(instnamer)",
-        "licm" => "loop-mssa(licm)",
-        "loop-unroll" => "loop(loop-unroll-full)",
-        "simple-loop-unswitch" => "loop-mssa(simple-loop-unswitch<nontrivial>)",
-        "single-return" if row.options.flag("structured") => "mergereturn,unify-loop-exits",
-        "single-return" => "mergereturn",
-        same => same,
-    })
 }
