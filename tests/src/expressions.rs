@@ -29,7 +29,8 @@ struct Chain {
 
 impl Chain {
     fn operation(&mut self, width: u32, depth: u32) -> String {
-        let other = WIDTHS.into_iter().filter(|own| *own != width).nth(self.random.usize(..2));
+        let other =
+            WIDTHS.into_iter().filter(|candidate| *candidate != width).nth(self.random.usize(..2));
         let (other, ty) = (other.expect("there are three widths"), format!("i{width}"));
         let text = match self.random.u32(..10) {
             0 | 1 if other < width => {
@@ -100,8 +101,12 @@ impl Chain {
         if self.random.u32(..4) < depth {
             return self.operation(width, depth - 1);
         }
-        let known: Vec<&String> =
-            self.values.iter().filter(|(own, _)| *own == width).map(|(_, name)| name).collect();
+        let known: Vec<&String> = self
+            .values
+            .iter()
+            .filter(|(value_width, _)| *value_width == width)
+            .map(|(_, name)| name)
+            .collect();
         known[self.random.usize(..known.len())].clone()
     }
 

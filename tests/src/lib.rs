@@ -92,7 +92,7 @@ fn files_ending(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
     let entries = std::fs::read_dir(path(folder)).expect("the folder exists");
     let mut paths: Vec<PathBuf> =
         entries.map(|entry| entry.expect("it can be listed").path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
+    paths.retain(|path| path.extension().is_some_and(|found| found == extension));
     paths.sort();
     assert!(!paths.is_empty(), "{folder} has no inputs");
     paths

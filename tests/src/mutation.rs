@@ -31,13 +31,15 @@ const SCRAPS: &[&str] = &[
 /// Changes one thing in IR, assembly, a log or a pipeline.
 pub fn text(text: &str, random: &mut Rng) -> String {
     let lines = pieces(text, |character| character == '\n');
-    let tokens = pieces(text, |own| own.is_whitespace() || "()[]{}<>,=;:*".contains(own));
+    let tokens =
+        pieces(text, |character| character.is_whitespace() || "()[]{}<>,=;:*".contains(character));
     let (Some(line), Some(token)) = (random.choice(&lines), random.choice(&tokens)) else {
         return pick(SCRAPS, random).into();
     };
     let (line, token, old) = (line.clone(), token.clone(), &text[token.clone()]);
     let other_line = &text[lines[random.usize(..lines.len())].clone()];
-    let kin = tokens.iter().map(|own| &text[own.clone()]).filter(|own| class(own) == class(old));
+    let kin =
+        tokens.iter().map(|range| &text[range.clone()]).filter(|token| class(token) == class(old));
     let relative = pick(&kin.collect::<Vec<_>>(), random);
     let extreme = match class(old) {
         '0' => pick(NUMBERS, random),

@@ -117,7 +117,7 @@ impl Writer {
 
     fn choice(&mut self, depth: u32) {
         let (condition, [yes, no, join]) =
-            (self.condition(), ["then", "else", "join"].map(|own| self.name(own)));
+            (self.condition(), ["then", "else", "join"].map(|stem| self.name(stem)));
         self.line(&format!("br i1 {condition}, label %{yes}, label %{no}\n{yes}:"));
         self.statements(depth);
         self.line(&format!("br label %{join}\n{no}:"));
@@ -152,7 +152,7 @@ impl Writer {
 
     fn repetition(&mut self, depth: u32) {
         let counter = format!("%i{}", self.loops.len());
-        let [head, body, next, exit] = ["head", "body", "next", "exit"].map(|own| self.name(own));
+        let [head, body, next, exit] = ["head", "body", "next", "exit"].map(|stem| self.name(stem));
         let bound = match self.random.bool() {
             true => self.random.u32(..5).to_string(),
             false => {
@@ -301,7 +301,7 @@ impl Writer {
             6 | 7 => {
                 // Mostly small, so that the flag is true.
                 if self.random.u32(..8) > 0 {
-                    [a, b] = [a, b].map(|own| self.value(&format!("and i32 {own}, 255")));
+                    [a, b] = [a, b].map(|operand| self.value(&format!("and i32 {operand}, 255")));
                 }
                 self.pick(&["add nsw", "add nuw", "sub nsw", "mul nsw", "mul nuw nsw"])
             }

@@ -204,9 +204,13 @@ impl Shader {
 
 fn block(statements: &[Statement], loops: usize) -> String {
     let line = |statement: &Statement| match statement {
-        Statement::Assign(place, own) => format!("{} = {};\n", PLACES[*place], value(own)),
-        Statement::Output(own) => format!("dst[2u * ID + 1u] += {};\n", value(own)),
-        Statement::Call(callee, own) => format!("a = f{callee}({}, c);\n", value(own)),
+        Statement::Assign(place, expression) => {
+            format!("{} = {};\n", PLACES[*place], value(expression))
+        }
+        Statement::Output(expression) => format!("dst[2u * ID + 1u] += {};\n", value(expression)),
+        Statement::Call(callee, expression) => {
+            format!("a = f{callee}({}, c);\n", value(expression))
+        }
         Statement::If(test, yes, no) if no.is_empty() => {
             format!("if {} {{\n{}}}\n", condition(test), block(yes, loops))
         }
@@ -237,13 +241,13 @@ fn block(statements: &[Statement], loops: usize) -> String {
             let cases: String = cases
                 .iter()
                 .enumerate()
-                .map(|(index, own)| format!("{}: {{\n{}}}\n", label(index), block(own, loops)))
+                .map(|(index, body)| format!("{}: {{\n{}}}\n", label(index), block(body, loops)))
                 .collect();
             format!("switch ({} & 3u) {{\n{cases}}}\n", value(selector))
         }
         Statement::Break => "break;\n".into(),
         Statement::Continue => "continue;\n".into(),
-        Statement::Return(own) => format!("return {};\n", value(own)),
+        Statement::Return(expression) => format!("return {};\n", value(expression)),
     };
     statements.iter().map(line).collect()
 }
@@ -305,11 +309,17 @@ impl Frame<'_> {
 
     fn step(&mut self, statement: &Statement) -> Result<(), Exit> {
         match statement {
-            Statement::Assign(place, own) => self.locals[*place] = self.value(own),
-            Statement::Output(own) => *self.output = self.output.wrapping_add(self.value(own)),
-            Statement::Call(callee, own) => {
-                self.locals[0] =
-                    self.shader.call(*callee, self.value(own), &mut self.locals[2], self.output)
+            Statement::Assign(place, expression) => self.locals[*place] = self.value(expression),
+            Statement::Output(expression) => {
+                *self.output = self.output.wrapping_add(self.value(expression))
+            }
+            Statement::Call(callee, expression) => {
+                self.locals[0] = self.shader.call(
+                    *callee,
+                    self.value(expression),
+                    &mut self.locals[2],
+                    self.output,
+                )
             }
             Statement::If(test, yes, no) => self.run(if self.holds(test) { yes } else { no })?,
             Statement::For(0, ..) => {}
@@ -330,7 +340,7 @@ impl Frame<'_> {
             }
             Statement::Break => return Err(Exit::Break),
             Statement::Continue => return Err(Exit::Continue),
-            Statement::Return(own) => return Err(Exit::Return(self.value(own))),
+            Statement::Return(expression) => return Err(Exit::Return(self.value(expression))),
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::oracle;
 pub fn tool(name: &str) -> String {
     let home = || PathBuf::from(var_os("HOME").unwrap_or_default()).join(".cache");
     let cache =
-        var_os("XDG_CACHE_HOME").filter(|own| !own.is_empty()).map_or_else(home, PathBuf::from);
+        var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map_or_else(home, PathBuf::from);
     let cached = ["toolchain", "spirv"]
         .map(|folder| cache.join("passlens").join(folder).join("bin").join(name));
     cached.iter().find(|path| path.exists()).map_or(name.into(), |path| path.display().to_string())

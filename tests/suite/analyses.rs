@@ -60,8 +60,8 @@ fn components_of_random_call_graphs_are_cycles_with_callees_first() {
         let mut reaches = [(); COUNT].map(|()| [(); COUNT].map(|()| random.u8(..5) == 0));
         let define = |(caller, row): (usize, &[bool; COUNT])| {
             let calls: String = (0..COUNT)
-                .filter(|own| row[*own])
-                .map(|own| format!("call void @f{own}()\n"))
+                .filter(|callee| row[*callee])
+                .map(|callee| format!("call void @f{callee}()\n"))
                 .collect();
             format!("define void @f{caller}() {{\n{calls}ret void\n}}\n")
         };
@@ -73,7 +73,7 @@ fn components_of_random_call_graphs_are_cycles_with_callees_first() {
         let graph = Analyses::default().get::<CallGraph>(Subject::of_module(&module));
         let id = |index| module.find(&format!("f{index}")).unwrap();
         for (a, b) in pairs() {
-            let [first, second] = [a, b].map(|own| graph.component_of(id(own)).unwrap());
+            let [first, second] = [a, b].map(|index| graph.component_of(id(index)).unwrap());
             assert_eq!(first == second, a == b || reaches[a][b] && reaches[b][a]);
             assert!(!reaches[a][b] || second <= first);
             assert_eq!(graph.is_recursive(id(a)), reaches[a][a]);
@@ -121,7 +121,7 @@ fn aliases() {
         let stores = function
             .instructions()
             .map(|id| &function[id])
-            .filter(|own| own.opcode == Opcode::Store);
+            .filter(|instruction| instruction.opcode == Opcode::Store);
         let places: Vec<Location> =
             stores.filter_map(|store| Location::of_access(&module, function, store)).collect();
         for [a, b] in [[0, 1], [1, 0]] {

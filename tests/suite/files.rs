@@ -25,14 +25,14 @@ fn every_transform_has_an_example_that_it_changes() {
     {
         let example = info.example.unwrap_or_else(|| panic!("{} has no example", info.name));
         let timeline = record(example, info.name);
-        let own_steps = timeline.steps().iter().filter(|step| &*step.pass == info.name);
+        let pass_steps = timeline.steps().iter().filter(|step| &*step.pass == info.name);
         assert!(
-            own_steps.clone().any(|step| step.changed_anything()),
+            pass_steps.clone().any(|step| step.changed_anything()),
             "{} leaves its example alone",
             info.name
         );
         assert!(
-            own_steps.flat_map(|step| &step.edits).any(|edit| !edit.journal.remarks.is_empty()),
+            pass_steps.flat_map(|step| &step.edits).any(|edit| !edit.journal.remarks.is_empty()),
             "{} is silent",
             info.name
         );

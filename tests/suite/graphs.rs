@@ -136,7 +136,7 @@ fn a_graph_is_built_cloned_and_visited() {
     let visited = |graph: &Graph, visit| -> Vec<String> {
         graph
             .instructions(visit)
-            .map(|own| own.result.as_deref().unwrap_or(own.name).into())
+            .map(|record| record.result.as_deref().unwrap_or(record.name).into())
             .collect()
     };
     let output = "OpGraphSetOutputARM";
@@ -165,8 +165,8 @@ fn a_graph_is_built_cloned_and_visited() {
     assert_eq!(visited(&assembly.graphs()[1], Visit::ALL), visited(&graph, Visit::ALL));
     graph
         .instructions_mut(Visit::SEMANTIC)
-        .filter(|own| own.name == output)
-        .for_each(|own| own.terms[1] = Term::Id("uint_2".into()));
+        .filter(|record| record.name == output)
+        .for_each(|record| record.terms[1] = Term::Id("uint_2".into()));
     assembly.set_graph(graph);
     assert_eq!(assembly.graphs().len(), 2);
     assert_eq!(

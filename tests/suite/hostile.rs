@@ -57,7 +57,8 @@ fn colour_codes_and_utf16_without_a_mark_are_named() {
     assert!(first_error(&coloured).contains("colour code"));
     assert!(first_error("define \x1b[1mvoid\x1b[0m @f() { ret void }").contains("colour code"));
 
-    let widened = |text: &str| text.chars().flat_map(|own| [own, '\0']).collect::<String>();
+    let widened =
+        |text: &str| text.chars().flat_map(|character| [character, '\0']).collect::<String>();
     assert!(first_error(&widened("define void @f() { ret void }")).contains("UTF-16"));
     let mut reader = LogReader::default();
     reader.push(&widened(&seeds::logs()[0])).unwrap();
@@ -97,8 +98,8 @@ fn markup_stays_text_for_an_xml_parser_and_for_graphviz() {
             assert!(!document.descendants().any(|node| node.has_tag_name("b")));
             let shown: String = document
                 .descendants()
-                .filter(|own| own.is_text())
-                .filter_map(|own| own.text())
+                .filter(|node| node.is_text())
+                .filter_map(|node| node.text())
                 .collect();
             assert!(shown.contains("<b>&amp;</b>]]><!--{a|b}"), "{shown}");
             assert_eq!(svg.matches(block_mark).count(), diff.blocks.len());

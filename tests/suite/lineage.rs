@@ -38,8 +38,8 @@ fn only_the_changed_token_is_marked() {
         let side = side.as_ref().unwrap();
         side.tokens
             .iter()
-            .filter(|own| own.changed)
-            .map(|own| &side.text[own.range.clone()])
+            .filter(|token| token.changed)
+            .map(|token| &side.text[token.range.clone()])
             .collect::<Vec<_>>()
     });
     assert_eq!(marked, [["%c"], ["3"]]);
@@ -53,7 +53,7 @@ fn blocks_say_where_they_went_and_edges_follow() {
         taken: call void @g() ret void  dead: call void @g() ret void }";
     let diff = diff(text, "simplifycfg");
     let blocks: Vec<_> =
-        diff.blocks.iter().map(|own| (&*own.label, own.status, own.merged_into)).collect();
+        diff.blocks.iter().map(|block| (&*block.label, block.status, block.merged_into)).collect();
     assert_eq!(
         blocks,
         [
@@ -63,7 +63,7 @@ fn blocks_say_where_they_went_and_edges_follow() {
         ]
     );
     let edges: Vec<_> =
-        diff.edges.iter().map(|own| (own.to, own.status, &*own.label_before)).collect();
+        diff.edges.iter().map(|edge| (edge.to, edge.status, &*edge.label_before)).collect();
     assert_eq!(edges, [(1, Status::Removed, "T"), (2, Status::Removed, "F")]);
 }
 

@@ -50,7 +50,7 @@ fn peephole_rules_refine_random_expressions() {
                     .map(|fault| format!("{pass}: {fault}\n{text}{result}")),
             );
         }
-        if remarks(&record(&text, pass)).iter().any(|own| own.contains("did not settle")) {
+        if remarks(&record(&text, pass)).iter().any(|remark| remark.contains("did not settle")) {
             failures.push(format!("{pass} does not settle:\n{text}"));
         }
     }

@@ -131,8 +131,9 @@ fn buffers_are_laid_out_as_their_decorations_say() {
 
 #[test]
 fn a_planted_miscompile_of_a_shader_is_caught() {
-    let [right, wrong] = ["OpReturnValue %j", "OpReturnValue %i"]
-        .map(|own| passlens_tests::module(&crate::spirv::SHADER.replace("OpReturnValue %j", own)));
+    let [right, wrong] = ["OpReturnValue %j", "OpReturnValue %i"].map(|ending| {
+        passlens_tests::module(&crate::spirv::SHADER.replace("OpReturnValue %j", ending))
+    });
     let verdict = |after: &Module| {
         Checker::new(&right, after, Scope::Module).check(right.find("main").unwrap())
     };

@@ -104,8 +104,9 @@ fn files_give_their_recorded_output() {
 fn numbers_mean_what_they_mean_to_spirv_as() {
     let types = "%f16 = OpTypeFloat 16 %f32 = OpTypeFloat 32 %f64 = OpTypeFloat 64 %i16 = OpTypeInt 16 1 %i64 = OpTypeInt 64 1 %u32 = OpTypeInt 32 0";
     let floats = ["0", "-0", "1.5", "0.1", "-65504", "1e-7", "0x1p-24", "0x1.8p+3", "-0x1.ffcp+15"];
-    let typed =
-        floats.iter().flat_map(|own| ["f16", "f32", "f64"].map(|ty| format!("%{ty} {own}")));
+    let typed = floats
+        .iter()
+        .flat_map(|literal| ["f16", "f32", "f64"].map(|ty| format!("%{ty} {literal}")));
     let special = [
         "%f16 0x1p+16",
         "%f32 -0x1.8p+128",
@@ -120,8 +121,8 @@ fn numbers_mean_what_they_mean_to_spirv_as() {
     let text = typed
         .chain(special.map(String::from))
         .zip(0..)
-        .fold(types.to_owned(), |text, (own, index)| {
-            format!("{text}\n%c{index} = OpConstant {own}")
+        .fold(types.to_owned(), |text, (literal, index)| {
+            format!("{text}\n%c{index} = OpConstant {literal}")
         });
     let binary = assemble(&text, "spv1.6");
     assert_eq!(
@@ -223,14 +224,14 @@ fn a_module_that_is_cut_anywhere_is_refused() {
 #[test]
 fn damaged_modules_never_panic() {
     let (mut random, rounds) =
-        (Rng::with_seed(1), std::env::var("DAMAGE").map_or(60, |own| own.parse().unwrap()));
+        (Rng::with_seed(1), std::env::var("DAMAGE").map_or(60, |count| count.parse().unwrap()));
     for (_, text) in
         samples().into_iter().chain([("the graph".into(), crate::graphs::GRAPH.into())])
     {
         let assembly = Assembly::parse(&text).unwrap();
         let (binary, words) = (
             assembly.encode().unwrap(),
-            text.split(' ').filter(|own| !own.is_empty()).collect::<Vec<_>>(),
+            text.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>(),
         );
         for _ in 0..rounds {
             let (mut bytes, mut words, mut lines) =
@@ -275,7 +276,7 @@ fn exercise(module: passlens::ir::Module) {
 #[test]
 fn the_verifier_judges_control_flow_as_spirv_val_does() {
     let (mut random, mut verdicts) = (Rng::with_seed(2), [0, 0]);
-    for seed in 0..std::env::var("REWIRED").map_or(3, |own| own.parse().unwrap()) {
+    for seed in 0..std::env::var("REWIRED").map_or(3, |count| count.parse().unwrap()) {
         let original = Assembly::decode(&compile(&Shader::new(seed).glsl(), "comp", &[])).unwrap();
         let is_branching =
             |name: &str| name.contains("Branch") || name.contains("Merge") || name == "OpSwitch";
@@ -289,7 +290,7 @@ fn the_verifier_judges_control_flow_as_spirv_val_does() {
                 .iter()
                 .skip(index.saturating_sub(40))
                 .take(100)
-                .filter(|own| own.name == "OpLabel");
+                .filter(|record| record.name == "OpLabel");
             let labels: Vec<_> = nearby.filter_map(|label| label.result.clone()).collect();
             let record = &mut changed.records[index];
             let first = usize::from(matches!(record.name, "OpBranchConditional" | "OpSwitch"));

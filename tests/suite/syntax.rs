@@ -32,7 +32,7 @@ fn all_transforms_in_a_row_leave_every_sample_valid() {
     let registry = passlens::passes::registry();
     let all = registry
         .passes()
-        .filter(|own| own.kind == PassKind::Transform && own.dialects.contains(&Dialect::Llvm));
+        .filter(|info| info.kind == PassKind::Transform && info.dialects.contains(&Dialect::Llvm));
     let mut names: Vec<&str> = all.map(|info| info.name).collect();
     for text in samples() {
         names.reverse();

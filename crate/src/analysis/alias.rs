@@ -73,8 +73,8 @@ impl Location {
         let limit = space
             .map_or(0, |space| 1u64 << (module.data_layout().index_bits(space).clamp(2, 64) - 2));
         let offset = offset
-            .and_then(|own| own.checked_add(global.map_or(0, |(_, more)| more)))
-            .filter(|own| own.unsigned_abs() < limit);
+            .and_then(|offset| offset.checked_add(global.map_or(0, |(_, more)| more)))
+            .filter(|offset| offset.unsigned_abs() < limit);
         Location { base, offset, indices, size, is_whole_chain: depth < DEEPEST_CHAIN }
     }
 
@@ -139,7 +139,7 @@ impl Location {
 
     /// Whether it lies in a global that is never written.
     pub fn is_constant(&self, module: &Module) -> bool {
-        matches!(self.base, Base::Global(id) if module.variable(id).is_some_and(|own| own.kind == VariableKind::Constant))
+        matches!(self.base, Base::Global(id) if module.variable(id).is_some_and(|variable| variable.kind == VariableKind::Constant))
     }
 }
 
@@ -267,19 +267,19 @@ impl AliasAnalysis {
         location.slot(function).is_some_and(|slot| self.private_slots.contains(&slot))
     }
 
-    /// Whether the object of `own` is known not to be the different base of `other`.
+    /// Whether the object of `location` is known not to be the different base of `other`.
     fn excludes(
         &self,
         module: &Module,
         function: &Function,
-        own: &Location,
+        location: &Location,
         other: &Location,
     ) -> bool {
         let is_argument = matches!(other.base, Base::Value(Value::Argument(_)));
-        match (object(module, function, own.base), object(module, function, other.base)) {
+        match (object(module, function, location.base), object(module, function, other.base)) {
             (Some(_), Some(_)) => true,
             (Some(Object::Local), None) => {
-                is_argument || other.is_whole_chain && self.is_private(function, own)
+                is_argument || other.is_whole_chain && self.is_private(function, location)
             }
             _ => false,
         }
@@ -296,7 +296,7 @@ fn object(module: &Module, function: &Function, base: Base) -> Option<Object> {
     let context = module.context();
     let is_local = match base {
         Base::Global(id) => {
-            let is_storage = matches!(module.global(id)?, Global::Variable(own) if matches!(own.kind, VariableKind::Global | VariableKind::Constant));
+            let is_storage = matches!(module.global(id)?, Global::Variable(variable) if matches!(variable.kind, VariableKind::Global | VariableKind::Constant));
             return is_storage.then_some(Object::Global);
         }
         // Once a coroutine has returned to its caller, `noalias` binds that no longer.

@@ -203,7 +203,7 @@ impl Analyses {
             kind: AnalysisUse::Computed,
             milliseconds,
         });
-        let foreign = inputs.iter().filter(|(own, _)| *own != unit);
+        let foreign = inputs.iter().filter(|(input_unit, _)| *input_unit != unit);
         cache.foreign_users.extend(foreign.map(|input| (input.clone(), (unit.clone(), A::NAME))));
         cache.units.entry(unit).or_default().push(Entry {
             name: A::NAME,

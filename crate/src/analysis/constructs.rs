@@ -62,7 +62,7 @@ impl Constructs {
     fn place(&mut self, function: &Function, block: BlockId) {
         let around = match self.header_of(block) {
             Some(header)
-                if function[header].merge.as_ref().is_some_and(|own| own.block == block) =>
+                if function[header].merge.as_ref().is_some_and(|merge| merge.block == block) =>
             {
                 self.around(header)
             }
@@ -116,7 +116,7 @@ impl Constructs {
     }
 
     pub fn is_in_continue(&self, block: BlockId) -> bool {
-        self.outwards(self.inside(block)).any(|own| own.kind == ConstructKind::Continue)
+        self.outwards(self.inside(block)).any(|construct| construct.kind == ConstructKind::Continue)
     }
 
     pub fn dominator(&self, block: BlockId) -> Option<BlockId> {

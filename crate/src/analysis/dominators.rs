@@ -52,7 +52,8 @@ impl Dominators {
         self.dominates(target, block)
             && !self.dominates(target, source)
             && self.cfg.predecessors(target).all(is_only_way_in)
-            && function.successors(source).iter().filter(|own| **own == target).count() == 1
+            && function.successors(source).iter().filter(|successor| **successor == target).count()
+                == 1
     }
 
     /// Whether `value` may be used just before `place`. Within one block this walks the block.

@@ -102,8 +102,9 @@ pub fn with_operands(
             .iter()
             .try_fold(whole, |part, index| context.member(part, u64::from(*index))),
         (Opcode::InsertValue, &[whole, part]) => {
-            inserted(context, whole, instruction.indices(), part)
-                .filter(|own| fits(context, *own, limits::NESTING_DEPTH / 4, &mut { MOST_PARTS }))
+            inserted(context, whole, instruction.indices(), part).filter(|aggregate| {
+                fits(context, *aggregate, limits::NESTING_DEPTH / 4, &mut { MOST_PARTS })
+            })
         }
         (Opcode::ExtractElement, &[vector, index]) => {
             context.member(vector, context.as_integer(index)?.try_into().ok()?)
@@ -166,7 +167,8 @@ fn is_foldable_spirv(module: &Module, instruction: &Instruction, operands: &[Con
             ConstantKind::Declared(_) | ConstantKind::Global(_)
         )
     };
-    let set = usize::from(instruction.operation().is_some_and(|own| own.name == "OpExtInst"));
+    let set =
+        usize::from(instruction.operation().is_some_and(|operation| operation.name == "OpExtInst"));
     module.allows_folding(instruction)
         && module.allows_phi(instruction.ty)
         && operands[set..].iter().all(is_known)
@@ -178,7 +180,9 @@ fn spirv_operation(
     operands: &[Constant],
 ) -> Option<Constant> {
     let (operation, ty) = (
-        instruction.operation().filter(|own| (own.effects - Effects::MAY_TRAP).is_empty())?,
+        instruction
+            .operation()
+            .filter(|operation| (operation.effects - Effects::MAY_TRAP).is_empty())?,
         instruction.ty,
     );
     let operands = &operands[usize::from(operation.name == "OpExtInst")..];
@@ -223,7 +227,7 @@ fn call(module: &Module, call: &Instruction, arguments: &[Constant]) -> Option<C
     let context = module.context();
     let intrinsic = module
         .intrinsic(call)
-        .filter(|own| own.is_pure() && !call.flags.contains(Flags::MUSTTAIL))?;
+        .filter(|intrinsic| intrinsic.is_pure() && !call.flags.contains(Flags::MUSTTAIL))?;
     if let &[a, b] = arguments
         && context.is_aggregate(call.ty)
     {

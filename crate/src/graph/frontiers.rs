@@ -40,9 +40,9 @@ impl IteratedFrontier {
     pub(crate) fn new(graph: &Graph, tree: &DominatorTree) -> Self {
         let mut highest_target = vec![u32::MAX; graph.len()];
         for &node in tree.preorder().iter().rev() {
-            let own = graph.successors(node).iter().map(|&target| tree.depth(target));
+            let depths = graph.successors(node).iter().map(|&target| tree.depth(target));
             let below = tree.children(node).iter().map(|&child| highest_target[child as usize]);
-            highest_target[node as usize] = own.chain(below).min().unwrap_or(u32::MAX);
+            highest_target[node as usize] = depths.chain(below).min().unwrap_or(u32::MAX);
         }
         let marks = vec![0; graph.len()];
         IteratedFrontier { highest_target, query: 0, walked: marks.clone(), reached: marks }

@@ -110,8 +110,9 @@ impl Machine<'_> {
                 program.module.declarations(),
                 &mut self.memory.insert(start, global.size, Byte::UNDEF)?.bytes,
             );
-            let initial =
-                declared.definition(&declared.globals[&global.id].0).and_then(|own| own.id(1));
+            let initial = declared
+                .definition(&declared.globals[&global.id].0)
+                .and_then(|record| record.id(1));
             let size = size_of(&program.module, variable.value_type)? as usize;
             return initial.map_or(Ok(()), |id| {
                 let value = super::spirv::fitted(
@@ -155,7 +156,7 @@ fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> Runn
         ConstantKind::Zero => {}
         ConstantKind::Undef | ConstantKind::Poison => bytes.fill(Byte::UNDEF),
         ConstantKind::Bytes(text) => {
-            bytes.iter_mut().zip(text).for_each(|(byte, own)| byte.bits = *own)
+            bytes.iter_mut().zip(text).for_each(|(byte, character)| byte.bits = *character)
         }
         ConstantKind::Aggregate(members) if context.is_aggregate(ty) => {
             for (member, index) in members.iter().zip(0..) {

@@ -86,7 +86,8 @@ impl Code {
         let (module, context) = (&program.module, program.module.context());
         // A value past the limit is refused where it would be made.
         let members = |ty| datum::members(module, ty).unwrap_or(0);
-        let mut size: u64 = function.parameters().iter().map(|own| members(own.ty)).sum();
+        let mut size: u64 =
+            function.parameters().iter().map(|parameter| members(parameter.ty)).sum();
         let mut slots = SecondaryMap::new();
         let mut slot_count = function.parameters().len() + 1;
         for id in function.instructions() {
@@ -99,8 +100,8 @@ impl Code {
         let operand = |value: Value| match value {
             Value::Argument(index) => Operand::Slot(index as usize),
             Value::Instruction(id) => Operand::Slot(slots[id]),
-            Value::Constant(own) => {
-                program.constant(own).map_or_else(Operand::Faulty, Operand::Constant)
+            Value::Constant(constant) => {
+                program.constant(constant).map_or_else(Operand::Faulty, Operand::Constant)
             }
         };
         let (mut steps, mut edges, mut starts) = (Vec::new(), Vec::new(), SecondaryMap::new());
@@ -118,7 +119,8 @@ impl Code {
                         edges.len() - 1
                     })
                 });
-                let types = instruction.operands.iter().map(|own| function.type_of(*own, context));
+                let types =
+                    instruction.operands.iter().map(|operand| function.type_of(*operand, context));
                 let handled: u64 = types.chain([instruction.ty]).map(|ty| 1 + members(ty)).sum();
                 steps.push(Step {
                     id,
@@ -153,7 +155,9 @@ impl Code {
             edges,
             slots: slot_count,
             size: size + slot_count as u64,
-            parameters: parameters.map(|own| Contract::of(context, own.attributes)).collect(),
+            parameters: parameters
+                .map(|parameter| Contract::of(context, parameter.attributes))
+                .collect(),
             result: Contract::of(context, function.result_attributes),
         }
     }
@@ -190,9 +194,11 @@ fn offsets(
     let space = context.address_space(context.scalar_type(instruction.ty))?;
     // Each index that is not a plain number is replaced by its position.
     let indices = instruction.operands.iter().zip(0..).skip(1).map(|(index, position)| {
-        let known = index.as_constant().map(|own| context.as_splat(own).unwrap_or(own));
-        let is_small =
-            |own: &_| context.as_signed(*own).is_some_and(|own| own.unsigned_abs() >> 31 == 0);
+        let known =
+            index.as_constant().map(|constant| context.as_splat(constant).unwrap_or(constant));
+        let is_small = |constant: &_| {
+            context.as_signed(*constant).is_some_and(|number| number.unsigned_abs() >> 31 == 0)
+        };
         known.filter(is_small).map_or(Value::Argument(position), Value::from)
     });
     let mut scaled = Vec::new();

@@ -82,15 +82,15 @@ pub fn compute(
                 _ => value.lane(0).clone(),
             })
         }
-        (Opcode::Binary(own), &[_, divisor])
-            if own.is_integer_division()
+        (Opcode::Binary(operation), &[_, divisor])
+            if operation.is_integer_division()
                 && (*divisor == Datum::Poison || divisor.parts().contains(&Datum::Poison)) =>
         {
             undefined("division by poison")
         }
         // Whatever a poison dividend stands for, some divisors are undefined.
-        (Opcode::Binary(own), &[Datum::Poison, Datum::Word(divisor)])
-            if own.is_integer_division() =>
+        (Opcode::Binary(division), &[Datum::Poison, Datum::Word(divisor)])
+            if division.is_integer_division() =>
         {
             let (from, to) = lane_types(module, operation)?;
             let worst = [from.width().sign_bit(), divisor.bits];
@@ -244,8 +244,8 @@ fn address(offsets: &Offsets, flags: Flags, width: Width, words: &[Word]) -> Dat
     let index = offsets.index_width;
     let fits = |value: i128| index.signed(index.wrap(value as u128)) == value;
     let (mut offset, mut wraps, mut is_negative) = (i128::from(offsets.constant), false, false);
-    for &(position, own, stride) in &offsets.scaled {
-        let count = own.signed(words[position].bits);
+    for &(position, index_width, stride) in &offsets.scaled {
+        let count = index_width.signed(words[position].bits);
         let step = index.signed(index.wrap(count as u128)).wrapping_mul(stride.into());
         offset = offset.wrapping_add(step);
         wraps |= !fits(count) || !fits(step) || !fits(offset);
@@ -271,7 +271,11 @@ fn inserted(whole: &Datum, path: &[u32], part: &Datum) -> Datum {
     let parts = whole.parts().iter().zip(0..);
     Datum::Parts(
         parts
-            .map(|(own, at)| if at == *first { inserted(own, rest, part) } else { own.clone() })
+            .map(
+                |(member, at)| {
+                    if at == *first { inserted(member, rest, part) } else { member.clone() }
+                },
+            )
             .collect(),
     )
 }

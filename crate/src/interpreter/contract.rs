@@ -34,15 +34,18 @@ impl Contract {
     /// Of a call, with what its callee declares, or of a load.
     pub fn of_result(module: &Module, instruction: &Instruction) -> Contract {
         let (context, mut contract) = (module.context(), Contract::default());
-        let own = instruction.call_site().map(|site| site.result);
+        let at_call = instruction.call_site().map(|site| site.result);
         let declared = module.callee(instruction).map(|callee| callee.result_attributes);
-        own.into_iter().chain(declared).for_each(|own| contract.add_attributes(context, own));
+        at_call
+            .into_iter()
+            .chain(declared)
+            .for_each(|attributes| contract.add_attributes(context, attributes));
         for (kind, node) in context.attachment_list(instruction.attachments) {
             let numbers = || numbers(context, *node);
             match context.text(*kind) {
                 "range" => {
                     contract.ranges =
-                        numbers().chunks_exact(2).map(|own| (own[0], own[1])).collect()
+                        numbers().chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()
                 }
                 key => contract.add(key, || numbers().first().copied()),
             }
@@ -56,8 +59,8 @@ impl Contract {
         let declared = module.callee(call).map_or(&[][..], |callee| callee.parameters());
         let contracts =
             call.call_site().into_iter().flat_map(|site| &site.arguments).enumerate().map(
-                |(index, own)| {
-                    let mut contract = Contract::of(module.context(), *own);
+                |(index, attributes)| {
+                    let mut contract = Contract::of(module.context(), *attributes);
                     declared.get(index).inspect(|parameter| {
                         contract.add_attributes(module.context(), parameter.attributes)
                     });

@@ -32,7 +32,7 @@ impl Machine<'_> {
             let mut directive = Directive { bits: 32, ..Directive::default() };
             directive
                 .flags
-                .extend(std::iter::from_fn(|| rest.next_if(|own| b"-+ #0".contains(own))));
+                .extend(std::iter::from_fn(|| rest.next_if(|byte| b"-+ #0".contains(byte))));
             for is_precision in [false, true] {
                 if is_precision && rest.next_if_eq(&b'.').is_none() {
                     break;
@@ -53,7 +53,7 @@ impl Machine<'_> {
                 }
                 directive.flags.extend((number < 0 && !is_precision).then_some(b'-'));
             }
-            while let Some(size) = rest.next_if(|own| b"hlzjt".contains(own)) {
+            while let Some(size) = rest.next_if(|byte| b"hlzjt".contains(byte)) {
                 directive.bits = if size == b'h' {
                     (directive.bits / 2).max(8)
                 } else {

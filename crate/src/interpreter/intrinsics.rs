@@ -195,7 +195,7 @@ impl Machine<'_> {
         }
         let (ty, value) = (instruction.ty, &operands[0]);
         let old = self.load(address, ty, &Contract::default())?;
-        let new = match instruction.access().operation.map_or("", |own| context.text(own)) {
+        let new = match instruction.access().operation.map_or("", |name| context.text(name)) {
             "xchg" => value.clone(),
             "nand" => {
                 let ones = Datum::of(datum::scalar(&self.program.module, ty)?.width().all_ones());
@@ -274,7 +274,11 @@ impl Machine<'_> {
     fn list_layout(&self) -> (u64, u64) {
         let module = &self.program.module;
         let says = |word| {
-            module.preamble.directives.iter().any(|own| module.context().text(*own).contains(word))
+            module
+                .preamble
+                .directives
+                .iter()
+                .any(|directive| module.context().text(*directive).contains(word))
         };
         match () {
             _ if says("x86_64") && !says("windows") => (24, 8),

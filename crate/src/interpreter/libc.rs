@@ -122,9 +122,11 @@ impl Machine<'_> {
             _ => return Ok(None),
         };
         let (module, ty) = (&self.program.module, step.operation.instruction.ty);
-        let wrapped = |own: crate::eval::Scalar| own.width().wrap(result as u128);
+        let wrapped = |scalar: crate::eval::Scalar| scalar.width().wrap(result as u128);
         match step.operation.instruction.has_result() {
-            true => Datum::filled(module, ty, &mut |_, own| Datum::of(wrapped(own))).map(Some),
+            true => {
+                Datum::filled(module, ty, &mut |_, scalar| Datum::of(wrapped(scalar))).map(Some)
+            }
             false => Ok(Some(Datum::ZERO)),
         }
     }
@@ -141,7 +143,7 @@ impl Machine<'_> {
         if !may_overlap && (1..size).contains(&target.abs_diff(source)) {
             return undefined("the source and the target of a memcpy overlap");
         }
-        self.writable(target, size).map(|own| own.copy_from_slice(&bytes))
+        self.writable(target, size).map(|destination| destination.copy_from_slice(&bytes))
     }
 
     /// Takes the target, the byte and the size.
@@ -157,7 +159,7 @@ impl Machine<'_> {
             _ => Byte { mark: Mark::Poison, ..Byte::UNDEF },
         };
         let target = self.defined(&arguments[0], "the target of a memset")? as u64;
-        self.writable(target, size).map(|own| own.fill(byte))
+        self.writable(target, size).map(|destination| destination.fill(byte))
     }
 
     /// Up to its zero, or `most` bytes.
@@ -251,7 +253,8 @@ pub fn is_rewritable(name: &str) -> bool {
         acos atan atan2 sinh cosh tanh exp exp2 exp10 expm1 log log2 log10 log1p logb pow cbrt erf fmod remainder \
         ldexp frexp modf rint nearbyint hypot atoi atol atoll isdigit isascii toascii ffs ffsl ffsll bzero bcopy \
         __cxa_atexit atexit";
-    let is = |own: &str| name.strip_prefix(own).is_some_and(|rest| matches!(rest, "" | "f" | "l"));
+    let is =
+        |stem: &str| name.strip_prefix(stem).is_some_and(|rest| matches!(rest, "" | "f" | "l"));
     FAMILIES.iter().any(|start| name.starts_with(start))
         || name.contains("__rust_")
         || NAMES.split(' ').any(is)

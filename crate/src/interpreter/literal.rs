@@ -29,8 +29,9 @@ pub fn arguments(
     let mut values: Vec<Datum> = Vec::new();
     for (parameter, text) in parameters.iter().zip(texts) {
         let (text, name) = (text.trim(), parameter_name(module, parameter));
-        let is_meant =
-            |own: &Parameter| own.ty == parameter.ty && parameter_name(module, own) == text;
+        let is_meant = |candidate: &Parameter| {
+            candidate.ty == parameter.ty && parameter_name(module, candidate) == text
+        };
         let same =
             parameters[..values.len()].iter().position(is_meant).map(|index| values[index].clone());
         world.has_aliases |= same.is_some();
@@ -50,16 +51,17 @@ pub fn arguments(
 /// Literals for one call, or `None` if a parameter has a type that we cannot make.
 pub fn drawn(module: &Module, world: &mut World, parameters: &[Parameter]) -> Option<Vec<String>> {
     let context = module.context();
-    let may_alias = |own: &Parameter| {
-        let is_exclusive = |key| context.has_attribute(own.attributes, key);
-        context.is_pointer(own.ty)
+    let may_alias = |candidate: &Parameter| {
+        let is_exclusive = |key| context.has_attribute(candidate.attributes, key);
+        context.is_pointer(candidate.ty)
             && !["noalias", "byval", "sret", "readonly", "readnone", "writeonly"]
                 .into_iter()
                 .any(is_exclusive)
     };
     let literals = parameters.iter().enumerate().map(|(index, parameter)| {
-        let earlier =
-            parameters[..index].iter().rfind(|own| may_alias(own) && own.ty == parameter.ty);
+        let earlier = parameters[..index]
+            .iter()
+            .rfind(|candidate| may_alias(candidate) && candidate.ty == parameter.ty);
         if let Some(earlier) = earlier.filter(|_| may_alias(parameter) && world.random.u8(..4) == 0)
         {
             return Some(parameter_name(module, earlier));
@@ -146,7 +148,9 @@ impl Reader<'_> {
         let (module, context, text) = (self.module, self.module.context(), text.trim());
         match (text, context.member_count(ty)) {
             ("poison", _) => Datum::filled(module, ty, &mut |_, _| Datum::Poison).ok(),
-            ("undef", _) => Datum::filled(module, ty, &mut |_, own| Datum::undef(own.width())).ok(),
+            ("undef", _) => {
+                Datum::filled(module, ty, &mut |_, scalar| Datum::undef(scalar.width())).ok()
+            }
             (_, Some(count)) => {
                 let [open, close] = brackets(module, ty);
                 let parts = split(text.strip_prefix(open)?.strip_suffix(close)?);
@@ -219,9 +223,9 @@ fn number(scalar: Scalar, text: &str) -> Option<u128> {
 /// At the commas outside brackets.
 fn split(text: &str) -> Vec<&str> {
     let mut depth = 0;
-    let parts = text.split(|own| {
-        depth += i32::from("<[{".contains(own)) - i32::from(">]}".contains(own));
-        own == ',' && depth == 0
+    let parts = text.split(|character| {
+        depth += i32::from("<[{".contains(character)) - i32::from(">]}".contains(character));
+        character == ',' && depth == 0
     });
     parts.filter(|part| !part.trim().is_empty()).collect()
 }

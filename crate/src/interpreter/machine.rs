@@ -143,8 +143,7 @@ impl<'a> Machine<'a> {
             Opcode::Switch => {
                 let value =
                     Datum::of(self.defined(self.operand(step, 0)?, "the value of a switch")?);
-                let is_case =
-                    |case: &Operand| matches!(case, Operand::Constant(own) if *own == value);
+                let is_case = |case: &Operand| matches!(case, Operand::Constant(constant) if *constant == value);
                 let case = step.operands[1..].iter().position(is_case);
                 return self.follow(code, step.edges[case.map_or(0, |index| index + 1)]);
             }
@@ -169,10 +168,9 @@ impl<'a> Machine<'a> {
             Opcode::Fence => Datum::ZERO,
             Opcode::Opaque if let Some(operation) = instruction.operation() => {
                 let first = usize::from(operation.name == "OpExtInst");
-                let from = instruction
-                    .operands
-                    .get(first)
-                    .map_or(Type::VOID, |own| code.function.type_of(*own, module.context()));
+                let from = instruction.operands.get(first).map_or(Type::VOID, |operand| {
+                    code.function.type_of(*operand, module.context())
+                });
                 self.operate(
                     operation,
                     [from, instruction.ty],
@@ -261,7 +259,8 @@ impl<'a> Machine<'a> {
         let type_of =
             |index: usize| code.function.type_of(call.arguments()[index], program.module.context());
         let callee = program.statics.get(&address).map(|global| global.id);
-        let declared = callee.and_then(|id| program.module.function(id)).map(|own| own.convention);
+        let declared =
+            callee.and_then(|id| program.module.function(id)).map(|function| function.convention);
         if declared
             .zip(call.call_site())
             .is_some_and(|(declared, site)| declared != site.convention)
@@ -275,7 +274,10 @@ impl<'a> Machine<'a> {
         let (parameters, context) = (callee.function.parameters(), program.module.context());
         let agree = |a, b| a == b || context.is_pointer(a) && context.is_pointer(b);
         if parameters.len() > arguments.len()
-            || parameters.iter().enumerate().any(|(index, own)| !agree(own.ty, type_of(index)))
+            || parameters
+                .iter()
+                .enumerate()
+                .any(|(index, parameter)| !agree(parameter.ty, type_of(index)))
             || call.has_result() && !agree(call.ty, callee.function.result_type())
         {
             return undefined(format!(
@@ -364,7 +366,7 @@ impl<'a> Machine<'a> {
         if align.is_none() && is_plain {
             align = self.program.module.alignment(ty);
         }
-        if let Some(align) = align.filter(|own| !address.is_multiple_of(own.bytes())) {
+        if let Some(align) = align.filter(|align| !address.is_multiple_of(align.bytes())) {
             if !self.options.allow_misaligned {
                 return undefined(format!("the address is not aligned to {} bytes", align.bytes()));
             }

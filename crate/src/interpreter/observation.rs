@@ -107,7 +107,11 @@ impl Machine<'_> {
         self.writable(list, 32)?.fill(Byte::default());
         self.store(list, module.pointer_to(Type::I8, 0), &Datum::of(name.into()))?;
         let count = module.function(main).map_or(0, |main| main.parameters().len());
-        Ok([1, list, list + 16].into_iter().take(count).map(|own| Datum::of(own.into())).collect())
+        Ok([1, list, list + 16]
+            .into_iter()
+            .take(count)
+            .map(|word| Datum::of(word.into()))
+            .collect())
     }
 
     pub fn observation(mut self, result: Running<Seen>) -> Observation {
@@ -189,9 +193,9 @@ impl Observation {
             }
         }
         let common = self.events.len().min(after.events.len());
-        let next = |own: &Observation| {
-            own.events.get(common).map_or_else(
-                || own.execution.ending.to_string(),
+        let next = |observation: &Observation| {
+            observation.events.get(common).map_or_else(
+                || observation.execution.ending.to_string(),
                 |event| format!("makes {}", event.text()),
             )
         };

@@ -237,7 +237,9 @@ impl Machine<'_> {
         let text = super::literal::text(module, ty, value, &|address| self.pointer_text(address));
         let mut seen = Seen { text, value: value.clone(), private: Vec::new(), contents: None };
         let mut scalars = Vec::new();
-        value.try_map(&mut |scalar| Ok(scalar.clone()).inspect(|own| scalars.push(own.clone())))?;
+        value.try_map(&mut |scalar| {
+            Ok(scalar.clone()).inspect(|scalar| scalars.push(scalar.clone()))
+        })?;
         let mut scalars = scalars.into_iter();
         if ty != Type::VOID && ty != Type::TOKEN && ty != Type::METADATA {
             Datum::filled(module, ty, &mut |ty, _| {
@@ -268,9 +270,9 @@ pub fn pointer_text(program: &Program, world: &World, address: u64) -> String {
         Some(Region::Input) => {
             world.name_at(address).map(|(name, offset)| (name.to_owned(), offset))
         }
-        _ => program
-            .static_at(address)
-            .map(|(start, own)| (format!("@{}", program.name(own.id)), (address - start) as i64)),
+        _ => program.static_at(address).map(|(start, object)| {
+            (format!("@{}", program.name(object.id)), (address - start) as i64)
+        }),
     };
     match place {
         Some((name, 0)) => name,

@@ -59,7 +59,9 @@ impl Program {
     ) -> Program {
         let space = earlier.map_or_else(|| AddressSpace::of(&module), |earlier| earlier.space);
         let known: FxHashMap<_, _> = (earlier.iter())
-            .flat_map(|own| own.statics.iter().map(|(at, it)| (own.name(it.id), (*at, it.size))))
+            .flat_map(|program| {
+                program.statics.iter().map(|(at, it)| (program.name(it.id), (*at, it.size)))
+            })
             .collect();
         let last = earlier.and_then(|earlier| earlier.statics.last_key_value());
         let mut next = last.map_or(space.start(Region::Static), |(at, last)| at + last.size);
@@ -117,10 +119,11 @@ impl Program {
 
     /// Whether this is a label or an internal variable, which a pass may merge or rename.
     pub fn is_movable(&self, address: u64) -> bool {
-        let variable = self.static_at(address).and_then(|(_, own)| self.module.variable(own.id));
+        let variable =
+            self.static_at(address).and_then(|(_, object)| self.module.variable(object.id));
 
-        variable.is_some_and(|own| {
-            own.header.linkage.is_local() && self.module.dialect().hides_local_variables()
+        variable.is_some_and(|variable| {
+            variable.header.linkage.is_local() && self.module.dialect().hides_local_variables()
         }) || self.label_at(address).is_some()
     }
 
@@ -181,7 +184,7 @@ impl Program {
             ConstantKind::Zero => Datum::filled(module, ty, &mut |_, _| Datum::ZERO),
             ConstantKind::Poison => Datum::filled(module, ty, &mut |_, _| Datum::Poison),
             ConstantKind::Undef => {
-                Datum::filled(module, ty, &mut |_, own| Datum::undef(own.width()))
+                Datum::filled(module, ty, &mut |_, scalar| Datum::undef(scalar.width()))
             }
             ConstantKind::Splat(element) => {
                 let element = part(element)?;
@@ -232,7 +235,7 @@ impl Program {
 
     fn label(&self, label: (GlobalId, Name)) -> u64 {
         let mut labels = self.labels.borrow_mut();
-        let index = labels.iter().position(|own| *own == label).unwrap_or_else(|| {
+        let index = labels.iter().position(|known| *known == label).unwrap_or_else(|| {
             labels.push(label);
             labels.len() - 1
         });

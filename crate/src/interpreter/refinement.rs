@@ -126,8 +126,8 @@ impl Checker {
         let Some(callers) = callers else { return verdict };
         let confirmed = callers
             .into_iter()
-            .map(|own| self.check_alone(own))
-            .find(|own| matches!(own, Verdict::Differs(_)));
+            .map(|caller| self.check_alone(caller))
+            .find(|verdict| matches!(verdict, Verdict::Differs(_)));
         confirmed.unwrap_or_else(|| {
             Verdict::NotChecked(format!(
                 "it is internal, and may rely on what its callers do. Called alone, it {verdict}"
@@ -181,8 +181,9 @@ impl Checker {
         };
         let (mut agreed, mut spent, mut reason, mut tried) = (0, 0, None, BTreeSet::new());
         for seed in 0..INPUTS {
-            let arguments =
-                self.arguments(id, seed).filter(|own| spent < STEPS && !tried.contains(own));
+            let arguments = self
+                .arguments(id, seed)
+                .filter(|arguments| spent < STEPS && !tried.contains(arguments));
             let Some(arguments) = arguments else { continue };
             let steps = if arguments.is_empty() { STEPS } else { STEPS_PER_RUN };
             let Ok(mut case) = self.case(id, &arguments, limited(steps, seed)) else { continue };
@@ -261,7 +262,7 @@ impl Checker {
         let before = wider.as_ref().unwrap_or(before);
         let name = |world: &World, address| pointer_text(&self.before, world, address);
         let Some(difference) = before.difference(after, world, &name) else { return Trial::Agrees };
-        let doubt = before.doubt.or(after.doubt.filter(|own| *own != FROZEN)).or_else(|| {
+        let doubt = before.doubt.or(after.doubt.filter(|cause| *cause != FROZEN)).or_else(|| {
             let mirrored = again(world, true);
             before.difference(&mirrored, world, &name).map(|_| PLACEMENT)
         });
@@ -290,8 +291,9 @@ impl Checker {
         let (before, after) = (&self.before.module, &self.after.module);
         let is_related = std::ptr::eq(before.context(), after.context());
         let new = if is_related { Some(id) } else { after.find(&self.before.name(id)) };
-        let defined =
-            |module: &'_ Module, id| module.function(id).filter(|own| own.has_body()).cloned();
+        let defined = |module: &'_ Module, id| {
+            module.function(id).filter(|function| function.has_body()).cloned()
+        };
         let (Some(old), Some((new, function))) =
             (defined(before, id), new.and_then(|new| Some((new, defined(after, new)?))))
         else {
@@ -299,8 +301,11 @@ impl Checker {
         };
         // Names of types differ between texts, so their sizes stand for them.
         let shape = |module: &Module, function: &Function| -> Vec<_> {
-            let types =
-                function.parameters().iter().map(|own| own.ty).chain([function.result_type()]);
+            let types = function
+                .parameters()
+                .iter()
+                .map(|parameter| parameter.ty)
+                .chain([function.result_type()]);
             types.map(|ty| (lane_type(module, ty), module.bit_size(ty))).collect()
         };
         match () {
@@ -317,7 +322,7 @@ impl Checker {
     fn public_callers(&self, id: GlobalId) -> Option<Vec<GlobalId>> {
         let module = &self.before.module;
         let is_public =
-            |id| module.function(id).is_some_and(|own| !own.header().linkage.is_local());
+            |id| module.function(id).is_some_and(|function| !function.header().linkage.is_local());
         let graph = Analyses::default().get::<CallGraph>(Subject::of_module(module));
         let (mut reached, mut seen, mut next) = (vec![id], BTreeSet::from([id]), 0);
         while let Some(&callee) = reached.get(next) {
@@ -326,8 +331,9 @@ impl Checker {
             }
             next += 1;
         }
-        (reached.len() > 1)
-            .then(|| reached.into_iter().filter(|own| is_public(*own)).take(CALLERS).collect())
+        (reached.len() > 1).then(|| {
+            reached.into_iter().filter(|caller| is_public(*caller)).take(CALLERS).collect()
+        })
     }
 }
 

@@ -47,8 +47,10 @@ pub fn dispatch(
 /// array has no size.
 fn with_fixed_lengths(module: &Module) -> Option<Module> {
     let (program, declared) = (Program::new(module.clone(), None), module.declarations());
-    let lengths =
-        declared.records().filter(|own| own.name == "OpTypeArray").filter_map(|own| own.id(1));
+    let lengths = declared
+        .records()
+        .filter(|record| record.name == "OpTypeArray")
+        .filter_map(|record| record.id(1));
     let open: FxHashSet<&Id> = lengths.filter(|id| !declared.constants.contains_key(*id)).collect();
     let mut assembly = (!open.is_empty()).then(|| Assembly::of(module))??;
     for record in &mut assembly.records {
@@ -72,10 +74,10 @@ fn run(
         let has = |variable: &Variable, key, number: u32| {
             decoration(module, variable, key).unwrap_or("0").parse() == Ok(number)
         };
-        let is_bound = |own: &&Variable| {
-            decoration(module, own, "Binding").is_some()
-                && has(own, "DescriptorSet", buffer.set)
-                && has(own, "Binding", buffer.binding)
+        let is_bound = |variable: &&Variable| {
+            decoration(module, variable, "Binding").is_some()
+                && has(variable, "DescriptorSet", buffer.set)
+                && has(variable, "Binding", buffer.binding)
         };
         let bound = module
             .globals()
@@ -98,7 +100,7 @@ fn run(
         }
     }
     let program = Program::with_lengths(module.clone(), None, &|id| {
-        lengths.iter().find(|own| own.0 == id).map(|own| own.2)
+        lengths.iter().find(|entry| entry.0 == id).map(|entry| entry.2)
     });
     let size = workgroup_size(&program, entry)
         .ok_or_else(|| refusal(format!("{} is no compute shader", program.name(entry))))?;
@@ -178,7 +180,7 @@ impl Machine<'_> {
             .bytes;
         let mut outer: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         let mut pending = vec![(variable.value_type, 0, 0)];
-        while let Some((ty, declared, own)) = pending.pop() {
+        while let Some((ty, declared, inner_offset)) = pending.pop() {
             if let Some(count) = module.context().member_count(ty) {
                 let members =
                     (0..if count == RUNTIME_LENGTH { length } else { count }).map_while(|index| {
@@ -188,14 +190,16 @@ impl Machine<'_> {
                         Some((
                             module.context().member_type(ty, index)?,
                             offset,
-                            own + module.member_offset(ty, index)?,
+                            inner_offset + module.member_offset(ty, index)?,
                         ))
                     });
                 pending.extend(members);
                 continue;
             }
-            let pairs =
-                outer.iter_mut().skip(declared as usize).zip(object.iter_mut().skip(own as usize));
+            let pairs = outer
+                .iter_mut()
+                .skip(declared as usize)
+                .zip(object.iter_mut().skip(inner_offset as usize));
             for (outside, inside) in pairs.take(module.store_size(ty).unwrap_or(0) as usize) {
                 if inwards { *inside = Byte::of(*outside) } else { *outside = inside.bits }
             }
@@ -217,21 +221,20 @@ fn workgroup_size(program: &Program, entry: GlobalId) -> Option<[u32; 3]> {
     let (declared, context) = (program.module.declarations(), program.module.context());
     let number = |datum: &super::datum::Datum| super::spirv::bits(datum).map(|bits| bits as u32);
     let is_built_in = |id: &&Id| {
-        declared
-            .decorations
-            .get(*id)
-            .is_some_and(|own| context.attribute_text(*own, "BuiltIn") == Some("WorkgroupSize"))
+        declared.decorations.get(*id).is_some_and(|decorations| {
+            context.attribute_text(*decorations, "BuiltIn") == Some("WorkgroupSize")
+        })
     };
-    let own = &declared.globals.get(&entry)?.0;
+    let entry_id = &declared.globals.get(&entry)?.0;
     let mode = declared.records().find(|mode| {
         mode.name.starts_with("OpExecutionMode")
-            && mode.id(0) == Some(own)
+            && mode.id(0) == Some(entry_id)
             && matches!(mode.spelling(1), "LocalSize" | "LocalSizeId")
     });
     let constant = declared
         .records()
-        .filter(|own| own.name.contains("Constant"))
-        .find_map(|own| own.result.as_ref().filter(is_built_in));
+        .filter(|record| record.name.contains("Constant"))
+        .find_map(|record| record.result.as_ref().filter(is_built_in));
     let sizes = [0, 1, 2].map(|axis| match constant {
         Some(id) => number(program.declared(id, 0).ok()?.lane(axis)),
         None => mode?
@@ -258,7 +261,7 @@ pub(super) fn runtime_array(module: &Module, block: Type) -> Option<(u64, Type)>
     let TypeKind::Struct { fields, .. } = module.context().type_kind(block) else { return None };
     let array = *fields
         .last()
-        .filter(|own| module.context().member_count(**own) == Some(RUNTIME_LENGTH))?;
+        .filter(|field| module.context().member_count(**field) == Some(RUNTIME_LENGTH))?;
     Some((fields.len() as u64 - 1, array))
 }
 

@@ -34,7 +34,7 @@ impl Machine<'_> {
                     .program
                     .module
                     .function(self.frames[0].code.id)
-                    .is_some_and(|own| own.is_graph()) =>
+                    .is_some_and(|function| function.is_graph()) =>
             {
                 Err(Ending::Aborted(title.into()))
             }
@@ -126,7 +126,7 @@ impl Program {
         }
         let Some((record, ty)) = declared
             .definition(id)
-            .and_then(|own| Some((own, *declared.types.get(own.ty.as_ref()?)?)))
+            .and_then(|record| Some((record, *declared.types.get(record.ty.as_ref()?)?)))
         else {
             return Ok(Datum::ZERO);
         };
@@ -207,7 +207,8 @@ fn compute_operation(
     doubt: &mut Doubt,
 ) -> Running<Datum> {
     let is_vector = module.context().vector_shape(ty).is_some();
-    let undefined_value = || Datum::filled(module, ty, &mut |_, own| Datum::undef(own.width()));
+    let undefined_value =
+        || Datum::filled(module, ty, &mut |_, scalar| Datum::undef(scalar.width()));
     let lane = |vector: &Datum, index: &Datum| {
         bits(index).map(|index| index as usize).filter(|index| *index < vector.parts().len())
     };
@@ -272,7 +273,7 @@ fn compute_operation(
                     .parts()
                     .iter()
                     .zip(0..)
-                    .map(|(own, at)| if at == index { part } else { own }.clone())
+                    .map(|(member, at)| if at == index { part } else { member }.clone())
                     .collect(),
             ))
         }

@@ -79,7 +79,7 @@ pub fn compute(
     let (zero, sign) = (Word::default(), a.last().copied().unwrap_or_default());
     let is = |word: Word, bit| word == Word { bits: bit, undefined: 0 };
     let bit = |at: usize| {
-        let [x, y] = [&a, &b].map(|own| own.get(at).copied().unwrap_or_default());
+        let [x, y] = [&a, &b].map(|bits| bits.get(at).copied().unwrap_or_default());
         let either = x.undefined | y.undefined;
         Some(match instruction.opcode {
             Opcode::Cast(CastOp::Trunc | CastOp::ZExt) => x,
@@ -102,7 +102,7 @@ pub fn compute(
             Opcode::Binary(BinaryOp::Xor) => Word { bits: x.bits ^ y.bits, undefined: either },
             Opcode::ICmp(predicate) if predicate.is_equality() => Word {
                 bits: ((a == b) == (predicate == IntPredicate::Eq)).into(),
-                undefined: a.iter().chain(&b).any(|own| own.undefined != 0).into(),
+                undefined: a.iter().chain(&b).any(|bit| bit.undefined != 0).into(),
             },
             _ => return None,
         })

@@ -71,11 +71,11 @@ impl World {
         let context = program.module.context();
         let tests = program.module.function(function).into_iter().flat_map(|function| {
             let all = function.instructions().map(|id| &function[id]);
-            all.filter(|own| matches!(own.opcode, Opcode::ICmp(_) | Opcode::Switch))
+            all.filter(|instruction| matches!(instruction.opcode, Opcode::ICmp(_) | Opcode::Switch))
         });
         let constants = tests
             .flat_map(|test| &test.operands)
-            .filter_map(|own| context.as_signed(own.as_constant()?));
+            .filter_map(|operand| context.as_signed(operand.as_constant()?));
         World {
             random: Rng::with_seed(seed),
             space: program.space,
@@ -91,7 +91,10 @@ impl World {
     /// Whether any run has taken input from it.
     pub fn was_consulted(&self) -> bool {
         !self.bytes.is_empty()
-            || self.answers.values().any(|own| own.result != Datum::ZERO || !own.writes.is_empty())
+            || self
+                .answers
+                .values()
+                .any(|answer| answer.result != Datum::ZERO || !answer.writes.is_empty())
     }
 
     /// A value that keeps the promise, if a few tries find one.

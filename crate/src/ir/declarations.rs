@@ -89,6 +89,6 @@ impl Declarations {
     }
 
     pub fn has_capability(&self, name: &str) -> bool {
-        self.capabilities.iter().any(|own| **own == *name)
+        self.capabilities.iter().any(|capability| **capability == *name)
     }
 }

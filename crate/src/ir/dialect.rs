@@ -206,7 +206,7 @@ impl Module {
         self.context()
             .attribute_list(decorations)
             .iter()
-            .all(|own| self.context().text(own.key) == "RelaxedPrecision")
+            .all(|decoration| self.context().text(decoration.key) == "RelaxedPrecision")
     }
 
     /// What a typed pointer points at.
@@ -224,7 +224,9 @@ impl Module {
             .globals
             .get(&variable)
             .and_then(|(id, _)| self.declarations().definition(id));
-        definition.filter(|own| own.name.contains("Variable")).map_or("", |own| own.spelling(0))
+        definition
+            .filter(|record| record.name.contains("Variable"))
+            .map_or("", |record| record.spelling(0))
     }
 
     /// Whether a pass may make a phi of this type.

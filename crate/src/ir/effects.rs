@@ -144,7 +144,7 @@ impl Module {
             LandingPad | CleanupPad | Ret | Jump | Branch | Switch | IndirectBr | Unreachable => {
                 Effects::empty()
             }
-            Opaque => instruction.operation().map_or(Effects::all(), |own| own.effects),
+            Opaque => instruction.operation().map_or(Effects::all(), |operation| operation.effects),
         };
         if instruction.opcode.is_terminator() || instruction.opcode.is_pad() {
             effects | Effects::PINNED

@@ -282,7 +282,8 @@ impl Instruction {
     pub fn is_terminator(&self) -> bool {
         self.opcode.is_terminator()
             || self.opcode == Opcode::Opaque
-                && (!self.blocks.is_empty() || self.operation().is_some_and(|own| own.ends_block))
+                && (!self.blocks.is_empty()
+                    || self.operation().is_some_and(|operation| operation.ends_block))
     }
 
     pub fn operation(&self) -> Option<&Operation> {

@@ -138,7 +138,7 @@ impl Context {
     }
 
     pub fn field(&self, id: Metadata, key: &str) -> Option<&FieldValue> {
-        let has_key = |field: &&Field| field.key.is_some_and(|own| self.text(own) == key);
+        let has_key = |field: &&Field| field.key.is_some_and(|symbol| self.text(symbol) == key);
         self.node(id)?.fields.iter().find(has_key).map(|field| &field.value)
     }
 
@@ -188,7 +188,7 @@ impl Context {
 
     pub fn attachment(&self, attachments: Attachments, kind: &str) -> Option<Metadata> {
         let found =
-            self.attachment_list(attachments).iter().find(|(own, _)| self.text(*own) == kind);
+            self.attachment_list(attachments).iter().find(|(symbol, _)| self.text(*symbol) == kind);
         found.map(|(_, node)| *node)
     }
 

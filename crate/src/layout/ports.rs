@@ -121,10 +121,10 @@ impl Router<'_> {
             next = Some(exit.x);
         }
         for exit in exits {
-            let own = self.wires[exit.edges[0] as usize].lane;
+            let lane = self.wires[exit.edges[0] as usize].lane;
             let below = spot.row + 1..spot.row + 2;
             let mut nearby = [0, 2, -2, 4, -4, 6, -6].into_iter().map(|step| exit.x + step);
-            let is_clear = |&x: &i32| own == Some(x) || !self.meets_lane(x, NEAR, &below);
+            let is_clear = |&x: &i32| lane == Some(x) || !self.meets_lane(x, NEAR, &below);
             let x = nearby.find(is_clear).expect("lanes are further apart than the steps reach");
             let net = self.wires[exit.edges[0] as usize].start_net;
             for edge in exit.edges {

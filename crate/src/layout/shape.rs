@@ -64,7 +64,7 @@ impl Shape {
     pub(super) fn clearance(&self, other: &Shape) -> Option<(i32, i32)> {
         let shared = self.top.max(other.top)..self.rows().end.min(other.rows().end);
         let spans = shared.filter_map(|row| self.span(row).zip(other.span(row)));
-        spans.map(|(own, other)| (own.0 - other.1, own.1 - other.0)).reduce(hull)
+        spans.map(|(span, other)| (span.0 - other.1, span.1 - other.0)).reduce(hull)
     }
 
     fn span(&self, row: i32) -> Option<(i32, i32)> {

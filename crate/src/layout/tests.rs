@@ -138,9 +138,12 @@ fn assert_clear(edges: &[Edge], drawn: &Layout, seed: u64) {
     let in_frame = |[x, y, width, height]: [i32; 4]| {
         x > 0 && y > 0 && x + width < drawn.width && y + height < drawn.height
     };
-    for (index, &own) in drawn.boxes.iter().enumerate() {
-        assert!(in_frame(own), "seed {seed}");
-        assert!(!drawn.boxes[..index].iter().any(|&other| overlap(own, other)), "seed {seed}");
+    for (index, &rectangle) in drawn.boxes.iter().enumerate() {
+        assert!(in_frame(rectangle), "seed {seed}");
+        assert!(
+            !drawn.boxes[..index].iter().any(|&other| overlap(rectangle, other)),
+            "seed {seed}"
+        );
     }
     for (edge, route) in edges.iter().zip(&drawn.routes) {
         let (from, to) = (drawn.boxes[edge.from as usize], drawn.boxes[edge.to as usize]);
@@ -160,11 +163,11 @@ fn assert_lines_apart(edges: &[Edge], drawn: &Layout, seed: u64) {
         a[1 - axis] == b[1 - axis]
             && (a[axis] + a[axis + 2]).min(b[axis] + b[axis + 2]) > a[axis].max(b[axis])
     };
-    for (index, (a, own)) in edges.iter().zip(&drawn.routes).enumerate() {
+    for (index, (a, route)) in edges.iter().zip(&drawn.routes).enumerate() {
         for (b, other) in edges[..index].iter().zip(&drawn.routes) {
             let bundled = a.class == b.class && (a.from == b.from || a.to == b.to);
             let shared = |p| segments(other).any(|q| along(p, q, 0) || along(p, q, 1));
-            assert!(bundled || !segments(own).any(shared), "seed {seed}: {own:?} {other:?}");
+            assert!(bundled || !segments(route).any(shared), "seed {seed}: {route:?} {other:?}");
         }
     }
 }

@@ -128,7 +128,7 @@ impl PassOptions {
 
     /// The number given, or else the option's default.
     pub fn number(&self, name: &str) -> u64 {
-        self.0.iter().rfind(|(own, _)| *own == name).map_or(0, |(_, value)| *value)
+        self.0.iter().rfind(|(option, _)| *option == name).map_or(0, |(_, value)| *value)
     }
 }
 

@@ -124,14 +124,14 @@ impl<'a> Parser<'a> {
             .whole(level);
         }
         let row = self.row(name, span)?;
-        let own = row.info.level;
-        if own < level {
+        let pass_level = row.info.level;
+        if pass_level < level {
             return Err(Diagnostic::error(
                 span,
                 format!(
                     "'{}' is a {} pass, and cannot run inside {}",
                     row.info.name,
-                    <&str>::from(own),
+                    <&str>::from(pass_level),
                     inside(level)
                 ),
             ));
@@ -147,10 +147,10 @@ impl<'a> Parser<'a> {
         }
         self.rows.push(row);
         let node = PipelineNode::Pass(self.rows.len() - 1);
-        Ok(vec![if own == level {
+        Ok(vec![if pass_level == level {
             node
         } else {
-            PipelineNode::Manager { level: own, written: false, children: vec![node] }
+            PipelineNode::Manager { level: pass_level, written: false, children: vec![node] }
         }])
     }
 
@@ -262,7 +262,7 @@ impl<'a> Parser<'a> {
         required: &mut Vec<(Rc<PassInfo>, &'static str)>,
     ) -> Result<(), String> {
         for name in info.requires {
-            if let Some(start) = path.iter().position(|own| own == name) {
+            if let Some(start) = path.iter().position(|ancestor| ancestor == name) {
                 return Err(format!(
                     "passes require each other in a cycle: {} -> {name}",
                     path[start..].join(" -> ")
@@ -281,10 +281,10 @@ impl<'a> Parser<'a> {
                 ));
             }
             // A transform may drop a result, so an analysis is asked for again after one.
-            let mut since = required.iter().rev().take_while(|(own, _)| {
-                needed.kind == PassKind::Transform || own.kind == PassKind::Analysis
+            let mut since = required.iter().rev().take_while(|(earlier, _)| {
+                needed.kind == PassKind::Transform || earlier.kind == PassKind::Analysis
             });
-            if since.all(|(own, _)| own.name != *name) {
+            if since.all(|(earlier, _)| earlier.name != *name) {
                 path.push(name);
                 self.require(needed, path, required)?;
                 path.pop();

@@ -61,8 +61,8 @@ impl Registry {
     /// Makes each preset stand for what it does in this dialect.
     pub fn set_dialect(&mut self, dialect: Dialect) {
         for preset in &mut self.presets {
-            let found = self.pipelines.iter().rfind(|(name, own, _)| {
-                *name == preset.name && own.is_none_or(|own| own == dialect)
+            let found = self.pipelines.iter().rfind(|(name, only_for, _)| {
+                *name == preset.name && only_for.is_none_or(|only_for| only_for == dialect)
             });
             preset.pipeline = found.map_or(preset.pipeline, |(.., pipeline)| pipeline);
         }
@@ -100,15 +100,15 @@ impl Registry {
 pub(super) fn nearest<T: AsRef<str>>(name: &str, known: impl Iterator<Item = T>) -> Option<String> {
     let name: String = name.to_lowercase().chars().take(64).collect();
     // A slip of one key counts for more than any other likeness.
-    let score = |own: &str| {
-        let is_slip = strsim::osa_distance(&name, own) == 1;
-        strsim::jaro_winkler(&name, own) + f64::from(u8::from(is_slip))
+    let score = |candidate: &str| {
+        let is_slip = strsim::osa_distance(&name, candidate) == 1;
+        strsim::jaro_winkler(&name, candidate) + f64::from(u8::from(is_slip))
     };
     known
-        .map(|own| (score(own.as_ref()), own))
+        .map(|candidate| (score(candidate.as_ref()), candidate))
         .filter(|(score, _)| *score > 0.7)
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, own)| own.as_ref().to_owned())
+        .map(|(_, candidate)| candidate.as_ref().to_owned())
 }
 
 pub(super) fn suggestion(nearest: &Option<String>) -> String {

@@ -70,9 +70,9 @@ fn mark(editor: &Editor, graph: &Cfg, below: &PostDominators) -> SecondaryMap<In
         if needed.insert(id, ()).is_some() {
             continue;
         }
-        let own = &editor[id];
-        pending.extend(own.operands.iter().filter_map(|operand| operand.as_instruction()));
-        let sources: &[BlockId] = if own.is_phi() { &own.blocks } else { &[] };
+        let instruction = &editor[id];
+        pending.extend(instruction.operands.iter().filter_map(|operand| operand.as_instruction()));
+        let sources: &[BlockId] = if instruction.is_phi() { &instruction.blocks } else { &[] };
         for block in sources.iter().copied().chain([editor.block_of(id)]) {
             let deciding = deciders.remove(block).into_iter().flatten();
             pending.extend(deciding.map(|decider| editor.terminator(decider)));

@@ -27,8 +27,8 @@ impl FunctionPass for BreakConstantExpr {
                 built: FxHashMap::default(),
             };
             for (index, operand) in instruction.operands.iter().enumerate() {
-                let Some(constant) = operand.as_constant().filter(|own| {
-                    !instruction.is_debug() && self.has_expression(editor.context(), *own)
+                let Some(constant) = operand.as_constant().filter(|constant| {
+                    !instruction.is_debug() && self.has_expression(editor.context(), *constant)
                 }) else {
                     continue;
                 };
@@ -118,7 +118,7 @@ impl Builder<'_> {
                 let mut instruction = Instruction::new(
                     expression.opcode,
                     ty,
-                    expression.operands.iter().map(|own| Value::from(*own)),
+                    expression.operands.iter().map(|operand| Value::from(*operand)),
                 )
                 .with_flags(expression.flags)
                 .with_detail(expression.detail.clone());

@@ -37,7 +37,7 @@ pub(super) fn run(editor: &mut Editor, _: &mut PassContext) {
             terminator
                 .blocks
                 .iter_mut()
-                .for_each(|own| *own = middles.get(own).copied().unwrap_or(*own));
+                .for_each(|target| *target = middles.get(target).copied().unwrap_or(*target));
         });
     }
 }

@@ -76,7 +76,7 @@ fn fate_at(
     id: InstId,
     location: &Location,
 ) -> Option<Fate> {
-    let (module, own, effects) = (editor.module(), &editor[id], editor.effects(id));
+    let (module, instruction, effects) = (editor.module(), &editor[id], editor.effects(id));
     let slot = location.slot(editor);
     if memory::is_computed_from(location, id) {
         return Some(Fate::MayBeRead);
@@ -84,16 +84,17 @@ fn fate_at(
     if effects.is_empty() {
         return None;
     }
-    if module.intrinsic(own) == Some(Intrinsic::LifetimeEnd) {
-        let marked = Location::of_argument(module, editor, own, own.arguments().len() - 1);
+    if module.intrinsic(instruction) == Some(Intrinsic::LifetimeEnd) {
+        let marked =
+            Location::of_argument(module, editor, instruction, instruction.arguments().len() - 1);
         let is_whole = marked.offset == Some(0) && marked.indices.is_empty();
         return (slot.is_some() && marked.slot(editor) == slot && is_whole)
             .then_some(Fate::OutOfScope);
     }
-    if aliases.access(module, editor, own, location).contains(MemoryAccess::READ) {
+    if aliases.access(module, editor, instruction, location).contains(MemoryAccess::READ) {
         return Some(Fate::MayBeRead);
     }
-    let leaves = own.is_terminator() && own.successors().is_empty();
+    let leaves = instruction.is_terminator() && instruction.successors().is_empty();
     if slot.is_none() && (leaves || !effects.always_continues()) {
         return Some(Fate::MayBeRead);
     }
@@ -112,10 +113,10 @@ fn stores_back(
     store: InstId,
     location: &Location,
 ) -> bool {
-    let (module, own) = (editor.module(), &editor[store]);
-    let load = own.operands[0].as_instruction().filter(|load| {
+    let (module, instruction) = (editor.module(), &editor[store]);
+    let load = instruction.operands[0].as_instruction().filter(|load| {
         let load = &editor[*load];
-        own.opcode == Opcode::Store
+        instruction.opcode == Opcode::Store
             && load.opcode == Opcode::Load
             && load.is_simple_access()
             && Location::of_access(module, editor, load)

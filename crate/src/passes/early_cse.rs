@@ -38,10 +38,10 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         let mut next = editor.first(block);
         while let Some(id) = next {
             next = editor.next(id);
-            let own = editor.shared(id);
+            let instruction = editor.shared(id);
             walk.visit(editor, id);
             if !editor.contains(id) {
-                leftovers.extend(own.operands.iter().copied());
+                leftovers.extend(instruction.operands.iter().copied());
             }
         }
         generation_at_end.insert(block, walk.generation);
@@ -124,7 +124,7 @@ impl Walk {
             let generation = (dependence == Dependence::Memory).then_some(self.generation);
             let expression = Expression::of(&editor[id]);
             match self.expressions.get(&expression) {
-                Some((leader, own)) if own == generation => {
+                Some((leader, recorded)) if recorded == generation => {
                     return numbering::replace_repeated(editor, id, leader);
                 }
                 _ => self.expressions.insert(expression, (id.into(), generation)),

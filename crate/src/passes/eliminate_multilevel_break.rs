@@ -14,13 +14,13 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         return exits::leave_one_at_a_time(editor);
     }
     let loops = context.force::<Loops>(editor);
-    let deepest = loops.outermost_first().map(|own| loops.depth(own)).max().unwrap_or(0);
+    let deepest = loops.outermost_first().map(|loop_id| loops.depth(loop_id)).max().unwrap_or(0);
     let has_tokens = editor.instructions().any(|id| editor[id].ty == Type::TOKEN);
     let mut changed = false;
     for depth in (2..=deepest).rev() {
         let loops = context.force::<Loops>(editor);
-        for own in loops.outermost_first().filter(|own| loops.depth(*own) == depth) {
-            changed |= merge_exits(editor, &loops, own, has_tokens);
+        for loop_id in loops.outermost_first().filter(|loop_id| loops.depth(*loop_id) == depth) {
+            changed |= merge_exits(editor, &loops, loop_id, has_tokens);
         }
     }
     if changed {
@@ -30,11 +30,12 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     }
 }
 
-fn merge_exits(editor: &mut Editor, loops: &Loops, own: Loop, has_tokens: bool) -> bool {
-    let (header, around) = (loops.header(own), loops.parent(own).expect("it is an inner loop"));
+fn merge_exits(editor: &mut Editor, loops: &Loops, loop_id: Loop, has_tokens: bool) -> bool {
+    let (header, around) =
+        (loops.header(loop_id), loops.parent(loop_id).expect("it is an inner loop"));
     let is_far = |(_, target): &(BlockId, BlockId)| !loops.contains(around, *target);
     let (edges, fixed): (Vec<_>, Vec<_>) = loops
-        .exit_edges(own)
+        .exit_edges(loop_id)
         .into_iter()
         .partition(|(source, target)| cfg::can_redirect(editor, *source, *target));
     if let Some(&(source, _)) = fixed.iter().find(|edge| is_far(edge)) {

@@ -99,8 +99,8 @@ impl Findings {
             self.memory.other |= allowed.other;
             self.memory.arguments |= allowed.other;
             let context = module.context();
-            for argument in instruction.arguments().iter().filter(|own| {
-                context.is_pointer(context.scalar_type(function.type_of(**own, context)))
+            for argument in instruction.arguments().iter().filter(|argument| {
+                context.is_pointer(context.scalar_type(function.type_of(**argument, context)))
             }) {
                 self.touch(module, function, *argument, allowed.arguments);
             }

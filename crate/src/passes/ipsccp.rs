@@ -38,8 +38,9 @@ pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
         .collect();
     // Callees come first, so that most results are known by the time they are needed.
     let callees_first = graph.components().iter().flat_map(|members| members.iter().copied());
-    let mut pending: VecDeque<GlobalId> =
-        callees_first.filter(|id| summaries.get(id).is_some_and(|own| own.is_reached)).collect();
+    let mut pending: VecDeque<GlobalId> = callees_first
+        .filter(|id| summaries.get(id).is_some_and(|summary| summary.is_reached))
+        .collect();
     let mut queued: FxHashSet<GlobalId> = pending.iter().copied().collect();
     while let Some(id) = pending.pop_front() {
         queued.remove(&id);
@@ -47,9 +48,9 @@ pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
         let mut affected = module.edit_function(id, |editor| solve(editor, &mut summaries));
         if summaries[&id].result != old_result {
             affected.extend(
-                graph
-                    .callers(id)
-                    .filter(|caller| summaries.get(caller).is_some_and(|own| own.is_reached)),
+                graph.callers(id).filter(|caller| {
+                    summaries.get(caller).is_some_and(|summary| summary.is_reached)
+                }),
             );
         }
         pending.extend(affected.into_iter().filter(|id| queued.insert(*id)));
@@ -186,9 +187,9 @@ fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
         }
         affected.extend(learned.then_some(id));
     }
-    let own = &mut summaries[&editor.id()];
-    own.result = own.result.map(|known| known.meet(result, context).without_range());
-    own.solution = Some(solution);
+    let summary = &mut summaries[&editor.id()];
+    summary.result = summary.result.map(|known| known.meet(result, context).without_range());
+    summary.solution = Some(solution);
     affected
 }
 
@@ -203,8 +204,10 @@ fn exposed_functions(module: &Module, context: &PassContext) -> FxHashSet<Global
             continue;
         };
         function.header().constants(module.context()).for_each(&mut expose);
-        for instruction in
-            function.instructions().map(|id| &function[id]).filter(|own| !own.is_debug())
+        for instruction in function
+            .instructions()
+            .map(|id| &function[id])
+            .filter(|instruction| !instruction.is_debug())
         {
             let others = &instruction.operands[usize::from(module.callee(instruction).is_some())..];
             others.iter().filter_map(|operand| operand.as_constant()).for_each(&mut expose);

@@ -126,15 +126,15 @@ impl Edge<'_, '_> {
     /// The constant that a value of the block, or from above it, has.
     fn constant(&self, value: Value, depth: u32) -> Option<Value> {
         let editor = self.editor;
-        let Some(own) = self.local(value).filter(|own| !own.is_phi()) else {
+        let Some(definition) = self.local(value).filter(|definition| !definition.is_phi()) else {
             return self.constant_on_entry(self.on_entry(value)?);
         };
         if depth == 0 {
             return None;
         }
         // What else we know of a value holds unless it is poison, and then its freeze can be anything.
-        if own.opcode == Opcode::Freeze {
-            let operand = self.on_entry(own.operands[0])?.as_constant()?;
+        if definition.opcode == Opcode::Freeze {
+            let operand = self.on_entry(definition.operands[0])?.as_constant()?;
             return fold::is_well_defined(editor.context(), operand).then_some(operand.into());
         }
         if let Some((operation, sides)) = editor.logical(value) {
@@ -143,7 +143,7 @@ impl Edge<'_, '_> {
             return if a == decisive || b == decisive { decisive } else { a.filter(|_| a == b) };
         }
         if !matches!(
-            own.opcode,
+            definition.opcode,
             Opcode::Binary(_)
                 | Opcode::Cast(_)
                 | Opcode::ICmp(_)
@@ -152,13 +152,13 @@ impl Edge<'_, '_> {
         ) {
             return None;
         }
-        let mut translated = own.clone();
+        let mut translated = definition.clone();
         for operand in &mut translated.operands {
             *operand = self.constant(*operand, depth - 1).or_else(|| self.on_entry(*operand))?;
         }
         match (simplify::result(editor, &translated), translated.opcode, &translated.operands[..]) {
             (Some(result), ..) if result.as_constant().is_some() => Some(result),
-            (_, Opcode::ICmp(predicate), &[a, b]) if own.ty == crate::ir::Type::I1 => {
+            (_, Opcode::ICmp(predicate), &[a, b]) if definition.ty == crate::ir::Type::I1 => {
                 self.implied(|fact| implied::by_fact(editor, fact, (predicate, a, b)))
             }
             _ => None,
@@ -168,7 +168,7 @@ impl Edge<'_, '_> {
     /// The value that stands for `value` at the end of the source, if one does.
     fn on_entry(&self, value: Value) -> Option<Value> {
         match self.local(value) {
-            Some(own) if own.is_phi() => own.incoming_from(self.source),
+            Some(definition) if definition.is_phi() => definition.incoming_from(self.source),
             Some(_) => None,
             None => Some(value),
         }
@@ -181,12 +181,12 @@ impl Edge<'_, '_> {
         }
         if ty != crate::ir::Type::I1 {
             let facts = implied::facts_on_edge(editor, self.source, self.block);
-            let (_, bits) = facts.into_iter().find(|(own, _)| *own == value)?;
+            let (_, bits) = facts.into_iter().find(|(subject, _)| *subject == value)?;
             return Some(editor.constant(ty, bits));
         }
         let comparison = editor.comparison(value);
         self.implied(|fact| match fact {
-            (own, bits) if own == value => Some(bits == 1),
+            (subject, bits) if subject == value => Some(bits == 1),
             _ => implied::by_fact(editor, fact, comparison?),
         })
     }

@@ -18,12 +18,14 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         .collect();
     pending.reverse();
     while let Some(id) = pending.pop() {
-        let Some(own) = editor.contains(id).then(|| loops.innermost(editor.block_of(id))).flatten()
+        let Some(innermost) =
+            editor.contains(id).then(|| loops.innermost(editor.block_of(id))).flatten()
         else {
             continue;
         };
-        let is_outside =
-            |block: BlockId| !loops.contains(own, block) && dominators.cfg().is_reachable(block);
+        let is_outside = |block: BlockId| {
+            !loops.contains(innermost, block) && dominators.cfg().is_reachable(block)
+        };
         let outside_uses = |editor: &Editor| -> Vec<(InstId, usize, BlockId)> {
             let uses = editor.users(id).into_iter().flat_map(|user| {
                 let indices = (0..editor[user].operands.len())
@@ -55,14 +57,14 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             format!(
                 "{} is used outside the loop at {}",
                 say.value(id),
-                say.block(loops.header(own))
+                say.block(loops.header(innermost))
             )
         });
         if editor[id].opcode == Opcode::Alloca {
             ssa::remove_lifetime_markers(editor, id.into());
         }
         let (mut variable, mut closing) = (ssa::Variable::new(id, editor[id].ty), Vec::new());
-        for &exit in exits.entry(own).or_insert_with(|| loops.exit_blocks(own)).iter() {
+        for &exit in exits.entry(innermost).or_insert_with(|| loops.exit_blocks(innermost)).iter() {
             if dominators.is_available_at(editor, id.into(), editor.terminator(exit)) {
                 let phi = Instruction::phi(
                     editor[id].ty,

@@ -14,27 +14,31 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let (mut bypassed, mut may_not_end) = (Vec::new(), rustc_hash::FxHashSet::default());
     // All is judged on the function as it came, inner loops first.
     for id in loops.outermost_first().rev() {
-        let own = SimpleLoop::new(editor, &loops, id);
+        let simple_loop = SimpleLoop::new(editor, &loops, id);
         let ends = !may_not_end.contains(&id)
-            && own.as_ref().is_some_and(|own| ends(editor, own, &dominators));
+            && simple_loop
+                .as_ref()
+                .is_some_and(|simple_loop| ends(editor, simple_loop, &dominators));
         may_not_end.extend(loops.parent(id).filter(|_| !ends));
-        let Some(own) = own else { continue };
-        match outcome(editor, &own) {
-            Ok(outcome) if ends => bypassed.push((own, outcome)),
-            Ok(_) => own.decline(editor, "deleted", "it may never end"),
-            Err(obstacle) => own.decline(editor, "deleted", obstacle),
+        let Some(simple_loop) = simple_loop else { continue };
+        match outcome(editor, &simple_loop) {
+            Ok(outcome) if ends => bypassed.push((simple_loop, outcome)),
+            Ok(_) => simple_loop.decline(editor, "deleted", "it may never end"),
+            Err(obstacle) => simple_loop.decline(editor, "deleted", obstacle),
         }
     }
-    for (own, (exit, results)) in &bypassed {
-        editor.remark(own.header, |say| {
+    for (simple_loop, (exit, results)) in &bypassed {
+        editor.remark(simple_loop.header, |say| {
             format!(
                 "the loop at {} ends, has no effect and leaves no result",
-                say.block(own.header)
+                say.block(simple_loop.header)
             )
         });
-        results.iter().for_each(|(phi, value)| editor.add_incoming(*phi, own.preheader, *value));
-        editor.remove_incoming(own.header, own.preheader);
-        editor.redirect(own.preheader, own.header, *exit);
+        results
+            .iter()
+            .for_each(|(phi, value)| editor.add_incoming(*phi, simple_loop.preheader, *value));
+        editor.remove_incoming(simple_loop.header, simple_loop.preheader);
+        editor.redirect(simple_loop.preheader, simple_loop.header, *exit);
     }
     if !bypassed.is_empty() {
         let graph = context.force::<Cfg>(editor);
@@ -46,11 +50,11 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
 /// The loop's only exit, and what each phi there gets from it.
 type Outcome = (BlockId, Vec<(InstId, Value)>);
 
-fn outcome(editor: &Editor, own: &SimpleLoop) -> Result<Outcome, &'static str> {
-    let blocks = own.loops.blocks(own.id);
+fn outcome(editor: &Editor, simple_loop: &SimpleLoop) -> Result<Outcome, &'static str> {
+    let blocks = simple_loop.loops.blocks(simple_loop.id);
     for id in blocks.iter().flat_map(|block| editor.instructions_in(*block)) {
         let is_branch = editor[id].is_terminator()
-            && cfg::can_redirect(editor, editor.block_of(id), own.header);
+            && cfg::can_redirect(editor, editor.block_of(id), simple_loop.header);
         let effects = editor.effects(id) - crate::ir::Effects::PINNED;
         if !effects.is_removable()
             || editor[id].is_terminator() && !is_branch
@@ -58,18 +62,18 @@ fn outcome(editor: &Editor, own: &SimpleLoop) -> Result<Outcome, &'static str> {
         {
             return Err("it has an effect");
         }
-        if editor.users(id).into_iter().any(|user| !own.contains(editor.block_of(user))) {
+        if editor.users(id).into_iter().any(|user| !simple_loop.contains(editor.block_of(user))) {
             return Err("a value that it computes is used after it");
         }
     }
     let (&[exit], true) = (
-        &own.loops.exit_blocks(own.id)[..],
+        &simple_loop.loops.exit_blocks(simple_loop.id)[..],
         blocks.iter().all(|block| editor[*block].address.is_none()),
     ) else {
         return Err("it does not have exactly one exit");
     };
     let result = |phi: InstId| {
-        let mut values = editor[phi].incoming().filter(|(source, _)| own.contains(*source));
+        let mut values = editor[phi].incoming().filter(|(source, _)| simple_loop.contains(*source));
         let (_, first) = values.next()?;
         values.all(|(_, value)| value == first).then_some((phi, first))
     };
@@ -79,7 +83,7 @@ fn outcome(editor: &Editor, own: &SimpleLoop) -> Result<Outcome, &'static str> {
 }
 
 /// Whether the loop ends if it has no effect, and its inner loops end.
-fn ends(editor: &Editor, own: &SimpleLoop, dominators: &Dominators) -> bool {
+fn ends(editor: &Editor, simple_loop: &SimpleLoop, dominators: &Dominators) -> bool {
     let (context, graph) = (editor.context(), dominators.cfg());
     let is_irreducible = |block: BlockId| {
         let mut targets = graph.successors(block);
@@ -88,8 +92,8 @@ fn ends(editor: &Editor, own: &SimpleLoop, dominators: &Dominators) -> bool {
         })
     };
     ["mustprogress", "willreturn"].iter().any(|key| context.has_attribute(editor.attributes(), key))
-        || !own.loops.blocks(own.id).into_iter().any(is_irreducible)
-            && (own.has_hint(editor, "llvm.loop.mustprogress")
-                || own.counts_to_a_bound(editor, dominators)
-                || own.trip_count(editor, dominators, MOST_TRIPS).is_some())
+        || !simple_loop.loops.blocks(simple_loop.id).into_iter().any(is_irreducible)
+            && (simple_loop.has_hint(editor, "llvm.loop.mustprogress")
+                || simple_loop.counts_to_a_bound(editor, dominators)
+                || simple_loop.trip_count(editor, dominators, MOST_TRIPS).is_some())
 }

@@ -19,34 +19,35 @@ impl FunctionPass for LoopRotate {
         // No new block outlives a rotation, so the result stays true enough for the loops around.
         let loops = context.get::<Loops>(editor);
         for id in loops.outermost_first().rev() {
-            let Some(own) = SimpleLoop::new(editor, &loops, id) else { continue };
-            let leaves =
-                |block| editor.successors(block).iter().any(|target| !own.contains(*target));
-            if leaves(own.latch) || !leaves(own.header) {
+            let Some(simple_loop) = SimpleLoop::new(editor, &loops, id) else { continue };
+            let leaves = |block| {
+                editor.successors(block).iter().any(|target| !simple_loop.contains(*target))
+            };
+            if leaves(simple_loop.latch) || !leaves(simple_loop.header) {
                 continue;
             }
-            match self.obstacle(editor, &own) {
-                Some(obstacle) => own.decline(editor, "rotated", obstacle),
-                None => rotate(editor, &own),
+            match self.obstacle(editor, &simple_loop) {
+                Some(obstacle) => simple_loop.decline(editor, "rotated", obstacle),
+                None => rotate(editor, &simple_loop),
             }
         }
     }
 }
 
 impl LoopRotate {
-    fn obstacle(&self, editor: &Editor, own: &SimpleLoop) -> Option<&'static str> {
-        if editor[editor.terminator(own.header)].opcode != Opcode::Branch {
+    fn obstacle(&self, editor: &Editor, simple_loop: &SimpleLoop) -> Option<&'static str> {
+        if editor[editor.terminator(simple_loop.header)].opcode != Opcode::Branch {
             return Some("its header does not end in a plain branch");
         }
-        if clone::size(editor, &[own.header]) > self.threshold {
+        if clone::size(editor, &[simple_loop.header]) > self.threshold {
             return Some("its header is too large to copy");
         }
-        clone::obstacle(editor, &[own.header])
+        clone::obstacle(editor, &[simple_loop.header])
     }
 }
 
-fn rotate(editor: &mut Editor, own: &SimpleLoop) {
-    let SimpleLoop { preheader, header, latch, .. } = *own;
+fn rotate(editor: &mut Editor, simple_loop: &SimpleLoop) {
+    let SimpleLoop { preheader, header, latch, .. } = *simple_loop;
     editor.remark(header, |say| {
         format!(
             "the test in {} moves to the end of its loop, and a copy guards the way in",
@@ -57,8 +58,8 @@ fn rotate(editor: &mut Editor, own: &SimpleLoop) {
     simplify::all(editor, editor.instructions_in(guard).collect::<Vec<_>>());
     let test = editor.shared(editor.terminator(guard));
     // Where the loop is known never to run, that is left for `simplifycfg` to find.
-    let known =
-        cfg::target_for(&test, editor, test.operands[0]).filter(|target| own.contains(*target));
+    let known = cfg::target_for(&test, editor, test.operands[0])
+        .filter(|target| simple_loop.contains(*target));
     if let Some(body) = known {
         cfg::narrow_terminator(editor, guard, crate::ir::Instruction::jump(body));
     }
@@ -71,7 +72,9 @@ fn rotate(editor: &mut Editor, own: &SimpleLoop) {
         })
     });
     let test = editor.terminator(header);
-    let all = [editor[test].attachments, hints].map(|own| context.attachment_list(own)).concat();
+    let all = [editor[test].attachments, hints]
+        .map(|attachments| context.attachment_list(attachments))
+        .concat();
     editor.modify(back, |back| back.attachments = others);
     if context.attachment(editor[test].attachments, "llvm.loop").is_none() {
         editor.modify(test, |test| test.attachments = context.intern_attachments(&all));

@@ -10,35 +10,36 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     // Within one phase, no loop's new blocks matter to another.
     for phase in [add_preheader, dedicate_exits, merge_latches] {
         let loops = context.get::<Loops>(editor);
-        loops.outermost_first().rev().for_each(|own| phase(editor, &loops, own));
+        loops.outermost_first().rev().for_each(|loop_id| phase(editor, &loops, loop_id));
     }
 }
 
-fn add_preheader(editor: &mut Editor, loops: &Loops, own: Loop) {
-    let header = loops.header(own);
+fn add_preheader(editor: &mut Editor, loops: &Loops, loop_id: Loop) {
+    let header = loops.header(loop_id);
     if loops
-        .preheader(own)
+        .preheader(loop_id)
         .is_some_and(|block| editor[editor.terminator(block)].opcode == Opcode::Jump)
     {
         return;
     }
-    let outside = sources(editor, header, |source| !loops.contains(own, source));
+    let outside = sources(editor, header, |source| !loops.contains(loop_id, source));
     gather(editor, header, &outside, ".preheader", "one block to be entered from");
 }
 
-fn dedicate_exits(editor: &mut Editor, loops: &Loops, own: Loop) {
-    for exit in loops.exit_blocks(own) {
-        let inside = sources(editor, exit, |source| loops.contains(own, source));
+fn dedicate_exits(editor: &mut Editor, loops: &Loops, loop_id: Loop) {
+    for exit in loops.exit_blocks(loop_id) {
+        let inside = sources(editor, exit, |source| loops.contains(loop_id, source));
         if !inside.is_empty() && inside.len() < editor.predecessors(exit).len() {
             gather(editor, exit, &inside, ".exit", "a way in that only the loop takes");
         }
     }
 }
 
-fn merge_latches(editor: &mut Editor, loops: &Loops, own: Loop) {
-    let (context, latches) = (editor.context(), loops.latches(own));
+fn merge_latches(editor: &mut Editor, loops: &Loops, loop_id: Loop) {
+    let (context, latches) = (editor.context(), loops.latches(loop_id));
     let [.., _, last] = latches[..] else { return };
-    let Some(latch) = gather(editor, loops.header(own), &latches, ".latch", "one back edge") else {
+    let Some(latch) = gather(editor, loops.header(loop_id), &latches, ".latch", "one back edge")
+    else {
         return;
     };
     editor.move_block(latch, last);

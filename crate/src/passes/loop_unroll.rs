@@ -34,11 +34,11 @@ impl FunctionPass for LoopUnroll {
                 if declined.contains(&loops.header(id)) {
                     continue;
                 }
-                let made = SimpleLoop::new(editor, &loops, id).and_then(|own| {
-                    let plan = self.plan(editor, &own, &dominators);
-                    let count =
-                        plan.inspect_err(|obstacle| own.decline(editor, "unrolled", obstacle));
-                    Some(unroll(editor, &own, &count.ok()?))
+                let made = SimpleLoop::new(editor, &loops, id).and_then(|simple_loop| {
+                    let plan = self.plan(editor, &simple_loop, &dominators);
+                    let count = plan
+                        .inspect_err(|obstacle| simple_loop.decline(editor, "unrolled", obstacle));
+                    Some(unroll(editor, &simple_loop, &count.ok()?))
                 });
                 match made {
                     Some(blocks) => unrolled.extend(blocks),
@@ -62,24 +62,24 @@ impl LoopUnroll {
     fn plan(
         &self,
         editor: &Editor,
-        own: &SimpleLoop,
+        simple_loop: &SimpleLoop,
         dominators: &Dominators,
     ) -> Result<TripCount, Cow<'static, str>> {
-        let blocks = own.loops.blocks(own.id);
-        if own.has_hint(editor, "llvm.loop.unroll.disable") {
+        let blocks = simple_loop.loops.blocks(simple_loop.id);
+        if simple_loop.has_hint(editor, "llvm.loop.unroll.disable") {
             return Err("its metadata asks for that".into());
         }
         if let Some(obstacle) = clone::obstacle(editor, &blocks) {
             return Err(obstacle.into());
         }
-        if !cfg::can_redirect(editor, own.latch, own.header) {
+        if !cfg::can_redirect(editor, simple_loop.latch, simple_loop.header) {
             return Err("its back edge cannot be redirected".into());
         }
         let room = limits::GROWN_FUNCTION_SIZE.saturating_sub(editor.instruction_count());
         let size: usize = blocks.iter().map(|block| editor.instructions_in(*block).count()).sum();
         let most = self.threshold / clone::size(editor, &blocks).max(1);
         // The last trip may leave at the header, and so costs little.
-        let count = own.trip_count(editor, dominators, most + 1);
+        let count = simple_loop.trip_count(editor, dominators, most + 1);
         let count = count.ok_or("it has no constant trip count that is small enough")?;
         if count.trips > room / size + 1 {
             let limit = limits::GROWN_FUNCTION_SIZE;
@@ -90,8 +90,8 @@ impl LoopUnroll {
 }
 
 /// Gives the blocks of all trips. The original ones are the first.
-fn unroll(editor: &mut Editor, own: &SimpleLoop, count: &TripCount) -> Vec<BlockId> {
-    let SimpleLoop { header, latch, .. } = *own;
+fn unroll(editor: &mut Editor, simple_loop: &SimpleLoop, count: &TripCount) -> Vec<BlockId> {
+    let SimpleLoop { header, latch, .. } = *simple_loop;
     editor.remark(header, |say| {
         let times = if count.trips == 1 { "once".into() } else { format!("{} times", count.trips) };
         format!("the test in {} runs {times}, so the loop is written out", say.block(count.exiting))
@@ -101,9 +101,9 @@ fn unroll(editor: &mut Editor, own: &SimpleLoop, count: &TripCount) -> Vec<Block
         back.attachments =
             context.filtered_attachments(back.attachments, |kind, _| kind != "llvm.loop");
     });
-    let mut blocks = own.loops.blocks(own.id);
+    let mut blocks = simple_loop.loops.blocks(simple_loop.id);
     for id in blocks.iter().flat_map(|block| editor.instructions_in(*block)).collect::<Vec<_>>() {
-        debug::forget(editor, id, |editor, record| !own.contains(editor.block_of(record)));
+        debug::forget(editor, id, |editor, record| !simple_loop.contains(editor.block_of(record)));
     }
     let (region, originals) = (Region::new(editor, &blocks), blocks.clone());
     let carried: Vec<(InstId, Value)> = editor
@@ -119,7 +119,7 @@ fn unroll(editor: &mut Editor, own: &SimpleLoop, count: &TripCount) -> Vec<Block
         let previous = blocks[blocks.len() - 1];
         blocks.extend(region.copy(editor, previous, &format!(".{number}"), &mut copies, |_| true));
         for &block in &originals {
-            clone::extend_phis(editor, block, &copies, |target| !own.contains(target));
+            clone::extend_phis(editor, block, &copies, |target| !simple_loop.contains(target));
         }
         trips.push(copies);
     }

@@ -54,7 +54,7 @@ impl ModulePass for Metrics {
         let mut opcodes: Vec<&str> = self
             .counts
             .keys()
-            .chain(previous.iter().flat_map(|own| own.counts.keys()))
+            .chain(previous.iter().flat_map(|metrics| metrics.counts.keys()))
             .copied()
             .collect();
         opcodes.retain(|name| !TOTALS.contains(name));

@@ -61,13 +61,13 @@ fn rank(ranks: &SecondaryMap<InstId, Rank>, value: Value) -> Rank {
 }
 
 /// The associative operation of an instruction. A subtraction counts as an addition.
-fn operation(own: &Instruction) -> Option<BinaryOp> {
+fn operation(instruction: &Instruction) -> Option<BinaryOp> {
     use BinaryOp::*;
-    match own.opcode {
+    match instruction.opcode {
         Opcode::Binary(Add | Sub) => Some(Add),
         Opcode::Binary(operation @ (Mul | And | Or | Xor)) => Some(operation),
         Opcode::Binary(operation @ (FAdd | FMul)) => {
-            own.flags.contains(Flags::REASSOC | Flags::NSZ).then_some(operation)
+            instruction.flags.contains(Flags::REASSOC | Flags::NSZ).then_some(operation)
         }
         _ => None,
     }
@@ -94,13 +94,16 @@ fn chain_at(editor: &Editor, root: InstId) -> Option<Chain> {
             chain.terms.push(term);
             continue;
         };
-        let own = &editor[link];
+        let instruction = &editor[link];
         chain.leans_left &= chain.terms.is_empty();
-        chain.flags &= own.flags;
+        chain.flags &= instruction.flags;
         chain.links.extend(Some(link).filter(|_| link != root));
-        let flips = own.opcode == Opcode::Binary(BinaryOp::Sub);
-        pending.push(Term { value: own.operands[1], is_subtracted: term.is_subtracted != flips });
-        pending.push(Term { value: own.operands[0], ..term });
+        let flips = instruction.opcode == Opcode::Binary(BinaryOp::Sub);
+        pending.push(Term {
+            value: instruction.operands[1],
+            is_subtracted: term.is_subtracted != flips,
+        });
+        pending.push(Term { value: instruction.operands[0], ..term });
     }
     (chain.terms.len() > 2).then_some(chain)
 }

@@ -103,16 +103,15 @@ fn demote_value(editor: &mut Editor, id: InstId) {
     );
     let mut at_end = FxHashMap::default();
     for user in users {
-        let own = editor.shared(user);
-        if !own.is_phi() && editor.block_of(user) != home {
+        let instruction = editor.shared(user);
+        if !instruction.is_phi() && editor.block_of(user) != home {
             let value = reload(editor, id, slot, Place::Before(user));
             editor.replace_operand(user, id.into(), value);
         }
-        for (index, source) in own
-            .blocks
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| own.is_phi() && own.operands[*index] == id.into())
+        for (index, source) in
+            instruction.blocks.iter().enumerate().filter(|(index, _)| {
+                instruction.is_phi() && instruction.operands[*index] == id.into()
+            })
         {
             let value = *at_end
                 .entry(*source)
@@ -125,9 +124,9 @@ fn demote_value(editor: &mut Editor, id: InstId) {
 /// Only the phi's own block reads the slot, as it starts, so a store on another edge does no harm.
 fn demote_phi(editor: &mut Editor, phi: InstId) {
     editor.remark(phi, |say| format!("each way into {} stores its value", say.value(phi)));
-    let (own, slot) = (editor.shared(phi), new_slot(editor, phi));
-    for (source, value) in own.incoming() {
-        let store = Instruction::store(value, slot, editor.module().alignment(own.ty));
+    let (instruction, slot) = (editor.shared(phi), new_slot(editor, phi));
+    for (source, value) in instruction.incoming() {
+        let store = Instruction::store(value, slot, editor.module().alignment(instruction.ty));
         editor.insert(Place::BeforeTerminator(source), store, phi);
     }
     let start = editor.insertion_point(editor.block_of(phi)).expect("that was checked");

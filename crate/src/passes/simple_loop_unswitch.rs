@@ -34,9 +34,11 @@ impl FunctionPass for Unswitch {
             for id in loops.outermost_first().rev() {
                 let is_open = !waiting.contains(&id) && !declined.contains(&loops.header(id));
                 let outcome = match is_open.then(|| SimpleLoop::new(editor, &loops, id)).flatten() {
-                    Some(own) => self
-                        .unswitch(editor, &own)
-                        .inspect_err(|obstacle| own.decline(editor, "unswitched", obstacle)),
+                    Some(simple_loop) => {
+                        self.unswitch(editor, &simple_loop).inspect_err(|obstacle| {
+                            simple_loop.decline(editor, "unswitched", obstacle)
+                        })
+                    }
                     None if is_open => Err("".into()),
                     None => Ok(waiting.contains(&id)),
                 };
@@ -61,14 +63,18 @@ impl FunctionPass for Unswitch {
 
 impl Unswitch {
     /// Whether it changed the loop.
-    fn unswitch(&self, editor: &mut Editor, own: &SimpleLoop) -> Result<bool, Cow<'static, str>> {
-        if let Some((block, exit)) = early_exit(editor, own) {
-            move_exit(editor, own, block, exit);
+    fn unswitch(
+        &self,
+        editor: &mut Editor,
+        simple_loop: &SimpleLoop,
+    ) -> Result<bool, Cow<'static, str>> {
+        if let Some((block, exit)) = early_exit(editor, simple_loop) {
+            move_exit(editor, simple_loop, block, exit);
             return Ok(true);
         }
-        let blocks = own.loops.blocks(own.id);
+        let blocks = simple_loop.loops.blocks(simple_loop.id);
         let Some(condition) =
-            blocks.iter().find_map(|block| invariant_condition(editor, own, *block))
+            blocks.iter().find_map(|block| invariant_condition(editor, simple_loop, *block))
         else {
             return Ok(false);
         };
@@ -82,7 +88,7 @@ impl Unswitch {
         if let Some(obstacle) = clone::obstacle(editor, &blocks) {
             return Err(obstacle.into());
         }
-        make_versions(editor, own, &blocks, condition);
+        make_versions(editor, simple_loop, &blocks, condition);
         Ok(true)
     }
 }
@@ -90,24 +96,24 @@ impl Unswitch {
 fn has_invariant_branch(editor: &Editor, loops: &Loops) -> bool {
     editor.blocks().any(|block| {
         let branch = &editor[editor.terminator(block)];
-        let is_invariant = |own: Loop| match branch.operands[0] {
-            Value::Instruction(id) => !loops.contains(own, editor.block_of(id)),
+        let is_invariant = |loop_id: Loop| match branch.operands[0] {
+            Value::Instruction(id) => !loops.contains(loop_id, editor.block_of(id)),
             other => other.as_constant().is_none(),
         };
         branch.opcode == Opcode::Branch && loops.innermost(block).is_some_and(is_invariant)
     })
 }
 
-fn invariant_condition(editor: &Editor, own: &SimpleLoop, block: BlockId) -> Option<Value> {
+fn invariant_condition(editor: &Editor, simple_loop: &SimpleLoop, block: BlockId) -> Option<Value> {
     let branch = &editor[editor.terminator(block)];
     let condition = *branch.operands.first().filter(|_| branch.opcode == Opcode::Branch)?;
     let is_choice = condition.as_constant().is_none() && branch.blocks[0] != branch.blocks[1];
-    (is_choice && own.is_invariant(editor, condition)).then_some(condition)
+    (is_choice && simple_loop.is_invariant(editor, condition)).then_some(condition)
 }
 
 /// A block that is reached before any effect and leaves on an invariant condition, and where to.
-fn early_exit(editor: &Editor, own: &SimpleLoop) -> Option<(BlockId, BlockId)> {
-    let mut block = own.header;
+fn early_exit(editor: &Editor, simple_loop: &SimpleLoop) -> Option<(BlockId, BlockId)> {
+    let mut block = simple_loop.header;
     loop {
         // The threads that leave at once would no longer take part in a convergent operation.
         let is_harmless = |id: InstId| {
@@ -121,17 +127,21 @@ fn early_exit(editor: &Editor, own: &SimpleLoop) -> Option<(BlockId, BlockId)> {
             _ => break,
         }
     }
-    invariant_condition(editor, own, block)?;
-    let exit = editor.successors(block).iter().copied().find(|target| !own.contains(*target))?;
+    invariant_condition(editor, simple_loop, block)?;
+    let exit =
+        editor.successors(block).iter().copied().find(|target| !simple_loop.contains(*target))?;
     let is_known = |phi: InstId| {
         let value = editor[phi].incoming_from(block);
         value.is_some_and(|value| {
-            own.is_invariant(editor, value) && !motion::may_trap(editor, value)
+            simple_loop.is_invariant(editor, value) && !motion::may_trap(editor, value)
         })
     };
     let has_token = || {
-        let mut all =
-            own.loops.blocks(own.id).into_iter().flat_map(|block| editor.instructions_in(block));
+        let mut all = simple_loop
+            .loops
+            .blocks(simple_loop.id)
+            .into_iter()
+            .flat_map(|block| editor.instructions_in(block));
         all.any(|id| {
             editor[id].ty == Type::TOKEN || editor[id].flags.contains(crate::ir::Flags::SWIFTERROR)
         })
@@ -139,7 +149,7 @@ fn early_exit(editor: &Editor, own: &SimpleLoop) -> Option<(BlockId, BlockId)> {
     (editor.phis(exit).all(is_known) && !has_token()).then_some((block, exit))
 }
 
-fn move_exit(editor: &mut Editor, own: &SimpleLoop, block: BlockId, exit: BlockId) {
+fn move_exit(editor: &mut Editor, simple_loop: &SimpleLoop, block: BlockId, exit: BlockId) {
     let branch = editor.shared(editor.terminator(block));
     editor.remark(editor.terminator(block), |say| {
         format!(
@@ -150,12 +160,12 @@ fn move_exit(editor: &mut Editor, own: &SimpleLoop, block: BlockId, exit: BlockI
     for phi in editor.phi_list(exit) {
         let value =
             editor[phi].incoming_from(block).expect("a phi has an entry for each predecessor");
-        editor.add_incoming(phi, own.preheader, value);
+        editor.add_incoming(phi, simple_loop.preheader, value);
     }
     let [if_true, if_false] =
-        [0, 1].map(|side| if branch.blocks[side] == exit { exit } else { own.header });
+        [0, 1].map(|side| if branch.blocks[side] == exit { exit } else { simple_loop.header });
     editor.rewrite(
-        editor.terminator(own.preheader),
+        editor.terminator(simple_loop.preheader),
         Instruction::branch(branch.operands[0], if_true, if_false),
     );
     let stay = branch.blocks[usize::from(branch.blocks[0] == exit)];
@@ -163,16 +173,21 @@ fn move_exit(editor: &mut Editor, own: &SimpleLoop, block: BlockId, exit: BlockI
 }
 
 /// The original runs where the condition is true, and a copy where it is false.
-fn make_versions(editor: &mut Editor, own: &SimpleLoop, blocks: &[BlockId], condition: Value) {
-    editor.remark(own.header, |say| {
+fn make_versions(
+    editor: &mut Editor,
+    simple_loop: &SimpleLoop,
+    blocks: &[BlockId],
+    condition: Value,
+) {
+    editor.remark(simple_loop.header, |say| {
         format!(
             "{} never changes in the loop at {}, so each of its values gets a loop",
             say.value(condition),
-            say.block(own.header)
+            say.block(simple_loop.header)
         )
     });
     for id in blocks.iter().flat_map(|block| editor.instructions_in(*block)).collect::<Vec<_>>() {
-        debug::forget(editor, id, |editor, record| !own.contains(editor.block_of(record)));
+        debug::forget(editor, id, |editor, record| !simple_loop.contains(editor.block_of(record)));
     }
     let mut copies = Copies::default();
     Region::new(editor, blocks).copy(
@@ -183,9 +198,9 @@ fn make_versions(editor: &mut Editor, own: &SimpleLoop, blocks: &[BlockId], cond
         |_| true,
     );
     for &block in blocks {
-        clone::extend_phis(editor, block, &copies, |target| !own.contains(target));
+        clone::extend_phis(editor, block, &copies, |target| !simple_loop.contains(target));
     }
-    let (context, entry) = (editor.context(), editor.terminator(own.preheader));
+    let (context, entry) = (editor.context(), editor.terminator(simple_loop.preheader));
     // The loop might never have reached the branch, and a branch on poison is undefined.
     let tested = match bits::is_well_defined(editor, condition) {
         true => condition,
@@ -195,9 +210,12 @@ fn make_versions(editor: &mut Editor, own: &SimpleLoop, blocks: &[BlockId], cond
             editor.insert(Place::Before(entry), frozen, entry).into()
         }
     };
-    editor.rewrite(entry, Instruction::branch(tested, own.header, copies.block(own.header)));
+    editor.rewrite(
+        entry,
+        Instruction::branch(tested, simple_loop.header, copies.block(simple_loop.header)),
+    );
     for &block in blocks {
-        if invariant_condition(editor, own, block) == Some(condition) {
+        if invariant_condition(editor, simple_loop, block) == Some(condition) {
             for (version, side) in [(block, 0), (copies.block(block), 1)] {
                 let target = editor.successors(version)[side];
                 cfg::narrow_terminator(editor, version, Instruction::jump(target));

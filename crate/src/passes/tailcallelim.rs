@@ -32,7 +32,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     for call in calls {
         let judged = of_function.or_else(|| call_obstacle(editor, &aliases, call));
         let judged = judged.map_or_else(|| in_tail_position(editor, call), Err).and_then(|tail| {
-            let is_other = |(_, own)| *operation.get_or_insert(own) != own;
+            let is_other = |(_, found)| *operation.get_or_insert(found) != found;
             if tail.accumulation.is_some_and(is_other) {
                 return Err("another call accumulates with a different operation");
             }
@@ -56,8 +56,10 @@ fn function_obstacle(editor: &Editor) -> Option<&'static str> {
         matches!(attribute.value, AttributeValue::Type(_)) && context.text(attribute.key) != "sret"
             || matches!(context.text(attribute.key), "swifterror" | "swiftasync" | "byval")
     };
-    let mut parameters =
-        editor.parameters().iter().flat_map(|own| context.attribute_list(own.attributes));
+    let mut parameters = editor
+        .parameters()
+        .iter()
+        .flat_map(|parameter| context.attribute_list(parameter.attributes));
     if context.attribute_text(editor.attributes(), "\"disable-tail-calls\"") == Some("\"true\"") {
         return Some("the function is marked disable-tail-calls");
     }
@@ -73,8 +75,11 @@ fn function_obstacle(editor: &Editor) -> Option<&'static str> {
         }
         _ if editor[id].ty == crate::ir::Type::TOKEN
             || editor[id].flags.contains(Flags::MUSTTAIL)
-            || module.intrinsic(&editor[id]).is_some_and(|own| {
-                matches!(own, crate::ir::Intrinsic::LocalEscape | crate::ir::Intrinsic::Deoptimize)
+            || module.intrinsic(&editor[id]).is_some_and(|intrinsic| {
+                matches!(
+                    intrinsic,
+                    crate::ir::Intrinsic::LocalEscape | crate::ir::Intrinsic::Deoptimize
+                )
             })
             || module.call_has_attribute(&editor[id], "returns_twice") =>
         {
@@ -85,11 +90,11 @@ fn function_obstacle(editor: &Editor) -> Option<&'static str> {
 }
 
 fn call_obstacle(editor: &Editor, aliases: &AliasAnalysis, call: InstId) -> Option<&'static str> {
-    let (module, own) = (editor.module(), &editor[call]);
-    let site = own.call_site()?;
+    let (module, instruction) = (editor.module(), &editor[call]);
+    let site = instruction.call_site()?;
     if site.function_type != module.function_type(editor)
         || !site.bundles.is_empty()
-        || own.flags.contains(Flags::NOTAIL)
+        || instruction.flags.contains(Flags::NOTAIL)
     {
         return Some("it is not a plain call");
     }
@@ -100,8 +105,12 @@ fn call_obstacle(editor: &Editor, aliases: &AliasAnalysis, call: InstId) -> Opti
     let mut slots =
         editor.instructions_in(editor.entry()).filter(|id| editor[*id].opcode == Opcode::Alloca);
     let sees_frame = slots.any(|slot| !aliases.is_private(editor, &location(slot.into())))
-        || own.arguments().iter().any(|argument| location(*argument).slot(editor).is_some());
-    (sees_frame && !own.flags.contains(Flags::TAIL)).then_some("it may use this call's stack slots")
+        || instruction
+            .arguments()
+            .iter()
+            .any(|argument| location(*argument).slot(editor).is_some());
+    (sees_frame && !instruction.flags.contains(Flags::TAIL))
+        .then_some("it may use this call's stack slots")
 }
 
 fn in_tail_position(editor: &Editor, call: InstId) -> Result<TailCall, &'static str> {
@@ -112,9 +121,10 @@ fn in_tail_position(editor: &Editor, call: InstId) -> Result<TailCall, &'static 
         editor.following(call).filter(|id| !editor[*id].is_debug() && !editor[*id].is_terminator())
     {
         use BinaryOp::*;
-        let own = &editor[id];
-        let uses = |value: Value| own.operands.iter().filter(|operand| **operand == value).count();
-        match own.opcode {
+        let instruction = &editor[id];
+        let uses =
+            |value: Value| instruction.operands.iter().filter(|operand| **operand == value).count();
+        match instruction.opcode {
             Opcode::Binary(operation @ (Add | Mul | And | Or | Xor))
                 if accumulation.is_none() && uses(result) == 1 =>
             {
@@ -122,7 +132,8 @@ fn in_tail_position(editor: &Editor, call: InstId) -> Result<TailCall, &'static 
             }
             _ if uses(call.into()) + uses(result) > 0 => return Err(LATER_WORK),
             _ if motion::can_speculate(editor, id) => {}
-            _ if editor.module().intrinsic(own) == Some(crate::ir::Intrinsic::LifetimeEnd) => {}
+            _ if editor.module().intrinsic(instruction)
+                == Some(crate::ir::Intrinsic::LifetimeEnd) => {}
             _ => return Err(LATER_WORK),
         }
     }
@@ -131,7 +142,7 @@ fn in_tail_position(editor: &Editor, call: InstId) -> Result<TailCall, &'static 
     for _ in 0..8 {
         let end = &editor[editor.terminator(current)];
         match (end.opcode, &end.blocks[..]) {
-            (Opcode::Ret, _) if end.operands.iter().all(|own| *own == result) => {
+            (Opcode::Ret, _) if end.operands.iter().all(|operand| *operand == result) => {
                 return Ok(TailCall { call, accumulation });
             }
             (Opcode::Jump, &[next]) if cfg::body(editor, next).next().is_none() => {

@@ -68,7 +68,9 @@ pub(super) fn lines(out: &mut String, picture: &Picture, view: View, index: usiz
         if block.anchor.is_fold() {
             rows.y -= ROW_PADDING;
             rows.out.write_str("<g>")?;
-            paragraphs.iter().try_for_each(|own| rows.paragraph("same", ' ', &own.rows))?;
+            paragraphs
+                .iter()
+                .try_for_each(|paragraph| rows.paragraph("same", ' ', &paragraph.rows))?;
             rows.out.write_str("</g>")?;
         } else {
             rows.line(line, &paragraphs, line.anchor.is_fold())?;

@@ -14,8 +14,8 @@ use super::*;
 fn results_are_cached_for_each_unit() {
     let timeline = run(&with([]), "mem2reg,mem2reg", |_| {});
     let events = timeline.steps().iter().flat_map(|step| &step.analyses);
-    let computed =
-        events.filter(|own| own.analysis == "dominators" && <&str>::from(own.kind) == "computed");
+    let computed = events
+        .filter(|event| event.analysis == "dominators" && <&str>::from(event.kind) == "computed");
     assert_eq!(computed.count(), 4);
 }
 
@@ -36,7 +36,7 @@ fn a_transform_keeps_what_it_preserves() {
         );
         let said = uses(&timeline, "edit");
         let mut found: Vec<&str> =
-            said.split(' ').filter_map(|own| own.strip_prefix("dropped:")).collect();
+            said.split(' ').filter_map(|word| word.strip_prefix("dropped:")).collect();
         found.sort();
         assert_eq!(found, dropped, "{preserves:?}");
     }

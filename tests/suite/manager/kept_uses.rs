@@ -20,7 +20,10 @@ fn audit(editor: &mut Editor, _: &mut PassContext) {
         assert!(editor.users(id).iter().eq(&users));
         assert!(editor.debug_users(id).iter().eq(&records));
         let operands = users.iter().flat_map(|user| &editor[*user].operands);
-        assert_eq!(editor.use_count(id) as usize, operands.filter(|own| **own == value).count());
+        assert_eq!(
+            editor.use_count(id) as usize,
+            operands.filter(|operand| **operand == value).count()
+        );
     }
 }
 

@@ -13,9 +13,9 @@ fn ran_on_main(change: impl FnOnce(&mut RunOptions)) -> String {
 #[test]
 fn passes_are_skipped_by_name_or_from_a_point_but_not_the_unskippable() {
     assert_eq!(ran_on_main(|_| {}), "dce sccp verify simplifycfg");
-    assert_eq!(ran_on_main(|own| own.skip = vec!["sccp".into()]), "dce verify simplifycfg");
-    assert_eq!(ran_on_main(|own| own.skip_from = Some("sccp".into())), "dce verify");
-    assert_eq!(ran_on_main(|own| own.skip_after = Some("sccp".into())), "dce sccp verify");
+    assert_eq!(ran_on_main(|options| options.skip = vec!["sccp".into()]), "dce verify simplifycfg");
+    assert_eq!(ran_on_main(|options| options.skip_from = Some("sccp".into())), "dce verify");
+    assert_eq!(ran_on_main(|options| options.skip_after = Some("sccp".into())), "dce sccp verify");
 }
 
 #[test]
@@ -26,13 +26,16 @@ fn options_that_make_no_sense_are_errors() {
         change(&mut options);
         Runner::new(passlens_tests::module(MODULE), &pipeline, options).err().unwrap().message
     };
-    assert_eq!(refusal(|own| own.skip = vec!["verify".into()]), "'verify' cannot be skipped");
     assert_eq!(
-        refusal(|own| own.skip = vec!["scp".into()]),
+        refusal(|options| options.skip = vec!["verify".into()]),
+        "'verify' cannot be skipped"
+    );
+    assert_eq!(
+        refusal(|options| options.skip = vec!["scp".into()]),
         "'scp' is not in the pipeline, so it cannot be skipped; did you mean 'sccp'?"
     );
     assert_eq!(
-        refusal(|own| own.only_functions = vec!["leef".into()]),
+        refusal(|options| options.only_functions = vec!["leef".into()]),
         "there is no function 'leef'; did you mean 'leaf'?"
     );
 }

@@ -32,7 +32,7 @@ fn levels_nest_and_callees_come_first() {
 fn passes_say_what_they_are() {
     let registry = with([]);
     let traits =
-        |name| registry.pass(name).map(|own| (own.kind, own.cfg_only, own.skippable)).unwrap();
+        |name| registry.pass(name).map(|info| (info.kind, info.cfg_only, info.skippable)).unwrap();
     assert_eq!(traits("dominators"), (PassKind::Analysis, true, true));
     assert_eq!(traits("verify"), (PassKind::Analysis, false, false));
     assert_eq!(traits("dce"), (PassKind::Transform, false, true));

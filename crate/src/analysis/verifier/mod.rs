@@ -87,16 +87,16 @@ impl Verifier<'_> {
     fn check_references(&mut self) {
         let function = self.function;
         for id in function.instructions() {
-            let own = &function[id];
+            let instruction = &function[id];
             let has_value =
-                |value: &Value| value.as_entity().is_none_or(|own| function.contains(own));
+                |value: &Value| value.as_entity().is_none_or(|entity| function.contains(entity));
             let has_block = |block: BlockId| function.contains(block);
             let has_merge = || {
                 let merge = function[function.block_of(id)].merge.as_ref();
                 merge.is_none_or(|merge| merge.targets().all(has_block))
             };
-            if !own.operands.iter().all(has_value)
-                || !own.blocks.iter().copied().all(has_block)
+            if !instruction.operands.iter().all(has_value)
+                || !instruction.blocks.iter().copied().all(has_block)
                 || function.next(id).is_none() && !has_merge()
             {
                 self.fault(

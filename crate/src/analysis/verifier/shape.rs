@@ -78,7 +78,7 @@ impl Verifier<'_> {
             let mut found = function[phi].blocks.to_vec();
             found.order();
             let first_absent = |from: &[BlockId], of: &[BlockId]| {
-                of.iter().copied().find(|own| from.binary_search(own).is_err())
+                of.iter().copied().find(|block| from.binary_search(block).is_err())
             };
             let message = if found == wanted {
                 continue;

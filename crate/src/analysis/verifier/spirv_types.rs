@@ -26,7 +26,9 @@ impl Verifier<'_> {
         };
         match (instruction.opcode, &instruction.operands[..]) {
             (Opaque | Debug, _) => Ok(()),
-            (_, values) if let Some(id) = values.iter().find(|own| ty(own) == Type::UNKNOWN) => {
+            (_, values)
+                if let Some(id) = values.iter().find(|value| ty(value) == Type::UNKNOWN) =>
+            {
                 Err(format!("expected a value, found {}", self.say.value(*id)))
             }
             (Phi, values) => values.iter().try_for_each(|value| self.same(result, ty(value))),
@@ -60,7 +62,7 @@ impl Verifier<'_> {
                 parameters
                     .iter()
                     .zip(arguments)
-                    .try_for_each(|(wanted, own)| self.same(*wanted, ty(own)))
+                    .try_for_each(|(wanted, argument)| self.same(*wanted, ty(argument)))
             }
             (Ret, value) => self.same(self.function.result, value.first().map_or(Type::VOID, ty)),
             (Branch, [condition]) => self.same(Type::I1, ty(condition)),

@@ -14,7 +14,7 @@ impl Verifier<'_> {
         let (function, mut seen, mut has_code) = (self.function, FxHashSet::default(), false);
         for block in function.blocks() {
             if let Some(above) =
-                dominators.parent(block).filter(|own| !seen.contains(own) && !function.edited)
+                dominators.parent(block).filter(|parent| !seen.contains(parent) && !function.edited)
             {
                 self.fault(
                     block,
@@ -32,8 +32,8 @@ impl Verifier<'_> {
                     self.fault(id, "expected every OpVariable at the top of the first block");
                 }
                 let is_silent = function[id].is_debug()
-                    || function[id].operation().is_some_and(|own| {
-                        own.name.contains("Variable") || own.name == "OpExtInst"
+                    || function[id].operation().is_some_and(|operation| {
+                        operation.name.contains("Variable") || operation.name == "OpExtInst"
                     });
                 has_code |=
                     !is_variable && !is_silent && !function[id].flags.contains(Flags::INITIALIZER);
@@ -82,7 +82,7 @@ impl Verifier<'_> {
             self.check_choice(block, &constructs, &mut chosen);
         }
         for &header in constructs.order() {
-            if function[header].merge.as_ref().is_some_and(|own| own.is_loop())
+            if function[header].merge.as_ref().is_some_and(|merge| merge.is_loop())
                 && !latches.contains_key(&header)
             {
                 self.fault(
@@ -113,7 +113,7 @@ impl Verifier<'_> {
             );
         }
         for target in merge.targets().filter(|target| *target != header) {
-            let (name, own) = (self.say.block(target), self.say.block(header));
+            let (name, header_name) = (self.say.block(target), self.say.block(header));
             match constructs.header_of(target) {
                 Some(other) if other != header => {
                     self.fault(
@@ -127,7 +127,9 @@ impl Verifier<'_> {
                 _ if !constructs.dominates(header, target) => {
                     self.fault(
                         id,
-                        format!("expected {name} to be reached only through its header {own}"),
+                        format!(
+                            "expected {name} to be reached only through its header {header_name}"
+                        ),
                     );
                 }
                 _ => {}
@@ -142,7 +144,7 @@ impl Verifier<'_> {
         constructs: &Constructs,
         latches: &mut FxHashMap<BlockId, BlockId>,
     ) -> Result<(), String> {
-        let (name, own) =
+        let (name, continue_construct) =
             (self.say.block(header), Some(Construct { header, kind: ConstructKind::Continue }));
         if !self.function[header].merge.as_ref().is_some_and(|merge| merge.is_loop()) {
             Err(format!("expected an OpLoopMerge in {name}, since this branches back to it"))
@@ -151,11 +153,13 @@ impl Verifier<'_> {
                 "expected one back edge to {name}, but {} has one too",
                 self.say.block(other)
             ))
-        } else if block != header && constructs.inside(header) == own {
+        } else if block != header && constructs.inside(header) == continue_construct {
             Err(format!(
                 "expected the loop at {name} to be one block, since it is its own continue target"
             ))
-        } else if constructs.inside(block) != own && constructs.around(block) != own {
+        } else if constructs.inside(block) != continue_construct
+            && constructs.around(block) != continue_construct
+        {
             Err(format!("expected the back edge to {name} at the end of its continue construct"))
         } else {
             Ok(())
@@ -179,9 +183,9 @@ impl Verifier<'_> {
                     "expected a way into {} through its header, found a branch to {name}",
                     title(other)
                 )),
-                (Some(own), around) if around != inside => Err(format!(
+                (Some(entered), around) if around != inside => Err(format!(
                     "expected a way out of {} through its merge block, found a branch to {name}",
-                    title(own)
+                    title(entered)
                 )),
                 _ => Ok(()),
             };
@@ -192,7 +196,8 @@ impl Verifier<'_> {
             return Err(format!("expected a block of the switch's own as a case, found {name}"));
         }
         let aim = constructs.inside(header).expect("a header starts a construct");
-        let is_continue = constructs.around(target).is_some_and(|own| own.header == header);
+        let is_continue =
+            constructs.around(target).is_some_and(|construct| construct.header == header);
         for (construct, depth) in constructs.outwards(inside).zip(0..) {
             let is_barrier = match aim.kind {
                 ConstructKind::Selection => true,
@@ -276,12 +281,12 @@ impl Verifier<'_> {
                 };
                 let Some(header) = constructs
                     .dominator(target)
-                    .filter(|own| constructs.dominator(case) == Some(*own))
+                    .filter(|dominator| constructs.dominator(case) == Some(*dominator))
                 else {
                     continue;
                 };
                 let listed = function.successors(header);
-                let is_default = |own| !listed[1..].contains(&own);
+                let is_default = |target| !listed[1..].contains(&target);
                 let is_next = is_default(case)
                     || is_default(target)
                     || listed[1..].windows(2).any(|pair| pair == [case, target]);

@@ -156,14 +156,15 @@ impl Editor<'_> {
 
     /// Drops the entry for `predecessor` from every phi of `block`.
     pub fn remove_incoming(&mut self, block: BlockId, predecessor: BlockId) {
-        self.retain_incoming(block, |own| own != predecessor);
+        self.retain_incoming(block, |source| source != predecessor);
     }
 
     /// Keeps, in every phi of `block`, only the entries whose block passes `keep`.
     pub fn retain_incoming(&mut self, block: BlockId, keep: impl Fn(BlockId) -> bool) {
         for phi in self.phi_list(block) {
             self.modify(phi, |phi| {
-                (phi.blocks, phi.operands) = phi.incoming().filter(|(own, _)| keep(*own)).unzip()
+                (phi.blocks, phi.operands) =
+                    phi.incoming().filter(|(source, _)| keep(*source)).unzip()
             });
         }
     }
@@ -171,7 +172,7 @@ impl Editor<'_> {
     /// Makes the phis of `block` take from `new` what they took from `old`.
     pub fn rename_incoming(&mut self, block: BlockId, old: BlockId, new: BlockId) {
         for phi in self.phi_list(block) {
-            if let Some(index) = self[phi].blocks.iter().position(|own| *own == old) {
+            if let Some(index) = self[phi].blocks.iter().position(|source| *source == old) {
                 self.write(Changes::INSTRUCTIONS).instruction_mut(phi).blocks[index] = new;
                 self.record(phi, EventKind::Changed);
             }

@@ -115,7 +115,7 @@ impl Editor<'_> {
             (self.block_of(id), matches!(self[id].opcode, Opcode::Branch | Opcode::Switch));
         if old.is_terminator()
             && !chooses
-            && self[block].merge.as_ref().is_some_and(|own| !own.is_loop())
+            && self[block].merge.as_ref().is_some_and(|merge| !merge.is_loop())
         {
             self.set_merge(block, None);
         }

@@ -131,7 +131,9 @@ impl Describer<'_> {
                 let instruction = &self.function[id];
                 format!(
                     "the {}",
-                    instruction.operation().map_or(instruction.opcode.name(), |own| own.title())
+                    instruction
+                        .operation()
+                        .map_or(instruction.opcode.name(), |operation| operation.title())
                 )
             }
             entity => {

@@ -17,7 +17,7 @@ impl Editor<'_> {
                     headers.remove(&target);
                 }
             }
-            let targets = merge.iter().flat_map(Merge::targets).filter(|own| *own != header);
+            let targets = merge.iter().flat_map(Merge::targets).filter(|target| *target != header);
             headers.extend(targets.map(|target| (target, header)));
         }
         self.write(Changes::CONTROL_FLOW).block_mut(header).merge = merge;
@@ -31,7 +31,9 @@ impl Editor<'_> {
             let mut headers = FxHashMap::default();
             for header in self.blocks() {
                 let targets = self[header].merge.iter().flat_map(Merge::targets);
-                headers.extend(targets.filter(|own| *own != header).map(|own| (own, header)));
+                headers.extend(
+                    targets.filter(|target| *target != header).map(|target| (target, header)),
+                );
             }
             headers
         });

@@ -240,7 +240,8 @@ impl<'m> Editor<'m> {
     pub fn declare(&mut self, name: &str, result: Type, parameters: &[Type]) -> Constant {
         let name = self.context().name(name);
         let id = self.context().global_id(name);
-        let pending = self.declared.iter().find(|(own, _)| *own == id).map(|(_, global)| global);
+        let pending =
+            self.declared.iter().find(|(declared, _)| *declared == id).map(|(_, global)| global);
         if let Some(global) = self.module.global(id).or(pending) {
             return self.module.address_of(id, global);
         }

@@ -37,7 +37,7 @@ pub(super) fn extents(text: &str) -> Extents {
             let (start, rest) = (at + found, line[at + found + 1..].trim_end());
             let plain = rest
                 .bytes()
-                .take_while(|own| own.is_ascii_alphanumeric() || b"-$._".contains(own))
+                .take_while(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(byte))
                 .count();
             let length = match line.as_bytes()[start] {
                 b';' => break,
@@ -78,11 +78,12 @@ fn name_length(text: &str, is_callee: bool) -> usize {
         let (front, rest) = (&text.as_bytes()[..at], &text.as_bytes()[at..]);
         let is_outside = depth == 0 && angles == 0;
         if front.ends_with(b"operator") && b"<>=-,".contains(byte) {
-            at += rest.iter().take(3).take_while(|own| b"<>=-,".contains(own)).count();
+            at += rest.iter().take(3).take_while(|byte| b"<>=-,".contains(byte)).count();
             continue;
         }
         let has_sequel = || {
-            SEQUELS.iter().any(|own| rest.starts_with(own.as_bytes())) && !front.ends_with(b"thunk")
+            SEQUELS.iter().any(|suffix| rest.starts_with(suffix.as_bytes()))
+                && !front.ends_with(b"thunk")
         };
         match byte {
             b',' | b')' | b']' | b'}' | b'>' if is_outside && !front.ends_with(b"-") => return at,
@@ -108,8 +109,9 @@ fn name_length(text: &str, is_callee: bool) -> usize {
 
 /// Whether the parentheses between `before` and `after` are LLVM's, not part of the name.
 fn is_argument_list(before: &str, after: &str) -> bool {
-    let continues =
-        [" const", " volatile", " &", " [clone", " (."].iter().any(|own| after.starts_with(own));
+    let continues = [" const", " volatile", " &", " [clone", " (."]
+        .iter()
+        .any(|suffix| after.starts_with(suffix));
     !before.is_empty()
         && !before.ends_with("decltype")
         && !before.ends_with(' ')

@@ -31,7 +31,7 @@ pub(super) const TAIL_KINDS: &[(&str, Flags)] =
     &[("tail", Flags::TAIL), ("musttail", Flags::MUSTTAIL), ("notail", Flags::NOTAIL)];
 
 pub(super) fn lookup(table: &[(&str, Flags)], word: &str) -> Option<Flags> {
-    table.iter().find(|(own, _)| *own == word).map(|(_, flags)| *flags)
+    table.iter().find(|(keyword, _)| *keyword == word).map(|(_, flags)| *flags)
 }
 
 pub(super) fn integer_width(word: &str) -> Option<u32> {

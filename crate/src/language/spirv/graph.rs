@@ -143,12 +143,13 @@ impl Graph {
     }
 
     fn part(&self, part: Part) -> impl Iterator<Item = &Record> {
-        let own = self.parts.iter().filter(move |own| (own.0, own.1) == (part, Kind::Semantic));
-        own.map(|(.., record)| record)
+        let semantic =
+            self.parts.iter().filter(move |entry| (entry.0, entry.1) == (part, Kind::Semantic));
+        semantic.map(|(.., record)| record)
     }
 
     fn add(&mut self, part: Part, kind: Kind, record: Record) {
-        let place = self.parts.partition_point(|(own, ..)| *own <= part);
+        let place = self.parts.partition_point(|(entry_part, ..)| *entry_part <= part);
         self.parts.insert(place, (part, kind, record));
     }
 }
@@ -166,7 +167,7 @@ impl Assembly {
 
     /// Replaces the graph that has the same id, or else appends this one.
     pub fn set_graph(&mut self, graph: Graph) {
-        let old = self.find_graphs().into_iter().find(|(_, own)| own.id() == graph.id());
+        let old = self.find_graphs().into_iter().find(|(_, found)| found.id() == graph.id());
         let place = old.map_or(self.records.len()..self.records.len(), |(place, _)| place);
         self.records.splice(place, graph.parts.into_iter().map(|(.., record)| record));
     }
@@ -177,7 +178,7 @@ impl Assembly {
         let imports = self
             .records
             .iter()
-            .filter(|own| own.name == "OpExtInstImport" && is_ignorable(&own.text(0)));
+            .filter(|record| record.name == "OpExtInstImport" && is_ignorable(&record.text(0)));
         let ignorable: FxHashSet<&Id> =
             imports.filter_map(|import| import.result.as_ref()).collect();
         let mut found = Vec::<(Range<usize>, Graph)>::new();

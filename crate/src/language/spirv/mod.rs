@@ -136,7 +136,7 @@ pub(crate) fn print_function(module: &Module, function: &Function) -> String {
     let mut out = String::new();
     lower::lower_function(module, function)
         .iter()
-        .for_each(|own| text::print_record(&mut out, own));
+        .for_each(|record| text::print_record(&mut out, record));
     out
 }
 

@@ -17,7 +17,8 @@ pub(super) fn friendly(records: &[Record]) -> FxHashMap<Id, Id> {
     taken.ids.extend(records.iter().filter_map(|record| record.result.clone()));
     let mut names = FxHashMap::<Id, Id>::default();
     let is_entry = |record: &&Record| record.name.contains("EntryPoint");
-    for record in records.iter().filter(|own| !is_entry(own)).chain(records.iter().filter(is_entry))
+    for record in
+        records.iter().filter(|record| !is_entry(record)).chain(records.iter().filter(is_entry))
     {
         let (target, name) = match record.name {
             "OpName" => (record.id(0), Some(record.text(1).into_owned())),
@@ -111,6 +112,6 @@ impl Taken {
 pub(super) fn plain(name: &str) -> String {
     name.chars()
         .take(LONGEST)
-        .map(|own| if own.is_ascii_alphanumeric() { own } else { '_' })
+        .map(|character| if character.is_ascii_alphanumeric() { character } else { '_' })
         .collect()
 }

@@ -82,10 +82,11 @@ impl Format {
                 let size = match hexadecimal {
                     Some(digits) => parse_hexadecimal(digits, exponent, fraction)?,
                     None if self == Format::DOUBLE => {
-                        digits.parse().ok().filter(|own: &f64| own.is_finite())?.to_bits()
+                        digits.parse().ok().filter(|number: &f64| number.is_finite())?.to_bits()
                     }
                     None => {
-                        let single = digits.parse().ok().filter(|own: &f32| own.is_finite())?;
+                        let single =
+                            digits.parse().ok().filter(|number: &f32| number.is_finite())?;
                         let (significand, power) = split(single.to_bits().into(), 8, 23);
                         join(significand, power, exponent, fraction)?
                     }

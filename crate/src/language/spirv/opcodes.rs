@@ -82,11 +82,14 @@ pub(crate) fn shared_opcode(context: &Context, name: &str, from: Type, to: Type)
 
 /// The opcodes that an instruction of this name can be, on booleans or on numbers.
 pub(super) fn shared(name: &str, on_booleans: bool) -> impl Iterator<Item = Opcode> {
-    table(on_booleans).iter().filter(move |(own, _)| *own == name).map(|(_, opcode)| *opcode)
+    table(on_booleans)
+        .iter()
+        .filter(move |(spelling, _)| *spelling == name)
+        .map(|(_, opcode)| *opcode)
 }
 
 pub(super) fn name(opcode: Opcode, on_booleans: bool) -> Option<&'static str> {
-    table(on_booleans).iter().find(|(_, own)| *own == opcode).map(|(name, _)| *name)
+    table(on_booleans).iter().find(|(_, candidate)| *candidate == opcode).map(|(name, _)| *name)
 }
 
 fn table(on_booleans: bool) -> &'static [(&'static str, Opcode)] {

@@ -21,7 +21,7 @@ pub(crate) fn is_assembly(text: &str) -> bool {
     lines.any(|line| {
         let assigned = line.split_once('=').filter(|_| line.starts_with('%'));
         let word =
-            assigned.map_or(line, |(_, rest)| rest).split(is_space).find(|own| !own.is_empty());
+            assigned.map_or(line, |(_, rest)| rest).split(is_space).find(|word| !word.is_empty());
         word.is_some_and(|word| is_opcode(word) && grammar::core().named(word).is_some())
     })
 }
@@ -123,7 +123,7 @@ fn tokens<'t>(text: &'t str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token<'t>
                 }
                 end.map(|end| end + 1)
             }
-            _ => rest.find(|own| is_space(own) || matches!(own, ';' | '=' | '"')),
+            _ => rest.find(|character| is_space(character) || matches!(character, ';' | '=' | '"')),
         };
         let length = length.unwrap_or(rest.len());
         let span = Span::new(start, start + length);

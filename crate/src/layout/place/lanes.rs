@@ -107,7 +107,11 @@ impl Placer<'_> {
         let is_right = overall > 0 || overall == 0 && detour(left) >= detour(right);
         // The others get a lane of their own if that saves more than it costs at the target.
         let dissents = |leaning: i32| if is_right { leaning < 0 } else { leaning > 0 };
-        let saved: i32 = leanings.iter().filter(|&&own| dissents(own)).map(|own| own.abs()).sum();
+        let saved: i32 = leanings
+            .iter()
+            .filter(|&&leaning| dissents(leaning))
+            .map(|leaning| leaning.abs())
+            .sum();
         let splits = saved > at_target[usize::from(!is_right)];
         let mut parts = [Vec::new(), Vec::new()];
         for (edge, leaning) in bundle.into_iter().zip(leanings) {

@@ -130,8 +130,8 @@ impl Placer<'_> {
                 structure.kinds[edge as usize] == Kind::Fan
                     && self.edges[edge as usize].from == head
             };
-            let (own, others): (Vec<u32>, _) = arrivals.copied().partition(is_case);
-            cases.extend(own);
+            let (from_switch, others): (Vec<u32>, _) = arrivals.copied().partition(is_case);
+            cases.extend(from_switch);
             self.reserve_lanes(head, &mut shape, others);
         }
         self.reserve_lanes(head, &mut shape, cases);

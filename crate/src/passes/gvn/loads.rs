@@ -176,7 +176,10 @@ impl Search<'_, '_> {
         let (editor, load) = (self.editor, self.load);
         let has_address = local(editor, load, editor[load].operands[0]).is_none_or(|step| {
             editor[step].opcode == Opcode::GetElementPtr
-                && editor[step].operands.iter().all(|own| local(editor, load, *own).is_none())
+                && editor[step]
+                    .operands
+                    .iter()
+                    .all(|operand| local(editor, load, *operand).is_none())
         });
         has_address
             && editor[editor.terminator(source)].opcode == Opcode::Jump
@@ -204,14 +207,14 @@ impl Search<'_, '_> {
 
     fn look_at(&self, id: InstId) -> Finding {
         let (editor, module) = (self.editor, self.editor.module());
-        let own = &editor[id];
-        if own.is_simple_access() {
-            let is_store = own.opcode == Opcode::Store;
-            let value = if is_store { own.operands[0] } else { id.into() };
+        let instruction = &editor[id];
+        if instruction.is_simple_access() {
+            let is_store = instruction.opcode == Opcode::Store;
+            let value = if is_store { instruction.operands[0] } else { id.into() };
             let is_same_type = editor.ty(value) == self.ty
-                && (is_store || own.decorations == editor[self.load].decorations);
-            let accessed =
-                (is_store || is_same_type).then(|| Location::of_access(module, editor, own));
+                && (is_store || instruction.decorations == editor[self.load].decorations);
+            let accessed = (is_store || is_same_type)
+                .then(|| Location::of_access(module, editor, instruction));
             let Some(accessed) = accessed.flatten() else { return Finding::Untouched };
             return match self.aliases.alias(module, editor, &self.location, &accessed) {
                 Alias::Must if is_same_type => Finding::Known(value, id),
@@ -222,13 +225,13 @@ impl Search<'_, '_> {
         if !editor.effects(id).contains(Effects::WRITES)
             || !self
                 .aliases
-                .access(module, editor, own, &self.location)
+                .access(module, editor, instruction, &self.location)
                 .contains(MemoryAccess::WRITE)
         {
             return Finding::Untouched;
         }
-        let clears = module.intrinsic(own) == Some(Intrinsic::Memset)
-            && editor.as_integer(own.arguments()[1]) == Some(0)
+        let clears = module.intrinsic(instruction) == Some(Intrinsic::Memset)
+            && editor.as_integer(instruction.arguments()[1]) == Some(0)
             && memory::written(editor, id).is_some_and(|all| all.covers(&self.location))
             && memory::is_number_or_pointer(editor, self.ty);
         if clears {

@@ -67,10 +67,10 @@ impl Walk<'_> {
         while let Some(id) = next {
             next = editor.next(id);
             self.use_constants(editor, id);
-            let own = editor.shared(id);
+            let instruction = editor.shared(id);
             self.instruction(editor, id);
             if !editor.contains(id) {
-                self.leftovers.extend(own.operands.iter().copied());
+                self.leftovers.extend(instruction.operands.iter().copied());
             }
         }
     }
@@ -114,8 +114,11 @@ impl Walk<'_> {
         for index in 0..editor[id].operands.len() {
             let operand = editor[id].operands[index];
             // Lifetime markers and `swifterror` need the slot itself.
-            let is_slot =
-                || editor.definition(operand).is_some_and(|own| own.opcode == Opcode::Alloca);
+            let is_slot = || {
+                editor
+                    .definition(operand)
+                    .is_some_and(|definition| definition.opcode == Opcode::Alloca)
+            };
             if operand.as_constant().is_none()
                 && let Some(known) = self.constants.get(&operand).filter(|_| !is_slot())
             {

@@ -82,7 +82,7 @@ impl Profile {
             .arguments()
             .iter()
             .zip(&self.savings)
-            .filter(|(own, _)| own.as_constant().is_some())
+            .filter(|(argument, _)| argument.as_constant().is_some())
             .map(|(_, saving)| saving)
             .sum();
         let saved = folded + cost(module, call);

@@ -54,7 +54,7 @@ pub(super) fn obstacle(
             "the two have different personalities",
         ),
         (
-            matches!(placement("gc"), [own, other @ Some(_)] if own != other),
+            matches!(placement("gc"), [first, other @ Some(_)] if first != other),
             "the two have different garbage collectors",
         ),
         (placement("prologue")[1].is_some(), "it has a prologue that we cannot read"),
@@ -98,10 +98,10 @@ pub(super) fn obstacle_in_body(
     ];
     let in_header = obstacles.into_iter().find(|(holds, _)| *holds).map(|(_, obstacle)| obstacle);
     in_header.or_else(|| {
-        callee.instructions().find_map(|own| {
-            let instruction = &callee[own];
+        callee.instructions().find_map(|inner| {
+            let instruction = &callee[inner];
             let is_static = || {
-                callee.block_of(own) == callee.entry()
+                callee.block_of(inner) == callee.entry()
                     && instruction.operands.iter().all(|count| count.as_constant().is_some())
             };
             let name = || {
@@ -112,7 +112,9 @@ pub(super) fn obstacle_in_body(
             };
             match (instruction.opcode, module.intrinsic(instruction)) {
                 (Opcode::Opaque, _)
-                    if instruction.operation().is_some_and(|own| own.name.contains("Variable")) =>
+                    if instruction
+                        .operation()
+                        .is_some_and(|operation| operation.name.contains("Variable")) =>
                 {
                     Some("it has a kind of variable that we do not know")
                 }

@@ -36,10 +36,10 @@ impl<'m> Relocator<'m> {
     /// False for a debug record that has no place in the caller.
     pub fn relocate(&mut self, instruction: &mut Instruction) -> bool {
         let context = self.context;
-        let own = instruction.location.and_then(|location| self.location(location));
+        let relocated = instruction.location.and_then(|location| self.location(location));
         let needs_one = self.site.is_none() && instruction.opcode != crate::ir::Opcode::Alloca
             || instruction.opcode.is_call();
-        instruction.location = own.or(self.call.filter(|_| needs_one));
+        instruction.location = relocated.or(self.call.filter(|_| needs_one));
         let attachments: Vec<_> = context
             .attachment_list(instruction.attachments)
             .iter()
@@ -59,7 +59,7 @@ impl<'m> Relocator<'m> {
                 _ => {}
             }
         }
-        own.is_some()
+        relocated.is_some()
     }
 
     fn location(&mut self, location: Metadata) -> Option<Metadata> {

@@ -126,7 +126,8 @@ impl Inline {
 impl SccPass for Inline {
     fn prepare(&mut self, module: &Module) {
         module.globals().for_each(|(id, _)| self.count_mentions(module, id));
-        let size: usize = module.functions().map(|(_, own)| own.instruction_count()).sum();
+        let size: usize =
+            module.functions().map(|(_, function)| function.instruction_count()).sum();
         self.room = 3 * size + limits::INLINED_INSTRUCTIONS;
     }
 
@@ -145,7 +146,9 @@ impl SccPass for Inline {
                 let constructs =
                     editor.module().dialect().has_merge_blocks().then(|| Constructs::new(editor));
                 let is_in_continue = |id| {
-                    constructs.as_ref().is_some_and(|own| own.is_in_continue(editor.block_of(id)))
+                    constructs
+                        .as_ref()
+                        .is_some_and(|constructs| constructs.is_in_continue(editor.block_of(id)))
                 };
                 let calls: Vec<(InstId, bool)> = running
                     .filter(|id| editor[*id].opcode.is_call())

@@ -22,7 +22,7 @@ pub(super) fn inline(editor: &mut Editor, call: InstId, id: GlobalId, callee: &F
         structured::clear_header(editor, call);
     }
     if dialect.has_debug_scope_instructions()
-        && callee.instructions().any(|own| callee[own].is_debug())
+        && callee.instructions().any(|id| callee[id].is_debug())
     {
         structured::resume_debug_state(editor, call);
     }
@@ -152,14 +152,16 @@ fn argument(editor: &mut Editor, call: InstId, index: usize) -> Value {
 
 fn adopt_personality(editor: &mut Editor, callee: &Function) {
     let context = editor.context();
-    let own = editor.header().placement;
+    let caller_placement = editor.header().placement;
     let personality = context
         .attribute_list(callee.header().placement)
         .iter()
-        .find(|own| context.text(own.key) == "personality");
-    if let Some(personality) = personality.filter(|_| !context.has_attribute(own, "personality")) {
-        editor.set_placement(
-            context.intern_attributes(&[context.attribute_list(own), &[*personality]].concat()),
-        );
+        .find(|attribute| context.text(attribute.key) == "personality");
+    if let Some(personality) =
+        personality.filter(|_| !context.has_attribute(caller_placement, "personality"))
+    {
+        editor.set_placement(context.intern_attributes(
+            &[context.attribute_list(caller_placement), &[*personality]].concat(),
+        ));
     }
 }

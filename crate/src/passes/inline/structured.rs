@@ -36,11 +36,11 @@ pub(super) fn obstacle(
     }
     let block = editor.block_of(call);
     let merge =
-        editor[block].merge.as_ref().filter(|own| own.is_loop() && callee.block_count() > 1)?;
+        editor[block].merge.as_ref().filter(|merge| merge.is_loop() && callee.block_count() > 1)?;
     let ways = editor.successors(block);
     let can_move = match merge.continue_target == Some(block) {
         true => ways.contains(&block),
-        false => ways.iter().any(|way| merge.targets().any(|own| own == *way)),
+        false => ways.iter().any(|way| merge.targets().any(|target| target == *way)),
     };
     (ways.len() > 1 && !can_move)
         .then_some("the branch of the loop header that calls it cannot leave that header")

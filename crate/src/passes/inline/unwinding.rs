@@ -90,7 +90,7 @@ fn forward_resumes(
             let value = merges
                 .iter()
                 .find(|(original, _)| value == (*original).into())
-                .map_or(value, |(_, own)| (*own).into());
+                .map_or(value, |(_, merged)| (*merged).into());
             editor.add_incoming(*merged, source, value);
         }
         editor.rewrite(resume, Instruction::jump(rest));

@@ -10,29 +10,29 @@ use crate::passes::utils::pattern::Patterns;
 const NONE: Flags = Flags::empty();
 const NO_WRAP: Flags = Flags::NSW.union(Flags::NUW);
 
-pub(super) fn parts(own: &Instruction) -> Option<(BinaryOp, Value, Value)> {
-    let Opcode::Binary(operation) = own.opcode else { return None };
-    Some((operation, own.operands[0], own.operands[1]))
+pub(super) fn parts(instruction: &Instruction) -> Option<(BinaryOp, Value, Value)> {
+    let Opcode::Binary(operation) = instruction.opcode else { return None };
+    Some((operation, instruction.operands[0], instruction.operands[1]))
 }
 
-pub(super) fn constant_last(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (operation, a, b) = parts(own)?;
+pub(super) fn constant_last(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (operation, a, b) = parts(instruction)?;
     if !operation.is_commutative() || a.as_constant().is_none() || b.as_constant().is_some() {
         return None;
     }
     c.because("a constant goes on the right");
-    c.becomes_binary(operation, [b, a], own.flags)
+    c.becomes_binary(operation, [b, a], instruction.flags)
 }
 
-pub(super) fn unsigned(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let opcode = bits::unsigned_form(own, |operand| bits::is_non_negative(c, operand))?;
+pub(super) fn unsigned(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let opcode = bits::unsigned_form(instruction, |operand| bits::is_non_negative(c, operand))?;
     c.because("no operand can be negative");
-    c.becomes(Instruction { opcode, ..own.clone() })
+    c.becomes(Instruction { opcode, ..instruction.clone() })
 }
 
-pub(super) fn cheaper_operation(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (operation, a, b) = parts(own)?;
-    let (width, ty) = (c.width(a)?, own.ty);
+pub(super) fn cheaper_operation(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (operation, a, b) = parts(instruction)?;
+    let (width, ty) = (c.width(a)?, instruction.ty);
     if width.bits() == 1 {
         let logic = match operation {
             Add | Sub => Xor,
@@ -43,31 +43,43 @@ pub(super) fn cheaper_operation(c: &mut Combiner, own: &Instruction) -> Option<D
         return c.becomes_binary(logic, [a, b], NONE);
     }
     let known = c.integer(b);
-    let power = known.filter(|own| own.is_power_of_two()).map(|own| own.trailing_zeros().into());
-    let is_positive = known.is_some_and(|own| !width.is_negative(own));
+    let power = known
+        .filter(|constant| constant.is_power_of_two())
+        .map(|constant| constant.trailing_zeros().into());
+    let is_positive = known.is_some_and(|constant| !width.is_negative(constant));
     let (reason, operation, operands, flags) = match (operation, known, power) {
         (Sub, Some(known), _) => {
-            let flags = if known == width.sign_bit() { NONE } else { own.flags & Flags::NSW };
+            let flags =
+                if known == width.sign_bit() { NONE } else { instruction.flags & Flags::NSW };
             let negated = c.constant(ty, known.wrapping_neg());
             ("subtracting a constant is adding its negative", Add, [a, negated], flags)
         }
         (Sub, ..) if c.integer(a) == Some(width.all_ones()) => {
             ("subtracting from -1 flips every bit", Xor, [b, a], NONE)
         }
-        (Add, ..) if a == b => ("doubling is a shift", Shl, [a, c.constant(ty, 1)], own.flags),
-        (Mul, Some(known), _) if known == width.all_ones() => {
-            ("multiplying by -1 is negating", Sub, [c.constant(ty, 0), a], own.flags & Flags::NSW)
+        (Add, ..) if a == b => {
+            ("doubling is a shift", Shl, [a, c.constant(ty, 1)], instruction.flags)
         }
+        (Mul, Some(known), _) if known == width.all_ones() => (
+            "multiplying by -1 is negating",
+            Sub,
+            [c.constant(ty, 0), a],
+            instruction.flags & Flags::NSW,
+        ),
         (Mul, _, Some(power)) => {
-            let flags = if is_positive { own.flags } else { own.flags & Flags::NUW };
+            let flags =
+                if is_positive { instruction.flags } else { instruction.flags & Flags::NUW };
             ("multiplying by a power of two is a shift", Shl, [a, c.constant(ty, power)], flags)
         }
-        (UDiv, _, Some(power)) => {
-            ("dividing by a power of two is a shift", LShr, [a, c.constant(ty, power)], own.flags)
-        }
-        (SDiv, _, Some(power)) if is_positive && own.flags.contains(Flags::EXACT) => {
+        (UDiv, _, Some(power)) => (
+            "dividing by a power of two is a shift",
+            LShr,
+            [a, c.constant(ty, power)],
+            instruction.flags,
+        ),
+        (SDiv, _, Some(power)) if is_positive && instruction.flags.contains(Flags::EXACT) => {
             let reason = "exact division by a power of two is a shift";
-            (reason, AShr, [a, c.constant(ty, power)], own.flags)
+            (reason, AShr, [a, c.constant(ty, power)], instruction.flags)
         }
         (URem, Some(known), Some(_)) => {
             ("the remainder by a power of two is a mask", And, [a, c.constant(ty, known - 1)], NONE)
@@ -79,9 +91,9 @@ pub(super) fn cheaper_operation(c: &mut Combiner, own: &Instruction) -> Option<D
 }
 
 /// `(x + 1) + 2` is `x + 3`, and `(5 - x) + 2` is `7 - x`.
-pub(super) fn merge_constants(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (operation, a, b) = parts(own)?;
-    let (scalar, ty) = (Scalar::Integer(c.width(a)?), own.ty);
+pub(super) fn merge_constants(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (operation, a, b) = parts(instruction)?;
+    let (scalar, ty) = (Scalar::Integer(c.width(a)?), instruction.ty);
     let combined = |operation, flags, first: u128, second: u128| match eval::operation(
         Opcode::Binary(operation),
         flags,
@@ -97,7 +109,7 @@ pub(super) fn merge_constants(c: &mut Combiner, own: &Instruction) -> Option<Don
             if let Some((x, inner)) = c.with_integer(a, operation) =>
         {
             // A promise stays true if both made it, and the constants keep it between themselves.
-            let promised = (own.flags & c.flags(a) & NO_WRAP).iter();
+            let promised = (instruction.flags & c.flags(a) & NO_WRAP).iter();
             let kept = promised.filter(|flag| combined(operation, *flag, inner, outer).is_some());
             (
                 operation,
@@ -129,12 +141,13 @@ pub(super) fn merge_constants(c: &mut Combiner, own: &Instruction) -> Option<Don
     c.becomes_binary(operation, operands, flags)
 }
 
-pub(super) fn merge_shifts(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let ((outer, a, b), ty) = (parts(own)?, own.ty);
+pub(super) fn merge_shifts(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let ((outer, a, b), ty) = (parts(instruction)?, instruction.ty);
     let (inner, x, first) = parts(c.definition(a)?)?;
     let width = c.width(a)?;
     let bits = u128::from(width.bits());
-    let [first, second] = [first, b].map(|amount| c.integer(amount).filter(|own| *own < bits));
+    let [first, second] =
+        [first, b].map(|amount| c.integer(amount).filter(|amount| *amount < bits));
     let (first, second) = (first?, second?);
     let (operation, constant) = match (inner, outer) {
         (AShr, AShr) => (AShr, (first + second).min(bits - 1)),
@@ -148,8 +161,8 @@ pub(super) fn merge_shifts(c: &mut Combiner, own: &Instruction) -> Option<Done> 
     c.becomes_binary(operation, [x, c.constant(ty, constant)], NONE)
 }
 
-pub(super) fn negations(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (operation, a, b) = parts(own)?;
+pub(super) fn negations(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (operation, a, b) = parts(instruction)?;
     let negated = |value| c.binary(value, Sub).filter(|[zero, _]| c.integer(*zero) == Some(0));
     let (operation, operands) = match (operation, negated(a), negated(b)) {
         (Add, _, Some([_, y])) => (Sub, [a, y]),
@@ -169,9 +182,10 @@ pub(super) fn negations(c: &mut Combiner, own: &Instruction) -> Option<Done> {
     c.becomes_binary(operation, operands, NONE)
 }
 
-pub(super) fn negated_float(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (operation, a, b) = parts(own)?;
-    let negated = |value| c.definition(value).filter(|own| own.opcode == Opcode::FNeg);
+pub(super) fn negated_float(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (operation, a, b) = parts(instruction)?;
+    let negated =
+        |value| c.definition(value).filter(|definition| definition.opcode == Opcode::FNeg);
     let (operation, operands) = match (operation, negated(a), negated(b)) {
         (FAdd, _, Some(y)) => (FSub, [a, y.operands[0]]),
         (FSub, _, Some(y)) => (FAdd, [a, y.operands[0]]),
@@ -179,5 +193,5 @@ pub(super) fn negated_float(c: &mut Combiner, own: &Instruction) -> Option<Done>
         _ => return None,
     };
     c.because("the signs cancel");
-    c.becomes_binary(operation, operands, own.flags)
+    c.becomes_binary(operation, operands, instruction.flags)
 }

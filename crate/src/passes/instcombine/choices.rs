@@ -10,22 +10,23 @@ use crate::passes::utils::pattern::Patterns;
 use crate::passes::utils::range::Range;
 
 /// A branch or a select on `not c` takes `c`, and its sides the other way round.
-pub(super) fn swap_negated(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let condition = c.complemented(own.operands[0])?;
+pub(super) fn swap_negated(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let condition = c.complemented(instruction.operands[0])?;
     // `!a && b` is in canonical form as it stands.
     if c.logical(c.id.into()).is_some() {
         return None;
     }
-    let mut new = own.clone();
+    let mut new = instruction.clone();
     new.operands[0] = condition;
     new.operands[1..].reverse();
     new.blocks.reverse();
-    new.attachments = c.context().filtered_attachments(own.attachments, |kind, _| kind != "prof");
+    new.attachments =
+        c.context().filtered_attachments(instruction.attachments, |kind, _| kind != "prof");
     c.because("a negated condition swaps the two sides");
     c.becomes(new)
 }
 
-pub(super) fn of_constants(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn of_constants(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let [condition, a, b] = c.select(c.id.into())?;
     let (width, bit) = (c.width(a)?, c.ty(condition));
     let (is_negated, chosen) = match (c.integer(a)?, c.integer(b)?) {
@@ -33,7 +34,7 @@ pub(super) fn of_constants(c: &mut Combiner, own: &Instruction) -> Option<Done> 
         (0, chosen) => (true, chosen),
         _ => return None,
     };
-    let is_alike = c.context().vector_shape(bit) == c.context().vector_shape(own.ty);
+    let is_alike = c.context().vector_shape(bit) == c.context().vector_shape(instruction.ty);
     if !is_alike || chosen != 1 && chosen != width.all_ones() {
         return None;
     }
@@ -41,23 +42,24 @@ pub(super) fn of_constants(c: &mut Combiner, own: &Instruction) -> Option<Done> 
     let negation = Instruction::binary(BinaryOp::Xor, bit, condition, c.constant(bit, 1));
     let condition = if is_negated { c.emit(negation) } else { condition };
     let result =
-        c.resized(condition, own.ty, if chosen == 1 { CastOp::ZExt } else { CastOp::SExt });
+        c.resized(condition, instruction.ty, if chosen == 1 { CastOp::ZExt } else { CastOp::SExt });
     c.gives(result)
 }
 
-pub(super) fn nested(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn nested(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let [condition, a, b] = c.select(c.id.into())?;
-    let inner = |side| c.select(side).filter(|[own, ..]| *own == condition);
+    let inner = |side| c.select(side).filter(|[inner_condition, ..]| *inner_condition == condition);
     let sides = [inner(a).map_or(a, |[_, x, _]| x), inner(b).map_or(b, |[.., y]| y)];
     (sides != [a, b]).then_some(())?;
     c.because("the inner select tests the same condition");
-    c.becomes(Instruction::new(Opcode::Select, own.ty, [condition, sides[0], sides[1]]))
+    c.becomes(Instruction::new(Opcode::Select, instruction.ty, [condition, sides[0], sides[1]]))
 }
 
 /// `a < b ? a : b` is a minimum.
-pub(super) fn extremum(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn extremum(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     use IntPredicate::*;
-    let ([condition, a, b], bits) = (c.select(c.id.into())?, c.context().integer_bits(own.ty)?);
+    let ([condition, a, b], bits) =
+        (c.select(c.id.into())?, c.context().integer_bits(instruction.ty)?);
     let predicate = match c.comparison(condition).filter(|_| c.is_single_use(condition))? {
         (predicate, x, y) if [x, y] == [a, b] => predicate,
         (predicate, x, y) if [y, x] == [a, b] => predicate.swapped(),
@@ -76,7 +78,7 @@ pub(super) fn extremum(c: &mut Combiner, own: &Instruction) -> Option<Done> {
         return None;
     }
     c.because("it picks the smaller or the larger of two");
-    let call = build::intrinsic_call(c, &format!("llvm.{name}.i{bits}"), own.ty, &[a, b]);
+    let call = build::intrinsic_call(c, &format!("llvm.{name}.i{bits}"), instruction.ty, &[a, b]);
     c.becomes(call)
 }
 
@@ -117,7 +119,7 @@ pub(super) fn common_operation(c: &mut Combiner, _: &Instruction) -> Option<Done
     let [condition, a, b] = c.select(c.id.into())?;
     c.context().integer_bits(c.ty(condition))?;
     let (mut shared, index) = super::phis::shared_operation(c, &[a, b])?;
-    let [x, y] = [a, b].map(|side| c.definition(side).map(|own| own.operands[index]));
+    let [x, y] = [a, b].map(|side| c.definition(side).map(|definition| definition.operands[index]));
     let operands = [condition, x?, y?];
     c.because("both sides do the same operation");
     shared.operands[index] = c.emit(Instruction::new(Opcode::Select, c.ty(operands[1]), operands));
@@ -125,25 +127,31 @@ pub(super) fn common_operation(c: &mut Combiner, _: &Instruction) -> Option<Done
 }
 
 /// `(c ? 1 : 2) + 10` is `c ? 11 : 12`.
-pub(super) fn fold_into_select(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn fold_into_select(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let [condition, a, b] =
-        c.select(own.operands[0]).filter(|_| c.is_single_use(own.operands[0]))?;
+        c.select(instruction.operands[0]).filter(|_| c.is_single_use(instruction.operands[0]))?;
     c.context().integer_bits(c.ty(condition))?;
-    let operands = [condition, with_first(c, own, a)?.into(), with_first(c, own, b)?.into()];
+    let operands =
+        [condition, with_first(c, instruction, a)?.into(), with_first(c, instruction, b)?.into()];
     c.because("both sides of the select fold");
-    c.becomes(Instruction::new(Opcode::Select, own.ty, operands))
+    c.becomes(Instruction::new(Opcode::Select, instruction.ty, operands))
 }
 
 /// The constant that the instruction gives with `first` as its first operand.
-pub(super) fn with_first(c: &Combiner, own: &Instruction, first: Value) -> Option<Constant> {
-    let operands = std::iter::once(&first).chain(&own.operands[1..]);
-    let operands: Option<SmallVec<[Constant; 2]>> = operands.map(|own| own.as_constant()).collect();
-    fold::with_operands(c.module(), own, &operands?)
+pub(super) fn with_first(
+    c: &Combiner,
+    instruction: &Instruction,
+    first: Value,
+) -> Option<Constant> {
+    let operands = std::iter::once(&first).chain(&instruction.operands[1..]);
+    let operands: Option<SmallVec<[Constant; 2]>> =
+        operands.map(|operand| operand.as_constant()).collect();
+    fold::with_operands(c.module(), instruction, &operands?)
 }
 
 /// A switch on `x + 1` or on `zext x` switches on `x`.
-pub(super) fn switch_on_operand(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (condition, wide) = (own.operands[0], c.width(own.operands[0])?);
+pub(super) fn switch_on_operand(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (condition, wide) = (instruction.operands[0], c.width(instruction.operands[0])?);
     let (operand, offset, is_signed) = match c.cast(condition) {
         Some((cast @ (CastOp::ZExt | CastOp::SExt), operand)) => (operand, 0, cast == CastOp::SExt),
         _ => c.with_integer(condition, BinaryOp::Add).map(|(x, offset)| (x, offset, false))?,
@@ -155,8 +163,8 @@ pub(super) fn switch_on_operand(c: &mut Combiner, own: &Instruction) -> Option<D
         let extended = if is_signed { wide.wrap(narrow.signed(cut) as u128) } else { cut };
         (extended == wanted).then(|| c.constant(ty, cut))
     };
-    let cases = own.operands[1..].iter().map(case);
+    let cases = instruction.operands[1..].iter().map(case);
     let operands = std::iter::once(Some(operand)).chain(cases).collect::<Option<_>>()?;
     c.because("the cases can be told from the operand of its condition");
-    c.becomes(Instruction { operands, flags: Flags::empty(), ..own.clone() })
+    c.becomes(Instruction { operands, flags: Flags::empty(), ..instruction.clone() })
 }

@@ -56,7 +56,7 @@ pub(super) fn of_extensions(c: &mut Combiner, _: &Instruction) -> Option<Done> {
     };
     let y = match c.integer(b) {
         Some(bound) if extended(bound) == bound => c.constant(ty, bound),
-        _ => c.cast(b).filter(|(own, y)| *own == extension && c.ty(*y) == ty)?.1,
+        _ => c.cast(b).filter(|(cast, y)| *cast == extension && c.ty(*y) == ty)?.1,
     };
     c.because("extending both sides does not change their order");
     c.becomes_comparison(
@@ -135,7 +135,7 @@ fn difference(width: Width, predicate: IntPredicate, a: u128, b: u128) -> Option
 }
 
 /// Compares the sides of a select, where that leaves only logic.
-pub(super) fn of_choice(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn of_choice(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let (predicate, a, b) = c.comparison(c.id.into())?;
     let ([condition, x, y], width, bound) = (c.select(a)?, c.width(a)?, c.integer(b)?);
     let answers =
@@ -146,8 +146,8 @@ pub(super) fn of_choice(c: &mut Combiner, own: &Instruction) -> Option<Done> {
     }
     c.because("the answer is known on a side of the select");
     let [x, y] = [(x, answers[0]), (y, answers[1])].map(|(side, answer)| match answer {
-        Some(holds) => c.constant(own.ty, holds.into()),
-        None => c.emit(Instruction::new(own.opcode, own.ty, [side, b])),
+        Some(holds) => c.constant(instruction.ty, holds.into()),
+        None => c.emit(Instruction::new(instruction.opcode, instruction.ty, [side, b])),
     });
-    c.becomes(Instruction::new(Opcode::Select, own.ty, [condition, x, y]))
+    c.becomes(Instruction::new(Opcode::Select, instruction.ty, [condition, x, y]))
 }

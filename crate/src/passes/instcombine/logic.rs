@@ -8,7 +8,7 @@ use crate::passes::utils::pattern::Patterns;
 use crate::passes::utils::range::Range;
 use crate::passes::utils::{bits, build, implied};
 
-pub(super) fn invert_comparison(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn invert_comparison(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let test = c.complemented(c.id.into()).filter(|test| c.is_single_use(*test))?;
     let test = c.definition(test)?.clone();
     let inverse = match test.opcode {
@@ -17,12 +17,12 @@ pub(super) fn invert_comparison(c: &mut Combiner, own: &Instruction) -> Option<D
         _ => return None,
     };
     c.because("the negation of a comparison is the opposite comparison");
-    c.becomes(Instruction::new(inverse, own.ty, test.operands).with_flags(test.flags))
+    c.becomes(Instruction::new(inverse, instruction.ty, test.operands).with_flags(test.flags))
 }
 
 /// Skips an operation that changes only bits which the mask then clears.
-pub(super) fn mask(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (And, a, b) = parts(own)? else { return None };
+pub(super) fn mask(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (And, a, b) = parts(instruction)? else { return None };
     let (kept, (operation, x, y)) = (c.integer(b)?, parts(c.definition(a)?)?);
     let reach = u128::MAX.checked_shr(kept.leading_zeros())?;
     let needed = match operation {
@@ -36,8 +36,8 @@ pub(super) fn mask(c: &mut Combiner, own: &Instruction) -> Option<Done> {
 }
 
 /// `(x & y) | (x & z)` is `x & (y | z)`, and likewise wherever one operation distributes over another.
-pub(super) fn factor(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (outer, a, b) = parts(own)?;
+pub(super) fn factor(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (outer, a, b) = parts(instruction)?;
     let ((inner, x, y), (other, z, w)) = (parts(c.definition(a)?)?, parts(c.definition(b)?)?);
     let distributes = matches!(
         (inner, outer),
@@ -54,20 +54,20 @@ pub(super) fn factor(c: &mut Combiner, own: &Instruction) -> Option<Done> {
         _ => return None,
     };
     c.because("both sides share a factor");
-    let rest = c.emit(Instruction::binary(outer, own.ty, rest[0], rest[1]));
+    let rest = c.emit(Instruction::binary(outer, instruction.ty, rest[0], rest[1]));
     c.becomes_binary(inner, [rest, shared], Flags::empty())
 }
 
 /// Does an operation on extended values at their own width, where the result is the same.
-pub(super) fn narrow(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let (operation, a, b) = parts(own)?;
+pub(super) fn narrow(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let (operation, a, b) = parts(instruction)?;
     let (extension @ (CastOp::ZExt | CastOp::SExt), x) = c.cast(a)? else { return None };
     let (ty, narrow, wide) = (c.ty(x), c.width(x)?, c.width(a)?);
     let is_unsigned = extension == CastOp::ZExt;
     let y = match (operation, c.integer(b)) {
         _ if !c.is_single_use(a) => return None,
         (And | Or | Xor, None) => {
-            c.cast(b).filter(|(own, y)| *own == extension && c.ty(*y) == ty)?.1
+            c.cast(b).filter(|(cast, y)| *cast == extension && c.ty(*y) == ty)?.1
         }
         (And, Some(known)) if is_unsigned => c.constant(ty, known),
         (Or | Xor | UDiv | URem, Some(known)) if is_unsigned && known <= narrow.all_ones() => {

@@ -14,35 +14,37 @@ use crate::passes::utils::{memory, numbering};
 const LOOK_BACK: usize = 12;
 
 /// Two steps of known length are one.
-pub(super) fn merge_offsets(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let inner = c.definition(own.operands[0]).filter(|inner| inner.opcode == own.opcode)?;
+pub(super) fn merge_offsets(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let inner =
+        c.definition(instruction.operands[0]).filter(|inner| inner.opcode == instruction.opcode)?;
     let module = c.module();
     // An offset in bytes is true of one data layout only.
     let has_bytes =
         !module.flavour().typed_pointers && module.data_layout().source == LayoutSource::Stated;
-    let space = c.context().address_space(own.ty).filter(|_| has_bytes)?;
+    let space = c.context().address_space(instruction.ty).filter(|_| has_bytes)?;
     let offset = |step: &Instruction| {
         address::constant_offset(module, step.element_type()?, step.operands[1..].iter().copied())
     };
     let (total, bits) =
-        (offset(inner)?.checked_add(offset(own)?)?, module.data_layout().index_bits(space));
+        (offset(inner)?.checked_add(offset(instruction)?)?, module.data_layout().index_bits(space));
     if total.unsigned_abs() >> (bits.clamp(2, 64) - 1) != 0 {
         return None;
     }
     let operands = [inner.operands[0], c.constant(c.context().integer_type(bits), total as u128)];
-    let flags = own.flags & inner.flags & (Flags::INBOUNDS | Flags::NUW);
+    let flags = instruction.flags & inner.flags & (Flags::INBOUNDS | Flags::NUW);
     c.because("two constant offsets add up");
     c.becomes(
-        Instruction::new(own.opcode, own.ty, operands)
+        Instruction::new(instruction.opcode, instruction.ty, operands)
             .with_detail(Detail::Element(Type::I8))
             .with_flags(flags),
     )
 }
 
 /// Indexing an array from its start is stepping over its elements.
-pub(super) fn drop_zero_indices(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let &[base, first, index] = &own.operands[..] else { return None };
-    let crate::ir::TypeKind::Array { element, .. } = *c.context().resolved(own.element_type()?)
+pub(super) fn drop_zero_indices(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let &[base, first, index] = &instruction.operands[..] else { return None };
+    let crate::ir::TypeKind::Array { element, .. } =
+        *c.context().resolved(instruction.element_type()?)
     else {
         return None;
     };
@@ -50,8 +52,8 @@ pub(super) fn drop_zero_indices(c: &mut Combiner, own: &Instruction) -> Option<D
         return None;
     }
     c.because("the first index adds nothing");
-    let step = Instruction::new(own.opcode, own.ty, [base, index]);
-    c.becomes(step.with_detail(Detail::Element(element)).with_flags(own.flags))
+    let step = Instruction::new(instruction.opcode, instruction.ty, [base, index]);
+    c.becomes(step.with_detail(Detail::Element(element)).with_flags(instruction.flags))
 }
 
 /// `p[i + 1]` is `(p + i)[1]`, so that neighbouring elements share the work on `i`.
@@ -79,19 +81,19 @@ pub(super) fn split_index(c: &mut Combiner, step: &Instruction) -> Option<Done> 
 }
 
 /// A load of what was loaded or stored a moment ago.
-pub(super) fn forward(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn forward(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let module = c.module();
     let accesses = c.preceding(c.id).filter(|id| !c[*id].is_debug()).take(LOOK_BACK);
     let (mut location, mut found) = (None, None);
-    for id in accesses.take_while(|_| own.is_simple_access()) {
+    for id in accesses.take_while(|_| instruction.is_simple_access()) {
         let earlier = &c[id];
         let value = if earlier.opcode == Opcode::Store { earlier.operands[0] } else { id.into() };
-        let is_candidate = earlier.is_simple_access() && c.ty(value) == own.ty;
+        let is_candidate = earlier.is_simple_access() && c.ty(value) == instruction.ty;
         if !is_candidate && !c.effects(id).contains(Effects::WRITES) {
             continue;
         }
         let location =
-            location.get_or_insert_with(|| Location::of_access(module, c, own)).as_ref()?;
+            location.get_or_insert_with(|| Location::of_access(module, c, instruction)).as_ref()?;
         let is_same = |other| c.aliases.alias(module, c, location, &other) == Alias::Must;
         if is_candidate && Location::of_access(module, c, earlier).is_some_and(is_same) {
             found = Some((id, value));
@@ -110,7 +112,7 @@ pub(super) fn forward(c: &mut Combiner, own: &Instruction) -> Option<Done> {
 }
 
 /// Deletes a stack slot that is only ever written.
-pub(super) fn never_read(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn never_read(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let (mut doomed, mut next): (Vec<InstId>, _) = (Vec::new(), 0);
     let mut pointers = vec![c.id];
     while let Some(&pointer) = pointers.get(next) {
@@ -118,7 +120,9 @@ pub(super) fn never_read(c: &mut Combiner, own: &Instruction) -> Option<Done> {
         for user in c.users(pointer) {
             let uses_only_as = |index: usize| {
                 let mut operands = c[user].operands.iter().enumerate();
-                operands.all(|(own, operand)| (own == index) == (*operand == Value::from(pointer)))
+                operands.all(|(position, operand)| {
+                    (position == index) == (*operand == Value::from(pointer))
+                })
             };
             match c[user].opcode {
                 Opcode::GetElementPtr | Opcode::Cast(CastOp::BitCast) if uses_only_as(0) => {
@@ -140,7 +144,7 @@ pub(super) fn never_read(c: &mut Combiner, own: &Instruction) -> Option<Done> {
             }
         }
     }
-    own.flags.is_empty().then_some(())?;
+    instruction.flags.is_empty().then_some(())?;
     c.because("nothing ever reads it");
     for id in doomed.into_iter().chain(pointers.into_iter().rev()) {
         if c.contains(id) {

@@ -47,8 +47,8 @@ fn visit(combiner: &mut Combiner, id: InstId) -> Option<Done> {
         combiner.remark(id, |say| format!("{} is always {}", say.value(id), say.value(known)));
         return combiner.gives(known);
     }
-    let own = combiner.shared(id);
-    rules(own.opcode).iter().find_map(|rule| rule(combiner, &own))
+    let instruction = combiner.shared(id);
+    rules(instruction.opcode).iter().find_map(|rule| rule(combiner, &instruction))
 }
 
 fn rules(opcode: Opcode) -> &'static [Rule] {

@@ -18,7 +18,7 @@ pub(super) fn dead_cycle(c: &mut Combiner, _: &Instruction) -> Option<Done> {
             return None;
         }
         let fresh: Vec<InstId> =
-            c.users(id).into_iter().filter(|own| !cycle.contains(own)).collect();
+            c.users(id).into_iter().filter(|user| !cycle.contains(user)).collect();
         cycle.extend(fresh);
         next += 1;
     }
@@ -32,20 +32,20 @@ pub(super) fn dead_cycle(c: &mut Combiner, _: &Instruction) -> Option<Done> {
 }
 
 /// `phi (zext a, zext b)` is `zext (phi (a, b))`.
-pub(super) fn common_operation(c: &mut Combiner, own: &Instruction) -> Option<Done> {
+pub(super) fn common_operation(c: &mut Combiner, phi: &Instruction) -> Option<Done> {
     let block = c.block_of(c.id);
-    let place = c.insertion_point(block).filter(|_| own.operands.len() > 1)?;
-    let (mut shared, index) = shared_operation(c, &own.operands)?;
+    let place = c.insertion_point(block).filter(|_| phi.operands.len() > 1)?;
+    let (mut shared, index) = shared_operation(c, &phi.operands)?;
     // Round a loop, a value of this very block is its previous one.
     let is_here = |value: &Value| value.as_instruction().is_some_and(|id| c.block_of(id) == block);
     let others = shared.operands.iter().enumerate().filter(|(position, _)| *position != index);
     if others.map(|(_, operand)| operand).any(is_here)
-        || !own.blocks.iter().all(|own| c.graph.is_reachable(*own))
+        || !phi.blocks.iter().all(|source| c.graph.is_reachable(*source))
     {
         return None;
     }
     let entries =
-        own.incoming().map(|(source, value)| Some((source, c.definition(value)?.operands[index])));
+        phi.incoming().map(|(source, value)| Some((source, c.definition(value)?.operands[index])));
     let phi = Instruction::phi(c.ty(shared.operands[index]), entries.collect::<Option<Vec<_>>>()?);
     c.because("every way in does the same operation");
     shared.operands[index] = c.emit(phi);
@@ -91,18 +91,19 @@ pub(super) fn shared_operation(c: &Combiner, values: &[Value]) -> Option<(Instru
     };
     let (mut flags, mut differing) = (first.flags, None);
     for &value in values.iter().take_while(|_| is_movable) {
-        let own = c.definition(value).filter(|_| c.is_single_use(value))?;
-        if (own.opcode, &own.detail, own.operands.len())
+        let definition = c.definition(value).filter(|_| c.is_single_use(value))?;
+        if (definition.opcode, &definition.detail, definition.operands.len())
             != (first.opcode, &first.detail, first.operands.len())
         {
             return None;
         }
-        for (index, (a, b)) in own.operands.iter().zip(&first.operands).enumerate() {
+        for (index, (a, b)) in definition.operands.iter().zip(&first.operands).enumerate() {
             // A member's index must be constant, and a slot that goes through a phi escapes analysis.
-            let is_fixed = own.opcode == Opcode::GetElementPtr
+            let is_fixed = definition.opcode == Opcode::GetElementPtr
                 && (index > 0 && (a.as_constant().is_some() || b.as_constant().is_some())
-                    || [a, b].iter().any(|own| {
-                        c.definition(**own).is_some_and(|own| own.opcode == Opcode::Alloca)
+                    || [a, b].iter().any(|operand| {
+                        c.definition(**operand)
+                            .is_some_and(|definition| definition.opcode == Opcode::Alloca)
                     }));
             if a != b
                 && (is_fixed || c.ty(*a) != c.ty(*b) || *differing.get_or_insert(index) != index)
@@ -110,10 +111,10 @@ pub(super) fn shared_operation(c: &Combiner, values: &[Value]) -> Option<(Instru
                 return None;
             }
         }
-        if own.operands.iter().any(|operand| motion::may_trap(c, *operand)) {
+        if definition.operands.iter().any(|operand| motion::may_trap(c, *operand)) {
             return None;
         }
-        flags &= own.flags;
+        flags &= definition.flags;
     }
     let index = differing?;
     let shared =
@@ -122,21 +123,23 @@ pub(super) fn shared_operation(c: &Combiner, values: &[Value]) -> Option<(Instru
 }
 
 /// `phi (0, 1) == 0` is `phi (true, false)`. One way in may need the operation done on it.
-pub(super) fn fold_into_phi(c: &mut Combiner, own: &Instruction) -> Option<Done> {
-    let id =
-        own.operands[0].as_instruction().filter(|id| c[*id].is_phi() && c.use_count(*id) == 1)?;
-    if own.operands[1..].iter().any(|operand| operand.as_constant().is_none()) {
+pub(super) fn fold_into_phi(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
+    let id = instruction.operands[0]
+        .as_instruction()
+        .filter(|id| c[*id].is_phi() && c.use_count(*id) == 1)?;
+    if instruction.operands[1..].iter().any(|operand| operand.as_constant().is_none()) {
         return None;
     }
     let (phi, block) = (c.shared(id), c.block_of(id));
     let on = |value: Value| {
         let mut copy =
-            Instruction::new(own.opcode, own.ty, own.operands.clone()).with_flags(own.flags);
+            Instruction::new(instruction.opcode, instruction.ty, instruction.operands.clone())
+                .with_flags(instruction.flags);
         copy.operands[0] = value;
         copy
     };
     let known = |value: Value| match value {
-        Value::Constant(_) => with_first(c, own, value).map(Value::from),
+        Value::Constant(_) => with_first(c, instruction, value).map(Value::from),
         _ => simplify::result(c, &on(value)).filter(|result| *result != c.id.into()),
     };
     if !phi.blocks.iter().all(|source| c.graph.is_reachable(*source)) {
@@ -164,6 +167,6 @@ pub(super) fn fold_into_phi(c: &mut Combiner, own: &Instruction) -> Option<Done>
             )
         })
         .collect();
-    let result = c.emit_at(Place::Before(id), Instruction::phi(own.ty, entries));
+    let result = c.emit_at(Place::Before(id), Instruction::phi(instruction.ty, entries));
     c.gives(result)
 }

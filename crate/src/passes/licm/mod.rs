@@ -17,7 +17,7 @@ use crate::manager::PassContext;
 const MOST_ACCESSES: usize = 400;
 
 struct Motion<'a> {
-    own: SimpleLoop<'a>,
+    simple_loop: SimpleLoop<'a>,
     blocks: Vec<BlockId>,
     aliases: &'a AliasAnalysis,
     /// The instructions that read or write memory, unless there are too many.
@@ -30,18 +30,18 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let (loops, dominators) = (context.get::<Loops>(editor), context.get::<Dominators>(editor));
     let aliases = context.get::<AliasAnalysis>(editor);
     for id in loops.outermost_first().rev() {
-        let Some(own) = SimpleLoop::new(editor, &loops, id) else { continue };
+        let Some(simple_loop) = SimpleLoop::new(editor, &loops, id) else { continue };
         let blocks = loops.blocks(id);
         let all = blocks.iter().flat_map(|block| editor.instructions_in(*block));
         let accesses =
             all.filter(|id| editor.effects(*id).intersects(Effects::READS | Effects::WRITES));
         let accesses = Some(accesses.take(MOST_ACCESSES + 1).collect::<Vec<_>>());
-        let certain = certain(editor, &own, &blocks, &dominators);
+        let certain = certain(editor, &simple_loop, &blocks, &dominators);
         let accesses = accesses.filter(|all| all.len() <= MOST_ACCESSES);
-        let mut motion = Motion { own, blocks, aliases: &aliases, accesses, certain };
+        let mut motion = Motion { simple_loop, blocks, aliases: &aliases, accesses, certain };
         motion.hoist(editor);
         if editor.is_coroutine {
-            editor.decline(motion.own.header, |_| {
+            editor.decline(motion.simple_loop.header, |_| {
                 "nothing moves to the exits of a coroutine's loop, where its frame may be gone"
                     .into()
             });
@@ -57,20 +57,21 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
 /// Goes through the blocks in order for as long as nothing can leave, loop or stop.
 fn certain(
     editor: &Editor,
-    own: &SimpleLoop,
+    simple_loop: &SimpleLoop,
     blocks: &[BlockId],
     dominators: &Dominators,
 ) -> FxHashSet<InstId> {
     let (graph, mut found) = (dominators.cfg(), FxHashSet::default());
     for &block in blocks {
-        let is_on_every_path = dominators.dominates(block, own.latch);
+        let is_on_every_path = dominators.dominates(block, simple_loop.latch);
         for id in editor.instructions_in(block) {
             found.extend(is_on_every_path.then_some(id));
             if !editor.effects(id).always_continues() {
                 return found;
             }
         }
-        let goes_on = |target| own.contains(target) && graph.rank(target) > graph.rank(block);
+        let goes_on =
+            |target| simple_loop.contains(target) && graph.rank(target) > graph.rank(block);
         if !graph.successors(block).all(goes_on) {
             break;
         }
@@ -80,15 +81,18 @@ fn certain(
 
 impl Motion<'_> {
     fn hoist(&mut self, editor: &mut Editor) {
-        let (place, header) = (Place::BeforeTerminator(self.own.preheader), self.own.header);
+        let (place, header) =
+            (Place::BeforeTerminator(self.simple_loop.preheader), self.simple_loop.header);
         // What inner loops could give up is in their preheaders by now.
         let direct = self
             .blocks
             .iter()
-            .filter(|block| self.own.loops.innermost(**block) == Some(self.own.id));
+            .filter(|block| self.simple_loop.loops.innermost(**block) == Some(self.simple_loop.id));
         for id in direct.flat_map(|block| editor.instructions_in(*block)).collect::<Vec<_>>() {
-            let is_invariant =
-                editor[id].operands.iter().all(|own| self.own.is_invariant(editor, *own));
+            let is_invariant = editor[id]
+                .operands
+                .iter()
+                .all(|operand| self.simple_loop.is_invariant(editor, *operand));
             if !is_invariant || numbering::dependence(editor, id).is_none() {
                 continue;
             }
@@ -113,7 +117,7 @@ impl Motion<'_> {
     }
 
     fn obstacle(&self, editor: &Editor, id: InstId) -> Option<&'static str> {
-        let (module, own, effects) = (editor.module(), &editor[id], editor.effects(id));
+        let (module, instruction, effects) = (editor.module(), &editor[id], editor.effects(id));
         if !effects.always_continues() {
             return Some("it may not return");
         }
@@ -121,7 +125,7 @@ impl Motion<'_> {
             let Some(accesses) = &self.accesses else {
                 return Some("the loop touches memory in too many places to compare them");
             };
-            let location = Location::of_access(module, editor, own);
+            let location = Location::of_access(module, editor, instruction);
             let writes = |other: &InstId| {
                 editor.effects(*other).contains(Effects::WRITES)
                     && location.as_ref().is_none_or(|location| {
@@ -136,7 +140,8 @@ impl Motion<'_> {
         }
         let is_safe = self.certain.contains(&id)
             || motion::can_speculate(editor, id)
-            || own.opcode == Opcode::Load && memory::is_always_readable(editor, own);
+            || instruction.opcode == Opcode::Load
+                && memory::is_always_readable(editor, instruction);
         (!is_safe).then_some("it may trap, and the loop may not reach it")
     }
 }

@@ -14,30 +14,30 @@ pub(super) fn promote(editor: &mut Editor, motion: &Motion) {
         |id: &&InstId| editor[**id].opcode == Opcode::Store && editor[**id].is_simple_access();
     let stored = accesses.iter().filter(is_plain_store).map(|id| editor[*id].operands[1]);
     let mut pointers: IndexSet<Value, FxBuildHasher> = stored.collect();
-    pointers.retain(|pointer| motion.own.is_invariant(editor, *pointer));
-    let exits = motion.own.loops.exit_blocks(motion.own.id);
-    let is_own = |exit: &BlockId| {
+    pointers.retain(|pointer| motion.simple_loop.is_invariant(editor, *pointer));
+    let exits = motion.simple_loop.loops.exit_blocks(motion.simple_loop.id);
+    let is_dedicated = |exit: &BlockId| {
         editor.insertion_point(*exit).is_some()
-            && editor.predecessors(*exit).iter().all(|source| motion.own.contains(*source))
+            && editor.predecessors(*exit).iter().all(|source| motion.simple_loop.contains(*source))
     };
-    if exits.is_empty() || !exits.iter().all(is_own) {
+    if exits.is_empty() || !exits.iter().all(is_dedicated) {
         return;
     }
     for pointer in pointers {
         let live = accesses
             .iter()
             .copied()
-            .filter(|id| editor.contains(*id) && motion.own.contains(editor.block_of(*id)));
-        let (own, others): (Vec<InstId>, Vec<InstId>) =
+            .filter(|id| editor.contains(*id) && motion.simple_loop.contains(editor.block_of(*id)));
+        let (accesses, others): (Vec<InstId>, Vec<InstId>) =
             live.partition(|id| editor[*id].pointer() == Some(pointer));
-        let Some(&store) = own.iter().find(|id| editor[**id].opcode == Opcode::Store) else {
+        let Some(&store) = accesses.iter().find(|id| editor[**id].opcode == Opcode::Store) else {
             continue;
         };
-        match obstacle(editor, motion, store, &own, &others) {
+        match obstacle(editor, motion, store, &accesses, &others) {
             Some(obstacle) => editor.decline(store, |say| {
                 format!("the memory at {} is not kept in a value: {obstacle}", say.value(pointer))
             }),
-            None => rewrite(editor, motion, store, &own, &exits),
+            None => rewrite(editor, motion, store, &accesses, &exits),
         }
     }
 }
@@ -46,7 +46,7 @@ fn obstacle(
     editor: &Editor,
     motion: &Motion,
     store: InstId,
-    own: &[InstId],
+    accesses: &[InstId],
     others: &[InstId],
 ) -> Option<&'static str> {
     let (module, ty) = (editor.module(), editor.ty(editor[store].operands[0]));
@@ -59,13 +59,13 @@ fn obstacle(
             && module.allows_phi(ty)
             && module.is_only_precision(access.decorations)
     };
-    let location =
-        Location::of_access(module, editor, &editor[store]).filter(|_| own.iter().all(is_alike));
+    let location = Location::of_access(module, editor, &editor[store])
+        .filter(|_| accesses.iter().all(is_alike));
     let is_special =
         |id: InstId| !editor[id].flags.is_empty() && editor[id].opcode == Opcode::Alloca;
-    let Some(location) =
-        location.filter(|own| own.size.is_some() && !own.slot(editor).is_some_and(is_special))
-    else {
+    let Some(location) = location.filter(|location| {
+        location.size.is_some() && !location.slot(editor).is_some_and(is_special)
+    }) else {
         return Some("its accesses are not all plain and of one type");
     };
     if others
@@ -75,7 +75,7 @@ fn obstacle(
         return Some("something else in the loop may touch it");
     }
     if motion.aliases.is_private(editor, &location)
-        && memory::is_always_readable(editor, &first_load(editor, store, own))
+        && memory::is_always_readable(editor, &first_load(editor, store, accesses))
     {
         return None;
     }
@@ -86,23 +86,29 @@ fn obstacle(
     // A store where the program had none could race with another thread.
     let is_certain =
         |id: &InstId| editor[*id].opcode == Opcode::Store && motion.certain.contains(id);
-    (!own.iter().any(is_certain)).then_some("the loop may not store to it at all")
+    (!accesses.iter().any(is_certain)).then_some("the loop may not store to it at all")
 }
 
 /// A load of the memory that promises no more alignment than any of its accesses.
-fn first_load(editor: &Editor, store: InstId, own: &[InstId]) -> Instruction {
+fn first_load(editor: &Editor, store: InstId, accesses: &[InstId]) -> Instruction {
     let ty = editor.ty(editor[store].operands[0]);
     let natural = if editor.module().dialect().has_natural_alignment() {
         editor.module().alignment(ty)
     } else {
         None
     };
-    let align = own.iter().filter_map(|id| editor[*id].access().align.or(natural)).min();
+    let align = accesses.iter().filter_map(|id| editor[*id].access().align.or(natural)).min();
     Instruction::load(ty, editor[store].operands[1], align)
 }
 
-fn rewrite(editor: &mut Editor, motion: &Motion, store: InstId, own: &[InstId], exits: &[BlockId]) {
-    let (pointer, load) = (editor[store].operands[1], first_load(editor, store, own));
+fn rewrite(
+    editor: &mut Editor,
+    motion: &Motion,
+    store: InstId,
+    accesses: &[InstId],
+    exits: &[BlockId],
+) {
+    let (pointer, load) = (editor[store].operands[1], first_load(editor, store, accesses));
     editor.remark(store, |say| {
         format!(
             "only plain accesses touch {} in the loop, so it is kept in a value",
@@ -111,10 +117,10 @@ fn rewrite(editor: &mut Editor, motion: &Motion, store: InstId, own: &[InstId], 
     });
     let (ty, align) = (load.ty, load.access().align);
     let load = load.named(editor.context().name("promoted"));
-    let initial = editor.insert(Place::BeforeTerminator(motion.own.preheader), load, store);
+    let initial = editor.insert(Place::BeforeTerminator(motion.simple_loop.preheader), load, store);
     let mut variable = ssa::Variable::new(initial, ty);
-    variable.define(motion.own.preheader, initial.into());
-    for &id in own.iter().filter(|id| editor[**id].opcode == Opcode::Store) {
+    variable.define(motion.simple_loop.preheader, initial.into());
+    for &id in accesses.iter().filter(|id| editor[**id].opcode == Opcode::Store) {
         variable.define(editor.block_of(id), editor[id].operands[0]);
     }
     for &exit in exits {
@@ -123,7 +129,7 @@ fn rewrite(editor: &mut Editor, motion: &Motion, store: InstId, own: &[InstId], 
         editor.insert(Place::Before(place), Instruction::store(value, pointer, align), store);
     }
     let (mut latest, mut values) = (FxHashMap::<BlockId, Value>::default(), Vec::new());
-    for &id in own {
+    for &id in accesses {
         let block = editor.block_of(id);
         if editor[id].opcode == Opcode::Store {
             latest.insert(block, editor[id].operands[0]);
@@ -142,10 +148,11 @@ fn rewrite(editor: &mut Editor, motion: &Motion, store: InstId, own: &[InstId], 
     for (id, value) in values {
         let chain = std::iter::successors(Some(value), |value| replaced.get(value).copied());
         // Loads that only pass one another round the loop all give what was there before it.
-        let end = chain.take(own.len() + 1).last().filter(|end| !replaced.contains_key(end));
+        let end = chain.take(accesses.len() + 1).last().filter(|end| !replaced.contains_key(end));
         editor.replace(id, end.unwrap_or(initial.into()));
     }
-    own.iter()
+    accesses
+        .iter()
         .filter(|id| editor.contains(**id))
         .copied()
         .collect::<Vec<_>>()

@@ -6,8 +6,11 @@ use crate::passes::utils::{debug, motion};
 
 /// Takes each instruction whose one user is the phi that carries it out of the loop.
 pub(super) fn sink(editor: &mut Editor, motion: &Motion) {
-    let own = &motion.own;
-    let direct = motion.blocks.iter().filter(|block| own.loops.innermost(**block) == Some(own.id));
+    let simple_loop = &motion.simple_loop;
+    let direct = motion
+        .blocks
+        .iter()
+        .filter(|block| simple_loop.loops.innermost(**block) == Some(simple_loop.id));
     let all: Vec<InstId> = direct.flat_map(|block| editor.instructions_in(*block)).collect();
     for id in all.into_iter().rev() {
         if editor.use_count(id) != 1 || !motion::can_speculate(editor, id) {
@@ -15,8 +18,9 @@ pub(super) fn sink(editor: &mut Editor, motion: &Motion) {
         }
         let carrier = editor.users(id)[0];
         let exit = editor.block_of(carrier);
-        let is_carrier =
-            editor[carrier].is_phi() && editor[carrier].blocks.len() == 1 && !own.contains(exit);
+        let is_carrier = editor[carrier].is_phi()
+            && editor[carrier].blocks.len() == 1
+            && !simple_loop.contains(exit);
         let Some(place) =
             editor.insertion_point(exit).filter(|_| is_carrier && editor.pad(exit).is_none())
         else {
@@ -28,7 +32,7 @@ pub(super) fn sink(editor: &mut Editor, motion: &Motion) {
         for operand in
             editor.shared(id).operands.iter().filter_map(|operand| operand.as_instruction())
         {
-            if own.contains(editor.block_of(operand)) {
+            if simple_loop.contains(editor.block_of(operand)) {
                 let existing = editor
                     .phis(exit)
                     .find(|phi| editor[*phi].operands[..] == [Value::from(operand)]);

@@ -60,8 +60,8 @@ pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> 
     for phi in target_phis {
         let added: Vec<_> = sources
             .iter()
-            .filter(|own| !shared.contains(own))
-            .map(|own| (*own, through(editor, phi, block, *own)))
+            .filter(|source| !shared.contains(source))
+            .map(|source| (*source, through(editor, phi, block, *source)))
             .collect();
         editor.splice_incoming(phi, block, &added);
     }

@@ -25,7 +25,7 @@ pub(super) fn fold_known(editor: &mut Editor, block: BlockId, _: &Headers) -> bo
             .blocks
             .first()
             .copied()
-            .filter(|first| terminator.blocks.iter().all(|own| own == first))
+            .filter(|first| terminator.blocks.iter().all(|target| target == first))
     };
     let Some(target) = known.or_else(only) else { return false };
     let Some(fold) = folding::plan(editor, block, target) else { return false };
@@ -40,7 +40,7 @@ pub(super) fn fold_known(editor: &mut Editor, block: BlockId, _: &Headers) -> bo
 /// Folds a branch on the condition that the only way here has just tested.
 pub(super) fn fold_implied(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     let &[source] = editor.predecessors(block) else { return false };
-    let [earlier, later] = [source, block].map(|own| editor.shared(editor.terminator(own)));
+    let [earlier, later] = [source, block].map(|block| editor.shared(editor.terminator(block)));
     let are_branches = earlier.opcode == Opcode::Branch && later.opcode == Opcode::Branch;
     if !are_branches
         || source == block

@@ -28,12 +28,9 @@ pub(in crate::passes) fn run(editor: &mut Editor, fast: bool) {
             }
             let lone_source = <[BlockId; 1]>::try_from(editor.predecessors(block));
             if rules().any(|rule| rule(editor, block, &headers)) {
-                pending.extend(
-                    lone_source
-                        .into_iter()
-                        .flatten()
-                        .filter(|own| editor.contains(*own) && editor.successors(*own).len() <= 2),
-                );
+                pending.extend(lone_source.into_iter().flatten().filter(|source| {
+                    editor.contains(*source) && editor.successors(*source).len() <= 2
+                }));
                 pending.push(block);
             }
         }
@@ -68,7 +65,7 @@ fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> bool {
         && editor.header_of(target).is_some()
         && editor[editor.terminator(source)].opcode == Opcode::Branch
         // SPIR-V 1.6 wants the two ways of a branch to differ, which the next round of folding sees to.
-        && (!editor.successors(source).contains(&target) || editor[source].merge.as_ref().is_some_and(|own| own.block == target && !own.is_loop()))
+        && (!editor.successors(source).contains(&target) || editor[source].merge.as_ref().is_some_and(|merge| merge.block == target && !merge.is_loop()))
         && blocks::bypass(editor, block, headers)
 }
 
@@ -125,7 +122,7 @@ fn make_selects(editor: &mut Editor, header: BlockId, headers: &Headers) -> bool
 
 /// The merge block of an `if` that does not ask to stay one.
 fn plain_selection(editor: &Editor, header: BlockId) -> Option<BlockId> {
-    let merge = editor[header].merge.as_ref().filter(|own| !own.is_loop())?;
+    let merge = editor[header].merge.as_ref().filter(|merge| !merge.is_loop())?;
     let is_kept = merge.control.iter().any(|term| term.spelling().contains("DontFlatten"));
     (editor[editor.terminator(header)].opcode == Opcode::Branch && !is_kept).then_some(merge.block)
 }

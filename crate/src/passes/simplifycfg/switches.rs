@@ -197,11 +197,12 @@ pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers
         return false;
     }
     let Some(second) =
-        choice(editor, next).filter(|own| cfg::body(editor, next).take(2).eq(own.comparison))
+        choice(editor, next).filter(|choice| cfg::body(editor, next).take(2).eq(choice.comparison))
     else {
         return false;
     };
-    let Some(mut first) = choice(editor, block).filter(|own| own.value == second.value) else {
+    let Some(mut first) = choice(editor, block).filter(|choice| choice.value == second.value)
+    else {
         return false;
     };
     let targets = editor.distinct_successors(next);
@@ -212,7 +213,7 @@ pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers
             .all(|phi| editor[phi].incoming_from(block) == editor[phi].incoming_from(next))
     };
     if first.cases.iter().any(|(_, target)| *target == next)
-        || !targets.iter().filter(|own| is_shared(own)).all(agrees)
+        || !targets.iter().filter(|target| is_shared(target)).all(agrees)
     {
         return false;
     }
@@ -246,7 +247,7 @@ fn default_of(editor: &Editor, block: BlockId) -> Option<BlockId> {
     if terminator.opcode == Opcode::Switch {
         Some(terminator.blocks[0])
     } else {
-        choice(editor, block).map(|own| own.default)
+        choice(editor, block).map(|choice| choice.default)
     }
 }
 

@@ -180,7 +180,8 @@ fn access(editor: &Editor, id: InstId, pointer: Value, start: u64) -> Result<Acc
         Opcode::Store if user.is_simple_access() => editor.ty(user.operands[0]),
         _ if user.pointer().is_some() => return Err("an access to it is atomic"),
         _ if memory::block_operation(editor, user).is_some() => {
-            let length = editor.as_integer(user.operands[3]).and_then(|own| own.try_into().ok());
+            let length =
+                editor.as_integer(user.operands[3]).and_then(|length| length.try_into().ok());
             let length = length.ok_or("it is copied or filled for a length that varies")?;
             if user.operands[1] == user.operands[2] {
                 return Err("one part of it is copied to another");

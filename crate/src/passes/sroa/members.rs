@@ -78,10 +78,10 @@ fn cut(editor: &mut Editor, slot: InstId, ty: Type, count: u64, users: &[InstId]
         pieces.push((editor.insert(Place::Before(slot), piece, slot), ty, index as u32));
     }
     for &user in users {
-        let (own, place) = (editor.shared(user), Place::Before(user));
+        let (instruction, place) = (editor.shared(user), Place::Before(user));
         if let Some(index) = member(editor, user) {
             let (piece, ty, _) = pieces[index as usize];
-            if own.operands.len() == 3 {
+            if instruction.operands.len() == 3 {
                 editor.replace(user, piece);
             } else {
                 editor.modify(user, |chain| {
@@ -89,7 +89,7 @@ fn cut(editor: &mut Editor, slot: InstId, ty: Type, count: u64, users: &[InstId]
                     chain.operands.remove(2);
                 });
             }
-        } else if own.opcode == Opcode::Load {
+        } else if instruction.opcode == Opcode::Load {
             let parts: Vec<Value> = pieces
                 .iter()
                 .map(|(piece, ty, _)| {
@@ -103,7 +103,7 @@ fn cut(editor: &mut Editor, slot: InstId, ty: Type, count: u64, users: &[InstId]
             for &(piece, ty, index) in &pieces {
                 let part = editor.insert(
                     place,
-                    at(index, Opcode::ExtractValue, ty, [own.operands[0]]),
+                    at(index, Opcode::ExtractValue, ty, [instruction.operands[0]]),
                     user,
                 );
                 editor.insert(place, Instruction::store(part.into(), piece.into(), None), user);
@@ -133,8 +133,9 @@ fn declare_member(
         ConstantKind::Declared(id) => editor.module().declarations().definition(context.text(*id)),
         _ => None,
     });
-    let Some(old_operation) =
-        old.operation().filter(|_| set.is_some_and(|own| own.text(0).starts_with("NonSemantic.")))
+    let Some(old_operation) = old
+        .operation()
+        .filter(|_| set.is_some_and(|record| record.text(0).starts_with("NonSemantic.")))
     else {
         return;
     };
@@ -142,8 +143,10 @@ fn declare_member(
         terms: [&old_operation.terms[..], &[None]].concat().into(),
         ..old_operation.clone()
     };
-    let operands =
-        old.operands.iter().map(|own| if *own == slot.into() { piece.into() } else { *own });
+    let operands = old
+        .operands
+        .iter()
+        .map(|operand| if *operand == slot.into() { piece.into() } else { *operand });
     let record = Instruction::new(
         old.opcode,
         old.ty,
@@ -160,14 +163,14 @@ fn declare_member(
 fn access_whole(editor: &mut Editor, slot: InstId, ty: Type, chain: InstId) {
     let Some(lane) = member(editor, chain).map(|lane| lane as u32) else { return };
     for user in editor.users(chain) {
-        let (own, place) = (editor.shared(user), Place::Before(user));
+        let (instruction, place) = (editor.shared(user), Place::Before(user));
         let whole = editor.insert(place, Instruction::load(ty, slot.into(), None), user).into();
-        if own.opcode == Opcode::Load {
-            editor.rewrite(user, at(lane, Opcode::ExtractValue, own.ty, [whole]));
+        if instruction.opcode == Opcode::Load {
+            editor.rewrite(user, at(lane, Opcode::ExtractValue, instruction.ty, [whole]));
         } else {
             let changed = editor.insert(
                 place,
-                at(lane, Opcode::InsertValue, ty, [whole, own.operands[0]]),
+                at(lane, Opcode::InsertValue, ty, [whole, instruction.operands[0]]),
                 user,
             );
             editor.rewrite(user, Instruction::store(changed.into(), slot.into(), None));

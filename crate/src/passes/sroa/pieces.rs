@@ -27,7 +27,7 @@ pub(super) fn of(
     let (mut members, mut blocks, mut pinned) = (Vec::<&Member>::new(), Vec::new(), Vec::new());
     for access in accesses {
         match &access.kind {
-            Kind::Value(own) => members.extend(own),
+            Kind::Value(accesses) => members.extend(accesses),
             Kind::Block { .. } => blocks.push(access),
             Kind::Pinned { align, .. } => pinned.push((&access.bytes, *align)),
         }
@@ -35,7 +35,8 @@ pub(super) fn of(
     // Many accesses are alike, and the work below is for each piece times each kind.
     members.order_by(|member| (member.bytes.start, member.bytes.end, member.ty));
     members.dedup_by_key(|member| (member.bytes.clone(), member.ty));
-    let ranges = members.iter().map(|own| &own.bytes).chain(blocks.iter().map(|own| &own.bytes));
+    let ranges =
+        members.iter().map(|member| &member.bytes).chain(blocks.iter().map(|block| &block.bytes));
     let ranges = ranges.chain(pinned.iter().map(|(bytes, _)| *bytes));
     let mut cuts: Vec<u64> = ranges.flat_map(|bytes| [bytes.start, bytes.end]).collect();
     cuts.order();
@@ -83,9 +84,9 @@ fn piece(
 ) -> Option<Piece> {
     let (context, size) = (editor.context(), bytes.end - bytes.start);
     let members: Vec<_> =
-        members.iter().filter(|own| overlap(&own.bytes, &bytes).is_some()).collect();
+        members.iter().filter(|member| overlap(&member.bytes, &bytes).is_some()).collect();
     let blocks: Vec<_> =
-        blocks.iter().filter(|own| overlap(&own.bytes, &bytes).is_some()).collect();
+        blocks.iter().filter(|block| overlap(&block.bytes, &bytes).is_some()).collect();
     if members.is_empty() && blocks.is_empty() {
         return None;
     }

@@ -47,20 +47,25 @@ struct Rewriter<'a, 'm> {
 
 impl<'a> Rewriter<'a, '_> {
     fn access(&mut self, access: &Access) {
-        let own = self.editor.shared(self.id);
+        let instruction = self.editor.shared(self.id);
         match &access.kind {
-            Kind::Value(members) if own.opcode == Opcode::Load => {
-                let mut whole = Value::from(self.editor.context().poison(own.ty));
+            Kind::Value(members) if instruction.opcode == Opcode::Load => {
+                let mut whole = Value::from(self.editor.context().poison(instruction.ty));
                 for member in members {
                     let part = self.load(member);
-                    whole = self.at_path(Opcode::InsertValue, own.ty, &[whole, part], member);
+                    whole =
+                        self.at_path(Opcode::InsertValue, instruction.ty, &[whole, part], member);
                 }
                 return self.editor.replace(self.id, whole);
             }
             Kind::Value(members) => {
                 for member in members {
-                    let part =
-                        self.at_path(Opcode::ExtractValue, member.ty, &own.operands[..1], member);
+                    let part = self.at_path(
+                        Opcode::ExtractValue,
+                        member.ty,
+                        &instruction.operands[..1],
+                        member,
+                    );
                     self.store(member, part);
                 }
             }
@@ -75,7 +80,13 @@ impl<'a> Rewriter<'a, '_> {
             }
             Kind::Block { operand } => {
                 for (home, shared) in self.within(&access.bytes) {
-                    self.block(&own, *operand, home, shared.start - access.bytes.start, shared);
+                    self.block(
+                        &instruction,
+                        *operand,
+                        home,
+                        shared.start - access.bytes.start,
+                        shared,
+                    );
                 }
             }
         }

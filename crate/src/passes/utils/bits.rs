@@ -67,7 +67,7 @@ pub fn is_well_defined(editor: &Editor, value: Value) -> bool {
 fn is_well_defined_within(editor: &Editor, value: Value, depth: u32) -> bool {
     use BinaryOp::*;
     let context = editor.context();
-    let own = match value {
+    let definition = match value {
         Value::Constant(constant) => return fold::is_well_defined(context, constant),
         Value::Argument(index) => {
             return context
@@ -75,25 +75,30 @@ fn is_well_defined_within(editor: &Editor, value: Value, depth: u32) -> bool {
         }
         Value::Instruction(id) => &editor[id],
     };
-    match own.opcode {
+    match definition.opcode {
         Opcode::Freeze | Opcode::Alloca => true,
-        Opcode::Load => context.attachment(own.attachments, "noundef").is_some(),
+        Opcode::Load => context.attachment(definition.attachments, "noundef").is_some(),
         Opcode::Binary(Shl | LShr | AShr) => {
-            let amount = editor.integer(own.operands[1]).zip(editor.width(value));
+            let amount = editor.integer(definition.operands[1]).zip(editor.width(value));
             depth > 0
-                && own.flags.is_empty()
+                && definition.flags.is_empty()
                 && amount.is_some_and(|(amount, width)| amount < width.bits().into())
-                && is_well_defined_within(editor, own.operands[0], depth - 1)
+                && is_well_defined_within(editor, definition.operands[0], depth - 1)
         }
         Opcode::Binary(Add | Sub | Mul | And | Or | Xor)
         | Opcode::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt)
         | Opcode::ICmp(_)
         | Opcode::Select => {
             depth > 0
-                && own.flags.is_empty()
-                && own.operands.iter().all(|part| is_well_defined_within(editor, *part, depth - 1))
+                && definition.flags.is_empty()
+                && definition
+                    .operands
+                    .iter()
+                    .all(|part| is_well_defined_within(editor, *part, depth - 1))
         }
-        _ => own.call_site().is_some_and(|site| context.has_attribute(site.result, "noundef")),
+        _ => {
+            definition.call_site().is_some_and(|site| context.has_attribute(site.result, "noundef"))
+        }
     }
 }
 
@@ -102,19 +107,21 @@ fn known_within(editor: &Editor, value: Value, depth: u32) -> KnownBits {
     if let Some(bits) = editor.integer(value) {
         return KnownBits { zeros: width.wrap(!bits), ones: bits };
     }
-    let Some(own) = editor.definition(value).filter(|_| depth > 0) else {
+    let Some(definition) = editor.definition(value).filter(|_| depth > 0) else {
         return KnownBits::default();
     };
-    let operand = |index: usize| known_within(editor, own.operands[index], depth - 1);
+    let operand = |index: usize| known_within(editor, definition.operands[index], depth - 1);
     let common =
         |a: KnownBits, b: KnownBits| KnownBits { zeros: a.zeros & b.zeros, ones: a.ones & b.ones };
-    let KnownBits { zeros, ones } = match own.opcode {
+    let KnownBits { zeros, ones } = match definition.opcode {
         Opcode::Binary(operation) => {
-            let amount = editor.integer(own.operands[1]).filter(|own| *own < width.bits().into());
-            binary(operation, own.flags, width, [operand(0), operand(1)], amount)
+            let amount = editor
+                .integer(definition.operands[1])
+                .filter(|amount| *amount < width.bits().into());
+            binary(operation, definition.flags, width, [operand(0), operand(1)], amount)
         }
         Opcode::Cast(operation @ (CastOp::ZExt | CastOp::SExt | CastOp::Trunc))
-            if let Some(from) = editor.width(own.operands[0]) =>
+            if let Some(from) = editor.width(definition.operands[0]) =>
         {
             let KnownBits { zeros, ones } = operand(0);
             match operation {
@@ -126,8 +133,8 @@ fn known_within(editor: &Editor, value: Value, depth: u32) -> KnownBits {
         }
         Opcode::Select => common(operand(1), operand(2)),
         // A phi may lead in a circle, so the look beyond it is short.
-        Opcode::Phi if own.operands.len() <= 4 => {
-            let entries = own.operands.iter();
+        Opcode::Phi if definition.operands.len() <= 4 => {
+            let entries = definition.operands.iter();
             let entries = entries.map(|entry| known_within(editor, *entry, (depth - 1).min(1)));
             entries.reduce(common).unwrap_or_default()
         }
@@ -146,8 +153,8 @@ fn binary(
 ) -> KnownBits {
     use BinaryOp::*;
     let low = |count: u32| 1u128.checked_shl(count).map_or(u128::MAX, |bit| bit - 1);
-    let [most_a, most_b] = [a, b].map(|own| width.wrap(!own.zeros));
-    let [low_a, low_b] = [a, b].map(|own| own.zeros.trailing_ones());
+    let [most_a, most_b] = [a, b].map(|known| width.wrap(!known.zeros));
+    let [low_a, low_b] = [a, b].map(|known| known.zeros.trailing_ones());
     let above = |most: Option<u128>| most.map_or(0, |most| !low(128 - most.leading_zeros()));
     let sign = if flags.contains(Flags::NSW) { a.zeros & b.zeros & width.sign_bit() } else { 0 };
     let (zeros, ones) = match (operation, amount) {

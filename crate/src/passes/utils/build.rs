@@ -41,10 +41,11 @@ pub fn slot(editor: &Editor, ty: Type, align: Option<Alignment>) -> Instruction 
 
 /// `pointer` as a pointer to `pointee`, which takes a cast only where pointers are typed.
 pub fn as_pointer_to(editor: &mut Editor, pointer: Value, pointee: Type, before: InstId) -> Value {
-    let own = editor.ty(pointer);
-    let wanted =
-        editor.module().pointer_to(pointee, editor.context().address_space(own).unwrap_or(0));
-    if own == wanted {
+    let pointer_type = editor.ty(pointer);
+    let wanted = editor
+        .module()
+        .pointer_to(pointee, editor.context().address_space(pointer_type).unwrap_or(0));
+    if pointer_type == wanted {
         pointer
     } else {
         editor

@@ -162,7 +162,9 @@ pub fn body<'e>(editor: &'e Editor, block: BlockId) -> impl Iterator<Item = Inst
 pub fn is_bound_to_call(editor: &Editor, ret: InstId) -> bool {
     use crate::ir::{CastOp, Flags, Intrinsic};
     let mut before = editor.preceding(ret).map(|id| &editor[id]);
-    let call = before.find(|own| !own.is_debug() && own.opcode != Opcode::Cast(CastOp::BitCast));
+    let call = before.find(|instruction| {
+        !instruction.is_debug() && instruction.opcode != Opcode::Cast(CastOp::BitCast)
+    });
     call.is_some_and(|call| {
         call.flags.contains(Flags::MUSTTAIL)
             || editor.module().intrinsic(call) == Some(Intrinsic::Deoptimize)

@@ -109,8 +109,10 @@ impl Region {
             made.push(previous);
         }
         for (header, merge) in &self.merges {
-            let (block, continue_target) =
-                (copies.block(merge.block), merge.continue_target.map(|own| copies.block(own)));
+            let (block, continue_target) = (
+                copies.block(merge.block),
+                merge.continue_target.map(|target| copies.block(target)),
+            );
             editor.set_merge(
                 copies.block(*header),
                 Some(Merge { block, continue_target, ..merge.clone() }),
@@ -187,15 +189,19 @@ pub fn duplicate_for(
     let (originals, mut copies) =
         (editor.instructions_in(block).collect::<Vec<_>>(), Copies::default());
     let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
-    let copy = Region::new(editor, &[block]).copy(editor, previous, suffix, &mut copies, |own| {
-        if own.is_phi() {
-            (own.blocks, own.operands) = Default::default();
-        } else if let Some(target) = target.filter(|_| own.is_terminator()) {
-            *own =
-                Instruction { location: own.location, span: own.span, ..Instruction::jump(target) };
-        }
-        true
-    })[0];
+    let copy =
+        Region::new(editor, &[block]).copy(editor, previous, suffix, &mut copies, |instruction| {
+            if instruction.is_phi() {
+                (instruction.blocks, instruction.operands) = Default::default();
+            } else if let Some(target) = target.filter(|_| instruction.is_terminator()) {
+                *instruction = Instruction {
+                    location: instruction.location,
+                    span: instruction.span,
+                    ..Instruction::jump(target)
+                };
+            }
+            true
+        })[0];
     for phi in editor.phi_list(block) {
         let entries = editor[phi].incoming().filter(|(source, _)| moved.contains(source)).unzip();
         let twin = copies.value(phi).as_instruction().expect("a copy is an instruction");
@@ -220,7 +226,9 @@ pub fn extend_phis(
     keep: impl Fn(BlockId) -> bool,
 ) {
     let copy = copies.block(block);
-    for successor in editor.distinct_successors(copy).into_iter().filter(|own| keep(*own)) {
+    for successor in
+        editor.distinct_successors(copy).into_iter().filter(|successor| keep(*successor))
+    {
         for phi in editor.phi_list(successor) {
             if let Some(value) = editor[phi].incoming_from(block) {
                 editor.add_incoming(phi, copy, copies.value(value));

@@ -25,9 +25,9 @@ pub fn declarations(editor: &Editor, slot: InstId) -> Vec<InstId> {
     users
         .filter(|id| {
             editor[*id].is_operation("DebugDeclare")
-                || editor[*id]
-                    .debug_record()
-                    .is_some_and(|own| context.text(own.kind) == "declare" && is_plain(own))
+                || editor[*id].debug_record().is_some_and(|record| {
+                    context.text(record.kind) == "declare" && is_plain(record)
+                })
         })
         .collect()
 }
@@ -37,8 +37,10 @@ pub fn record_value(editor: &mut Editor, declaration: InstId, value: Value, plac
     let old = editor.shared(declaration);
     if let Some(mut operation) = old.operation().cloned() {
         operation.terms[1] = editor.module().declarations().debug_value.clone();
-        let operands =
-            old.operands.iter().map(|own| if own.as_constant().is_some() { *own } else { value });
+        let operands = old
+            .operands
+            .iter()
+            .map(|operand| if operand.as_constant().is_some() { *operand } else { value });
         let record = Instruction::new(old.opcode, old.ty, operands);
         editor.insert(
             place,

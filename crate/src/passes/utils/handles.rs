@@ -66,14 +66,14 @@ pub fn new_slot(editor: &mut Editor, ty: Type, origin: InstId) -> InstId {
 }
 
 fn can_repeat(editor: &Editor, id: InstId) -> bool {
-    let own = &editor[id];
+    let instruction = &editor[id];
     let is_descriptor = |pointer: Value| {
         let definition = editor.module().declarations().type_definition(editor.ty(pointer));
-        definition.is_some_and(|own| own.spelling(0) == "UniformConstant")
+        definition.is_some_and(|record| record.spelling(0) == "UniformConstant")
     };
-    match own.opcode {
+    match instruction.opcode {
         Opcode::Phi | Opcode::Alloca | Opcode::Select => false,
-        Opcode::Load => is_descriptor(own.operands[0]),
+        Opcode::Load => is_descriptor(instruction.operands[0]),
         _ => !editor.effects(id).intersects(Effects::READS | Effects::WRITES),
     }
 }

@@ -47,8 +47,8 @@ pub fn route(
         for phi in editor.phi_list(target) {
             let values: FxHashMap<BlockId, Value> = editor[phi].incoming().collect();
             let poison = Value::from(context.poison(editor[phi].ty));
-            let entries = ways.iter().map(|(source, own)| {
-                (*source, if *own == target { values[source] } else { poison })
+            let entries = ways.iter().map(|(source, destination)| {
+                (*source, if *destination == target { values[source] } else { poison })
             });
             let carried = editor.insert(
                 Place::End(hub),

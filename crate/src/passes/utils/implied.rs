@@ -53,7 +53,7 @@ pub fn facts_on_edge(editor: &Editor, source: BlockId, target: BlockId) -> Small
         }
         // Each case looks at all the others, so a long switch would take quadratic time.
         Opcode::Switch if terminator.blocks[0] != target && terminator.blocks.len() <= 256 => {
-            let mut cases = terminator.cases().filter(|(_, own)| *own == target);
+            let mut cases = terminator.cases().filter(|(_, case_target)| *case_target == target);
             let only = cases.next().filter(|_| cases.next().is_none());
             let case = only.and_then(|(case, _)| editor.context().as_integer(case));
             case.map(|case| (terminator.operands[0], case)).into_iter().collect()
@@ -74,7 +74,8 @@ pub fn tested_range(
     (predicate, left, right): Comparison,
 ) -> Option<(Value, Range)> {
     if editor.context().is_pointer(editor.ty(left)) {
-        let is_null = right.as_constant().is_some_and(|own| editor.context().is_zero(own));
+        let is_null =
+            right.as_constant().is_some_and(|constant| editor.context().is_zero(constant));
         let range = Range::satisfying(Width::new(1)?, predicate, 0)?;
         return (is_null && predicate.is_equality()).then_some((left, range));
     }
@@ -109,14 +110,14 @@ fn by_comparison(editor: &Editor, known: Value, holds: bool, asked: Comparison) 
 fn between(editor: &Editor, known: Comparison, asked: Comparison) -> Option<bool> {
     let (predicate, left, right) = known;
     let same_way = match asked {
-        (own, a, b) if (a, b) == (left, right) => Some(own),
-        (own, a, b) if (b, a) == (left, right) => Some(own.swapped()),
+        (known, a, b) if (a, b) == (left, right) => Some(known),
+        (known, a, b) if (b, a) == (left, right) => Some(known.swapped()),
         _ => None,
     };
-    let by_order = same_way.and_then(|own| {
+    let by_order = same_way.and_then(|known| {
         [true, false]
             .into_iter()
-            .find(|holds| implies(predicate, if *holds { own } else { own.inverse() }))
+            .find(|holds| implies(predicate, if *holds { known } else { known.inverse() }))
     });
     by_order.or_else(|| {
         let ((value, possible), (tested, wanted)) =

@@ -76,7 +76,7 @@ impl<'a> SimpleLoop<'a> {
         };
         hints
             .and_then(|hints| context.node(hints))
-            .is_some_and(|own| own.references().any(is_named))
+            .is_some_and(|node| node.references().any(is_named))
     }
 
     /// Finds a constant trip count of at most `most` by running the loop's counters.
@@ -95,7 +95,8 @@ impl<'a> SimpleLoop<'a> {
             tests.retain(|&(exiting, stay, exit)| {
                 let branch = &editor[editor.terminator(exiting)];
                 let condition = self.evaluate(editor, &mut known, branch.operands[0], DEPTH);
-                let target = condition.and_then(|own| cfg::target_for(branch, editor, own.into()));
+                let target =
+                    condition.and_then(|constant| cfg::target_for(branch, editor, constant.into()));
                 if target == Some(exit) {
                     leaving.get_or_insert(TripCount { exiting, exit, stay, trips });
                 }
@@ -182,8 +183,10 @@ impl<'a> SimpleLoop<'a> {
         if depth == 0 || editor[id].is_phi() {
             return None;
         }
-        let operands =
-            editor[id].operands.iter().map(|own| self.evaluate(editor, known, *own, depth - 1));
+        let operands = editor[id]
+            .operands
+            .iter()
+            .map(|operand| self.evaluate(editor, known, *operand, depth - 1));
         let operands: Option<Vec<Constant>> = operands.collect();
         let result =
             operands.and_then(|all| fold::with_operands(editor.module(), &editor[id], &all));

@@ -25,11 +25,12 @@ pub fn block_operation(editor: &Editor, call: &Instruction) -> Option<Intrinsic>
 
 /// What a plain store or block operation writes.
 pub fn written(editor: &Editor, id: InstId) -> Option<Location> {
-    let (module, own) = (editor.module(), &editor[id]);
-    if own.opcode == Opcode::Store && own.is_simple_access() {
-        return Location::of_access(module, editor, own);
+    let (module, instruction) = (editor.module(), &editor[id]);
+    if instruction.opcode == Opcode::Store && instruction.is_simple_access() {
+        return Location::of_access(module, editor, instruction);
     }
-    block_operation(editor, own).map(|_| Location::of_argument(module, editor, own, 0))
+    block_operation(editor, instruction)
+        .map(|_| Location::of_argument(module, editor, instruction, 0))
 }
 
 /// Whether zero bytes read as the zero of this type.
@@ -42,8 +43,8 @@ pub fn is_number_or_pointer(editor: &Editor, ty: Type) -> bool {
 pub fn is_always_readable(editor: &Editor, load: &Instruction) -> bool {
     let module = editor.module();
     let is_inside = || {
-        let location =
-            Location::of_access(module, editor, load).filter(|own| own.indices.is_empty())?;
+        let location = Location::of_access(module, editor, load)
+            .filter(|location| location.indices.is_empty())?;
         let (size, align) = extent(editor, location.base)?;
         let offset = u64::try_from(location.offset?).ok()?;
         let needed = load.access().align.or_else(|| module.alignment(load.ty))?;
@@ -64,11 +65,11 @@ fn extent(editor: &Editor, base: Base) -> Option<(u64, Alignment)> {
     let aligned = |attributes| number(attributes, "align").and_then(Alignment::new);
     match base {
         Base::Global(id) => {
-            let variable = module.variable(id).filter(|own| {
-                matches!(own.kind, VariableKind::Global | VariableKind::Constant)
-                    && own.header.linkage != Linkage::ExternWeak
+            let variable = module.variable(id).filter(|variable| {
+                matches!(variable.kind, VariableKind::Global | VariableKind::Constant)
+                    && variable.header.linkage != Linkage::ExternWeak
                     // A shader's descriptor may be unbound, or its buffer short.
-                    && !context.has_attribute(own.attributes, "Binding")
+                    && !context.has_attribute(variable.attributes, "Binding")
             })?;
             let align =
                 aligned(variable.header.placement).or(module.alignment(variable.value_type))?;

@@ -39,6 +39,6 @@ pub fn can_speculate(editor: &Editor, id: InstId) -> bool {
 /// Up to LLVM 14, a constant expression can divide by zero.
 pub fn may_trap(editor: &Editor, value: crate::ir::Value) -> bool {
     use crate::ir::{ConstantKind, Opcode};
-    let divides = &mut |kind: &ConstantKind| matches!(kind, ConstantKind::Expression(own) if matches!(own.opcode, Opcode::Binary(operation) if operation.is_integer_division()));
+    let divides = &mut |kind: &ConstantKind| matches!(kind, ConstantKind::Expression(expression) if matches!(expression.opcode, Opcode::Binary(operation) if operation.is_integer_division()));
     value.as_constant().is_some_and(|constant| editor.context().any_part(constant, divides))
 }

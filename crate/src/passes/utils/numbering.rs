@@ -58,14 +58,14 @@ pub enum Dependence {
 
 /// `None` if a second run of the instruction cannot be left out. Phis are not judged here.
 pub fn dependence(editor: &Editor, id: InstId) -> Option<Dependence> {
-    let (own, effects) = (&editor[id], editor.effects(id));
+    let (instruction, effects) = (&editor[id], editor.effects(id));
     // A coroutine can resume on another thread, where "pure" calls give other thread-local addresses.
-    let may_change_thread = editor.is_coroutine && own.opcode.is_call();
-    if !own.has_result()
-        || own.ty == Type::TOKEN
-        || matches!(own.opcode, Opcode::Phi | Opcode::Alloca)
+    let may_change_thread = editor.is_coroutine && instruction.opcode.is_call();
+    if !instruction.has_result()
+        || instruction.ty == Type::TOKEN
+        || matches!(instruction.opcode, Opcode::Phi | Opcode::Alloca)
         || effects.intersects(Effects::WRITES | Effects::CONVERGENT | Effects::PINNED)
-        || own.opcode == Opcode::Load && !own.is_simple_access()
+        || instruction.opcode == Opcode::Load && !instruction.is_simple_access()
         || may_change_thread
     {
         return None;
@@ -87,13 +87,15 @@ pub fn replace_repeated(editor: &mut Editor, repeated: InstId, leader: Value) {
 
 /// Drops the flags and metadata of `leader` that `other` lacks, so that it can serve both their users.
 pub fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) {
-    let (context, own, other) = (editor.context(), editor.shared(leader), editor.shared(other));
-    let flags = own.flags - ((Flags::POISON_GENERATING | Flags::FAST) - other.flags);
-    if (flags, own.attachments) != (own.flags, other.attachments) {
-        let attachments = context.filtered_attachments(own.attachments, |kind, node| {
+    let (context, kept, other) = (editor.context(), editor.shared(leader), editor.shared(other));
+    let flags = kept.flags - ((Flags::POISON_GENERATING | Flags::FAST) - other.flags);
+    if (flags, kept.attachments) != (kept.flags, other.attachments) {
+        let attachments = context.filtered_attachments(kept.attachments, |kind, node| {
             context.attachment(other.attachments, kind) == Some(node)
         });
-        editor.modify(leader, |own| (own.flags, own.attachments) = (flags, attachments));
+        editor.modify(leader, |instruction| {
+            (instruction.flags, instruction.attachments) = (flags, attachments)
+        });
     }
 }
 
@@ -113,7 +115,9 @@ impl<K, V> Default for Scoped<K, V> {
 
 impl<K: Eq + Hash, V: Copy> Scoped<K, V> {
     pub fn enter(&mut self, depth: u32) {
-        while let Some((_, place, old)) = self.shadowed.pop_if(|(own, ..)| *own >= depth) {
+        while let Some((_, place, old)) =
+            self.shadowed.pop_if(|(scope_depth, ..)| *scope_depth >= depth)
+        {
             match old {
                 Some(old) => self.entries[place] = old,
                 None => _ = self.entries.pop(),

@@ -37,12 +37,14 @@ impl Patterns for Editor<'_> {
     }
 
     fn flags(&self, value: Value) -> Flags {
-        self.definition(value).map_or(Flags::empty(), |own| own.flags)
+        self.definition(value).map_or(Flags::empty(), |definition| definition.flags)
     }
 
     fn binary(&self, value: Value, operation: BinaryOp) -> Option<[Value; 2]> {
-        let own = self.definition(value).filter(|own| own.opcode == Opcode::Binary(operation))?;
-        Some([own.operands[0], own.operands[1]])
+        let definition = self
+            .definition(value)
+            .filter(|definition| definition.opcode == Opcode::Binary(operation))?;
+        Some([definition.operands[0], definition.operands[1]])
     }
 
     fn with_integer(&self, value: Value, operation: BinaryOp) -> Option<(Value, u128)> {
@@ -51,20 +53,21 @@ impl Patterns for Editor<'_> {
     }
 
     fn cast(&self, value: Value) -> Option<(CastOp, Value)> {
-        let own = self.definition(value)?;
-        let Opcode::Cast(operation) = own.opcode else { return None };
-        Some((operation, own.operands[0]))
+        let definition = self.definition(value)?;
+        let Opcode::Cast(operation) = definition.opcode else { return None };
+        Some((operation, definition.operands[0]))
     }
 
     fn comparison(&self, value: Value) -> Option<(IntPredicate, Value, Value)> {
-        let own = self.definition(value)?;
-        let Opcode::ICmp(predicate) = own.opcode else { return None };
-        Some((predicate, own.operands[0], own.operands[1]))
+        let definition = self.definition(value)?;
+        let Opcode::ICmp(predicate) = definition.opcode else { return None };
+        Some((predicate, definition.operands[0], definition.operands[1]))
     }
 
     fn select(&self, value: Value) -> Option<[Value; 3]> {
-        let own = self.definition(value).filter(|own| own.opcode == Opcode::Select)?;
-        own.operands[..].try_into().ok()
+        let definition =
+            self.definition(value).filter(|definition| definition.opcode == Opcode::Select)?;
+        definition.operands[..].try_into().ok()
     }
 
     fn complemented(&self, value: Value) -> Option<Value> {
@@ -73,8 +76,8 @@ impl Patterns for Editor<'_> {
     }
 
     fn logical(&self, value: Value) -> Option<(BinaryOp, [Value; 2])> {
-        let own = self.definition(value).filter(|own| own.ty == Type::I1)?;
-        match (own.opcode, &own.operands[..]) {
+        let definition = self.definition(value).filter(|definition| definition.ty == Type::I1)?;
+        match (definition.opcode, &definition.operands[..]) {
             (Opcode::Binary(operation @ (BinaryOp::And | BinaryOp::Or)), &[a, b]) => {
                 Some((operation, [a, b]))
             }

@@ -236,7 +236,9 @@ impl Promotion {
         let mut shadowed: Vec<(u32, usize, Value)> = Vec::new();
         for block in dominators.preorder() {
             let depth = dominators.depth(block);
-            while let Some((_, number, value)) = shadowed.pop_if(|(own, ..)| *own >= depth) {
+            while let Some((_, number, value)) =
+                shadowed.pop_if(|(scope_depth, ..)| *scope_depth >= depth)
+            {
                 self.variables[number].current = value;
             }
             let mut assign = |variables: &mut [Variable],
@@ -247,8 +249,10 @@ impl Promotion {
                 let variable = &mut variables[number];
                 shadowed.push((depth, number, std::mem::replace(&mut variable.current, value)));
                 editor.resume_reason(variable.reason);
-                for (declaration, place) in
-                    variable.declarations.iter().filter_map(|own| Some((*own, place?)))
+                for (declaration, place) in variable
+                    .declarations
+                    .iter()
+                    .filter_map(|declaration| Some((*declaration, place?)))
                 {
                     debug::record_value(editor, declaration, value, Place::Before(place));
                 }
@@ -290,7 +294,7 @@ fn remove_slot(editor: &mut Editor, slot: InstId) {
         if editor[record].is_operation("DebugDeclare")
             || editor[record]
                 .debug_record()
-                .is_some_and(|own| editor.context().text(own.kind) == "declare")
+                .is_some_and(|record| editor.context().text(record.kind) == "declare")
         {
             editor.remove(record);
         }

@@ -33,23 +33,23 @@ pub fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) 
 
 /// What can stand for a reachable instruction, which may then be deleted.
 pub fn value(editor: &Editor, id: InstId) -> Option<Value> {
-    let own = &editor[id];
-    let found = match (own.opcode, &own.operands[..]) {
+    let instruction = &editor[id];
+    let found = match (instruction.opcode, &instruction.operands[..]) {
         (Opcode::Phi, _) => phi(editor, id),
         (Opcode::Freeze, &[Value::Constant(operand)])
             if let Some(chosen) = fold::chosen_for_freeze(editor.context(), operand) =>
         {
             Some(chosen.into())
         }
-        _ => result(editor, own),
+        _ => result(editor, instruction),
     };
     let found = match editor.module().dialect() {
         Dialect::Llvm => found?,
         Dialect::Spirv => {
-            if !editor.module().allows_folding(own) {
+            if !editor.module().allows_folding(instruction) {
                 return None;
             }
-            let found = found.or_else(|| composites::result(editor, own))?;
+            let found = found.or_else(|| composites::result(editor, instruction))?;
             with_type_of(editor, id, found)?
         }
     };
@@ -68,29 +68,30 @@ fn with_type_of(editor: &Editor, id: InstId, value: Value) -> Option<Value> {
 }
 
 /// What an instruction that is no phi gives. It need not be in the function.
-pub fn result(editor: &Editor, own: &Instruction) -> Option<Value> {
-    if !own.has_result() {
+pub fn result(editor: &Editor, instruction: &Instruction) -> Option<Value> {
+    if !instruction.has_result() {
         return None;
     }
-    if let Some(constant) = fold::constant_instruction(editor.module(), own) {
+    if let Some(constant) = fold::constant_instruction(editor.module(), instruction) {
         return Some(constant.into());
     }
-    match (own.opcode, &own.operands[..]) {
+    match (instruction.opcode, &instruction.operands[..]) {
         (Opcode::Binary(operation), &[a, b]) => {
             let one_way = if operation.is_float() { float } else { integer };
-            one_way(editor, own, operation, a, b).or_else(|| {
-                operation.is_commutative().then(|| one_way(editor, own, operation, b, a))?
+            one_way(editor, instruction, operation, a, b).or_else(|| {
+                operation.is_commutative().then(|| one_way(editor, instruction, operation, b, a))?
             })
         }
         (Opcode::ICmp(predicate), &[a, b]) if a.as_constant().is_some() => {
-            comparison(editor, own.ty, predicate.swapped(), b, a)
+            comparison(editor, instruction.ty, predicate.swapped(), b, a)
         }
-        (Opcode::ICmp(predicate), &[a, b]) => comparison(editor, own.ty, predicate, a, b),
-        (Opcode::Cast(operation), &[operand]) => cast(editor, own.ty, operation, operand),
-        (Opcode::Select, &[condition, a, b]) => select(editor, own.ty, condition, a, b),
-        (Opcode::GetElementPtr, [base, indices @ ..]) if editor.ty(*base) == own.ty => {
+        (Opcode::ICmp(predicate), &[a, b]) => comparison(editor, instruction.ty, predicate, a, b),
+        (Opcode::Cast(operation), &[operand]) => cast(editor, instruction.ty, operation, operand),
+        (Opcode::Select, &[condition, a, b]) => select(editor, instruction.ty, condition, a, b),
+        (Opcode::GetElementPtr, [base, indices @ ..]) if editor.ty(*base) == instruction.ty => {
             let indices = indices.iter().copied();
-            let offset = address::constant_offset(editor.module(), own.element_type()?, indices);
+            let offset =
+                address::constant_offset(editor.module(), instruction.element_type()?, indices);
             (offset == Some(0)).then_some(*base)
         }
         (Opcode::Freeze, &[operand]) => bits::is_well_defined(editor, operand).then_some(operand),
@@ -98,10 +99,11 @@ pub fn result(editor: &Editor, own: &Instruction) -> Option<Value> {
             let inner = editor.definition(operand).filter(|inner| inner.opcode == Opcode::FNeg)?;
             Some(inner.operands[0])
         }
-        (Opcode::ExtractValue, &[whole]) => member(editor, whole, own.indices()),
+        (Opcode::ExtractValue, &[whole]) => member(editor, whole, instruction.indices()),
         (Opcode::ExtractElement, &[vector, index]) => {
-            let inner =
-                editor.definition(vector).filter(|own| own.opcode == Opcode::InsertElement)?;
+            let inner = editor
+                .definition(vector)
+                .filter(|definition| definition.opcode == Opcode::InsertElement)?;
             (inner.operands[2] == index).then_some(inner.operands[1])
         }
         _ => None,
@@ -109,20 +111,20 @@ pub fn result(editor: &Editor, own: &Instruction) -> Option<Value> {
 }
 
 fn phi(editor: &Editor, id: InstId) -> Option<Value> {
-    let is_beside = |own: InstId| editor.block_of(own) == editor.block_of(id);
+    let is_beside = |other: InstId| editor.block_of(other) == editor.block_of(id);
     phis::only_value(editor, id).filter(|only| !only.as_instruction().is_some_and(is_beside))
 }
 
 fn integer(
     editor: &Editor,
-    own: &Instruction,
+    instruction: &Instruction,
     operation: BinaryOp,
     a: Value,
     b: Value,
 ) -> Option<Value> {
     use BinaryOp::*;
     let width = editor.width(a)?;
-    let constant = |bits| Some(editor.constant(own.ty, bits));
+    let constant = |bits| Some(editor.constant(instruction.ty, bits));
     let other_of =
         |value: Value, inner: BinaryOp, known: Value| match editor.binary(value, inner)? {
             [x, y] if y == known => Some(x),
@@ -154,7 +156,7 @@ fn integer(
         (And | Or, _) if other_of(a, operation, b).is_some() => Some(a),
         (And, _) if other_of(a, Or, b).is_some() => Some(b),
         (Or, _) if other_of(a, And, b).is_some() => Some(b),
-        (And | Or, _) if own.ty == Type::I1 => decided_by_first(editor, operation, a, b),
+        (And | Or, _) if instruction.ty == Type::I1 => decided_by_first(editor, operation, a, b),
         (Xor, _) => other_of(a, Xor, b),
         (Sub, _) => other_of(a, Add, b)
             .or_else(|| editor.binary(b, Sub).and_then(|[x, y]| (x == a).then_some(y))),
@@ -172,7 +174,7 @@ fn decided_by_first(editor: &Editor, operation: BinaryOp, a: Value, b: Value) ->
 
 fn float(
     editor: &Editor,
-    own: &Instruction,
+    instruction: &Instruction,
     operation: BinaryOp,
     a: Value,
     b: Value,
@@ -181,7 +183,7 @@ fn float(
     let ConstantKind::Float(bits) = context.constant_kind(context.as_splat(b).unwrap_or(b)) else {
         return None;
     };
-    let number = match context.float_kind(context.scalar_type(own.ty))? {
+    let number = match context.float_kind(context.scalar_type(instruction.ty))? {
         FloatKind::Float => f32::from_bits(*bits as u32).into(),
         FloatKind::Double => f64::from_bits(*bits as u64),
         _ => return None,
@@ -190,7 +192,7 @@ fn float(
     let is_neutral = match operation {
         BinaryOp::FMul | BinaryOp::FDiv => number == 1.0,
         BinaryOp::FAdd | BinaryOp::FSub if number == 0.0 => {
-            own.flags.contains(Flags::NSZ)
+            instruction.flags.contains(Flags::NSZ)
                 || number.is_sign_negative() == (operation == BinaryOp::FAdd)
         }
         _ => false,
@@ -277,7 +279,7 @@ fn select(editor: &Editor, ty: Type, condition: Value, a: Value, b: Value) -> Op
         Some(bit) => Some(if bit == 1 { a } else { b }),
         None if a == b || is_poison(b) => Some(a),
         None if is_poison(a) => Some(b),
-        None if editor.ty(condition) == ty => match [a, b].map(|own| editor.integer(own)) {
+        None if editor.ty(condition) == ty => match [a, b].map(|arm| editor.integer(arm)) {
             [Some(1), Some(0)] => Some(condition),
             [_, Some(0)] if ty == Type::I1 => decided_by_first(editor, BinaryOp::And, condition, a),
             [Some(1), _] if ty == Type::I1 => decided_by_first(editor, BinaryOp::Or, condition, b),
@@ -298,14 +300,16 @@ fn select(editor: &Editor, ty: Type, condition: Value, a: Value, b: Value) -> Op
 /// The member of an aggregate that was built by `insertvalue`.
 fn member(editor: &Editor, mut whole: Value, path: &[u32]) -> Option<Value> {
     for _ in 0..32 {
-        let own = editor.definition(whole).filter(|own| own.opcode == Opcode::InsertValue)?;
-        if own.indices() == path {
-            return Some(own.operands[1]);
+        let definition = editor
+            .definition(whole)
+            .filter(|definition| definition.opcode == Opcode::InsertValue)?;
+        if definition.indices() == path {
+            return Some(definition.operands[1]);
         }
-        if own.indices().iter().zip(path).all(|(a, b)| a == b) {
+        if definition.indices().iter().zip(path).all(|(a, b)| a == b) {
             return None;
         }
-        whole = own.operands[0];
+        whole = definition.operands[0];
     }
     None
 }

@@ -53,27 +53,27 @@ impl Variable {
         let region = self.region_above(editor, block);
         let same_as = self.find_trivial(editor, &region);
         let merging: Vec<BlockId> =
-            region.iter().copied().filter(|own| !same_as.contains_key(own)).collect();
+            region.iter().copied().filter(|block| !same_as.contains_key(block)).collect();
         let first_new = self.new_phis.len();
-        for &own in &merging {
+        for &block in &merging {
             let phi = Instruction::phi(self.ty, []).named(editor[self.origin].name);
-            self.new_phis.push(editor.insert(Place::AfterPhis(own), phi, self.origin));
+            self.new_phis.push(editor.insert(Place::AfterPhis(block), phi, self.origin));
         }
         self.at_start.extend(
             merging
                 .iter()
                 .zip(&self.new_phis[first_new..])
-                .map(|(own, phi)| (*own, Value::from(*phi))),
+                .map(|(block, phi)| (*block, Value::from(*phi))),
         );
-        for &own in &region {
-            let value = self.settled(resolve(&same_as, Source::StartOf(own)));
-            self.at_start.insert(own, value);
+        for &block in &region {
+            let value = self.settled(resolve(&same_as, Source::StartOf(block)));
+            self.at_start.insert(block, value);
         }
-        for (&own, &phi) in merging.iter().zip(&self.new_phis[first_new..]) {
+        for (&block, &phi) in merging.iter().zip(&self.new_phis[first_new..]) {
             let entries = editor
-                .predecessors(own)
+                .predecessors(block)
                 .iter()
-                .map(|source| (*source, self.settled(self.on_edge(editor, *source, own))));
+                .map(|source| (*source, self.settled(self.on_edge(editor, *source, block))));
             let entries = entries.unzip();
             editor.modify(phi, |phi| (phi.blocks, phi.operands) = entries);
         }
@@ -220,8 +220,8 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
         for (index, operand) in user.operands.iter().enumerate() {
             let place = if user.is_phi() { editor.terminator(user.blocks[index]) } else { id };
             let block = editor.block_of(place);
-            let definition = operand.as_instruction().filter(|own| {
-                editor.block_of(*own) != block && dominators.cfg().is_reachable(block)
+            let definition = operand.as_instruction().filter(|definition| {
+                editor.block_of(*definition) != block && dominators.cfg().is_reachable(block)
             });
             broken.extend(
                 definition.filter(|_| !dominators.is_available_at(editor, *operand, place)),
@@ -247,8 +247,8 @@ fn top_of_uses(editor: &Editor, dominators: &Dominators, definition: InstId) -> 
         let sources = editor[user]
             .incoming()
             .filter(|(_, value)| editor[user].is_phi() && *value == definition.into());
-        let own = (!editor[user].is_phi()).then(|| editor.block_of(user));
-        for block in sources.map(|(source, _)| source).chain(own) {
+        let use_block = (!editor[user].is_phi()).then(|| editor.block_of(user));
+        for block in sources.map(|(source, _)| source).chain(use_block) {
             top = dominators.common_dominator(top, block).unwrap_or(top);
         }
     }

@@ -13,7 +13,7 @@ use crate::sorting::Order;
 impl Printer<'_> {
     pub fn variable(&mut self, variable: &Variable) {
         let header = &variable.header;
-        self.own_name(header);
+        self.defined_name(header);
         self.mark(" = ");
         if header.linkage != Linkage::External || variable.initializer.is_none() {
             self.lead(header.linkage.into());
@@ -42,7 +42,7 @@ impl Printer<'_> {
 
     /// A constant's name and what it holds, without linkage and placement.
     pub fn literal_definition(&mut self, variable: &Variable) {
-        self.own_name(&variable.header);
+        self.defined_name(&variable.header);
         self.mark(" = ");
         self.separated(variable.initializer, Self::typed_constant);
     }
@@ -117,7 +117,7 @@ impl Printer<'_> {
         }
         let qualifiers = context.attribute_list(header.qualifiers).iter().copied();
         let (before, after): (Vec<_>, Vec<_>) =
-            qualifiers.partition(|own| keywords::is_visibility(context.text(own.key)));
+            qualifiers.partition(|qualifier| keywords::is_visibility(context.text(qualifier.key)));
         for attributes in
             [context.intern_attributes(&before), function.convention, function.result_attributes]
         {
@@ -125,7 +125,7 @@ impl Printer<'_> {
         }
         self.ty(function.result);
         self.space();
-        self.own_name(header);
+        self.defined_name(header);
         self.mark("(");
         self.separated(function.parameters.iter().zip(0..), |printer, (parameter, index)| {
             printer.ty(parameter.ty);
@@ -148,7 +148,7 @@ impl Printer<'_> {
         }
     }
 
-    fn own_name(&mut self, header: &Header) {
+    fn defined_name(&mut self, header: &Header) {
         self.global(self.context.global_id(header.name));
     }
 

@@ -26,8 +26,10 @@ const TYPICAL_LINE_BYTES: usize = 64;
 pub(crate) fn print_module(module: &Module) -> String {
     let (context, preamble) = (module.context(), &module.preamble);
     let mut printer = Printer::new(module);
-    let lines: usize =
-        module.functions().map(|(_, own)| own.instruction_count() + own.block_count()).sum();
+    let lines: usize = module
+        .functions()
+        .map(|(_, function)| function.instruction_count() + function.block_count())
+        .sum();
     printer.out.text.reserve(lines * TYPICAL_LINE_BYTES);
     for directive in &preamble.directives {
         printer.line(context.text(*directive));

@@ -195,9 +195,9 @@ impl Reader<'_> {
             }
             _ => {
                 // Where a value is missing, the next instruction starts here.
-                let is_expression = |own: &Opcode| {
-                    !own.is_terminator()
-                        && !matches!(own, Opcode::Store | Opcode::Call | Opcode::Fence)
+                let is_expression = |opcode: &Opcode| {
+                    !opcode.is_terminator()
+                        && !matches!(opcode, Opcode::Store | Opcode::Call | Opcode::Fence)
                 };
                 let Some(opcode) = Opcode::from_name(word).filter(is_expression) else {
                     return self.expected(&format!("a value of type {}", self.spell(ty)));

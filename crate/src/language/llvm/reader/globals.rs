@@ -178,7 +178,7 @@ impl Reader<'_> {
             return Ok((
                 numbered
                     .take(8)
-                    .find(|own| self.context.find_global_id(*own).is_none())
+                    .find(|name| self.context.find_global_id(*name).is_none())
                     .unwrap_or_else(|| self.context.name(&format!("{name}.{}", span.start))),
                 span,
             ));

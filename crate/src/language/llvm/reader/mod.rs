@@ -36,8 +36,9 @@ type Read<T> = Result<T, Diagnostic>;
 
 /// Reads as much as can be read. The module is not verified.
 pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
-    let errors =
-        |diagnostics: &[Diagnostic]| diagnostics.iter().filter(|own| own.is_error()).count();
+    let errors = |diagnostics: &[Diagnostic]| {
+        diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    };
     let plain = read_with(text, None);
     // Only text that is wrong as it stands is searched for demangled names.
     let names = if errors(&plain.1) > 0 { demangled::extents(text) } else { Extents::default() };

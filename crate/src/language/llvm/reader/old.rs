@@ -56,8 +56,11 @@ impl Reader<'_> {
     /// The number in a comment such as `; <label>:3:` before the current token.
     pub(super) fn label_in_comment(&self) -> Option<Name> {
         let gap = self.text.get(self.cursor.previous_end as usize..self.span().start as usize)?;
-        let digits =
-            gap.rsplit_once(LABEL_COMMENT)?.1.split(|own: char| !own.is_ascii_digit()).next()?;
+        let digits = gap
+            .rsplit_once(LABEL_COMMENT)?
+            .1
+            .split(|character: char| !character.is_ascii_digit())
+            .next()?;
         digits.parse().ok().filter(|number| *number < 1 << 31).map(Name::Number)
     }
 

@@ -104,8 +104,9 @@ impl Reader<'_> {
             let end = locals.function[id].span.end;
             let mut bound = FxHashMap::default();
             locals.block = Some(locals.function.block_of(id));
-            while let Some(own) = loose.next_if(|own| own.span.end <= end) {
-                bound.extend(self.loose_value(locals, &own).map(|value| (own.piece, value)));
+            while let Some(operand) = loose.next_if(|operand| operand.span.end <= end) {
+                bound
+                    .extend(self.loose_value(locals, &operand).map(|value| (operand.piece, value)));
             }
             if !bound.is_empty() {
                 bind(locals.function.instruction_mut(id), &bound);

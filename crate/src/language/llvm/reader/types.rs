@@ -81,9 +81,9 @@ impl Reader<'_> {
         }
         let mut whole = Extent { depth: 1, parts: 1 };
         for part in one.into_iter().chain(more) {
-            let own = self.extent(*part);
-            whole.depth = whole.depth.max(own.depth + 1);
-            whole.parts = whole.parts.saturating_add(own.parts);
+            let inner = self.extent(*part);
+            whole.depth = whole.depth.max(inner.depth + 1);
+            whole.parts = whole.parts.saturating_add(inner.parts);
         }
         self.type_extents.insert(ty, whole);
         whole

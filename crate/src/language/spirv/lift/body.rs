@@ -26,7 +26,7 @@ impl<'r> Lifter<'r> {
         let name = self.global_name(&id);
         let global = context.global_id(name);
         let parameters =
-            records.iter().filter(|own| own.name == "OpFunctionParameter").cloned().collect();
+            records.iter().filter(|record| record.name == "OpFunctionParameter").cloned().collect();
         let frame = Frame { definition: definition.clone(), parameters, tail: Vec::new() };
         self.declared.items.push(Item::Function(global, Box::new(frame)));
         self.declared
@@ -111,9 +111,9 @@ impl<'r> Lifter<'r> {
     fn check_signature(&mut self, function: &Function, definition: &Record) {
         let Some(ty) = definition.id(1).map(|id| self.ty(id, definition.span)) else { return };
         let is_unknown = *self.context.type_kind(ty) == TypeKind::Unknown;
-        let own = || function.parameters.iter().map(|parameter| &parameter.ty);
+        let parameter_types = || function.parameters.iter().map(|parameter| &parameter.ty);
         let agrees = |(result, parameters, _): (Type, &[Type], bool)| {
-            result == function.result && own().eq(parameters)
+            result == function.result && parameter_types().eq(parameters)
         };
         if !is_unknown && !self.context.signature(ty).is_some_and(agrees) {
             self.error(
@@ -136,8 +136,8 @@ impl<'r> Lifter<'r> {
             let precedes_phi = || {
                 records[index..]
                     .iter()
-                    .find(|own| !self.is_debug(own, false))
-                    .is_some_and(|own| own.name == "OpPhi")
+                    .find(|record| !self.is_debug(record, false))
+                    .is_some_and(|record| record.name == "OpPhi")
             };
             let is_at_top =
                 |block| body.function.last(block).is_none_or(|last| body.function[last].is_phi());
@@ -176,7 +176,8 @@ impl<'r> Lifter<'r> {
                     self.error(record.span, format!("expected an OpLabel before this {name}"))
                 }
                 ("OpSelectionMerge" | "OpLoopMerge", Some(block)) => {
-                    let next = records[index + 1..].iter().find(|own| !own.name.ends_with("Line"));
+                    let next =
+                        records[index + 1..].iter().find(|record| !record.name.ends_with("Line"));
                     if next.is_some_and(|next| next.name != UNREADABLE && !is_terminator(next)) {
                         self.error(
                             record.span,

@@ -107,11 +107,12 @@ impl<'r> Lifter<'r> {
         });
         let decorations =
             self.context.attribute_list(self.decorations(record.result.as_ref())).iter().map(
-                |own| match own.value {
-                    AttributeValue::Word(text) => {
-                        mix(of_text(self.context.text(own.key)), of_text(self.context.text(text)))
-                    }
-                    _ => of_text(self.context.text(own.key)),
+                |decoration| match decoration.value {
+                    AttributeValue::Word(text) => mix(
+                        of_text(self.context.text(decoration.key)),
+                        of_text(self.context.text(text)),
+                    ),
+                    _ => of_text(self.context.text(decoration.key)),
                 },
             );
         record
@@ -132,7 +133,7 @@ impl<'r> Lifter<'r> {
                 *length == RUNTIME_LENGTH || self.declared.handles.contains(element)
             }
             TypeKind::Struct { fields, .. } => {
-                fields.iter().any(|own| self.declared.handles.contains(own))
+                fields.iter().any(|field| self.declared.handles.contains(field))
             }
             TypeKind::Vector { element, .. } => self.declared.handles.contains(element),
             // Without the capability, a narrow number can only be loaded, stored and converted.

@@ -18,7 +18,7 @@ impl<'r> Lifter<'r> {
         };
         let (mut stage, mut seen) = (0, FxHashSet::default());
         for record in &records[1..] {
-            let (own, expectation) = match record.name {
+            let (actual, expectation) = match record.name {
                 "OpLine" | "OpNoLine" => {
                     (stage, Some(format!("no {} in the graph section", record.name)))
                 }
@@ -38,12 +38,12 @@ impl<'r> Lifter<'r> {
                     )),
                 ),
             };
-            let order = (own < stage)
+            let order = (actual < stage)
                 .then(|| "the inputs of a graph first, then its body, then its outputs".into());
             if let Some(expectation) = expectation.or(order) {
                 self.error(record.span, format!("expected {expectation}"));
             }
-            stage = stage.max(own);
+            stage = stage.max(actual);
         }
     }
 
@@ -105,14 +105,16 @@ impl<'r> Lifter<'r> {
         };
         let element = self.integer(record.terms.get(first + 1));
         if record.terms.len() > first + 1 {
-            let Some(array) =
-                self.definitions.get(&**wanted).filter(|own| own.name.ends_with("Array"))
+            let Some(array) = self
+                .definitions
+                .get(&**wanted)
+                .filter(|definition| definition.name.ends_with("Array"))
             else {
                 return Some(format!("no element index on an {side} that is no array"));
             };
             if element
                 .zip(self.integer(array.terms.get(1)))
-                .is_some_and(|(own, length)| own >= length)
+                .is_some_and(|(index, length)| index >= length)
             {
                 return Some(format!("an element index within the array of the {side}"));
             }

@@ -201,8 +201,11 @@ impl<'r> Lifter<'r> {
         operands: &[Value],
     ) -> Instruction {
         let context = self.context;
-        let takes_pointer =
-            || operands.iter().any(|own| context.is_pointer(body.function.type_of(*own, context)));
+        let takes_pointer = || {
+            operands
+                .iter()
+                .any(|operand| context.is_pointer(body.function.type_of(*operand, context)))
+        };
         let mut effects = match self.import(record) {
             _ if is_debug => Effects::empty(),
             // A graph computes its outputs and does nothing else.

@@ -41,7 +41,7 @@ pub(super) fn lift(assembly: Assembly, diagnostics: Vec<Diagnostic>) -> (Module,
         roots: FxHashSet::default(),
         is_fragment: !records
             .iter()
-            .any(|own| own.name.contains("EntryPoint") || own.spelling(0) == "Linkage"),
+            .any(|record| record.name.contains("EntryPoint") || record.spelling(0) == "Linkage"),
         weights: FxHashMap::default(),
         memory: Default::default(),
         next_number: 0,
@@ -140,7 +140,8 @@ impl<'r> Lifter<'r> {
             }
             let mut length = 1;
             if starts_body(record) {
-                let end = rest[1..].iter().position(|own| starts_body(own) || ends_body(own));
+                let end =
+                    rest[1..].iter().position(|record| starts_body(record) || ends_body(record));
                 length =
                     end.map_or(rest.len(), |end| end + 1 + usize::from(ends_body(&rest[end + 1])));
                 bodies.push((self.declare_function(&rest[..length]), &rest[..length]));
@@ -154,12 +155,13 @@ impl<'r> Lifter<'r> {
         declarations.into_iter().for_each(|record| self.check_scope(record));
         // Passes cannot trust any function if a type or a constant is wrong.
         let is_outside = |error: &&Diagnostic| {
-            let after = bodies.partition_point(|(_, own)| own[0].span.start <= error.span.start);
+            let after = bodies.partition_point(|(_, body)| body[0].span.start <= error.span.start);
             bodies[..after]
                 .last()
-                .is_none_or(|(_, own)| own[own.len() - 1].span.end <= error.span.start)
+                .is_none_or(|(_, body)| body[body.len() - 1].span.end <= error.span.start)
         };
-        let outside = self.diagnostics.iter().filter(|own| own.is_error()).find(is_outside);
+        let outside =
+            self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).find(is_outside);
         let fault = outside
             .map(|error| Fault { block: None, message: format!("outside the functions: {error}") });
         for (id, records) in bodies {
@@ -260,7 +262,7 @@ impl<'r> Lifter<'r> {
         if let Some(ty) = self.declared.types.get(id) {
             return *ty;
         }
-        if self.definitions.get(&**id).is_some_and(|own| own.name != UNREADABLE) {
+        if self.definitions.get(&**id).is_some_and(|definition| definition.name != UNREADABLE) {
             self.error(span, format!("expected a type that is declared earlier, found %{id}"));
         }
         let ty = self.context.tagged_type(TypeKind::Unknown, Some(self.context.symbol(id)));
@@ -276,7 +278,8 @@ impl<'r> Lifter<'r> {
     fn constant(&self, id: &Id) -> Constant {
         self.declared.constants.get(id).copied().unwrap_or_else(|| {
             let definition = self.definitions.get(&**id);
-            let ty = definition.and_then(|own| self.declared.types.get(own.ty.as_ref()?));
+            let ty =
+                definition.and_then(|definition| self.declared.types.get(definition.ty.as_ref()?));
             let kind = ConstantKind::Declared(self.context.symbol(id));
             self.context.intern_constant(ty.copied().unwrap_or(Type::UNKNOWN), kind)
         })

@@ -58,7 +58,8 @@ impl<'r> Lifter<'r> {
             _ => Type::UNKNOWN,
         };
         let shares_binding =
-            self.binding(Some(id)).and_then(|own| self.memory.bindings.get(&own)) > Some(&1);
+            self.binding(Some(id)).and_then(|binding| self.memory.bindings.get(&binding))
+                > Some(&1);
         let is_block =
             context.has_attribute(self.decorations(self.declared.type_ids.get(&pointee)), "Block");
         let kind = match class {

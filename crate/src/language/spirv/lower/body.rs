@@ -76,7 +76,7 @@ impl Lowerer<'_> {
         let has_id = |id: &&InstId| {
             function[**id].has_result()
                 || function[**id].source.is_some()
-                || function[**id].operation().is_some_and(|own| own.has_id)
+                || function[**id].operation().is_some_and(|operation| operation.has_id)
         };
         let values = blocks
             .iter()
@@ -125,7 +125,7 @@ impl Lowerer<'_> {
         let is_lost = |value: &Value| {
             value
                 .as_constant()
-                .is_some_and(|own| *context.constant_kind(own) == ConstantKind::Undef)
+                .is_some_and(|constant| *context.constant_kind(constant) == ConstantKind::Undef)
         };
         if function[id].operands.iter().any(is_lost) {
             return None;
@@ -133,10 +133,10 @@ impl Lowerer<'_> {
         if function[id].is_operation("DebugDeclare") {
             let place = *function[id].operands.get(2)?;
             let is_memory = match place {
-                Value::Instruction(own) => function[own].opcode == Opcode::Alloca,
+                Value::Instruction(id) => function[id].opcode == Opcode::Alloca,
                 Value::Argument(_) => true,
-                Value::Constant(own) => {
-                    matches!(context.constant_kind(own), ConstantKind::Global(_))
+                Value::Constant(constant) => {
+                    matches!(context.constant_kind(constant), ConstantKind::Global(_))
                 }
             };
             if !is_memory && context.is_pointer(function.type_of(place, context)) {
@@ -155,7 +155,7 @@ impl Lowerer<'_> {
         ids: &FxHashMap<Entity, Id>,
     ) -> Record {
         let local = |entity: Option<Entity>| {
-            entity.and_then(|own| ids.get(&own)).cloned().unwrap_or_else(|| "lost".into())
+            entity.and_then(|entity| ids.get(&entity)).cloned().unwrap_or_else(|| "lost".into())
         };
         let terms = spelling.parts.into_iter().map(|part| match part {
             Part::Value(Value::Constant(constant)) => Term::Id(self.declarer.constant(constant)),
@@ -174,7 +174,7 @@ type Layout = Vec<(BlockId, Vec<InstId>)>;
 /// Without the stores that are written as initializers.
 fn as_read(function: &Function) -> Layout {
     let is_written = |id: &InstId| {
-        function.previous(*id).and_then(|own| initializer(function, own)) != Some(*id)
+        function.previous(*id).and_then(|previous| initializer(function, previous)) != Some(*id)
     };
     function
         .blocks()

@@ -36,8 +36,8 @@ pub(super) fn lower(module: &Module) -> Assembly {
     if module.edited {
         let place = first_function.unwrap_or(records.len());
         // An `OpLine` just before a function belongs to it.
-        let place =
-            place - records[..place].iter().rev().take_while(|own| own.name == "OpLine").count();
+        let place = place
+            - records[..place].iter().rev().take_while(|record| record.name == "OpLine").count();
         records.splice(place..place, std::mem::take(&mut lowerer.declarer.added));
         records = lowerer.follow_targets(records);
     }
@@ -88,8 +88,8 @@ impl<'m> Lowerer<'m> {
 
     /// `wanted` if it is the holder's own or is free, and otherwise something like it.
     fn claim(&mut self, wanted: Id, source: Option<&str>) -> Id {
-        let is_own = source == Some(&wanted) && self.claimed.insert(wanted.clone());
-        if is_own
+        let is_original = source == Some(&wanted) && self.claimed.insert(wanted.clone());
+        if is_original
             || !wanted.is_empty()
                 && !self.claimed.contains(&wanted)
                 && self.declarer.taken.ids.insert(wanted.clone())
@@ -115,7 +115,7 @@ impl<'m> Lowerer<'m> {
         for variable in declared
             .records()
             .filter(|record| record.name.contains("Variable"))
-            .filter_map(|own| own.result.as_ref())
+            .filter_map(|record| record.result.as_ref())
         {
             defined.remove(variable);
             defined.extend(renamed.get(variable).cloned());
@@ -126,12 +126,12 @@ impl<'m> Lowerer<'m> {
             is_inside = matches!(record.name, "OpFunction" | "OpGraphARM")
                 || is_inside && !matches!(record.name, "OpFunctionEnd" | "OpGraphEndARM");
             let now = |id: &Id| -> Vec<Term> {
-                let own = self
+                let held = self
                     .holders
                     .get(id)
                     .filter(|_| !is_inside)
                     .map_or(std::slice::from_ref(id), Vec::as_slice);
-                own.iter().filter(|id| defined.contains(*id)).cloned().map(Term::Id).collect()
+                held.iter().filter(|id| defined.contains(*id)).cloned().map(Term::Id).collect()
             };
             let is_extended = record.name.starts_with("OpExtInst");
             let lists_nodes =

@@ -72,11 +72,11 @@ pub fn leave_one_at_a_time(editor: &mut Editor) {
     let mut regions = FxHashMap::<BlockId, BlockId>::default();
     let mut exits = FxHashMap::<BlockId, Vec<Edge>>::default();
     for &block in constructs.order() {
-        let region = constructs.inside(block).and_then(|own| match own.kind {
+        let region = constructs.inside(block).and_then(|construct| match construct.kind {
             ConstructKind::Selection => {
-                regions.get(&constructs.around(own.header)?.header).copied()
+                regions.get(&constructs.around(construct.header)?.header).copied()
             }
-            _ => Some(own.header),
+            _ => Some(construct.header),
         });
         let Some(region) = region else { continue };
         regions.insert(block, region);
@@ -111,7 +111,7 @@ pub fn leave_one_at_a_time(editor: &mut Editor) {
 /// Whether a branch to `target` from directly within the loop or switch at `region` leaves that.
 fn leaves(editor: &Editor, region: BlockId, target: BlockId) -> bool {
     let Some((header, merge)) =
-        editor.header_of(target).and_then(|own| Some((own, editor[own].merge.as_ref()?)))
+        editor.header_of(target).and_then(|header| Some((header, editor[header].merge.as_ref()?)))
     else {
         return false;
     };
@@ -171,7 +171,7 @@ fn test_in_turn(editor: &mut Editor, hub: BlockId) -> Vec<BlockId> {
         );
         let test = editor.insert(Place::Before(jump), test.named(context.name("merge.test")), end);
         editor.rewrite(jump, Instruction::branch(test.into(), target, rest));
-        editor.modify(end, |own| _ = (own.operands.remove(1), own.blocks.remove(1)));
+        editor.modify(end, |branch| _ = (branch.operands.remove(1), branch.blocks.remove(1)));
         editor.rename_incoming(target, rest, block);
         blocks.push(rest);
     }

@@ -37,10 +37,10 @@ pub fn plan(editor: &Editor, block: BlockId, target: BlockId) -> Option<Fold> {
     let blocks = spine(editor, target)?;
     let terminator = &editor[editor.terminator(block)];
     if terminator.opcode == Opcode::Branch {
-        let ends_early = |own: &BlockId| {
-            merge_of(*own).is_none()
-                && editor.successors(*own).len() > 1
-                && editor.successors(*own).contains(&merge.block)
+        let ends_early = |block: &BlockId| {
+            merge_of(*block).is_none()
+                && editor.successors(*block).len() > 1
+                && editor.successors(*block).contains(&merge.block)
         };
         return Some(blocks.into_iter().find(ends_early).map_or(Fold::Jump, Fold::MoveMerge));
     }

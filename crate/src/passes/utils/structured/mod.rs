@@ -15,15 +15,15 @@ pub fn applies(editor: &Editor) -> bool {
 ///
 /// Where `next` is a continue target, `block` has to take over that part.
 pub fn may_merge(editor: &Editor, block: BlockId, next: BlockId) -> bool {
-    let is_header = |own: BlockId| editor[own].merge.is_some();
+    let is_header = |block: BlockId| editor[block].merge.is_some();
     let branches = matches!(editor[editor.terminator(next)].opcode, Opcode::Jump | Opcode::Branch);
     if is_header(block) && (is_header(next) || !branches)
-        || editor[next].merge.as_ref().is_some_and(|own| own.is_loop())
+        || editor[next].merge.as_ref().is_some_and(|merge| merge.is_loop())
     {
         return false;
     }
     let Some(header) = editor.header_of(next) else { return true };
-    let is_continue = editor[header].merge.as_ref().is_some_and(|own| own.block != next);
+    let is_continue = editor[header].merge.as_ref().is_some_and(|merge| merge.block != next);
     // Only the end of the loop's own body can join the continue construct.
     is_continue
         && match block == header {
@@ -51,7 +51,7 @@ pub fn ends_body(editor: &Editor, header: BlockId, last: BlockId) -> bool {
 /// where the way forks without a merge, as at a conditional fall-through.
 fn spine(editor: &Editor, first: BlockId) -> Option<Vec<BlockId>> {
     let (mut blocks, mut next) =
-        (Vec::new(), Some(first).filter(|own| editor.header_of(*own).is_none()));
+        (Vec::new(), Some(first).filter(|block| editor.header_of(*block).is_none()));
     while let Some(block) = next {
         if blocks.len() > editor.block_count() {
             return None;
@@ -70,7 +70,7 @@ fn onward(editor: &Editor, block: BlockId) -> Option<Option<BlockId>> {
     let mut ways = editor
         .distinct_successors(block)
         .into_iter()
-        .filter(|own| editor.header_of(*own).is_none());
+        .filter(|successor| editor.header_of(*successor).is_none());
     let first = ways.next();
     ways.next().is_none().then_some(first)
 }

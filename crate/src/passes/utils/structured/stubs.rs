@@ -6,8 +6,9 @@ use crate::ir::{BlockId, Editor, Instruction, Opcode, Place};
 /// Empties the unreachable merge blocks and continue targets of reachable headers, and takes them
 /// out of `unreachable`. True if any was not empty yet.
 pub fn keep(editor: &mut Editor, cfg: &Cfg, unreachable: &mut Vec<BlockId>) -> bool {
-    let is_named =
-        |block: &mut BlockId| editor.header_of(*block).is_some_and(|own| cfg.is_reachable(own));
+    let is_named = |block: &mut BlockId| {
+        editor.header_of(*block).is_some_and(|header| cfg.is_reachable(header))
+    };
     let stubs: Vec<BlockId> = unreachable.extract_if(.., is_named).collect();
     if stubs.is_empty() {
         return false;
@@ -19,7 +20,7 @@ pub fn keep(editor: &mut Editor, cfg: &Cfg, unreachable: &mut Vec<BlockId>) -> b
             ConstructKind::Continue => Some(around.header),
             _ if !constructs
                 .outwards(Some(around))
-                .any(|own| own.kind == ConstructKind::Continue) =>
+                .any(|construct| construct.kind == ConstructKind::Continue) =>
             {
                 None
             }
