@@ -5,7 +5,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Dialect, Module};
 pub use crate::language::spirv::{Assembly, Graph, Version, Visit, is_binary};
-use crate::{Reading, language};
+use crate::language::{self, Reading};
 
 /// Like [`crate::read`], for a binary. Spans are byte offsets, and each message names its word.
 pub fn read_binary(bytes: &[u8]) -> Reading {

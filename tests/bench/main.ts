@@ -6,7 +6,6 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { buildEngine, buildSite } from "../../www/tools/build";
 import { announce, root, run } from "../../www/tools/shell";
-import { wasmEnvironment } from "../../www/tools/toolchain";
 import { wasmFile } from "./engine";
 import { measureLayout } from "./layout";
 import { measureLog, measurePage } from "./page";
@@ -42,7 +41,7 @@ const sections: Record<string, () => Promise<void> | void> = {
 };
 
 if (!values["no-build"]) {
-  buildEngine("wasm", wasmEnvironment());
+  buildEngine("wasm");
   await buildSite();
   run("cargo", ["build", "--release", "--manifest-path", path.join(root, "Cargo.toml")]);
 }

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "vite";
+import { buildFolder } from "../../www/tools/toolchain";
 import { expect, ir, root, test } from "./hosts";
 
 /** Sharing compiled dependencies saves minutes. npm's own variables belong to the outer `npm test`. */
@@ -14,7 +15,7 @@ const env = {
       ([name]) => !/^(npm_(?!config_registry)|INIT_CWD)/.test(name),
     ),
   ),
-  CARGO_TARGET_DIR: path.join(root, "target", "installs"),
+  CARGO_TARGET_DIR: buildFolder,
 };
 
 function run(cwd: string, program: string, ...args: string[]) {
@@ -110,7 +111,14 @@ test("the tarball gives the API for Node and bundlers, and the playground", asyn
 
 test("a git URL gives the package", ({ folder }) => {
   const project = folder(consumer);
-  run(project, "npm", "install", `git+${repository(folder())}`);
+  // The tarball has the optimised engine. This is about the build, and is quicker without.
+  const unoptimised = {
+    CARGO_PROFILE_WASM_OPT_LEVEL: "0",
+    CARGO_PROFILE_WASM_LTO: "off",
+    CARGO_PROFILE_WASM_CODEGEN_UNITS: "16",
+  };
+  const args = ["install", `git+${repository(folder())}`];
+  execFileSync("npm", args, { cwd: project, env: { ...env, ...unoptimised }, stdio: "pipe" });
   expectWorkingApi(project);
 });
 
@@ -122,6 +130,7 @@ test("cargo installs the command from a git URL, and packages the crate", ({ fol
     "install",
     "--git",
     repository(source),
+    "--locked",
     "--debug",
     "--root",
     project,

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { findBrowser } from "../../www/tools/system";
 
@@ -6,8 +7,10 @@ export default defineConfig({
   outputDir: "../../target/playwright",
   reporter: "list",
   forbidOnly: true,
+  // A test spends much of its time waiting, so even two cores keep two busy.
+  workers: Math.max(2, Math.floor(availableParallelism() / 2)),
   projects: [
-    { name: "browser", testIgnore: "install.spec.ts" },
+    { name: "browser", testIgnore: "install.spec.ts", fullyParallel: true },
     // These compile the project afresh.
     { name: "install", testMatch: "install.spec.ts", timeout: 1_800_000 },
   ],

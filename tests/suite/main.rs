@@ -7,6 +7,7 @@ mod folding;
 mod graphs;
 mod hostile;
 mod interpreter;
+mod layers;
 mod lineage;
 mod log_forms;
 mod logs;

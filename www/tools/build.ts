@@ -4,22 +4,35 @@ import path from "node:path";
 import { build } from "vite";
 import { buildManual } from "./manual";
 import { writeServiceWorker } from "./offline";
-import { announce, find, root, run } from "./shell";
+import { announce, find, inBackground, root, run } from "./shell";
 import type { Environment } from "./shell";
-import { target, wasmFolder } from "./toolchain";
+import { buildFolder, target, wasmEnvironment, wasmFolder, withWasmOpt } from "./toolchain";
 
 export const site = path.join(root, "www");
 
+export async function buildAll(): Promise<void> {
+  buildEngine("wasm");
+  await buildSite();
+  buildApi();
+}
+
 /** The profiles are those of Cargo.toml: `wasm` ships, and `wasm-dev` compiles quickly. */
-export function buildEngine(profile: "wasm" | "wasm-dev", env: Environment): void {
+export function buildEngine(profile: "wasm" | "wasm-dev"): void {
+  const bindgen = ["--quiet", "--locked", "--package", "passlens-bindgen"];
+  bindgen.push("--target-dir", path.join(buildFolder, "tools"));
+  // It is built beside the engine. Cargo's lock makes the run below wait for it.
+  void inBackground("cargo", ["build", ...bindgen]);
+
+  const env = wasmEnvironment();
   announce("Compiling the engine to WebAssembly");
   const selection = ["--package", "passlens-web", "--target", target, "--profile", profile];
   run("cargo", ["build", "--locked", ...selection], { env });
   const compiled = path.join(wasmFolder, target, profile, "passlens_web.wasm");
-  const shrinks = profile === "wasm" && Boolean(find(["wasm-opt"], env));
+  const tools = profile === "wasm" ? withWasmOpt() : undefined;
+  const shrinks = tools !== undefined && find(["wasm-opt"], tools) !== undefined;
   const trim = profile === "wasm" && !shrinks ? ["--remove-name-section"] : [];
-  run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", "web/pkg", ...trim], { env });
-  if (shrinks) shrink("web/pkg/passlens_web_bg.wasm", env);
+  run("cargo", ["run", ...bindgen, "--", compiled, "web/pkg", ...trim]);
+  if (shrinks) shrink("web/pkg/passlens_web_bg.wasm", tools);
 }
 
 export async function buildSite(): Promise<void> {

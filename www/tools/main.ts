@@ -1,22 +1,19 @@
-// What `npm start`, `npm run build`, `npm run dev` and `npm test` do.
+// What the scripts of package.json do.
 
+import path from "node:path";
 import { createServer } from "vite";
 import { serve } from "../api/server";
-import { buildApi, buildEngine, buildSite, site } from "./build";
-import { announce, Refusal } from "./shell";
+import { buildAll, buildEngine, buildSite, site } from "./build";
+import { announce, Refusal, root, run } from "./shell";
 import { test } from "./test";
-import { wasmEnvironment } from "./toolchain";
 
 const [task, ...args] = process.argv.slice(2);
 try {
   if (task === "test") await test(args);
   else if (task === "dev") await develop();
-  else {
-    buildEngine("wasm", wasmEnvironment());
-    await buildSite();
-    if (task === "start") await start();
-    else buildApi();
-  }
+  else if (task === "start") await start();
+  else if (task === "prepare") prepare();
+  else await buildAll();
 } catch (error) {
   if (!(error instanceof Refusal)) throw error;
   console.error(`\n${error.message}`);
@@ -24,12 +21,23 @@ try {
 }
 
 async function start(): Promise<void> {
+  buildEngine("wasm");
+  await buildSite();
   const { PORT } = process.env;
   announce(`Passlens is at ${await serve(PORT ? Number(PORT) : undefined)} (Ctrl+C stops it)`);
 }
 
+/** npm calls this to make the package, and also after an install in the checkout, which needs none. */
+function prepare(): void {
+  const { npm_command: command = "", INIT_CWD: origin = "" } = process.env;
+  const isInCheckout = (origin + path.sep).startsWith(root + path.sep);
+  if (isInCheckout && ["ci", "install"].includes(command)) return;
+  // `npm pack --json` writes its result on standard output.
+  run("tsx", ["www/tools/main.ts", "build"], { stdio: ["inherit", process.stderr.fd, "inherit"] });
+}
+
 async function develop(): Promise<void> {
-  buildEngine("wasm-dev", wasmEnvironment());
+  buildEngine("wasm-dev");
   const server = await createServer({ root: site, server: { fs: { allow: [".."] } } });
   await server.listen();
   server.printUrls();

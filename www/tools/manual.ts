@@ -50,7 +50,7 @@ function reference(passes: Pass[]): string {
     [
       "| Name | What it finds |",
       "|---|---|",
-      ...analyses.map((own) => `| \`${own.name}\` | ${own.description} |`),
+      ...analyses.map(({ name, description }) => `| \`${name}\` | ${description} |`),
     ].join("\n"),
   ].join("\n\n");
 }

@@ -1,50 +1,82 @@
 // Finds or installs what compiles the engine to WebAssembly, and the other tools that conda-forge has.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import { announce, attempt, find, output, Refusal, root, run, withFirstOnPath } from "./shell";
+import { announce, attempt, find, inBackground, output, Refusal } from "./shell";
+import { root, run, withFirstOnPath } from "./shell";
 import type { Environment } from "./shell";
 
 export const target = "wasm32-unknown-unknown";
 
-export const wasmFolder = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm");
+export const buildFolder = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+export const wasmFolder = path.join(buildFolder, "wasm");
 
-const cache = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), ".cache"), "passlens");
-const condaRust = "1.96.0";
-const condaPackages = [
-  `rust=${condaRust}`,
-  `rust-std-${target}=${condaRust}`,
-  "wasm-pack",
-  "binaryen",
-  "spirv-tools",
-  "glslang",
-];
-const mdBookVersion = "0.5.2";
+export const cache = path.join(
+  process.env.XDG_CACHE_HOME || path.join(homedir(), ".cache"),
+  "passlens",
+);
+
+/** All that is installed from outside the lock files. */
+const versions = {
+  rust: "1.96.0",
+  binaryen: "121",
+  "wasm-pack": "0.14.0",
+  mdbook: "0.5.2",
+  "spirv-tools": "2026.4",
+  glslang: "16.6.0",
+};
+
+/** Without a network, rustup waits for minutes. These end a download that stalls, not a slow one. */
+const rustupPatience = { RUSTUP_DOWNLOAD_TIMEOUT: "15", RUSTUP_MAX_RETRIES: "0" };
 const rustupTimeLimit = 5 * 60_000;
 
-/** An environment in which cargo builds for wasm32, with the matching wasm-bindgen on PATH. */
+const testRunnerFolder = path.join(cache, "test-runner");
+const testRunnerBuild = [
+  ...["build", "--quiet", "--locked", "--manifest-path", "www/tools/test-runner/Cargo.toml"],
+  ...["--package", "wasm-bindgen-cli", "--bins", "--target-dir", testRunnerFolder],
+];
+
+/** An environment in which cargo builds for wasm32. */
 export function wasmEnvironment(): Environment {
-  const env = withWasmBindgen(withWasmRust());
   // This Rust may not be the native one, and two versions would rebuild each other's files.
-  return { ...env, CARGO_TARGET_DIR: wasmFolder };
+  return { ...withWasmRust(), CARGO_TARGET_DIR: wasmFolder };
 }
 
+/** Starts on the longest part of what `withWasmPack` needs. */
+export function prepareTestRunner(): Promise<void> {
+  return inBackground("cargo", testRunnerBuild);
+}
+
+/** Adds wasm-pack, and the programs that it would otherwise download. */
 export function withWasmPack(env: Environment): Environment {
-  return find(["wasm-pack"], env) ? env : withCargoTool("wasm-pack", "wasm-pack", "0.14.0", env);
+  announce(`Compiling the test runner of wasm-bindgen in ${testRunnerFolder}, if it is not there`);
+  run("cargo", testRunnerBuild);
+  return withFirstOnPath(path.join(testRunnerFolder, "debug"), withTool("wasm-pack", env));
+}
+
+/** Adds wasm-opt where it can. The engine is a little larger without it. */
+export function withWasmOpt(): Environment {
+  const prefix = path.join(cache, `binaryen-${versions.binaryen}`);
+  const env = withPrefix(prefix, process.env);
+  if (!existsSync(prefix)) installFromConda(prefix, pinned("binaryen"));
+  return env;
+}
+
+export function withMdBook(): Environment {
+  return withTool("mdbook", process.env);
 }
 
 /**
  * Gets SPIRV-Tools and glslang from conda-forge where it can, since older ones know no graphs. Gives
- * the environment that has them, if any does; the Rust tests look in the same folders.
+ * the environment that has them, if any does; the Rust tests look in the same folder.
  */
 export function withSpirvTools(): Environment {
-  const folders = ["toolchain", "spirv"].map((name) => path.join(cache, name));
-  const cached = () => folders.find((folder) => existsSync(path.join(folder, "bin", "spirv-val")));
-  if (!cached()) installFromConda(path.join(cache, "spirv"), ["spirv-tools", "glslang"]);
-  const folder = cached();
-  return folder ? withFirstOnPath(path.join(folder, "bin"), process.env) : process.env;
+  const prefix = path.join(cache, "spirv");
+  if (!existsSync(path.join(prefix, "bin")))
+    installFromConda(prefix, pinned("spirv-tools", "glslang"));
+  return withPrefix(prefix, process.env);
 }
 
 export function knowsGraphs(env: Environment): boolean {
@@ -52,39 +84,26 @@ export function knowsGraphs(env: Environment): boolean {
   return spawnSync("spirv-as", ["-", "-o", "-"], options).status === 0;
 }
 
-export function withMdBook(): Environment {
-  if (find(["mdbook"])) return process.env;
-  const prefix = path.join(cache, "mdbook");
-  const env = withFirstOnPath(path.join(prefix, "bin"), process.env);
-  if (!find(["mdbook"], env)) installFromConda(prefix, [`mdbook=${mdBookVersion}`]);
-  return find(["mdbook"], env)
-    ? env
-    : withCargoTool("mdbook", "mdbook", mdBookVersion, process.env);
-}
-
-export function ensureRustLinters(): void {
-  const present = () => ["fmt", "clippy"].every((tool) => output("cargo", [tool, "--version"]));
-  if (present()) return;
-  announce("Installing rustfmt and clippy with rustup");
-  attempt("rustup", ["component", "add", "rustfmt", "clippy"], { timeout: rustupTimeLimit });
-  if (!present()) throw new Refusal("Run `rustup component add rustfmt clippy`, then try again.");
+export function ensureRustComponent(component: "rustfmt" | "clippy"): void {
+  const isPresent = () => output("cargo", [component.replace("rust", ""), "--version"]);
+  if (!isPresent()) addWithRustup("component", component);
+  if (!isPresent()) throw new Refusal(`Run \`rustup component add ${component}\`, then try again.`);
 }
 
 function withWasmRust(): Environment {
   if (hasTarget(process.env)) return process.env;
 
   const prefix = path.join(cache, "toolchain");
-  const cached = withFirstOnPath(path.join(prefix, "bin"), process.env);
+  const cached = withPrefix(prefix, process.env);
   if (hasTarget(cached)) return cached;
 
-  installFromConda(prefix, condaPackages, " (1.9 GB)");
+  addWithRustup("target", target);
+  if (hasTarget(process.env)) return process.env;
+
+  const packages = [...pinned("rust"), `rust-std-${target}=${versions.rust}`];
+  installFromConda(prefix, packages, " (1.9 GB)");
   if (hasTarget(cached)) return cached;
 
-  if (find(["rustup"])) {
-    announce(`Installing the ${target} target with rustup`);
-    attempt("rustup", ["target", "add", target], { timeout: rustupTimeLimit });
-    if (hasTarget(process.env)) return process.env;
-  }
   throw new Refusal(
     `Passlens needs a Rust that compiles to ${target}. Do one of these, then try again:\n` +
       `  - install Rust from https://rustup.rs and run \`rustup target add ${target}\`\n` +
@@ -92,46 +111,58 @@ function withWasmRust(): Environment {
   );
 }
 
-/** It does nothing on a machine without conda. */
-function installFromConda(prefix: string, packages: string[], size = ""): void {
-  const conda = find(["micromamba", "mamba", "conda"]);
-  if (!conda) return;
-  announce(`Installing ${packages.join(", ")} from conda-forge into ${prefix}${size}`);
-  attempt(conda, [
-    "create",
-    "-q",
-    "-y",
-    "-p",
-    prefix,
-    "--override-channels",
-    "-c",
-    "conda-forge",
-    ...packages,
-  ]);
-}
-
 function hasTarget(env: Environment): boolean {
   const libraries = output("rustc", ["--print", "target-libdir", "--target", target], env);
   return libraries !== undefined && existsSync(libraries);
 }
 
-/** The command must have exactly the version of the library. */
-function withWasmBindgen(env: Environment): Environment {
-  const lock = readFileSync(path.join(root, "Cargo.lock"), "utf8");
-  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1];
-  if (!version) throw new Refusal("Cargo.lock does not list wasm-bindgen. Restore it from git.");
-  if (output("wasm-bindgen", ["--version"], env) === `wasm-bindgen ${version}`) return env;
-  return withCargoTool("wasm-bindgen-cli", "wasm-bindgen", version, env);
+/** It does nothing on a machine without rustup. */
+function addWithRustup(kind: "target" | "component", name: string): void {
+  if (!find(["rustup"])) return;
+  announce(`Installing ${name} with rustup`);
+  const env = { ...rustupPatience, ...process.env };
+  attempt("rustup", [kind, "add", name], { env, timeout: rustupTimeLimit });
 }
 
-function withCargoTool(crate: string, program: string, version: string, env: Environment) {
-  const prefix = path.join(cache, `${program}-${version}`);
-  const folder = path.join(prefix, "bin");
-  if (!find([program], { PATH: folder })) {
-    announce(`Installing ${crate} ${version} from crates.io into ${prefix} (a few minutes, once)`);
-    // An optimised build takes four times as long to compile, and saves a second or two a run.
-    const args = ["install", crate, "--version", version, "--debug", "--root", prefix];
-    run("cargo", args, { env: { ...env, CARGO_PROFILE_DEV_DEBUG: "false" } });
+/** From PATH, or else from conda-forge, or else compiled from its own lock file. */
+function withTool(name: "mdbook" | "wasm-pack", env: Environment): Environment {
+  if (find([name], env)) return env;
+  const prefix = path.join(cache, `${name}-${versions[name]}`);
+  const withIt = withPrefix(prefix, env);
+  if (!find([name], withIt)) installFromConda(prefix, pinned(name));
+  if (!find([name], withIt)) {
+    announce(`Compiling ${name} ${versions[name]} into ${prefix} (a few minutes, once)`);
+    const args = [
+      "install",
+      name,
+      "--locked",
+      "--version",
+      versions[name],
+      "--debug",
+      "--root",
+      prefix,
+    ];
+    run("cargo", args, { env: { ...process.env, CARGO_PROFILE_DEV_DEBUG: "false" } });
   }
-  return withFirstOnPath(folder, env);
+  return withIt;
+}
+
+/** It does nothing on a machine without conda. */
+function installFromConda(prefix: string, packages: string[], size = ""): void {
+  const conda = find(["micromamba", "mamba", "conda"]);
+  if (!conda) return;
+  announce(`Installing ${packages.join(", ")} from conda-forge into ${prefix}${size}`);
+  const channel = ["--override-channels", "-c", "conda-forge"];
+  attempt(conda, ["create", "-q", "-y", "-p", prefix, ...channel, ...packages]);
+}
+
+function pinned(...names: (keyof typeof versions)[]): string[] {
+  return names.map((name) => `${name}=${versions[name]}`);
+}
+
+/** On Windows, conda puts programs under `Library`. */
+function withPrefix(prefix: string, env: Environment): Environment {
+  const withBin = withFirstOnPath(path.join(prefix, "bin"), env);
+  const isWindows = process.platform === "win32";
+  return isWindows ? withFirstOnPath(path.join(prefix, "Library", "bin"), withBin) : withBin;
 }

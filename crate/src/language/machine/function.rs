@@ -87,7 +87,7 @@ pub(super) fn without_slot_index(line: &str) -> &str {
 fn signature(section: &Section) -> Text {
     let mut text = Text::default();
     text.push(TokenKind::Keyword, Meaning::Spelling, "machine function");
-    let name = crate::demangle(&section.name).unwrap_or_else(|| section.name.clone());
+    let name = crate::names::demangle(&section.name).unwrap_or_else(|| section.name.clone());
     text.push_word(TokenKind::Global, Meaning::named(&section.name), &format!("@{name}"));
     if !section.properties.is_empty() {
         text.push_word(TokenKind::Comment, Meaning::ANY, &format!("; {}", section.properties));

@@ -1,0 +1,1 @@
+//! Only the programs of its dependency are built.
