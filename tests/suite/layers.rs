@@ -15,7 +15,8 @@ struct Layer {
 fn layers() -> Vec<Layer> {
     let page = fs::read_to_string(path("../docs/architecture.md")).unwrap();
     let table = page.lines().skip_while(|line| !line.starts_with("| Layer")).skip(2);
-    let names = |cell: &str| cell.split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>();
+    let names =
+        |cell: &str| cell.split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>();
     let rows = table.take_while(|line| line.starts_with('|')).flat_map(|row| {
         let cells: Vec<&str> = row.split('|').collect();
         let forbidden = names(cells[3]);
@@ -40,7 +41,10 @@ fn imports(source: &str) -> BTreeSet<String> {
         None => vec![rest],
     });
     let is_end = |character: char| !character.is_alphanumeric() && character != '_';
-    paths.map(|path| path.trim().split(is_end).next().unwrap().to_owned()).filter(|name| !name.is_empty()).collect()
+    paths
+        .map(|path| path.trim().split(is_end).next().unwrap().to_owned())
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 #[test]
@@ -53,7 +57,9 @@ fn each_layer_imports_only_those_above_it_in_the_table() {
         }
         let rank = layers.iter().position(|layer| layer.name == name);
         let rank = rank.unwrap_or_else(|| panic!("the table lacks {name}"));
-        for file in files(&entry).into_iter().filter(|file| file.extension().is_some_and(|end| end == "rs")) {
+        for file in
+            files(&entry).into_iter().filter(|file| file.extension().is_some_and(|end| end == "rs"))
+        {
             for import in imports(&fs::read_to_string(&file).unwrap()) {
                 // What the root re-exports is in no row, so it is refused too.
                 let is_above = layers[..=rank].iter().any(|layer| layer.name == import);

@@ -133,7 +133,10 @@ fn the_work_of_passes_that_were_left_out_is_marked() {
 #[test]
 fn a_pass_that_deleted_its_loop_is_not_said_to_have_changed_nothing() {
     let source = "int f(int n) { int s = 0; for (int i = 0; i < n; i++) s += 2; return s; }";
-    for flag in ["-print-changed", "-print-after-all"] {
+    // Only the second prints the function again after such a pass.
+    for (flag, outcome) in
+        [("-print-changed", "not printed"), ("-print-after-all", "@f (maybe earlier)")]
+    {
         let text = clang_log("-xc", source, &["-mllvm", flag]);
         let line = text
             .lines()
@@ -141,7 +144,7 @@ fn a_pass_that_deleted_its_loop_is_not_said_to_have_changed_nothing() {
         let workbench = Workbench::new(read_log(&text).unwrap());
         let rows = workbench.rows(None).unwrap();
         let at = rows.iter().position(|row| row.step.line == line.map(|line| line + 1)).unwrap();
-        assert_eq!(rows[at].outcome(), "not printed", "{flag}");
+        assert_eq!(rows[at].outcome(), outcome, "{flag}");
         let next = rows[at..].iter().flat_map(|row| &row.changes).next().unwrap();
         assert!(next.change.is_uncertain, "{flag}");
     }

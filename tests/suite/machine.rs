@@ -171,5 +171,8 @@ fn each_way_of_printing_gives_the_same_machine_steps() {
     let whole = changing("-print-changed");
     assert!(whole.len() > 8 && whole.iter().all(|pass| pass.ends_with(')')), "{whole:?}");
     assert_eq!(changing("-print-changed=diff"), whole);
-    assert_eq!(changing("-print-after-all"), whole);
+    // That one prints nothing after an analysis, though this one drops `killed` flags.
+    let printed: Vec<_> =
+        whole.into_iter().filter(|pass| !pass.contains("liveintervals")).collect();
+    assert_eq!(changing("-print-after-all"), printed);
 }

@@ -331,6 +331,8 @@ fn two_texts_differ_only_where_their_code_does() {
     let renumbered =
         disassemble(&optimise(&binary, &["--strip-debug", "--compact-ids"]), &["--raw-id"]);
     assert_eq!(changed_lines(&renumbered), 0);
+    assert!(renumbered.contains("0.100000001"));
+    assert_eq!(changed_lines(&renumbered.replace("0.100000001", "0x1.99999ap-4")), 0);
     assert_eq!(changed_lines(&renumbered.replacen("OpFOrdLessThan", "OpFOrdEqual", 1)), 1);
     assert_eq!(
         changed_lines(&renumbered.replacen(

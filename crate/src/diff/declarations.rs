@@ -133,7 +133,9 @@ impl Pairer<'_> {
             });
         }
         // The hash in a Rust name changes with the compiler and its flags.
-        self.pair_by(globals, &mut |_, global, _| Some(of_text(&crate::names::demangle(global.name)?)));
+        self.pair_by(globals, &mut |_, global, _| {
+            Some(of_text(&crate::names::demangle(global.name)?))
+        });
 
         // A text that was stripped of its names may be the one that has them.
         let documents = self.documents;

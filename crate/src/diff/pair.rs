@@ -70,15 +70,15 @@ impl Pair {
         self.listings[side].parts().find(|part| self.anchor(side, *part) == anchor)
     }
 
-    /// The part of the other side that a part beyond doubt is. A call is not the call of another
+    /// The partner of a part, if the pairing is certain. A call is not the call of another
     /// function that stands in its place, though the diff shows the two as one changed line.
     pub fn counterpart(&self, side: Side, part: Part) -> Option<Part> {
         let partner = self.pairing.partner(side, part)?;
         let (Part::Line(line), Part::Line(other)) = (part, partner) else { return Some(partner) };
         let callees = [(side, line), (side.other(), other)].map(|(side, line)| {
             let line = &self.listings[side].lines[line];
-            let callee = line.text.first(TokenKind::Global).filter(|_| line.is_call)?;
-            Some(line.text.spelling(callee))
+            let callee = line.text.first(TokenKind::Global)?;
+            line.is_call.then(|| line.text.spelling(callee))
         });
         let is_recorded = self.pairing.shares_anchors;
         let is_doubtful = matches!(callees, [Some(old), Some(new)] if old != new);

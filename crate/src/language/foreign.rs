@@ -34,12 +34,14 @@ const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 9] = [
     (
         &["func.func", "llvm.func", "module {", "module attributes", "\"builtin.module\""],
         &["= arith."],
-        "this looks like MLIR; lower it to the LLVM dialect, then get LLVM IR with mlir-translate --mlir-to-llvmir a.mlir",
+        "this looks like MLIR; lower it to the LLVM dialect, then \
+         get LLVM IR with mlir-translate --mlir-to-llvmir a.mlir",
     ),
     (
         &["(module", "(func"],
         &[],
-        "this looks like WebAssembly text; get LLVM IR from its source with clang --target=wasm32 -S -emit-llvm a.c",
+        "this looks like WebAssembly text; get LLVM IR from its source with \
+         clang --target=wasm32 -S -emit-llvm a.c",
     ),
     (
         &["#version"],

@@ -18,6 +18,8 @@ pub(crate) enum Identity {
     Address(GlobalId, Name),
     /// A SPIR-V id outside the functions.
     Declared(Symbol),
+    /// A literal that has several spellings, as `0.1` and `0.100000001` are one float.
+    Bits(u64),
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::ssa::ModuleDocument;
 use super::{Language, foreign, surroundings};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::ir::Module;
 use crate::sorting::Order;
 use crate::timeline::Document;
@@ -65,7 +65,16 @@ pub(crate) fn read_text(text: &str) -> ReadText {
     {
         return ReadText::refused(advice);
     }
-    read.diagnostics.extend(surroundings::lost_bytes(&code, read.language.lost_bytes));
+    if let Some(lost) = surroundings::lost_bytes(&code, read.language.lost_bytes) {
+        // A string that lost a byte has the wrong length too, which is not the cause.
+        let line_start =
+            code[..lost.span.range().start].rfind('\n').map_or(0, |newline| newline + 1);
+        let before = line_start..lost.span.range().start;
+        if lost.severity == Severity::Error {
+            read.diagnostics.retain(|diagnostic| !before.contains(&diagnostic.span.range().start));
+        }
+        read.diagnostics.push(lost);
+    }
     read.diagnostics.order_by(|diagnostic| diagnostic.span.start);
     read
 }

@@ -117,7 +117,8 @@ pub(super) fn explain_colours(text: &str, diagnostics: &mut Vec<Diagnostic>) {
     if diagnostics.iter().any(Diagnostic::is_error)
         && let Some(at) = memchr::memmem::find(text.as_bytes(), b"\x1b[")
     {
-        let message = "this is a terminal's colour code; print the IR again without colours, as with spirv-dis --no-color";
+        let message = "this is a terminal's colour code; print the IR again without colours, \
+            as with spirv-dis --no-color";
         diagnostics.retain(|other| !other.is_error() || (other.span.end as usize) < at);
         diagnostics.push(Diagnostic::error(Span::new(at, at + 2), message));
     }
@@ -134,9 +135,12 @@ fn lines_starting(text: &str, start: &str) -> Vec<Range<usize>> {
 
 /// The stretches before, between and after pairs of fences, unless they hold IR.
 fn outside(text: &str, fences: &[Range<usize>]) -> Vec<Range<usize>> {
+    if fences.is_empty() {
+        return Vec::new();
+    }
     let starts = [0].into_iter().chain(fences.iter().skip(1).step_by(2).map(|fence| fence.end));
     let ends = fences.iter().step_by(2).map(|fence| fence.start).chain([text.len()]);
-    let stretches = starts.zip(ends).map(|(start, end)| start..end).filter(|_| !fences.is_empty());
+    let stretches = starts.zip(ends).map(|(start, end)| start..end);
     stretches
         .filter(|range| {
             lines_starting(&text[range.clone()], "define ").is_empty()

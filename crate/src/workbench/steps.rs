@@ -95,8 +95,8 @@ impl fmt::Display for StepChange<'_> {
             Subject::Function(_) => write!(formatter, "@{}", self.title)?,
             Subject::Module | Subject::CallGraph => write!(formatter, "outside functions")?,
         }
-        let doubt = self.change.is_uncertain.then_some("maybe earlier");
-        match kind.into_iter().chain(doubt).collect::<Vec<_>>() {
+        let uncertainty = self.change.is_uncertain.then_some("maybe earlier");
+        match kind.into_iter().chain(uncertainty).collect::<Vec<_>>() {
             remarks if remarks.is_empty() => Ok(()),
             remarks => write!(formatter, " ({})", remarks.join(", ")),
         }

@@ -152,7 +152,10 @@ pub struct Files {
 }
 
 fn environment(name: &str) -> Result<Version, &'static str> {
-    Version::of_environment(name).ok_or("expected spv1.0 to spv1.6, vulkan1.0 to vulkan1.4, or an OpenGL or OpenCL version such as opencl2.2")
+    Version::of_environment(name).ok_or(
+        "expected spv1.0 to spv1.6, vulkan1.0 to vulkan1.4, or an OpenGL or OpenCL \
+         version such as opencl2.2",
+    )
 }
 
 #[derive(Args)]

@@ -17,12 +17,15 @@ pub fn run(
     options: &Options,
 ) -> Result<Execution, Problem> {
     let (mut buffers, mut groups) = (arguments.buffers.clone(), [1; 3]);
-    groups.iter_mut().zip(&arguments.groups).for_each(|(count, given)| *count = *given);
+    for (count, given) in groups.iter_mut().zip(&arguments.groups) {
+        *count = *given;
+    }
     let mut execution = interpreter::dispatch(module, entry, groups, &mut buffers, options)
         .map_err(Problem::usage)?;
-    for Buffer { set, binding, words } in
-        buffers.iter().filter(|_| matches!(execution.ending, Ending::Returned(_)))
-    {
+    if !matches!(execution.ending, Ending::Returned(_)) {
+        return Ok(execution);
+    }
+    for Buffer { set, binding, words } in &buffers {
         let words: Vec<String> = words.iter().map(u32::to_string).collect();
         execution.output.extend(format!("{set}.{binding}={}\n", words.join(",")).bytes());
     }

@@ -49,7 +49,8 @@ pub fn run(arguments: &Interpret) -> Result<ExitCode, Problem> {
     let [span, misaligned] = [execution.place, execution.misaligned]
         .map(|place| place.and_then(|(id, at)| Some(module.function(id)?[at].span)));
     if let Some(span) = misaligned {
-        let message = "this access is misaligned, which is undefined behaviour; the run went on, as most processors would";
+        let message = "this access is misaligned, which is undefined behaviour; the run went \
+            on, as most processors would";
         say!("{}", source.locate(&Diagnostic::warning(span, message)));
     }
     let problem = || match span {

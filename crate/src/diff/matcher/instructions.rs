@@ -24,7 +24,7 @@ impl Matcher {
         self.join_ordered([&old, &new], &|_, _, node| Some(node.digests[0]));
     }
 
-    /// Those that leave no doubt, wherever they stand.
+    /// Pairs the instructions that nothing else in the function resembles, wherever they stand.
     pub(super) fn pair_distinctive(&mut self) {
         let [old, new] = self.all_instructions();
         let lists = [&old[..], &new[..]];

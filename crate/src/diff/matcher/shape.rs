@@ -43,7 +43,7 @@ pub(super) struct Node {
     /// Values of the listing.
     pub defined: Indices,
     pub used: Indices,
-    /// The nodes that define what it uses, where one does beyond doubt.
+    /// The nodes that define what it uses, where only one can.
     pub operands: Indices,
     pub users: Indices,
     /// Successors, or the sources of a phi.
@@ -125,8 +125,10 @@ impl Shape {
                 (counts[*value] == 1 || block == node.block).then_some(definition)
             };
             node.operands = node.used.iter().filter_map(definition).collect();
-            for &value in node.defined.iter().filter(|_| node.kind != LineKind::Debug) {
-                latest[value] = Some((index, node.block));
+            if node.kind != LineKind::Debug {
+                for &value in &node.defined {
+                    latest[value] = Some((index, node.block));
+                }
             }
         }
         self.definition_counts = counts;

@@ -149,7 +149,10 @@ impl<'t> Builder<'t, '_> {
             };
             let weight = rest.split_once("(0x").map(|(_, digits)| digits.trim_end_matches(')'));
             let weight = weight.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-            let label = weight.filter(|_| entries.len() > 1).map_or(String::new(), percentage);
+            let label = match weight {
+                Some(weight) if entries.len() > 1 => percentage(weight),
+                _ => String::new(),
+            };
             edges.extend(self.block(number, place).map(|to| Edge::flow(to, label)));
         }
         let index = self.listing.blocks.len() - 1;
@@ -238,7 +241,8 @@ impl<'t> Builder<'t, '_> {
             ),
             Role::Virtual | Role::Physical => {
                 let is_first = text.defined().next().is_none();
-                let register = self.register(word.text, word.role, definition.filter(|_| is_first));
+                let named_by = if is_first { definition } else { None };
+                let register = self.register(word.text, word.role, named_by);
                 let meaning = if definition.is_some() { Meaning::Defines } else { Meaning::Uses };
                 (TokenKind::Local, meaning(register))
             }

@@ -73,7 +73,7 @@ pub(super) fn words(line: &str) -> Vec<Word<'_>> {
             return words;
         }
         let follows_space = start.len() < rest.len();
-        let previous = words.last().filter(|_| !follows_space).map(|word| word.role);
+        let previous = if follows_space { None } else { words.last().map(|word| word.role) };
         let (length, role) = next_word(start, previous);
         words.push(Word { text: &start[..length], role, follows_space });
         rest = &start[length..];
@@ -93,9 +93,11 @@ pub(super) fn name_length(text: &str, takes_dots: bool) -> usize {
         byte.is_ascii_alphanumeric() || b"_-$".contains(byte) || takes_dots && *byte == b'.'
     };
     let plain = text.bytes().take_while(is_plain).count();
-    match text[plain..].strip_prefix('"').filter(|_| plain == 0 || text[..plain].ends_with('.')) {
-        Some(quoted) => quoted.find('"').map_or(text.len(), |end| plain + end + 2),
-        None => plain,
+    match text[plain..].strip_prefix('"') {
+        Some(quoted) if plain == 0 || text[..plain].ends_with('.') => {
+            quoted.find('"').map_or(text.len(), |end| plain + end + 2)
+        }
+        _ => plain,
     }
 }
 
@@ -136,7 +138,10 @@ fn next_word(text: &str, previous: Option<Role>) -> (usize, Role) {
 fn type_length(text: &str) -> usize {
     let is_type = text.strip_prefix('(').is_some_and(|rest| !rest.starts_with("tied-def"));
     let close = text.bytes().take(64).position(|byte| byte == b')');
-    close.filter(|_| is_type).map_or(0, |close| close + 1)
+    match close {
+        Some(close) if is_type => close + 1,
+        _ => 0,
+    }
 }
 
 /// That of `<0x55d0c8>`, as a node without a number is printed.

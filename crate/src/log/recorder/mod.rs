@@ -22,7 +22,7 @@ use crate::timeline::{ChangeKind, Document};
 const LEAST_PASSES_OF_A_PIPELINE: usize = 4;
 
 const NO_START: &str = "the log starts after its first pass, so what that did is unknown; \
-    -print-changed has the start too";
+    in opt and clang, -print-changed has the start too";
 const NO_END: &str = "the log ends before its last pass, so what that did is unknown; \
     -print-after-all has the end too";
 const FEW_PASSES: &str = "the log has so few passes that others may have run between them, as with \
@@ -168,7 +168,7 @@ impl Recorder {
             self.log.steps[step].is_unprinted = self.evidence.may_miss_changes;
         }
         if !self.evidence.shows_gaps && self.passes.len() < LEAST_PASSES_OF_A_PIPELINE {
-            self.doubt_all_changes();
+            self.mark_all_uncertain();
         }
         self.log.modules = self.modules.into_names();
         Ok(self.log)
@@ -264,7 +264,7 @@ impl Recorder {
         }
     }
 
-    fn doubt_all_changes(&mut self) {
+    fn mark_all_uncertain(&mut self) {
         let mut first_step = None;
         for track in self.log.functions.iter_mut().chain([&mut self.log.declarations]) {
             let changed = track.versions.iter_mut().filter(|version| version.position > 0);

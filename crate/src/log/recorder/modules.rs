@@ -70,9 +70,10 @@ impl Recorder {
     /// The function that a name means outside a dump of a whole module. If the current module is known
     /// to lack it, it is that of another thread.
     pub(super) fn find(&self, name: &str) -> Option<usize> {
-        let elsewhere =
-            || self.namesakes.get(name)?.last().copied().filter(|_| self.modules.is_complete());
-        self.member(name).or_else(elsewhere)
+        match self.member(name) {
+            None if self.modules.is_complete() => self.namesakes.get(name)?.last().copied(),
+            member => member,
+        }
     }
 
     pub(super) fn owner(&self, name: Option<&str>) -> Option<usize> {

@@ -114,7 +114,7 @@ impl Track {
         if let Some(last) = self.versions.pop_if(|last| last.position >= version.position) {
             version.position = last.position;
             version.is_uncertain = if last.change.is_some() { last.is_uncertain } else { true };
-            version.change = self.change_to(&version).filter(|_| version.position > 0);
+            version.change = if version.position > 0 { self.change_to(&version) } else { None };
         }
         self.versions.push(version);
         self.versions.last_mut().filter(|version| version.change.is_some())
@@ -122,7 +122,10 @@ impl Track {
 
     /// Keeps a version that is no change, if its names or its definitions will matter to the next.
     fn keep_unchanged(&mut self, mut version: Version, position: usize) {
-        let Some(last) = self.versions.last_mut().filter(|_| version.exists()) else { return };
+        if !version.exists() {
+            return;
+        }
+        let Some(last) = self.versions.last_mut() else { return };
         let is_alike = last.fingerprint == version.fingerprint && last.module == version.module;
         match (&last.content, &version.content) {
             (Content::Alone(_, old), Content::Alone(_, new))

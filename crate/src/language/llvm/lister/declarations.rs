@@ -93,7 +93,7 @@ fn named_metadata(lister: &mut Lister, out: &mut Declarations) {
             continue;
         }
         for &member in members {
-            let flag = flag_name(lister, member).filter(|_| list == "llvm.module.flags");
+            let flag = if list == "llvm.module.flags" { flag_name(lister, member) } else { None };
             let is_debug = list.starts_with("llvm.dbg.")
                 || flag.is_some_and(|flag| DEBUG_FLAGS.contains(&flag));
             let Some(node) = context.node(member) else { continue };

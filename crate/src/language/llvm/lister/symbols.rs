@@ -30,7 +30,7 @@ impl Lister<'_> {
             Identity::Address(function, label) => self.address(function, label),
             // The parameter of a declaration.
             Identity::Local(_) => Meaning::ANY,
-            Identity::Spelling | Identity::Declared(_) => Meaning::Spelling,
+            Identity::Spelling | Identity::Declared(_) | Identity::Bits(_) => Meaning::Spelling,
         }
     }
 
@@ -152,7 +152,7 @@ impl Lister<'_> {
         let name = context.bare_name(context.first_name(id));
         let is_by_content =
             self.peer == Peer::OtherText && module.global(id).is_some_and(is_literal);
-        let Some(variable) = module.variable(id).filter(|_| is_by_content) else {
+        let (Some(variable), true) = (module.variable(id), is_by_content) else {
             return Meaning::named(&name);
         };
         let Some(depth) = depth.checked_sub(LITERAL_COST) else { return Meaning::ANY };

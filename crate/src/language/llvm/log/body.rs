@@ -180,7 +180,9 @@ impl Body {
         for (from, to) in
             printed.iter().flat_map(|block| block.successors().map(move |to| (block, to)))
         {
-            if let Some(place) = places.get(to).filter(|_| !inside.contains(to)) {
+            if !inside.contains(to)
+                && let Some(place) = places.get(to)
+            {
                 self.blocks[*place].rename(&|name| gone.contains(name), &from.label);
             }
         }

@@ -47,7 +47,7 @@ pub(super) fn split(text: &str) -> Dump<'_> {
         }
         (rest, attributes) = (after, line.strip_prefix("; Function Attrs: ").unwrap_or_default());
     }
-    let definitions = module.filter(|_| !is_cut_off).map(|_| Rc::new(Definitions::new(outside)));
+    let definitions = (module.is_some() && !is_cut_off).then(|| Rc::new(Definitions::new(outside)));
     let pieces = defined.into_iter().map(|function| function_piece(function, definitions.clone()));
     Dump::Functions(Functions {
         pieces: pieces.collect(),

@@ -120,7 +120,7 @@ fn counterparts<'a>(
     };
     for (index, block) in printed.iter().enumerate() {
         let is_entry = places.get(&*block.label) == Some(&0);
-        let Some(numbered) = number(&block.label).filter(|_| !is_entry) else {
+        let (Some(numbered), false) = (number(&block.label), is_entry) else {
             candidates.extend(
                 places.get(&*block.label).map(|place| (Reverse(usize::MAX), 0, index, *place)),
             );

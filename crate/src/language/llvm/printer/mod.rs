@@ -250,7 +250,11 @@ impl<'m> Printer<'m> {
             .global_numbers
             .get(&id)
             .map_or_else(|| self.module.global_name(id), |number| Name::Number(*number));
-        match self.for_picture.then(|| crate::names::demangle(&self.context.bare_name(name))).flatten() {
+        match self
+            .for_picture
+            .then(|| crate::names::demangle(&self.context.bare_name(name)))
+            .flatten()
+        {
             Some(path) => {
                 self.formatted(TokenKind::Global, Identity::Global(id), format_args!("@{path}"))
             }

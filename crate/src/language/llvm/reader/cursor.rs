@@ -161,7 +161,6 @@ impl<'t> Reader<'t> {
         let text = self.expect(token)?;
         let text = if token == Token::Label { &text[..text.len() - 1] } else { &text[1..] };
         if let Some(quoted) = text.strip_prefix('"') {
-            self.check_encoding(span);
             let name = canonical_name(&quoted[..quoted.len() - 1]);
             return Ok(if name.is_empty() { Name::None } else { self.context.name(&name) });
         }
@@ -178,7 +177,6 @@ impl<'t> Reader<'t> {
 
     /// The bytes of a `c"..."`.
     pub(super) fn bytes(&mut self) -> Vec<u8> {
-        self.check_encoding(self.span());
         let text = self.take();
         unescape(&text[2..text.len() - 1])
     }
@@ -197,7 +195,6 @@ impl<'t> Reader<'t> {
 
     /// A string as it is written, quotes and all.
     pub(super) fn quoted(&mut self) -> Read<Symbol> {
-        self.check_encoding(self.span());
         Ok(self.context.symbol(self.expect(Token::String)?))
     }
 
@@ -298,13 +295,5 @@ impl<'t> Reader<'t> {
             _ => format!("'{}'", self.slice().chars().take(40).collect::<String>()),
         };
         Err(Diagnostic::error(self.span(), format!("expected {what}, found {found}")))
-    }
-
-    /// Decoders put U+FFFD for bytes that are not UTF-8, which in a string changes the program.
-    fn check_encoding(&mut self, span: Span) {
-        if self.text.get(span.range()).is_some_and(|text| text.contains('\u{fffd}')) {
-            let message = "this string had bytes that are not UTF-8, and they are lost; save the file as UTF-8";
-            self.report(Diagnostic::warning(span, message));
-        }
     }
 }

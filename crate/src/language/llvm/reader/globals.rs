@@ -63,7 +63,7 @@ impl Reader<'_> {
     }
 
     fn alias_target(&mut self) -> Read<(Type, Constant)> {
-        let value_type = self.accessed_type()?;
+        let value_type = self.aliased_type()?;
         // An expression may come without its type.
         let ty = if self.is_at_type() { self.ty()? } else { Type::UNKNOWN };
         Ok((value_type, self.constant(ty)?))

@@ -13,8 +13,17 @@ const OLD_SYNTAX: &str =
 impl Reader<'_> {
     /// The `i32,` of `load i32, i32* %p`, or what the pointer of `load i32* %p` points to.
     pub(super) fn accessed_type(&mut self) -> Read<Type> {
+        self.type_before_pointer(Self::value_type)
+    }
+
+    /// The same for an alias, which may be of a function.
+    pub(super) fn aliased_type(&mut self) -> Read<Type> {
+        self.type_before_pointer(Self::ty)
+    }
+
+    fn type_before_pointer(&mut self, read: fn(&mut Self) -> Read<Type>) -> Read<Type> {
         let start = self.cursor.clone();
-        let ty = self.value_type()?;
+        let ty = read(self)?;
         match self.context.type_kind(ty) {
             TypeKind::Pointer { pointee: Some(pointee), .. } if self.token() != Token::Comma => {
                 self.cursor = start;

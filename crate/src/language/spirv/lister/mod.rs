@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::lower::{Declarer, Part, Spelling, spell, spell_merge};
 use super::text;
+use crate::digest::{mix, of_text};
 use crate::ir::{
     AttributeValue, Attributes, ConstantKind, Entity, Function, GlobalId, Id, InstId, Merge,
     Module, Name, Record, Term, Type, Value,
@@ -86,6 +87,7 @@ impl Notation for Lister<'_> {
                 let id = self.declarer.ty(ty);
                 self.declared_meaning(&id, declarations::DEPTH)
             }
+            Identity::Bits(bits) => Meaning::Digest(mix(of_text("literal"), bits)),
             // The parameter of a declaration.
             Identity::Local(_) => Meaning::ANY,
             _ => Meaning::Spelling,
@@ -232,7 +234,8 @@ impl<'m> Lister<'m> {
             Some(b'0'..=b'9' | b'-' | b'%') => TokenKind::Literal,
             _ => TokenKind::Keyword,
         };
-        self.token(kind, Identity::Spelling, &text.replace(['\n', '\r'], " "));
+        let identity = term.bits().map_or(Identity::Spelling, Identity::Bits);
+        self.token(kind, identity, &text.replace(['\n', '\r'], " "));
     }
 
     fn ty(&mut self, ty: Type) {
