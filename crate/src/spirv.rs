@@ -13,7 +13,9 @@ pub fn read_binary(bytes: &[u8]) -> Reading {
         Ok(assembly) => read_assembly(assembly),
         Err(error) => return Reading { module: Module::default(), diagnostics: vec![error] },
     };
-    reading.diagnostics.iter_mut().for_each(language::spirv::locate);
+    for diagnostic in &mut reading.diagnostics {
+        language::spirv::locate(diagnostic);
+    }
     reading
 }
 

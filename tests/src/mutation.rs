@@ -67,7 +67,7 @@ pub fn with_pipeline(text: &str, random: &mut Rng) -> String {
     let transforms = registry.passes().filter(|info| info.kind == PassKind::Transform);
     let names: Vec<&str> = transforms.map(|info| info.name).chain(["default"]).collect();
     let passes: Vec<&str> = (0..random.usize(1..8)).map(|_| pick(&names, random)).collect();
-    let old = text.split_once('\n').filter(|_| text.starts_with("; passes: "));
+    let old = if text.starts_with("; passes: ") { text.split_once('\n') } else { None };
     format!("; passes: {}\n{}", passes.join(","), old.map_or(text, |(_, rest)| rest))
 }
 

@@ -59,10 +59,12 @@ impl Writer {
     fn function(&mut self, name: &'static str) {
         let linkage = if name == "f" { "" } else { "internal " };
         _ = writeln!(self.text, "define {linkage}i32 @{name}(i32 %a, i32 %b, ptr %p) {{\nentry:");
-        (0..VARIABLES).for_each(|index| self.line(&format!("%v{index} = alloca i32")));
-        (0..3).for_each(|depth| {
+        for index in 0..VARIABLES {
+            self.line(&format!("%v{index} = alloca i32"));
+        }
+        for depth in 0..3 {
             self.line(&format!("%i{depth} = alloca i32\n  store i32 0, ptr %i{depth}"))
-        });
+        }
         self.line("%fuel = alloca i32\n  %s = alloca %pair\n  %t = alloca %pair\n  %array = alloca [4 x i32]");
         for (index, start) in ["%a", "%b", "0", "1"].into_iter().enumerate() {
             self.line(&format!("store i32 {start}, ptr %v{index}"));

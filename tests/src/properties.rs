@@ -25,7 +25,9 @@ const MOST_DRAWN: usize = 3;
 /// or SPIR-V, so is what is printed.
 pub fn text(text: &str) -> bool {
     let (input, reading) = (Input::read(text), passlens::read(text));
-    input.diagnostics().iter().for_each(|diagnostic| assert_located(diagnostic, text));
+    for diagnostic in input.diagnostics().iter() {
+        assert_located(diagnostic, text);
+    }
     let is_sound = input.diagnostics().is_empty();
     let workbench = Workbench::of_texts([input.clone(), input]);
     for entry in workbench.entries(0..1).into_iter().take(MOST_DRAWN) {

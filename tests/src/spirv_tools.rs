@@ -39,7 +39,9 @@ pub fn objection(binary: &[u8], environment: &str) -> Option<String> {
 /// The binary of a text that must be valid.
 pub fn validate(text: &str, environment: &str) -> Vec<u8> {
     let binary = assemble(text, environment);
-    objection(&binary, environment).inspect(|said| panic!("spirv-val: {said}\n{text}"));
+    if let Some(error) = objection(&binary, environment) {
+        panic!("spirv-val: {error}\n{text}");
+    }
     binary
 }
 

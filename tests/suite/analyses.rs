@@ -46,7 +46,9 @@ fn is_used_after(function: &Function, block: BlockId, value: Value) -> bool {
             if uses {
                 return true;
             }
-            pending.extend((!defines && seen.insert(target)).then_some(target));
+            if !defines && seen.insert(target) {
+                pending.push(target);
+            }
         }
     }
     false
@@ -68,7 +70,9 @@ fn components_of_random_call_graphs_are_cycles_with_callees_first() {
         let module = module(&reaches.iter().enumerate().map(define).collect::<String>());
         let pairs = || (0..COUNT).flat_map(|a| (0..COUNT).map(move |b| (a, b)));
         for via in 0..COUNT {
-            pairs().for_each(|(a, b)| reaches[a][b] |= reaches[a][via] && reaches[via][b]);
+            for (a, b) in pairs() {
+                reaches[a][b] |= reaches[a][via] && reaches[via][b];
+            }
         }
         let graph = Analyses::default().get::<CallGraph>(Subject::of_module(&module));
         let id = |index| module.find(&format!("f{index}")).unwrap();

@@ -163,10 +163,9 @@ fn a_graph_is_built_cloned_and_visited() {
     assembly.set_graph(graph.clone());
     assert!(read_assembly(assembly.clone()).diagnostics.is_empty());
     assert_eq!(visited(&assembly.graphs()[1], Visit::ALL), visited(&graph, Visit::ALL));
-    graph
-        .instructions_mut(Visit::SEMANTIC)
-        .filter(|record| record.name == output)
-        .for_each(|record| record.terms[1] = Term::Id("uint_2".into()));
+    for record in graph.instructions_mut(Visit::SEMANTIC).filter(|record| record.name == output) {
+        record.terms[1] = Term::Id("uint_2".into());
+    }
     assembly.set_graph(graph);
     assert_eq!(assembly.graphs().len(), 2);
     assert_eq!(

@@ -40,7 +40,9 @@ fn any_kind_of_line_end_gives_the_same_module() {
 fn any_kind_of_line_end_gives_the_same_log_however_it_is_cut() {
     let outline = |text: &str| {
         let mut reader = LogReader::default();
-        text.split_inclusive('\r').for_each(|piece| reader.push(piece).unwrap());
+        for piece in text.split_inclusive('\r') {
+            reader.push(piece).unwrap();
+        }
         let log = reader.finish().unwrap();
         let lines: Vec<_> = (0..log.step_count()).map(|at| log.step(at).line.unwrap()).collect();
         (log.text(Subject::Function(log.functions()[0].id), lines.len()).unwrap(), lines)

@@ -266,7 +266,9 @@ fn exercise(module: passlens::ir::Module) {
         passlens::interpreter::Checker::new(&module, &result, passlens::interpreter::Scope::Module);
     let mut options = passlens::interpreter::Options::default();
     (options.steps, options.memory, options.stub_calls) = (2000, 1 << 20, true);
-    module.find("main").inspect(|main| _ = checker.run(*main, &[], &options));
+    if let Some(main) = module.find("main") {
+        _ = checker.run(main, &[], &options);
+    }
     for diff in passlens_tests::function_diffs(&timeline, 0..timeline.row_count()) {
         passlens::render::Picture::from(diff).svg(Default::default(), Default::default());
     }

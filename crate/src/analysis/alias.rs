@@ -139,7 +139,8 @@ impl Location {
 
     /// Whether it lies in a global that is never written.
     pub fn is_constant(&self, module: &Module) -> bool {
-        matches!(self.base, Base::Global(id) if module.variable(id).is_some_and(|variable| variable.kind == VariableKind::Constant))
+        let Base::Global(id) = self.base else { return false };
+        module.variable(id).is_some_and(|variable| variable.kind == VariableKind::Constant)
     }
 }
 
@@ -296,7 +297,8 @@ fn object(module: &Module, function: &Function, base: Base) -> Option<Object> {
     let context = module.context();
     let is_local = match base {
         Base::Global(id) => {
-            let is_storage = matches!(module.global(id)?, Global::Variable(variable) if matches!(variable.kind, VariableKind::Global | VariableKind::Constant));
+            let Global::Variable(variable) = module.global(id)? else { return None };
+            let is_storage = matches!(variable.kind, VariableKind::Global | VariableKind::Constant);
             return is_storage.then_some(Object::Global);
         }
         // Once a coroutine has returned to its caller, `noalias` binds that no longer.
@@ -341,7 +343,12 @@ pub(crate) fn may_capture(module: &Module, user: &Instruction, index: usize) -> 
         Opcode::Call | Opcode::Invoke if (1..=user.arguments().len()).contains(&index) => {
             use Intrinsic::*;
             let attribute = |key| module.argument_attribute(user, index - 1, key);
-            let captures_none = matches!(attribute("captures"), Some(crate::ir::AttributeValue::Parenthesised(text)) if context.text(text) == "none");
+            let captures_none = match attribute("captures") {
+                Some(crate::ir::AttributeValue::Parenthesised(text)) => {
+                    context.text(text) == "none"
+                }
+                _ => false,
+            };
             let is_known = matches!(
                 module.intrinsic(user),
                 Some(LifetimeStart | LifetimeEnd | Memcpy | Memmove | Memset)

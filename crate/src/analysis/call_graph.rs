@@ -44,9 +44,9 @@ impl Analysis for CallGraph {
         let (mut components, mut component_numbers) = (Vec::new(), vec![0; functions.len()]);
         for mut members in graph::strongly_connected_components(&graph) {
             members.order();
-            members
-                .iter()
-                .for_each(|member| component_numbers[*member as usize] = components.len());
+            for member in members.iter() {
+                component_numbers[*member as usize] = components.len();
+            }
             components.push(members.iter().map(|member| functions[*member as usize]).collect());
         }
         CallGraph { functions, graph, components, component_numbers }

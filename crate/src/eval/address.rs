@@ -56,7 +56,8 @@ pub fn constant_offset(
     indices: impl IntoIterator<Item = Value>,
 ) -> Option<i64> {
     let mut is_constant = true;
-    element_offset(module, element, indices, |_, _| is_constant = false).filter(|_| is_constant)
+    let offset = element_offset(module, element, indices, |_, _| is_constant = false)?;
+    is_constant.then_some(offset)
 }
 
 /// The global that a constant pointer points into, and the byte offset.

@@ -11,7 +11,8 @@ use crate::ir::{BinaryOp, CastOp, Flags, FloatKind, Intrinsic, Opcode};
 /// Evaluates `$body` with `$F` as the software type of `$kind`.
 macro_rules! with_type {
     ($kind:expr, $F:ident => $body:expr) => {
-        with_type!($kind, $F => $body; Half: Half, BFloat: BFloat, Float: Single, Double: Double, X87: X87DoubleExtended, Fp128: Quad)
+        with_type!($kind, $F => $body; Half: Half, BFloat: BFloat, Float: Single, Double: Double,
+            X87: X87DoubleExtended, Fp128: Quad)
     };
     ($kind:expr, $F:ident => $body:expr; $($name:ident: $type:ty),*) => {
         match $kind {
@@ -73,7 +74,10 @@ pub fn intrinsic(
 
 /// Whether every machine treats the value alike: NaNs have free payloads, and denormals may be flushed.
 pub fn is_portable(kind: FloatKind, bits: u128) -> bool {
-    let test = || with_type!(kind, F => Outcome::poison_if(F::from_bits(bits).is_nan() || F::from_bits(bits).is_denormal(), 0));
+    fn is_unportable<F: Float>(value: F) -> bool {
+        value.is_nan() || value.is_denormal()
+    }
+    let test = || with_type!(kind, F => Outcome::poison_if(is_unportable(F::from_bits(bits)), 0));
     test() == Outcome::Bits(0)
 }
 

@@ -28,7 +28,7 @@ pub fn lane(title: &str, from: Width, to: Width, operands: &[u128]) -> Outcome {
         },
         ("OpBitFieldUExtract" | "OpBitFieldSExtract", &[base, offset, count]) => {
             let Some(mask) = field(offset, count) else { return Outcome::Poison };
-            let width = Width::new(count as u32).filter(|_| title == "OpBitFieldSExtract");
+            let width = if title == "OpBitFieldSExtract" { Width::new(count as u32) } else { None };
             width.map_or((base & mask) >> offset, |width| {
                 width.signed((base & mask) >> offset) as u128
             })

@@ -22,7 +22,9 @@ impl Random {
             for _ in 0..[0, 1, 1, 1, 2, 2, 2, 2, 2, 4][self.below(10) as usize] {
                 let wild = self.below(wildness) == 0;
                 let to = if wild { self.below(count) } else { from + 1 + self.below(3) };
-                edges.extend((to < count).then_some((from, to)));
+                if to < count {
+                    edges.push((from, to));
+                }
             }
         }
         Graph::new(count as usize, edges)

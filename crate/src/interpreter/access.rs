@@ -103,9 +103,9 @@ impl Machine<'_> {
         let program = self.program;
         let Some((start, global)) = program.static_at(address) else { return Ok(()) };
         let variable = program.module.variable(global.id);
-        if let Some(variable) = variable.filter(|_| {
-            matches!(program.module.storage_class(global.id), "Private" | "Workgroup" | "Output")
-        }) {
+        if let Some(variable) = variable
+            && matches!(program.module.storage_class(global.id), "Private" | "Workgroup" | "Output")
+        {
             let (declared, bytes) = (
                 program.module.declarations(),
                 &mut self.memory.insert(start, global.size, Byte::UNDEF)?.bytes,
@@ -156,7 +156,9 @@ fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> Runn
         ConstantKind::Zero => {}
         ConstantKind::Undef | ConstantKind::Poison => bytes.fill(Byte::UNDEF),
         ConstantKind::Bytes(text) => {
-            bytes.iter_mut().zip(text).for_each(|(byte, character)| byte.bits = *character)
+            for (byte, character) in bytes.iter_mut().zip(text) {
+                byte.bits = *character;
+            }
         }
         ConstantKind::Aggregate(members) if context.is_aggregate(ty) => {
             for (member, index) in members.iter().zip(0..) {

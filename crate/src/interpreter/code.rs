@@ -146,7 +146,9 @@ impl Code {
                 }
             }
         }
-        edges.iter_mut().for_each(|edge| edge.start = starts[edge.to]);
+        for edge in edges.iter_mut() {
+            edge.start = starts[edge.to];
+        }
         let parameters = function.parameters().iter();
         Code {
             id,

@@ -36,10 +36,9 @@ impl Contract {
         let (context, mut contract) = (module.context(), Contract::default());
         let at_call = instruction.call_site().map(|site| site.result);
         let declared = module.callee(instruction).map(|callee| callee.result_attributes);
-        at_call
-            .into_iter()
-            .chain(declared)
-            .for_each(|attributes| contract.add_attributes(context, attributes));
+        for attributes in at_call.into_iter().chain(declared) {
+            contract.add_attributes(context, attributes);
+        }
         for (kind, node) in context.attachment_list(instruction.attachments) {
             let numbers = || numbers(context, *node);
             match context.text(*kind) {
@@ -61,9 +60,9 @@ impl Contract {
             call.call_site().into_iter().flat_map(|site| &site.arguments).enumerate().map(
                 |(index, attributes)| {
                     let mut contract = Contract::of(module.context(), *attributes);
-                    declared.get(index).inspect(|parameter| {
-                        contract.add_attributes(module.context(), parameter.attributes)
-                    });
+                    if let Some(parameter) = declared.get(index) {
+                        contract.add_attributes(module.context(), parameter.attributes);
+                    }
                     contract
                 },
             );

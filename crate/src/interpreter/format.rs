@@ -51,7 +51,9 @@ impl Machine<'_> {
                     size if is_precision => directive.precision = (number >= 0).then_some(size),
                     size => directive.width = size,
                 }
-                directive.flags.extend((number < 0 && !is_precision).then_some(b'-'));
+                if number < 0 && !is_precision {
+                    directive.flags.push(b'-');
+                }
             }
             while let Some(size) = rest.next_if(|byte| b"hlzjt".contains(byte)) {
                 directive.bits = if size == b'h' {

@@ -22,7 +22,10 @@ impl Machine<'_> {
             this.defined(&arguments[index], "an argument").map(|bits| bits as u64)
         };
         // A caller's memory came from an allocator that is not ours.
-        let is_foreign = |this: &Self| matches!(arguments[0], Datum::Word(word) if this.program.space.region(word.bits as u64) == Some(Region::Input));
+        let is_foreign = |this: &Self| {
+            let Datum::Word(word) = arguments[0] else { return false };
+            this.program.space.region(word.bits as u64) == Some(Region::Input)
+        };
         let result: i128 = match (name, arguments.len()) {
             ("printf", 1..) => {
                 let text = self.formatted(number(self, 0)?, &arguments[1..])?;

@@ -62,7 +62,9 @@ pub fn drawn(module: &Module, world: &mut World, parameters: &[Parameter]) -> Op
         let earlier = parameters[..index]
             .iter()
             .rfind(|candidate| may_alias(candidate) && candidate.ty == parameter.ty);
-        if let Some(earlier) = earlier.filter(|_| may_alias(parameter) && world.random.u8(..4) == 0)
+        if let Some(earlier) = earlier
+            && may_alias(parameter)
+            && world.random.u8(..4) == 0
         {
             return Some(parameter_name(module, earlier));
         }

@@ -143,7 +143,10 @@ impl<'a> Machine<'a> {
             Opcode::Switch => {
                 let value =
                     Datum::of(self.defined(self.operand(step, 0)?, "the value of a switch")?);
-                let is_case = |case: &Operand| matches!(case, Operand::Constant(constant) if *constant == value);
+                let is_case = |case: &Operand| match case {
+                    Operand::Constant(constant) => *constant == value,
+                    _ => false,
+                };
                 let case = step.operands[1..].iter().position(is_case);
                 return self.follow(code, step.edges[case.map_or(0, |index| index + 1)]);
             }
@@ -193,7 +196,8 @@ impl<'a> Machine<'a> {
                 let mut doubt = self.doubt;
                 let result = compute::compute(module, &step.operation, &operands, &mut doubt)?;
                 if matches!(instruction.opcode, Opcode::Cast(CastOp::PtrToInt | CastOp::PtrToAddr))
-                    && matches!(operands[0], Datum::Word(word) if self.program.is_movable(word.bits as u64))
+                    && let Datum::Word(word) = operands[0]
+                    && self.program.is_movable(word.bits as u64)
                 {
                     doubt = Some(compute::PLACEMENT);
                 }
@@ -230,10 +234,9 @@ impl<'a> Machine<'a> {
         let frame = self.frame();
         frame.position = edge.start;
         let first = frame.first_slot;
-        edge.moves
-            .iter()
-            .zip(values)
-            .for_each(|((slot, _), value)| self.slots[first + slot] = value);
+        for ((slot, _), value) in edge.moves.iter().zip(values) {
+            self.slots[first + slot] = value;
+        }
         Ok(None)
     }
 

@@ -173,10 +173,10 @@ impl Machine<'_> {
                 program.space.region(pointer.bits as u64),
                 Some(Region::Stack | Region::Heap)
             );
-            let Some((object, start)) = self.memory.find(pointer.bits as u64).filter(|_| is_local)
-            else {
+            if !is_local {
                 continue;
-            };
+            }
+            let Some((object, start)) = self.memory.find(pointer.bits as u64) else { continue };
             for (byte, offset) in object.bytes[start..].iter().take(REACH_BYTES).zip(0..) {
                 let bits = match (byte.undefined, byte.mark, offset) {
                     (1.., _, 0) => self.world.random.u8(..2),
@@ -188,18 +188,20 @@ impl Machine<'_> {
             }
         }
         let statics = self.memory.objects.range(..program.space.start(Region::Input));
-        for (address, object) in statics.filter(|_| effects.other.contains(MemoryAccess::WRITE)) {
-            if let Some(Global::Variable(variable)) =
-                program.module.global(program.statics[address].id)
-                && variable.kind == VariableKind::Global
-                && !variable.header.linkage.is_local()
-                && context.integer_bits(variable.value_type).is_some()
-            {
-                writes.push(Write {
-                    argument: None,
-                    offset: *address,
-                    bits: object.bytes[0].bits ^ 1,
-                });
+        if effects.other.contains(MemoryAccess::WRITE) {
+            for (address, object) in statics {
+                if let Some(Global::Variable(variable)) =
+                    program.module.global(program.statics[address].id)
+                    && variable.kind == VariableKind::Global
+                    && !variable.header.linkage.is_local()
+                    && context.integer_bits(variable.value_type).is_some()
+                {
+                    writes.push(Write {
+                        argument: None,
+                        offset: *address,
+                        bits: object.bytes[0].bits ^ 1,
+                    });
+                }
             }
         }
         Ok(writes)
@@ -238,13 +240,18 @@ impl Machine<'_> {
         let mut seen = Seen { text, value: value.clone(), private: Vec::new(), contents: None };
         let mut scalars = Vec::new();
         value.try_map(&mut |scalar| {
-            Ok(scalar.clone()).inspect(|scalar| scalars.push(scalar.clone()))
+            scalars.push(scalar.clone());
+            Ok(scalar.clone())
         })?;
         let mut scalars = scalars.into_iter();
         if ty != Type::VOID && ty != Type::TOKEN && ty != Type::METADATA {
             Datum::filled(module, ty, &mut |ty, _| {
-                let is_private = matches!(scalars.next(), Some(Datum::Word(word))
-                    if module.context().is_pointer(ty) && self.program.is_private(word.bits as u64));
+                let is_private = match scalars.next() {
+                    Some(Datum::Word(word)) if module.context().is_pointer(ty) => {
+                        self.program.is_private(word.bits as u64)
+                    }
+                    _ => false,
+                };
                 seen.private.push(is_private);
                 Datum::ZERO
             })?;

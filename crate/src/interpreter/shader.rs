@@ -149,10 +149,11 @@ impl Machine<'_> {
                     };
                     self.memory.free(address);
                     let bytes = &mut self.memory.insert(address, global.size, Byte::UNDEF)?.bytes;
-                    bytes
-                        .iter_mut()
-                        .zip(value.into_iter().flat_map(u32::to_le_bytes))
-                        .for_each(|(byte, bits)| *byte = Byte::of(bits));
+                    for (byte, bits) in
+                        bytes.iter_mut().zip(value.into_iter().flat_map(u32::to_le_bytes))
+                    {
+                        *byte = Byte::of(bits);
+                    }
                 }
                 self.call_to_end(code.clone(), Vec::new())?;
             }
@@ -204,10 +205,9 @@ impl Machine<'_> {
                 if inwards { *inside = Byte::of(*outside) } else { *outside = inside.bits }
             }
         }
-        words
-            .iter_mut()
-            .zip(outer.as_chunks().0)
-            .for_each(|(word, bytes)| *word = u32::from_le_bytes(*bytes));
+        for (word, bytes) in words.iter_mut().zip(outer.as_chunks().0) {
+            *word = u32::from_le_bytes(*bytes);
+        }
         Ok(())
     }
 }

@@ -15,7 +15,7 @@ const WIDEST: u32 = 4096;
 
 pub fn bits(module: &Module, ty: Type) -> Option<u64> {
     let bits = module.context().integer_bits(ty).filter(|bits| (129..=WIDEST).contains(bits));
-    bits.filter(|_| !module.data_layout().is_big_endian()).map(u64::from)
+    if module.data_layout().is_big_endian() { None } else { bits.map(u64::from) }
 }
 
 /// From its decimal digits.

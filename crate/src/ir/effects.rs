@@ -205,7 +205,10 @@ impl Module {
             let parameter = self.callee(call)?.parameters.get(index)?;
             // LLVM drops what the declaration of an intrinsic promises. `immarg` only restricts us.
             let declared = self.context.attribute(parameter.attributes, key);
-            declared.filter(|_| key == "immarg" || self.listing(call).is_none())
+            if declared.is_some() && key != "immarg" && self.listing(call).is_some() {
+                return None;
+            }
+            declared
         })
     }
 
@@ -275,7 +278,8 @@ impl Module {
             .callee()
             .and_then(Value::as_constant)
             .map(|callee| self.context.constant_kind(callee));
-        matches!(callee, Some(super::ConstantKind::Assembly(text)) if self.context.text(*text).starts_with("sideeffect"))
+        let Some(super::ConstantKind::Assembly(text)) = callee else { return false };
+        self.context.text(*text).starts_with("sideeffect")
     }
 
     fn division_may_trap(&self, operation: BinaryOp, divisor: Value) -> bool {
@@ -326,9 +330,11 @@ fn promises(context: &Context, attributes: Attributes) -> Promises {
 fn read_promises(context: &Context, attributes: Attributes) -> Promises {
     let (none, all) = (MemoryEffects::NONE, MemoryAccess::all());
     // A group that was filtered out of the text may have said `convergent`.
-    let has_missing_group = context.attribute_list(attributes).iter().any(
-        |attribute| matches!(attribute.value, AttributeValue::Group(number) if context.group(number).is_none()),
-    );
+    let is_missing_group = |attribute: &super::Attribute| match attribute.value {
+        AttributeValue::Group(number) => context.group(number).is_none(),
+        _ => false,
+    };
+    let has_missing_group = context.attribute_list(attributes).iter().any(is_missing_group);
     let mut promises = Promises {
         memory: MemoryEffects::ANY,
         ruled_out: Effects::empty(),

@@ -209,6 +209,17 @@ impl Module {
         }
     }
 
+    /// The field of a struct that a `getelementptr` index selects. The index must be an `i32` constant.
+    fn field_type(&self, structure: Type, index: Value, index_type: Type) -> Option<Type> {
+        let context = self.context();
+        if context.scalar_type(index_type) != Type::I32 {
+            return None;
+        }
+        let index = index.as_constant()?;
+        let field = context.as_integer(context.as_splat(index).unwrap_or(index))?;
+        context.member_type(structure, field as u64)
+    }
+
     /// The result type of a `getelementptr` over `element`, or what is wrong with its operands.
     pub fn element_pointer_type(
         &self,
@@ -240,11 +251,8 @@ impl Module {
             }
             reached = match context.resolved(reached) {
                 TypeKind::Named(_) | TypeKind::Unknown => Type::UNKNOWN,
-                TypeKind::Struct { .. } => index
-                    .as_constant()
-                    .filter(|_| context.scalar_type(ty) == Type::I32)
-                    .and_then(|index| context.as_integer(context.as_splat(index).unwrap_or(index)))
-                    .and_then(|index| context.member_type(reached, index as u64))
+                TypeKind::Struct { .. } => self
+                    .field_type(reached, index, ty)
                     .ok_or("expected an i32 constant that names a field of the struct")?,
                 _ => context
                     .member_type(reached, 0)

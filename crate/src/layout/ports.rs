@@ -157,10 +157,9 @@ impl Router<'_> {
             row.get(next).is_some_and(|&n| self.blocks[n as usize].left - CLEARANCE <= x)
         };
         let mut sharers = vec![0; self.edges.len()];
-        self.wires
-            .iter()
-            .filter(|wire| wire.lane.is_some())
-            .for_each(|wire| sharers[wire.end_net as usize] += 1);
+        for wire in self.wires.iter().filter(|wire| wire.lane.is_some()) {
+            sharers[wire.end_net as usize] += 1;
+        }
         for (index, edge) in self.edges.iter().enumerate() {
             let mut wire = self.wires[index];
             if wire.kind != Kind::Forward {

@@ -55,7 +55,9 @@ impl Structure {
         let count = root as usize + 1;
 
         let mut branches = vec![0; nodes.len()];
-        edges.iter().for_each(|edge| branches[edge.from as usize] += usize::from(!edge.is_aside));
+        for edge in edges.iter() {
+            branches[edge.from as usize] += usize::from(!edge.is_aside);
+        }
         let (mut constraints, mut sites, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
         for &Edge { from, to, .. } in edges {
             let headed = forest.innermost(to).filter(|&id| forest.header(id) == to);

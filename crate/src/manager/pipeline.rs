@@ -242,8 +242,10 @@ impl<'a> Parser<'a> {
             (None, true) => Err(Diagnostic::error(span, format!("'{name}' takes no value"))),
             (Some(default), assigned) => {
                 let (digits, value_span) = self.word();
-                let value =
-                    digits.parse().ok().filter(|_| assigned).map(|value| (option.name, value));
+                let value = match digits.parse() {
+                    Ok(value) if assigned => Some((option.name, value)),
+                    _ => None,
+                };
                 value.ok_or_else(|| {
                     Diagnostic::error(
                         span.to(value_span),

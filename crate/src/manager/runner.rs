@@ -141,7 +141,10 @@ impl Runner {
             Some((row, scope)) => self.run_row(row, &scope, observer).map(|()| true),
             None => self.verify_changed().map(|()| false),
         };
-        outcome.inspect_err(|_| self.tasks.clear())
+        if outcome.is_err() {
+            self.tasks.clear();
+        }
+        outcome
     }
 
     /// From 0 to 1.

@@ -8,6 +8,9 @@ use crate::analysis::{self, AnalysisUse, Subject, Unit};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{BlockId, Changes, Edit, Function, GlobalId, Module, ModuleEditor};
 
+const OPTNONE_IS_IGNORED: &str =
+    "this function is marked optnone, which makes LLVM skip it; the passes run on it all the same";
+
 impl Runner {
     pub(super) fn run_row(
         &mut self,
@@ -134,12 +137,19 @@ impl Runner {
         let mut module = ModuleEditor::new(&mut self.module, recording, &mut self.kept_uses);
         match (&mut slot.instance, &step.unit) {
             (_, unit) if slot.invalidates => context.analyses.0.drop_result(unit, info.name),
-            (Instance::Analysis(compute), unit) => compute(context.analyses, Subject::of_unit(&module, unit)),
+            (Instance::Analysis(compute), unit) => {
+                compute(context.analyses, Subject::of_unit(&module, unit))
+            }
             (Instance::Module(pass), _) => pass.run(&mut module, &mut context),
-            (Instance::Scc(pass), Unit::Scc(members)) => pass.run(&mut module, members, &mut context),
+            (Instance::Scc(pass), Unit::Scc(members)) => {
+                pass.run(&mut module, members, &mut context)
+            }
             (Instance::Function(pass), Unit::Function(id)) => module.edit_function(*id, |editor| {
-                if recording && self.noted_optnone.insert(*id) && editor.context().has_attribute(editor.attributes(), "optnone") {
-                    editor.note(|_| "this function is marked optnone, which makes LLVM skip it; the passes run on it all the same".into());
+                if recording
+                    && self.noted_optnone.insert(*id)
+                    && editor.context().has_attribute(editor.attributes(), "optnone")
+                {
+                    editor.note(|_| OPTNONE_IS_IGNORED.into());
                 }
                 pass.run(editor, &mut context);
             }),
@@ -150,9 +160,11 @@ impl Runner {
     }
 
     fn invalidate(&mut self, info: &PassInfo, scope: &Scope, step: &Step) {
+        if !step.changed_anything() {
+            return;
+        }
         let changed = || step.edits.iter().filter(|edit| !edit.changes.is_empty());
-        let enclosing =
-            scope.scc.iter().cloned().chain([Unit::Module]).filter(|_| step.changed_anything());
+        let enclosing = scope.scc.iter().cloned().chain([Unit::Module]);
         for unit in changed().map(|edit| Unit::Function(edit.global)).chain(enclosing) {
             self.analyses.0.invalidate(&self.module, &unit, |analysis, reads| {
                 info.preserves.covers(analysis, reads)
@@ -165,9 +177,11 @@ impl Runner {
         if self.options.verify_each {
             self.verify_changed()?;
         }
+        if !self.options.verify_analyses {
+            return Ok(());
+        }
         let cache = &self.analyses.0;
-        let mut units = cache.units().take_while(|_| self.options.verify_analyses);
-        match units.find_map(|unit| cache.first_wrong_result(&self.module, unit)) {
+        match cache.units().find_map(|unit| cache.first_wrong_result(&self.module, unit)) {
             Some(name) => Err(failure(
                 None,
                 format!("after it, the cached result of '{name}' differs from a fresh one"),

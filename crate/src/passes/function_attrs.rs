@@ -38,9 +38,9 @@ pub(super) fn run(module: &mut ModuleEditor, members: &[GlobalId], context: &mut
         calls_unknown: false,
     };
     for function in members.iter().filter_map(|id| module.function(*id)) {
-        function
-            .instructions()
-            .for_each(|id| findings.add(module, function, &function[id], members));
+        for id in function.instructions() {
+            findings.add(module, function, &function[id], members);
+        }
     }
     // What one member reaches through an argument may be anything to the member that calls it.
     if findings.is_recursive {
@@ -104,8 +104,8 @@ impl Findings {
             }) {
                 self.touch(module, function, *argument, allowed.arguments);
             }
-        } else if let Some(pointer) =
-            instruction.pointer().filter(|_| instruction.is_simple_access())
+        } else if let Some(pointer) = instruction.pointer()
+            && instruction.is_simple_access()
         {
             self.touch(module, function, pointer, access);
         } else if !access.is_empty() {
@@ -169,7 +169,9 @@ fn annotate(editor: &mut Editor, findings: &Findings) {
     }
     let (spelling, spelled) = attributes::spell_memory(module, memory.intersection(declared));
     let is_better = spelled != declared && spelled.intersection(declared) == spelled;
-    added.extend(spelling.into_iter().filter(|_| is_better));
+    if is_better {
+        added.extend(spelling);
+    }
     if added.is_empty() {
         return;
     }
@@ -230,7 +232,9 @@ fn is_captured(editor: &Editor, pointer: Value) -> bool {
                     || analysis::may_capture(editor.module(), user, index)
             };
             if derives {
-                pending.extend(seen.insert(id).then_some(Value::from(id)));
+                if seen.insert(id) {
+                    pending.push(Value::from(id));
+                }
             } else if user.flags.contains(Flags::MUSTTAIL)
                 || (0..user.operands.len())
                     .any(|index| user.operands[index] == pointer && captures(index))

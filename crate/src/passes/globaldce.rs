@@ -41,13 +41,16 @@ fn reachable(module: &Module, mut pending: Vec<GlobalId>) -> FxHashSet<GlobalId>
     let context = module.context();
     let mut comdats = FxHashMap::<String, Vec<GlobalId>>::default();
     for (id, global) in module.globals() {
-        comdat(module, global)
-            .into_iter()
-            .for_each(|name| comdats.entry(name).or_default().push(id));
+        if let Some(name) = comdat(module, global) {
+            comdats.entry(name).or_default().push(id);
+        }
     }
     let mut live = FxHashSet::default();
     while let Some(id) = pending.pop() {
-        let Some(global) = module.global(id).filter(|_| live.insert(id)) else { continue };
+        let Some(global) = module.global(id) else { continue };
+        if !live.insert(id) {
+            continue;
+        }
         pending.extend(
             comdat(module, global).and_then(|name| comdats.remove(&name)).unwrap_or_default(),
         );

@@ -17,7 +17,9 @@ pub(super) fn run(module: &mut ModuleEditor, context: &mut PassContext) {
     let unnamed: Vec<GlobalId> = unnamed.map(|(id, _)| id).collect();
     if !unnamed.is_empty() {
         let mut names = NameManager::default();
-        module.functions().for_each(|(_, function)| names.reserve(function));
+        for (_, function) in module.functions() {
+            names.reserve(function);
+        }
         for id in unnamed {
             let name = names.fresh(module, "global");
             module.rename_global(id, name);

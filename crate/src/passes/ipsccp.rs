@@ -185,7 +185,9 @@ fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
                 known.meet(portable(module, solution.fact(*argument)), context).without_range();
             learned |= std::mem::replace(known, new) != new;
         }
-        affected.extend(learned.then_some(id));
+        if learned {
+            affected.push(id);
+        }
     }
     let summary = &mut summaries[&editor.id()];
     summary.result = summary.result.map(|known| known.meet(result, context).without_range());

@@ -140,7 +140,11 @@ impl Edge<'_, '_> {
         if let Some((operation, sides)) = editor.logical(value) {
             let [a, b] = sides.map(|side| self.constant(side, depth - 1));
             let decisive = Some(editor.context().boolean(operation == BinaryOp::Or).into());
-            return if a == decisive || b == decisive { decisive } else { a.filter(|_| a == b) };
+            return if a == decisive || b == decisive {
+                decisive
+            } else {
+                if a == b { a } else { None }
+            };
         }
         if !matches!(
             definition.opcode,

@@ -19,7 +19,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             && simple_loop
                 .as_ref()
                 .is_some_and(|simple_loop| ends(editor, simple_loop, &dominators));
-        may_not_end.extend(loops.parent(id).filter(|_| !ends));
+        if !ends {
+            may_not_end.extend(loops.parent(id));
+        }
         let Some(simple_loop) = simple_loop else { continue };
         match outcome(editor, &simple_loop) {
             Ok(outcome) if ends => bypassed.push((simple_loop, outcome)),
@@ -34,9 +36,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
                 say.block(simple_loop.header)
             )
         });
-        results
-            .iter()
-            .for_each(|(phi, value)| editor.add_incoming(*phi, simple_loop.preheader, *value));
+        for (phi, value) in results.iter() {
+            editor.add_incoming(*phi, simple_loop.preheader, *value);
+        }
         editor.remove_incoming(simple_loop.header, simple_loop.preheader);
         editor.redirect(simple_loop.preheader, simple_loop.header, *exit);
     }
@@ -77,8 +79,10 @@ fn outcome(editor: &Editor, simple_loop: &SimpleLoop) -> Result<Outcome, &'stati
         let (_, first) = values.next()?;
         values.all(|(_, value)| value == first).then_some((phi, first))
     };
-    let results =
-        editor.phis(exit).map(result).collect::<Option<_>>().filter(|_| editor.pad(exit).is_none());
+    let results = match editor.pad(exit) {
+        None => editor.phis(exit).map(result).collect::<Option<_>>(),
+        Some(_) => None,
+    };
     Ok((exit, results.ok_or("the way in which it is left decides a value")?))
 }
 

@@ -10,7 +10,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     // Within one phase, no loop's new blocks matter to another.
     for phase in [add_preheader, dedicate_exits, merge_latches] {
         let loops = context.get::<Loops>(editor);
-        loops.outermost_first().rev().for_each(|loop_id| phase(editor, &loops, loop_id));
+        for loop_id in loops.outermost_first().rev() {
+            phase(editor, &loops, loop_id);
+        }
     }
 }
 

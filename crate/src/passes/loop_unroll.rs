@@ -35,10 +35,13 @@ impl FunctionPass for LoopUnroll {
                     continue;
                 }
                 let made = SimpleLoop::new(editor, &loops, id).and_then(|simple_loop| {
-                    let plan = self.plan(editor, &simple_loop, &dominators);
-                    let count = plan
-                        .inspect_err(|obstacle| simple_loop.decline(editor, "unrolled", obstacle));
-                    Some(unroll(editor, &simple_loop, &count.ok()?))
+                    match self.plan(editor, &simple_loop, &dominators) {
+                        Ok(count) => Some(unroll(editor, &simple_loop, &count)),
+                        Err(obstacle) => {
+                            simple_loop.decline(editor, "unrolled", &obstacle);
+                            None
+                        }
+                    }
                 });
                 match made {
                     Some(blocks) => unrolled.extend(blocks),

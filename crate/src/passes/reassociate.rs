@@ -45,7 +45,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         }
         let can_move = !editor[id].is_phi() && editor.effects(id).is_speculatable();
         let latest = editor[id].operands.iter().map(|operand| rank(&ranks, *operand).0).max();
-        ranks.insert(id, (latest.filter(|_| can_move).unwrap_or(position), position));
+        ranks.insert(id, (if can_move { latest.unwrap_or(position) } else { position }, position));
         if let Some(chain) = chain_at(editor, id) {
             reorder(editor, id, chain, &ranks);
         }
@@ -97,7 +97,9 @@ fn chain_at(editor: &Editor, root: InstId) -> Option<Chain> {
         let instruction = &editor[link];
         chain.leans_left &= chain.terms.is_empty();
         chain.flags &= instruction.flags;
-        chain.links.extend(Some(link).filter(|_| link != root));
+        if link != root {
+            chain.links.push(link);
+        }
         let flips = instruction.opcode == Opcode::Binary(BinaryOp::Sub);
         pending.push(Term {
             value: instruction.operands[1],
@@ -134,7 +136,9 @@ fn reorder(editor: &mut Editor, root: InstId, chain: Chain, ranks: &SecondaryMap
         let step = Instruction::binary(operation, ty, result, term.value).with_flags(chain.flags);
         if let Some(known) = simplify::result(editor, &step) {
             result = known;
-        } else if let Some(link) = spare.pop().filter(|_| index + 1 < terms.len()) {
+        } else if let Some(link) = spare.pop()
+            && index + 1 < terms.len()
+        {
             debug::forget(editor, link, |_, _| true);
             editor.move_to(link, Place::Before(root));
             editor.rewrite(link, step);

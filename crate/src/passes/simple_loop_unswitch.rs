@@ -35,15 +35,18 @@ impl FunctionPass for Unswitch {
                 let is_open = !waiting.contains(&id) && !declined.contains(&loops.header(id));
                 let outcome = match is_open.then(|| SimpleLoop::new(editor, &loops, id)).flatten() {
                     Some(simple_loop) => {
-                        self.unswitch(editor, &simple_loop).inspect_err(|obstacle| {
-                            simple_loop.decline(editor, "unswitched", obstacle)
-                        })
+                        let outcome = self.unswitch(editor, &simple_loop);
+                        if let Err(obstacle) = &outcome {
+                            simple_loop.decline(editor, "unswitched", obstacle);
+                        }
+                        outcome
                     }
                     None if is_open => Err("".into()),
                     None => Ok(waiting.contains(&id)),
                 };
                 match outcome {
-                    Ok(changed) => waiting.extend(loops.parent(id).filter(|_| changed)),
+                    Ok(true) => waiting.extend(loops.parent(id)),
+                    Ok(false) => {}
                     Err(_) => drop(declined.insert(loops.header(id))),
                 }
             }
@@ -106,7 +109,10 @@ fn has_invariant_branch(editor: &Editor, loops: &Loops) -> bool {
 
 fn invariant_condition(editor: &Editor, simple_loop: &SimpleLoop, block: BlockId) -> Option<Value> {
     let branch = &editor[editor.terminator(block)];
-    let condition = *branch.operands.first().filter(|_| branch.opcode == Opcode::Branch)?;
+    if branch.opcode != Opcode::Branch {
+        return None;
+    }
+    let condition = *branch.operands.first()?;
     let is_choice = condition.as_constant().is_none() && branch.blocks[0] != branch.blocks[1];
     (is_choice && simple_loop.is_invariant(editor, condition)).then_some(condition)
 }

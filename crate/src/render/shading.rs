@@ -18,11 +18,15 @@ pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Res
     }
     // For each block, how many constructs hold it.
     let mut depths = vec![0; picture.diff.blocks.len()];
-    constructs.iter().flat_map(|construct| &construct.blocks).for_each(|block| depths[*block] += 1);
+    for block in constructs.iter().flat_map(|construct| &construct.blocks) {
+        depths[*block] += 1;
+    }
     let mut by_top: Vec<usize> = (0..depths.len()).collect();
     by_top.order_by(|block| picture.block_box(*block)[1]);
     let mut departures = vec![Vec::new(); depths.len()];
-    picture.diff.edges.iter().zip(0..).for_each(|(edge, index)| departures[edge.from].push(index));
+    for (edge, index) in picture.diff.edges.iter().zip(0..) {
+        departures[edge.from].push(index);
+    }
     out.write_str(r#"<g class="constructs">"#)?;
     for construct in constructs.iter().filter(|construct| view.shows(construct.status)) {
         let deepest = construct.blocks.iter().map(|block| depths[*block]).max().unwrap_or(0);

@@ -47,7 +47,9 @@ type Log = Rc<RefCell<Vec<String>>>;
 
 fn with(passes: impl IntoIterator<Item = PassInfo>) -> Registry {
     let mut registry = passlens::passes::registry();
-    passes.into_iter().for_each(|info| registry.register(info).unwrap());
+    for info in passes {
+        registry.register(info).unwrap();
+    }
     registry
 }
 

@@ -49,10 +49,10 @@ impl Verifier<'_> {
         target: BlockId,
     ) -> bool {
         let function = self.function;
-        let Some(end) = function.last(source).filter(|_| dominators.cfg().is_reachable(source))
-        else {
+        if !dominators.cfg().is_reachable(source) {
             return true;
-        };
+        }
+        let Some(end) = function.last(source) else { return true };
         match function.block_of(definition) == source {
             true if definition == end && function[end].opcode.is_call() => {
                 function[end].blocks.first() == Some(&target)

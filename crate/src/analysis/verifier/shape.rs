@@ -19,7 +19,9 @@ impl Verifier<'_> {
             self.check_unwinding(block);
             let resume =
                 function.last(block).filter(|last| function[*last].opcode == Opcode::Resume);
-            if let Some(id) = function.pad(block).or(resume).filter(|_| !has_personality) {
+            if let Some(id) = function.pad(block).or(resume)
+                && !has_personality
+            {
                 self.fault(
                     id,
                     format!(

@@ -113,9 +113,10 @@ impl Verifier<'_> {
         let member = match context.type_kind(whole) {
             TypeKind::Other(_) | TypeKind::Unknown => return Ok(Type::UNKNOWN),
             TypeKind::Struct { .. } => index.and_then(|index| context.member_type(whole, index)),
-            _ => context
-                .member_type(whole, 0)
-                .filter(|_| !is_bounded || index < context.member_count(whole)),
+            _ if !is_bounded || index < context.member_count(whole) => {
+                context.member_type(whole, 0)
+            }
+            _ => None,
         };
         member.ok_or_else(|| {
             format!("expected an index that names a member of {}", self.spell(whole))

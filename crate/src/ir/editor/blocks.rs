@@ -198,11 +198,9 @@ impl Editor<'_> {
 
     fn replace_block_in(&mut self, id: InstId, old: BlockId, new: BlockId) {
         self.modify(id, |instruction| {
-            instruction
-                .blocks
-                .iter_mut()
-                .filter(|block| **block == old)
-                .for_each(|block| *block = new);
+            for block in instruction.blocks.iter_mut().filter(|block| **block == old) {
+                *block = new;
+            }
         });
     }
 

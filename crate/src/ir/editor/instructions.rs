@@ -150,9 +150,9 @@ impl Editor<'_> {
             users.retain(|user| *user != id);
             if !users.is_empty() {
                 let poison = self.context().poison(self[id].ty);
-                users
-                    .into_iter()
-                    .for_each(|user| self.replace_operand(user, id.into(), poison.into()));
+                for user in users {
+                    self.replace_operand(user, id.into(), poison.into());
+                }
             }
         }
         self.remove_from_indices(id);

@@ -144,7 +144,9 @@ impl Module {
         let mut has_removals = false;
         for edit in edits.into_iter().filter(|edit| !edit.changes.is_empty()) {
             self.edited = true;
-            edit.changes.iter().for_each(|kind| self.revisions[kind.bits().ilog2() as usize] += 1);
+            for kind in edit.changes.iter() {
+                self.revisions[kind.bits().ilog2() as usize] += 1;
+            }
             if let Some(global) = &edit.after {
                 self.removed.remove(&edit.global);
                 self.globals.insert(edit.global, global.clone());

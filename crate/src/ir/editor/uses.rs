@@ -45,7 +45,9 @@ impl Uses {
             unfound -= if user.is_debug() { 0 } else { found };
             found > 0
         });
-        if let Some(phi) = wide_phi.filter(|_| unfound == 0) {
+        if let Some(phi) = wide_phi
+            && unfound == 0
+        {
             self.users.retain(|id| *id != phi);
         }
     }

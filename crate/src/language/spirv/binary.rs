@@ -93,9 +93,10 @@ pub(super) fn encode(assembly: &Assembly) -> Read<Vec<u8>> {
                     bound - 1
                 })),
                 Term::Literal { bits, is_wide, .. } => {
-                    words.extend(
-                        [bits as u32].into_iter().chain(is_wide.then_some((bits >> 32) as u32)),
-                    );
+                    words.push(bits as u32);
+                    if is_wide {
+                        words.push((bits >> 32) as u32);
+                    }
                 }
                 Term::Text(text) => {
                     let padded = [&text[..], &[0; 4]].concat();

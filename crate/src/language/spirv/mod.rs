@@ -134,9 +134,9 @@ pub(crate) fn print_module(module: &Module) -> String {
 
 pub(crate) fn print_function(module: &Module, function: &Function) -> String {
     let mut out = String::new();
-    lower::lower_function(module, function)
-        .iter()
-        .for_each(|record| text::print_record(&mut out, record));
+    for record in lower::lower_function(module, function).iter() {
+        text::print_record(&mut out, record);
+    }
     out
 }
 

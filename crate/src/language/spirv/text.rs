@@ -19,7 +19,7 @@ pub(crate) fn is_assembly(text: &str) -> bool {
     let lines = text.lines().map(|line| line.trim_start_matches(is_space));
     let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with(';')).take(12);
     lines.any(|line| {
-        let assigned = line.split_once('=').filter(|_| line.starts_with('%'));
+        let assigned = if line.starts_with('%') { line.split_once('=') } else { None };
         let word =
             assigned.map_or(line, |(_, rest)| rest).split(is_space).find(|word| !word.is_empty());
         word.is_some_and(|word| is_opcode(word) && grammar::core().named(word).is_some())
@@ -49,10 +49,12 @@ pub(super) fn parse(text: &str) -> (Assembly, Vec<Diagnostic>) {
 /// The one instruction in `text`, as it would read after `earlier`.
 pub(super) fn parse_one(earlier: &[Record], text: &str) -> Read<Record> {
     let (tokens, mut decoder) = (tokens(text, &mut Vec::new()), Decoder::default());
-    earlier.iter().for_each(|record| decoder.learn(record));
+    for record in earlier.iter() {
+        decoder.learn(record);
+    }
     let mut parser = Parser { tokens: &tokens, next: 0, result: None };
     let record = (!tokens.is_empty()).then(|| parser.instruction(&mut decoder)).transpose()?;
-    let record = record.filter(|_| parser.next == tokens.len());
+    let record = if parser.next == tokens.len() { record } else { None };
     record.ok_or_else(|| Diagnostic::error(Span::new(0, text.len()), "expected one instruction"))
 }
 
@@ -61,7 +63,9 @@ pub(super) fn print(assembly: &Assembly) -> String {
     if let Some(version) = assembly.version {
         writeln!(out, "; Version: {version}").expect("a string takes any text");
     }
-    assembly.records.iter().for_each(|record| print_record(&mut out, record));
+    for record in assembly.records.iter() {
+        print_record(&mut out, record);
+    }
     out
 }
 
@@ -168,7 +172,7 @@ impl<'t> Parser<'t> {
     fn recover(&mut self, first: usize) -> Option<Record> {
         self.next = first;
         let is_assignment = self.word(1) == "=";
-        let result = as_id(self.word(0)).filter(|_| is_assignment);
+        let result = if is_assignment { as_id(self.word(0)) } else { None };
         self.next = (first + if is_assignment { 2 } else { 1 }).min(self.tokens.len());
         self.next += usize::from(is_assignment && is_opcode(self.word(0)));
         while !self.is_at_end() {
@@ -193,7 +197,10 @@ impl<'t> Parser<'t> {
 
     /// Takes the next operand, if `read` can make something of it.
     fn take<T>(&mut self, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let value = read(self.word(0)).filter(|_| !self.is_at_end())?;
+        if self.is_at_end() {
+            return None;
+        }
+        let value = read(self.word(0))?;
         self.next += 1;
         Some(value)
     }
@@ -228,9 +235,9 @@ impl Source for Parser<'_> {
     }
 
     fn number(&mut self, format: Format) -> Read<Term> {
-        let read = |word: &str| match immediate(word).filter(|_| !format.is_wide()) {
-            Some(bits) => Some(format.term(bits.into())),
-            None => format.parse(word),
+        let read = |word: &str| match immediate(word) {
+            Some(bits) if !format.is_wide() => Some(format.term(bits.into())),
+            _ => format.parse(word),
         };
         self.take(read).ok_or_else(|| self.error(&format.title()))
     }

@@ -21,7 +21,9 @@ impl Placer<'_> {
         arrivals.order_by(key);
         let mut wanted = Vec::new();
         for bundle in arrivals.chunk_by(|a, b| key(a) == key(b)) {
-            bundle.iter().for_each(|&edge| self.bundles[edge as usize] = bundle[0]);
+            for &edge in bundle.iter() {
+                self.bundles[edge as usize] = bundle[0];
+            }
             let long: Vec<u32> = bundle
                 .iter()
                 .copied()
@@ -38,7 +40,9 @@ impl Placer<'_> {
             let is_split = parts.iter().all(|part| !part.is_empty());
             for (part, side) in parts.into_iter().zip([-1, 1]) {
                 if is_split {
-                    part.iter().for_each(|&edge| self.bundles[edge as usize] = part[0]);
+                    for &edge in part.iter() {
+                        self.bundles[edge as usize] = part[0];
+                    }
                 }
                 if !part.is_empty() {
                     self.add_lane(head, shape, &part, side);

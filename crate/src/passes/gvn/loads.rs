@@ -93,7 +93,9 @@ fn replace(editor: &mut Editor, load: InstId, mut sources: Vec<Source>, lacking:
         [(_, only, _)] => only,
         _ => {
             let mut variable = ssa::Variable::new(load, editor[load].ty);
-            sources.iter().for_each(|(block, value, _)| variable.define(*block, *value));
+            for (block, value, _) in sources.iter() {
+                variable.define(*block, *value);
+            }
             variable.value_at_start(editor, home)
         }
     };
@@ -109,7 +111,9 @@ fn copy_load(editor: &mut Editor, load: InstId, block: BlockId) -> InstId {
     };
     let address = local(editor, load, editor[load].operands[0]).map(|step| copy(editor, step));
     let new = copy(editor, load);
-    address.into_iter().for_each(|address| editor.set_operand(new, 0, address));
+    if let Some(address) = address {
+        editor.set_operand(new, 0, address);
+    }
     new
 }
 

@@ -45,7 +45,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             conditions: Conditions::new(editor),
             leftovers: Vec::new(),
         };
-        dominators.preorder().for_each(|block| walk.block(editor, block));
+        for block in dominators.preorder() {
+            walk.block(editor, block);
+        }
         dead::sweep(editor, walk.leftovers);
         if editor.revision() == before {
             break;
@@ -60,7 +62,9 @@ impl Walk<'_> {
         self.conditions.enter(self.dominators.depth(block));
         if let &[source] = editor.predecessors(block) {
             let facts = implied::facts_on_edge(editor, source, block);
-            facts.into_iter().for_each(|fact| self.learn(editor, fact));
+            for fact in facts {
+                self.learn(editor, fact);
+            }
         }
         merge_equal_phis(editor, block);
         let mut next = editor.first(block);
@@ -120,7 +124,8 @@ impl Walk<'_> {
                     .is_some_and(|definition| definition.opcode == Opcode::Alloca)
             };
             if operand.as_constant().is_none()
-                && let Some(known) = self.constants.get(&operand).filter(|_| !is_slot())
+                && let Some(known) = self.constants.get(&operand)
+                && !is_slot()
             {
                 editor.remark(id, |say| {
                     format!(

@@ -25,8 +25,10 @@ impl<'m> Relocator<'m> {
             |function: &Function| context.attachment(function.header().attachments, "dbg");
         let call = subprogram(editor)
             .map(|scope| editor[call].location.unwrap_or_else(|| line_zero(context, scope)));
-        let node =
-            call.and_then(|call| context.node(call)).filter(|_| subprogram(callee).is_some());
+        let node = match call {
+            Some(call) if subprogram(callee).is_some() => context.node(call),
+            _ => None,
+        };
         let site = node.map(|node| {
             context.intern_metadata(MetadataKind::Node(Node { distinct: true, ..node.clone() }))
         });
@@ -39,7 +41,7 @@ impl<'m> Relocator<'m> {
         let relocated = instruction.location.and_then(|location| self.location(location));
         let needs_one = self.site.is_none() && instruction.opcode != crate::ir::Opcode::Alloca
             || instruction.opcode.is_call();
-        instruction.location = relocated.or(self.call.filter(|_| needs_one));
+        instruction.location = if needs_one { relocated.or(self.call) } else { relocated };
         let attachments: Vec<_> = context
             .attachment_list(instruction.attachments)
             .iter()

@@ -52,10 +52,9 @@ impl Inline {
         let mut count = |constant| {
             context.visit_globals(constant, &mut |id| *self.mentions.entry(id).or_default() += 1)
         };
-        module
-            .global(id)
-            .into_iter()
-            .for_each(|global| global.visit_constants(context, &mut count));
+        if let Some(global) = module.global(id) {
+            global.visit_constants(context, &mut count);
+        }
     }
 
     fn consider(
@@ -125,7 +124,9 @@ impl Inline {
 
 impl SccPass for Inline {
     fn prepare(&mut self, module: &Module) {
-        module.globals().for_each(|(id, _)| self.count_mentions(module, id));
+        for (id, _) in module.globals() {
+            self.count_mentions(module, id);
+        }
         let size: usize =
             module.functions().map(|(_, function)| function.instruction_count()).sum();
         self.room = 3 * size + limits::INLINED_INSTRUCTIONS;
@@ -154,10 +155,9 @@ impl SccPass for Inline {
                     .filter(|id| editor[*id].opcode.is_call())
                     .map(|id| (id, is_in_continue(id)))
                     .collect();
-                calls
-                    .into_iter()
-                    .rev()
-                    .for_each(|call| self.consider(editor, call, members, context));
+                for call in calls.into_iter().rev() {
+                    self.consider(editor, call, members, context);
+                }
                 if constructs.is_some() && !editor.changes().is_empty() {
                     cfg::remove_unreachable(editor, &Cfg::new(editor));
                     handles::keep_in_block(editor);

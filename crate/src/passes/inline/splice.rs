@@ -99,7 +99,9 @@ fn splice_blocks(
         .iter()
         .filter_map(|ret| Some((editor.block_of(*ret), *editor[*ret].operands.first()?)))
         .collect();
-    returns.iter().for_each(|ret| editor.rewrite(*ret, Instruction::jump(exit)));
+    for ret in returns.iter() {
+        editor.rewrite(*ret, Instruction::jump(exit));
+    }
     match results[..] {
         [] => editor.remove(call),
         [(_, result)] => editor.replace(call, result),
@@ -157,8 +159,8 @@ fn adopt_personality(editor: &mut Editor, callee: &Function) {
         .attribute_list(callee.header().placement)
         .iter()
         .find(|attribute| context.text(attribute.key) == "personality");
-    if let Some(personality) =
-        personality.filter(|_| !context.has_attribute(caller_placement, "personality"))
+    if let Some(personality) = personality
+        && !context.has_attribute(caller_placement, "personality")
     {
         editor.set_placement(context.intern_attributes(
             &[context.attribute_list(caller_placement), &[*personality]].concat(),

@@ -27,11 +27,15 @@ pub(super) fn connect(editor: &mut Editor, invoke: InstId, body: &mut Vec<BlockI
         let tails: Vec<BlockId> =
             calls.iter().rev().map(|call| into_invoke(editor, *call, handler)).collect();
         for source in calls.iter().map(|call| editor.block_of(*call)).collect::<Vec<_>>() {
-            carried.iter().for_each(|(phi, value)| editor.add_incoming(*phi, source, *value));
+            for (phi, value) in carried.iter() {
+                editor.add_incoming(*phi, source, *value);
+            }
         }
         body.push(block);
         body.extend(tails.into_iter().rev());
-        resumes.extend((editor[end].opcode == Opcode::Resume).then_some(end));
+        if editor[end].opcode == Opcode::Resume {
+            resumes.push(end);
+        }
     }
     if !resumes.is_empty() {
         forward_resumes(editor, outer, &carried, &resumes);
@@ -40,11 +44,15 @@ pub(super) fn connect(editor: &mut Editor, invoke: InstId, body: &mut Vec<BlockI
 
 fn may_throw(editor: &Editor, id: InstId) -> bool {
     let (context, call) = (editor.context(), &editor[id]);
-    let is_quiet_assembly = |callee| matches!(context.constant_kind(callee), ConstantKind::Assembly(text) if !context.text(*text).split('"').next().is_some_and(|flags| flags.contains("unwind")));
+    let is_nounwind_assembly = |callee| {
+        let ConstantKind::Assembly(text) = context.constant_kind(callee) else { return false };
+        let keywords = context.text(*text).split('"').next();
+        !keywords.is_some_and(|keywords| keywords.contains("unwind"))
+    };
     call.opcode == Opcode::Call
         && editor.effects(id).contains(Effects::MAY_UNWIND)
         && editor.module().intrinsic(call).is_none()
-        && !call.operands[0].as_constant().is_some_and(is_quiet_assembly)
+        && !call.operands[0].as_constant().is_some_and(is_nounwind_assembly)
 }
 
 /// Gives the block in which the code after the call goes on.

@@ -109,10 +109,12 @@ fn comes_from(c: &Combiner, value: Value, wide: Type, depth: u32) -> bool {
         Some((cast, source)) => cast == Trunc && c.ty(source) == wide,
         None if c.integer(value).is_some() => true,
         None => {
-            let operation = c.definition(value).and_then(parts);
+            let Some((operation, a, b)) = c.definition(value).and_then(parts) else { return false };
             depth > 0
                 && c.is_single_use(value)
-                && matches!(operation, Some((Add | Sub | Mul | And | Or | Xor, a, b)) if inner(a) && inner(b))
+                && matches!(operation, Add | Sub | Mul | And | Or | Xor)
+                && inner(a)
+                && inner(b)
         }
     }
 }

@@ -60,7 +60,10 @@ pub(super) fn extremum(c: &mut Combiner, instruction: &Instruction) -> Option<Do
     use IntPredicate::*;
     let ([condition, a, b], bits) =
         (c.select(c.id.into())?, c.context().integer_bits(instruction.ty)?);
-    let predicate = match c.comparison(condition).filter(|_| c.is_single_use(condition))? {
+    if !c.is_single_use(condition) {
+        return None;
+    }
+    let predicate = match c.comparison(condition)? {
         (predicate, x, y) if [x, y] == [a, b] => predicate,
         (predicate, x, y) if [y, x] == [a, b] => predicate.swapped(),
         (predicate, x, y) if x == a && is_beyond(c, predicate, y, b) => predicate,
@@ -128,8 +131,10 @@ pub(super) fn common_operation(c: &mut Combiner, _: &Instruction) -> Option<Done
 
 /// `(c ? 1 : 2) + 10` is `c ? 11 : 12`.
 pub(super) fn fold_into_select(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
-    let [condition, a, b] =
-        c.select(instruction.operands[0]).filter(|_| c.is_single_use(instruction.operands[0]))?;
+    let [condition, a, b] = c.select(instruction.operands[0])?;
+    if !c.is_single_use(instruction.operands[0]) {
+        return None;
+    }
     c.context().integer_bits(c.ty(condition))?;
     let operands =
         [condition, with_first(c, instruction, a)?.into(), with_first(c, instruction, b)?.into()];

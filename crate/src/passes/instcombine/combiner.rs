@@ -168,7 +168,9 @@ impl<'a, 'm> Combiner<'a, 'm> {
     }
 
     fn revisit_users(&mut self, value: Value) {
-        self.users(value).into_iter().for_each(|user| self.revisit(user));
+        for user in self.users(value) {
+            self.revisit(user);
+        }
     }
 
     fn revisit(&mut self, id: InstId) {

@@ -88,10 +88,10 @@ pub(super) fn of_operation(c: &mut Combiner, _: &Instruction) -> Option<Done> {
         (Add, Some(offset), Some(bound)) => {
             let moved = Range::satisfying(width, predicate, bound)?.shifted(offset.wrapping_neg());
             let (predicate, bound) = as_comparison(moved, predicate).or_else(|| {
-                Some((
-                    predicate,
-                    difference(width, predicate, bound, offset).filter(|_| keeps_order)?,
-                ))
+                if !keeps_order {
+                    return None;
+                }
+                Some((predicate, difference(width, predicate, bound, offset)?))
             })?;
             (predicate, x, constant(bound))
         }

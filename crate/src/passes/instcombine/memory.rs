@@ -21,7 +21,10 @@ pub(super) fn merge_offsets(c: &mut Combiner, instruction: &Instruction) -> Opti
     // An offset in bytes is true of one data layout only.
     let has_bytes =
         !module.flavour().typed_pointers && module.data_layout().source == LayoutSource::Stated;
-    let space = c.context().address_space(instruction.ty).filter(|_| has_bytes)?;
+    if !has_bytes {
+        return None;
+    }
+    let space = c.context().address_space(instruction.ty)?;
     let offset = |step: &Instruction| {
         address::constant_offset(module, step.element_type()?, step.operands[1..].iter().copied())
     };

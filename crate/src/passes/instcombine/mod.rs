@@ -29,7 +29,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let (graph, aliases) = (context.get::<Cfg>(editor), context.get::<AliasAnalysis>(editor));
     let mut fuel = FUEL * editor.instruction_count();
     let mut combiner = Combiner::new(editor, &graph, &aliases);
-    while let Some(id) = combiner.next_instruction().filter(|_| fuel > 0) {
+    while let Some(id) = combiner.next_instruction()
+        && fuel > 0
+    {
         fuel -= 1;
         visit(&mut combiner, id);
     }

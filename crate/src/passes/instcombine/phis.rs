@@ -34,7 +34,10 @@ pub(super) fn dead_cycle(c: &mut Combiner, _: &Instruction) -> Option<Done> {
 /// `phi (zext a, zext b)` is `zext (phi (a, b))`.
 pub(super) fn common_operation(c: &mut Combiner, phi: &Instruction) -> Option<Done> {
     let block = c.block_of(c.id);
-    let place = c.insertion_point(block).filter(|_| phi.operands.len() > 1)?;
+    if phi.operands.len() < 2 {
+        return None;
+    }
+    let place = c.insertion_point(block)?;
     let (mut shared, index) = shared_operation(c, &phi.operands)?;
     // Round a loop, a value of this very block is its previous one.
     let is_here = |value: &Value| value.as_instruction().is_some_and(|id| c.block_of(id) == block);
@@ -67,7 +70,7 @@ pub(super) fn narrow(c: &mut Combiner, phi: &Instruction) -> Option<Done> {
             Some(bits) => (bits <= width.all_ones()).then(|| c.constant(ty, bits)),
             None => source(&value).filter(|source| c.ty(*source) == ty),
         };
-        Some((block, narrowed.filter(|_| c.graph.is_reachable(block))?))
+        c.graph.is_reachable(block).then_some((block, narrowed?))
     };
     let entries: Vec<_> = phi.incoming().map(entry).collect::<Option<_>>()?;
     let place = c.insertion_point(c.block_of(c.id))?;
@@ -91,7 +94,10 @@ pub(super) fn shared_operation(c: &Combiner, values: &[Value]) -> Option<(Instru
     };
     let (mut flags, mut differing) = (first.flags, None);
     for &value in values.iter().take_while(|_| is_movable) {
-        let definition = c.definition(value).filter(|_| c.is_single_use(value))?;
+        let definition = c.definition(value)?;
+        if !c.is_single_use(value) {
+            return None;
+        }
         if (definition.opcode, &definition.detail, definition.operands.len())
             != (first.opcode, &first.detail, first.operands.len())
         {

@@ -65,7 +65,9 @@ fn certain(
     for &block in blocks {
         let is_on_every_path = dominators.dominates(block, simple_loop.latch);
         for id in editor.instructions_in(block) {
-            found.extend(is_on_every_path.then_some(id));
+            if is_on_every_path {
+                found.insert(id);
+            }
             if !editor.effects(id).always_continues() {
                 return found;
             }

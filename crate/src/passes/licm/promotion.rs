@@ -59,8 +59,11 @@ fn obstacle(
             && module.allows_phi(ty)
             && module.is_only_precision(access.decorations)
     };
-    let location = Location::of_access(module, editor, &editor[store])
-        .filter(|_| accesses.iter().all(is_alike));
+    let location = if accesses.iter().all(is_alike) {
+        Location::of_access(module, editor, &editor[store])
+    } else {
+        None
+    };
     let is_special =
         |id: InstId| !editor[id].flags.is_empty() && editor[id].opcode == Opcode::Alloca;
     let Some(location) = location.filter(|location| {
@@ -151,12 +154,8 @@ fn rewrite(
         let end = chain.take(accesses.len() + 1).last().filter(|end| !replaced.contains_key(end));
         editor.replace(id, end.unwrap_or(initial.into()));
     }
-    accesses
-        .iter()
-        .filter(|id| editor.contains(**id))
-        .copied()
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|id| editor.remove(id));
+    for id in accesses.iter().filter(|id| editor.contains(**id)).copied().collect::<Vec<_>>() {
+        editor.remove(id);
+    }
     dead::sweep(editor, [initial.into()]);
 }

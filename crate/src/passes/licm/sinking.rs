@@ -21,11 +21,10 @@ pub(super) fn sink(editor: &mut Editor, motion: &Motion) {
         let is_carrier = editor[carrier].is_phi()
             && editor[carrier].blocks.len() == 1
             && !simple_loop.contains(exit);
-        let Some(place) =
-            editor.insertion_point(exit).filter(|_| is_carrier && editor.pad(exit).is_none())
-        else {
+        if !is_carrier || editor.pad(exit).is_some() {
             continue;
-        };
+        }
+        let Some(place) = editor.insertion_point(exit) else { continue };
         let source = editor[carrier].blocks[0];
         editor.remark(id, |say| format!("only the last trip's {} is used", say.value(id)));
         debug::forget(editor, id, |_, _| true);

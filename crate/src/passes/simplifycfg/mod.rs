@@ -54,7 +54,8 @@ impl FunctionPass for SimplifyCfg {
         if editor.module().is_structured(editor) {
             return structured::run(editor, self.fast);
         }
-        let rules = || FAST_RULES.iter().chain(OTHER_RULES.iter().filter(|_| !self.fast));
+        let other_rules = if self.fast { &[] } else { OTHER_RULES };
+        let rules = || FAST_RULES.iter().chain(other_rules);
         loop {
             let graph = context.force::<Cfg>(editor);
             let mut changed = cfg::remove_unreachable(editor, &graph);

@@ -21,8 +21,10 @@ pub(super) fn make_selects(editor: &mut Editor, head: BlockId, _: &Headers) -> b
     let (Opcode::Branch, &[if_true, if_false]) = (branch.opcode, &branch.blocks[..]) else {
         return false;
     };
-    let side_target =
-        |side: BlockId| jump_target(editor, side).filter(|_| is_private(editor, side, head));
+    let side_target = |side: BlockId| {
+        let target = jump_target(editor, side)?;
+        is_private(editor, side, head).then_some(target)
+    };
     // The block that control comes from on each side: the side itself, or the head where there is none.
     let (join, sources) = match [if_true, if_false].map(side_target) {
         [Some(a), Some(b)] if a == b && if_true != if_false => (a, [if_true, if_false]),
@@ -81,7 +83,9 @@ pub(super) fn make_selects(editor: &mut Editor, head: BlockId, _: &Headers) -> b
     }
     editor.retain_incoming(join, |source| !sides.contains(&source));
     editor.rewrite(id, Instruction::jump(join));
-    sides.into_iter().for_each(|side| editor.absorb_block(side, head));
+    for side in sides {
+        editor.absorb_block(side, head);
+    }
     true
 }
 

@@ -12,8 +12,9 @@ const OTHER_RULES: &[Rule] = &[bypass, drop_selection, dissolve_loop, make_selec
 
 /// Branches are folded first and apart, so that the other rules meet no dead code but stubs.
 pub(in crate::passes) fn run(editor: &mut Editor, fast: bool) {
-    let (rules, headers) =
-        (|| FAST_RULES.iter().chain(OTHER_RULES.iter().filter(|_| !fast)), Headers::default());
+    let other_rules = if fast { &[] } else { OTHER_RULES };
+    let rules = || FAST_RULES.iter().chain(other_rules);
+    let headers = Headers::default();
     loop {
         let before = editor.revision();
         for block in Cfg::new(editor).reverse_postorder() {
@@ -64,16 +65,24 @@ fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> bool {
         && editor.header_of(block).is_none()
         && editor.header_of(target).is_some()
         && editor[editor.terminator(source)].opcode == Opcode::Branch
-        // SPIR-V 1.6 wants the two ways of a branch to differ, which the next round of folding sees to.
-        && (!editor.successors(source).contains(&target) || editor[source].merge.as_ref().is_some_and(|merge| merge.block == target && !merge.is_loop()))
+        && keeps_targets_distinct(editor, source, target)
         && blocks::bypass(editor, block, headers)
+}
+
+/// SPIR-V 1.6 requires the two targets of a branch to differ. They may both become the merge block
+/// of a selection, because the next round folds that branch.
+fn keeps_targets_distinct(editor: &Editor, source: BlockId, target: BlockId) -> bool {
+    let merge = editor[source].merge.as_ref();
+    !editor.successors(source).contains(&target)
+        || merge.is_some_and(|merge| merge.block == target && !merge.is_loop())
 }
 
 /// A branch that either leaves for good or goes straight to its merge block needs no merge.
 fn drop_selection(editor: &mut Editor, header: BlockId, _: &Headers) -> bool {
     let Some(merge) = plain_selection(editor, header) else { return false };
     let leaves = |target: &BlockId| *target != merge && editor.header_of(*target).is_some();
-    let is_exit = matches!(editor.successors(header), [a, b] if *a == merge && leaves(b) || *b == merge && leaves(a));
+    let [a, b] = editor.successors(header) else { return false };
+    let is_exit = *a == merge && leaves(b) || *b == merge && leaves(a);
     if !is_exit || editor.predecessors(merge) != [header] {
         return false;
     }

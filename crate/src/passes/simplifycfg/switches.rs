@@ -184,11 +184,10 @@ struct Choice {
 
 /// Where the default of a choice only makes another choice on the same value, makes them one switch.
 pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
-    let Some(next) = default_of(editor, block)
-        .filter(|_| editor.module().flavour().dialect.allows_new_switches())
-    else {
+    if !editor.module().dialect().allows_new_switches() {
         return false;
-    };
+    }
+    let Some(next) = default_of(editor, block) else { return false };
     if next == block
         || editor.predecessors(next) != [block]
         || editor[next].address.is_some()
@@ -269,9 +268,10 @@ fn choice(editor: &Editor, block: BlockId) -> Option<Choice> {
     else {
         return None;
     };
-    let case = case
-        .as_constant()
-        .filter(|_| predicate.is_equality() && editor.as_integer(case).is_some())?;
+    if !predicate.is_equality() || editor.as_integer(case).is_none() {
+        return None;
+    }
+    let case = case.as_constant()?;
     let equal = usize::from(predicate == IntPredicate::Ne);
     Some(Choice {
         value,

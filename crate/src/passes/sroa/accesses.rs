@@ -201,8 +201,8 @@ fn access(editor: &Editor, id: InstId, pointer: Value, start: u64) -> Result<Acc
     let (mut pending, mut seen) = (vec![whole], 0);
     while let Some(member) = pending.pop() {
         let context = editor.context();
-        let Some(count) =
-            context.member_count(member.ty).filter(|_| context.is_aggregate(member.ty))
+        let (true, Some(count)) =
+            (context.is_aggregate(member.ty), context.member_count(member.ty))
         else {
             members.push(member);
             continue;

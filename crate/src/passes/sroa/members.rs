@@ -47,7 +47,9 @@ pub(super) fn split(editor: &mut Editor, slot: InstId) -> Result<(), &'static st
                 say.value(slot)
             )
         });
-        users.into_iter().for_each(|user| access_whole(editor, slot, ty, user));
+        for user in users {
+            access_whole(editor, slot, ty, user);
+        }
     } else {
         editor.remark(slot, |say| {
             format!("{} is accessed as {count} separate members", say.value(slot))
@@ -112,9 +114,9 @@ fn cut(editor: &mut Editor, slot: InstId, ty: Type, count: u64, users: &[InstId]
         }
     }
     for declaration in debug::declarations(editor, slot) {
-        pieces.iter().for_each(|(piece, _, index)| {
+        for (piece, _, index) in pieces.iter() {
             declare_member(editor, declaration, slot, *piece, *index)
-        });
+        }
         editor.remove(declaration);
     }
     editor.remove(slot);
@@ -133,12 +135,10 @@ fn declare_member(
         ConstantKind::Declared(id) => editor.module().declarations().definition(context.text(*id)),
         _ => None,
     });
-    let Some(old_operation) = old
-        .operation()
-        .filter(|_| set.is_some_and(|record| record.text(0).starts_with("NonSemantic.")))
-    else {
+    if !set.is_some_and(|record| record.text(0).starts_with("NonSemantic.")) {
         return;
-    };
+    }
+    let Some(old_operation) = old.operation() else { return };
     let operation = Operation {
         terms: [&old_operation.terms[..], &[None]].concat().into(),
         ..old_operation.clone()

@@ -25,11 +25,15 @@ pub(super) fn replace(editor: &mut Editor, slot: InstId, uses: Uses, pieces: &[P
         }
         homes.push(Home { piece, pointer, align });
     }
-    declarations.into_iter().for_each(|declaration| editor.remove(declaration));
+    for declaration in declarations {
+        editor.remove(declaration);
+    }
     for access in &uses.accesses {
         Rewriter { editor, homes: &homes, id: access.id }.access(access);
     }
-    uses.others.into_iter().rev().chain([slot]).for_each(|id| editor.remove(id));
+    for id in uses.others.into_iter().rev().chain([slot]) {
+        editor.remove(id);
+    }
 }
 
 struct Home<'p> {
@@ -218,8 +222,8 @@ impl<'a> Rewriter<'a, '_> {
         let (context, length) = (self.editor.context(), shared.end - shared.start);
         let (inside, ty, align) = self.address(home, &shared, Type::I8);
         if self.editor.module().intrinsic(call) == Some(Intrinsic::Memset) {
-            let Some(byte) =
-                self.editor.as_integer(call.operands[2]).filter(|_| home.piece.is_scalar)
+            let (true, Some(byte)) =
+                (home.piece.is_scalar, self.editor.as_integer(call.operands[2]))
             else {
                 return build::fill_memory(
                     self.editor,

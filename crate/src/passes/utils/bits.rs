@@ -107,7 +107,10 @@ fn known_within(editor: &Editor, value: Value, depth: u32) -> KnownBits {
     if let Some(bits) = editor.integer(value) {
         return KnownBits { zeros: width.wrap(!bits), ones: bits };
     }
-    let Some(definition) = editor.definition(value).filter(|_| depth > 0) else {
+    if depth == 0 {
+        return KnownBits::default();
+    }
+    let Some(definition) = editor.definition(value) else {
         return KnownBits::default();
     };
     let operand = |index: usize| known_within(editor, definition.operands[index], depth - 1);

@@ -97,7 +97,9 @@ pub fn cut_off(editor: &mut Editor, first: InstId) {
     let end = editor.terminator(block);
     let doomed: Vec<InstId> =
         std::iter::once(first).chain(editor.following(first)).filter(|id| *id != end).collect();
-    doomed.into_iter().rev().for_each(|id| editor.remove(id));
+    for id in doomed.into_iter().rev() {
+        editor.remove(id);
+    }
     narrow_terminator(editor, block, Instruction::unreachable());
 }
 

@@ -146,7 +146,9 @@ impl Region {
                 copy.attachments = context.filtered_attachments(copy.attachments, |kind, _| {
                     !matches!(kind, "alias.scope" | "noalias")
                 });
-                copy.blocks.iter_mut().for_each(|target| *target = copies.block(*target));
+                for target in copy.blocks.iter_mut() {
+                    *target = copies.block(*target);
+                }
                 let mut later = Vec::new();
                 for (index, operand) in copy.operands.iter_mut().enumerate() {
                     let is_foreign = self.source.is_some() && operand.as_instruction().is_some();
@@ -193,7 +195,9 @@ pub fn duplicate_for(
         Region::new(editor, &[block]).copy(editor, previous, suffix, &mut copies, |instruction| {
             if instruction.is_phi() {
                 (instruction.blocks, instruction.operands) = Default::default();
-            } else if let Some(target) = target.filter(|_| instruction.is_terminator()) {
+            } else if let Some(target) = target
+                && instruction.is_terminator()
+            {
                 *instruction = Instruction {
                     location: instruction.location,
                     span: instruction.span,
@@ -208,7 +212,9 @@ pub fn duplicate_for(
         editor.modify(twin, |twin| (twin.blocks, twin.operands) = entries);
     }
     editor.retain_incoming(block, |source| !moved.contains(&source));
-    sources.iter().for_each(|source| editor.redirect(*source, block, copy));
+    for source in sources.iter() {
+        editor.redirect(*source, block, copy);
+    }
     extend_phis(editor, block, &copies, |_| true);
     for original in originals.into_iter().filter(|id| copies.values.contains_key(&(*id).into())) {
         if editor.contains(original) && editor[original].has_result() {

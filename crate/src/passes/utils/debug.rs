@@ -17,7 +17,11 @@ pub fn declarations(editor: &Editor, slot: InstId) -> Vec<InstId> {
                 .node(expression)
                 .and_then(|node| node.fields.first())
                 .map(|field| &field.value);
-            first.is_none_or(|first| matches!(first, FieldValue::Text(text) if context.text(*text) == "DW_OP_LLVM_fragment"))
+            match first {
+                None => true,
+                Some(FieldValue::Text(text)) => context.text(*text) == "DW_OP_LLVM_fragment",
+                Some(_) => false,
+            }
         }
         _ => false,
     };
@@ -103,10 +107,9 @@ pub fn declare_part(editor: &mut Editor, declaration: InstId, pointer: Value, by
 
 fn variable_bits(context: &Context, variable: Metadata) -> Option<u64> {
     let declared = context.field_reference(variable, "type");
-    let aliases = std::iter::successors(declared, |ty| {
-        context
-            .field_reference(*ty, "baseType")
-            .filter(|_| context.node_kind(*ty) == "DIDerivedType")
+    let aliases = std::iter::successors(declared, |ty| match context.node_kind(*ty) {
+        "DIDerivedType" => context.field_reference(*ty, "baseType"),
+        _ => None,
     });
     aliases.take(32).find_map(|ty| context.field_text(ty, "size")?.parse().ok())
 }

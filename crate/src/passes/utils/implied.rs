@@ -54,7 +54,10 @@ pub fn facts_on_edge(editor: &Editor, source: BlockId, target: BlockId) -> Small
         // Each case looks at all the others, so a long switch would take quadratic time.
         Opcode::Switch if terminator.blocks[0] != target && terminator.blocks.len() <= 256 => {
             let mut cases = terminator.cases().filter(|(_, case_target)| *case_target == target);
-            let only = cases.next().filter(|_| cases.next().is_none());
+            let only = match (cases.next(), cases.next()) {
+                (Some(case), None) => Some(case),
+                _ => None,
+            };
             let case = only.and_then(|(case, _)| editor.context().as_integer(case));
             case.map(|case| (terminator.operands[0], case)).into_iter().collect()
         }
@@ -90,7 +93,9 @@ pub fn tested_range(
 fn consequences(editor: &Editor, condition: Value, holds: bool) -> SmallVec<[(Value, bool); 4]> {
     let mut facts: SmallVec<[(Value, bool); 4]> = smallvec![(condition, holds)];
     let mut next = 0;
-    while let Some(&(fact, holds)) = facts.get(next).filter(|_| next < 8) {
+    while let Some(&(fact, holds)) = facts.get(next)
+        && next < 8
+    {
         next += 1;
         match editor.logical(fact) {
             Some((operation, parts)) if holds == (operation == BinaryOp::And) => {

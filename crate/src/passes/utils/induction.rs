@@ -117,8 +117,10 @@ impl<'a> SimpleLoop<'a> {
     pub fn counts_to_a_bound(&self, editor: &Editor, dominators: &Dominators) -> bool {
         use IntPredicate::*;
         let ends = |stays_while: IntPredicate, counter: Value, bound: Value| {
-            let (step, flags) =
-                self.step_of(editor, counter).filter(|_| self.is_invariant(editor, bound))?;
+            let (step, flags) = self.step_of(editor, counter)?;
+            if !self.is_invariant(editor, bound) {
+                return None;
+            }
             let by_one = match stays_while {
                 Ne => step % 2 != 0,
                 Slt | Ult => step == 1,

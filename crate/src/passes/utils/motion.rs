@@ -21,7 +21,9 @@ pub fn speculate(editor: &mut Editor, id: InstId, place: Place) {
         if let Detail::Call(site) = &mut instruction.detail {
             let site = Rc::make_mut(site);
             site.result = weakened(site.result);
-            site.arguments.iter_mut().for_each(|argument| *argument = weakened(*argument));
+            for argument in site.arguments.iter_mut() {
+                *argument = weakened(*argument);
+            }
         }
     });
 }
@@ -39,6 +41,9 @@ pub fn can_speculate(editor: &Editor, id: InstId) -> bool {
 /// Up to LLVM 14, a constant expression can divide by zero.
 pub fn may_trap(editor: &Editor, value: crate::ir::Value) -> bool {
     use crate::ir::{ConstantKind, Opcode};
-    let divides = &mut |kind: &ConstantKind| matches!(kind, ConstantKind::Expression(expression) if matches!(expression.opcode, Opcode::Binary(operation) if operation.is_integer_division()));
+    let divides = &mut |kind: &ConstantKind| {
+        let ConstantKind::Expression(expression) = kind else { return false };
+        matches!(expression.opcode, Opcode::Binary(operation) if operation.is_integer_division())
+    };
     value.as_constant().is_some_and(|constant| editor.context().any_part(constant, divides))
 }

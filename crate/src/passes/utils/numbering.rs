@@ -30,7 +30,9 @@ impl Expression {
             Opcode::FCmp(predicate) => Some(Opcode::FCmp(predicate.swapped())),
             _ => None,
         };
-        if let Some(swapped) = swapped.filter(|_| order(operands[0]) > order(operands[1])) {
+        if let Some(swapped) = swapped
+            && order(operands[0]) > order(operands[1])
+        {
             operands.swap(0, 1);
             opcode = swapped;
         }

@@ -286,7 +286,9 @@ impl Promotion {
 fn remove_slot(editor: &mut Editor, slot: InstId) {
     for user in editor.users(slot) {
         if editor[user].opcode != Opcode::Load {
-            editor.users(user).into_iter().for_each(|marker| editor.remove(marker));
+            for marker in editor.users(user) {
+                editor.remove(marker);
+            }
         }
         editor.remove(user);
     }

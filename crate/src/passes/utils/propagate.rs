@@ -134,10 +134,14 @@ pub fn solve(
     };
     loop {
         if let Some(id) = solver.changed.pop() {
-            editor.users(id).into_iter().for_each(|user| solver.visit(user));
+            for user in editor.users(id) {
+                solver.visit(user);
+            }
         } else if let Some(block) = solver.blocks.pop() {
             if solver.solution.running.insert(block, ()).is_none() {
-                editor.instructions_in(block).for_each(|id| solver.visit(id));
+                for id in editor.instructions_in(block) {
+                    solver.visit(id);
+                }
             }
         } else {
             return solver.solution;
@@ -248,13 +252,11 @@ impl Solver<'_, '_> {
         if !instruction.is_terminator() {
             return;
         }
-        let is_choice = matches!(instruction.opcode, Opcode::Branch | Opcode::Switch);
-        match instruction
-            .operands
-            .first()
-            .filter(|_| is_choice)
-            .map(|condition| self.solution.fact(*condition))
-        {
+        let condition = match instruction.opcode {
+            Opcode::Branch | Opcode::Switch => instruction.operands.first(),
+            _ => None,
+        };
+        match condition.map(|condition| self.solution.fact(*condition)) {
             Some(Fact::Unseen) => {}
             Some(Fact::Constant(known))
                 if let Some(target) = cfg::target_for(instruction, editor, known.into()) =>
@@ -269,7 +271,11 @@ impl Solver<'_, '_> {
                     }
                 }
             }
-            _ => instruction.blocks.iter().for_each(|target| self.take(block, *target)),
+            _ => {
+                for target in instruction.blocks.iter() {
+                    self.take(block, *target);
+                }
+            }
         }
     }
 
@@ -302,7 +308,9 @@ impl Solver<'_, '_> {
             return self.blocks.push(target);
         }
         let editor = self.editor;
-        editor.phis(target).for_each(|phi| self.visit(phi));
+        for phi in editor.phis(target) {
+            self.visit(phi);
+        }
     }
 
     fn evaluate(&self, instruction: &Instruction, block: BlockId) -> Fact {
@@ -393,8 +401,10 @@ impl Solver<'_, '_> {
             Opcode::Call if facts.len() == 3 => {
                 let (a, b) = (operand(1)?, operand(2)?);
                 let intrinsic = editor.module().intrinsic(instruction)?;
-                intervals::extremum(intrinsic, a, b)
-                    .filter(|_| editor.ty(instruction.operands[1]) == instruction.ty)?
+                if editor.ty(instruction.operands[1]) != instruction.ty {
+                    return None;
+                }
+                intervals::extremum(intrinsic, a, b)?
             }
             _ => return None,
         };

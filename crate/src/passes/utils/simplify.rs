@@ -286,7 +286,8 @@ fn select(editor: &Editor, ty: Type, condition: Value, a: Value, b: Value) -> Op
             _ => None,
         },
         // Equal pointers may still point into different objects, so this is for integers alone.
-        None => match editor.comparison(condition).filter(|_| editor.width(a).is_some())? {
+        None if editor.width(a).is_none() => None,
+        None => match editor.comparison(condition)? {
             (predicate, x, y)
                 if predicate.is_equality() && ([x, y] == [a, b] || [x, y] == [b, a]) =>
             {

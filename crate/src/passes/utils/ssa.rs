@@ -182,7 +182,9 @@ pub fn merge_copies(editor: &mut Editor, original: InstId, copies: &[(BlockId, V
     };
     let mut variable = Variable::new(original, editor[original].ty);
     variable.define(home, original.into());
-    copies.iter().for_each(|(block, value)| variable.define(*block, *value));
+    for (block, value) in copies.iter() {
+        variable.define(*block, *value);
+    }
     if editor[original].opcode == Opcode::Alloca
         && editor.users(original).iter().any(|user| is_outside(editor, *user))
     {
@@ -223,9 +225,9 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
             let definition = operand.as_instruction().filter(|definition| {
                 editor.block_of(*definition) != block && dominators.cfg().is_reachable(block)
             });
-            broken.extend(
-                definition.filter(|_| !dominators.is_available_at(editor, *operand, place)),
-            );
+            if definition.is_some() && !dominators.is_available_at(editor, *operand, place) {
+                broken.extend(definition);
+            }
         }
     }
     for definition in broken {

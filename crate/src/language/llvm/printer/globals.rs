@@ -88,8 +88,10 @@ impl Printer<'_> {
                 self.newline();
             }
         }
-        for order in function.use_orders.iter().filter(|_| !self.module.edited) {
-            self.line(&format!("  {}", self.context.text(*order)));
+        if !self.module.edited {
+            for order in &function.use_orders {
+                self.line(&format!("  {}", self.context.text(*order)));
+            }
         }
         self.line("}");
     }

@@ -108,11 +108,9 @@ impl Printer<'_> {
         {
             // Each entry takes the next place that its block had in the input.
             let mut places = FxHashMap::<BlockId, Vec<usize>>::default();
-            order
-                .iter()
-                .enumerate()
-                .rev()
-                .for_each(|(place, source)| places.entry(*source).or_default().push(place));
+            for (place, source) in order.iter().enumerate().rev() {
+                places.entry(*source).or_default().push(place);
+            }
             entries.order_by(|(source, _)| {
                 places.get_mut(source).and_then(Vec::pop).unwrap_or(usize::MAX)
             });
@@ -217,8 +215,10 @@ impl Printer<'_> {
             self.formatted(TokenKind::Opcode, Identity::Spelling, format_args!("#dbg_{kind}"));
         }
         self.mark("(");
-        let location =
-            instruction.location.filter(|_| record.as_call.is_none()).map(DebugArgument::Node);
+        let location = match record.as_call {
+            None => instruction.location.map(DebugArgument::Node),
+            Some(_) => None,
+        };
         let mut operands = instruction.operands.iter().copied();
         self.separated(record.arguments.iter().copied().chain(location), |printer, argument| {
             if record.as_call.is_some() && !matches!(argument, DebugArgument::Offset(_)) {

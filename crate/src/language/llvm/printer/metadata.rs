@@ -53,7 +53,9 @@ impl Printer<'_> {
         self.space();
         self.metadata(node);
         if is_location {
-            self.out.tokens[start..].iter_mut().for_each(|token| token.kind = TokenKind::Location);
+            for token in self.out.tokens[start..].iter_mut() {
+                token.kind = TokenKind::Location;
+            }
         }
     }
 

@@ -61,8 +61,10 @@ pub(crate) fn print_module(module: &Module) -> String {
     printer.paragraph();
     printer.all_metadata();
     printer.paragraph();
-    for line in preamble.perishable.iter().filter(|_| !module.edited) {
-        printer.line(context.text(*line));
+    if !module.edited {
+        for line in &preamble.perishable {
+            printer.line(context.text(*line));
+        }
     }
     let mut text = printer.take().text;
     if text.ends_with("\n\n") {

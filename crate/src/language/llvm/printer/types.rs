@@ -73,7 +73,9 @@ impl Printer<'_> {
             }
             TypeKind::Function { result, parameters, variadic } => {
                 let mut parameters = self.type_list(parameters);
-                parameters.extend(variadic.then(|| "...".into()));
+                if *variadic {
+                    parameters.push("...".into());
+                }
                 format!("{} ({})", self.type_text(*result), parameters.join(", "))
             }
             TypeKind::Target { name, types, integers } => {

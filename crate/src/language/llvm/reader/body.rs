@@ -59,7 +59,7 @@ impl Reader<'_> {
                 });
                 let id = self.statement(&mut locals);
                 locals.function.link(id, block, None);
-                open_block = Some(block).filter(|_| !locals.function[id].is_terminator());
+                open_block = if locals.function[id].is_terminator() { None } else { Some(block) };
             }
         }
         self.finish_body(&mut locals, Span::new(range.end, range.end));
@@ -159,7 +159,9 @@ impl Reader<'_> {
         {
             let mut written = FxHashMap::<BlockId, usize>::default();
             if let Detail::WrittenOrder(order) = &phi.detail {
-                order.iter().for_each(|source| *written.entry(*source).or_default() += 1);
+                for source in order.iter() {
+                    *written.entry(*source).or_default() += 1;
+                }
             }
             let counts = |source: &BlockId| {
                 [written.get(source), edges.get(&(*source, block))]

@@ -22,8 +22,8 @@ impl Reader<'_> {
         let result = context.intern_attributes(&result);
         let written_type = self.called_type()?;
         let callee_span = self.span();
-        if let Some(kind) =
-            self.slice().strip_prefix("@llvm.dbg.").filter(|_| call.opcode == Opcode::Call)
+        if let Some(kind) = self.slice().strip_prefix("@llvm.dbg.")
+            && call.opcode == Opcode::Call
         {
             self.take();
             return Ok(self.debug_arguments(locals, kind, true)?.with_flags(call.flags));

@@ -17,8 +17,10 @@ type TypedValues = SmallVec<[(Type, Value); 4]>;
 impl Reader<'_> {
     pub(super) fn instruction(&mut self, locals: &mut Locals) -> Read<Instruction> {
         let start = self.span();
-        let tail =
-            keywords::lookup(keywords::TAIL_KINDS, self.word()).inspect(|_| self.cursor.advance());
+        let tail = keywords::lookup(keywords::TAIL_KINDS, self.word());
+        if tail.is_some() {
+            self.cursor.advance();
+        }
         let opcode = match Opcode::from_name(self.word()) {
             Some(opcode) if tail.is_none() || opcode == Opcode::Call => opcode,
             _ => return self.expected(if tail.is_some() { "'call'" } else { "an instruction" }),

@@ -34,7 +34,8 @@ impl Reader<'_> {
             let after_label = previous == "label";
             let operand = match self.token() {
                 Token::Local if after_label || self.names_block(locals) => {
-                    let block = self.block_reference(locals).ok().filter(|_| after_label);
+                    let reference = self.block_reference(locals).ok();
+                    let block = if after_label { reference } else { None };
                     block.map(|block| instruction.blocks.push(block)).map(|()| Piece::Block)
                 }
                 Token::Local | Token::Global if self.names_value(locals) => {

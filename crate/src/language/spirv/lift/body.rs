@@ -148,7 +148,9 @@ impl<'r> Lifter<'r> {
                 waiting.push(record);
                 continue;
             }
-            if let Some(id) = record.result.clone().filter(|_| !waiting.is_empty()) {
+            if let Some(id) = record.result.clone()
+                && !waiting.is_empty()
+            {
                 self.declared.leads.insert(id, waiting.drain(..).cloned().collect());
             }
             let id = record.result.as_deref().unwrap_or_default();
@@ -188,9 +190,9 @@ impl<'r> Lifter<'r> {
                 }
                 (_, Some(block)) => {
                     self.reserve(body, block, record, is_debug);
-                    open = open.filter(|_| {
-                        !is_terminator(record) || body.function.is_graph && !ends_body(record)
-                    });
+                    if is_terminator(record) && (!body.function.is_graph || ends_body(record)) {
+                        open = None;
+                    }
                 }
             }
         }
@@ -224,7 +226,9 @@ impl<'r> Lifter<'r> {
         body.instructions.push((id, record));
         let span = body.function[block].span.to(record.span);
         body.function.block_mut(block).span = span;
-        if let Some(result) = record.result.as_ref().filter(|_| ty != Type::VOID) {
+        if let Some(result) = record.result.as_ref()
+            && ty != Type::VOID
+        {
             body.values.entry(result).or_insert(id.into());
         }
     }
@@ -253,7 +257,10 @@ impl<'r> Lifter<'r> {
 
     /// The name of the set of an extended instruction.
     pub(super) fn import(&self, record: &Record) -> Option<std::borrow::Cow<'r, str>> {
-        let set = record.id(0).filter(|_| record.name.starts_with("OpExtInst"))?;
+        if !record.name.starts_with("OpExtInst") {
+            return None;
+        }
+        let set = record.id(0)?;
         Some(self.definitions.get(&**set)?.text(0))
     }
 

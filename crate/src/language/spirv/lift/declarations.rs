@@ -152,7 +152,9 @@ impl<'r> Lifter<'r> {
         let ty = context.tagged_type(kind, (!is_plain).then(|| context.symbol(id)));
         self.declared.types.insert(id.clone(), ty);
         self.declared.type_ids.entry(ty).or_insert_with(|| id.clone());
-        self.declared.handles.extend(is_handle.then_some(ty));
+        if is_handle {
+            self.declared.handles.insert(ty);
+        }
     }
 
     fn type_kind(&mut self, record: &Record, id: &Id) -> TypeKind {
@@ -240,7 +242,9 @@ impl<'r> Lifter<'r> {
 fn spelled(terms: &[Term]) -> String {
     let mut out = String::new();
     for term in terms {
-        out.extend((!out.is_empty()).then_some(' '));
+        if !out.is_empty() {
+            out.push(' ');
+        }
         text::print_term(&mut out, term);
     }
     out

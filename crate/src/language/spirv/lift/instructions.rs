@@ -23,7 +23,9 @@ impl<'r> Lifter<'r> {
                 self.opaque(body, record, opcode == Opcode::Debug, ty, &operands)
             })
         });
-        if let Some(initial) = record.id(1).filter(|_| instruction.opcode == Opcode::Alloca) {
+        if let Some(initial) = record.id(1)
+            && instruction.opcode == Opcode::Alloca
+        {
             let store = Instruction::store(self.value(body, initial, record), id.into(), None);
             let store = body.function.allocate(Instruction {
                 span: record.span,
@@ -32,8 +34,10 @@ impl<'r> Lifter<'r> {
             body.function.link(store, body.function.block_of(id), body.function.next(id));
         }
         let result = record.result.as_ref();
-        instruction.name =
-            result.filter(|_| ty != Type::VOID).map_or(Name::None, |id| self.name(id));
+        instruction.name = match result {
+            Some(id) if ty != Type::VOID => self.name(id),
+            _ => Name::None,
+        };
         instruction.source = result.map(|id| self.context.symbol(id));
         (instruction.decorations, instruction.span) = (self.decorations(result), record.span);
         body.function.set_instruction(id, instruction);
@@ -164,11 +168,11 @@ impl<'r> Lifter<'r> {
             }
             ("OpFunctionCall", [_, arguments @ ..]) => {
                 let callee = self.definitions.get(&**record.id(0)?)?;
+                if callee.name != "OpFunction" {
+                    return None;
+                }
                 let site = CallSite {
-                    function_type: *self
-                        .declared
-                        .types
-                        .get(callee.id(1).filter(|_| callee.name == "OpFunction")?)?,
+                    function_type: *self.declared.types.get(callee.id(1)?)?,
                     convention: Attributes::NONE,
                     result: Attributes::NONE,
                     arguments: vec![Attributes::NONE; arguments.len()],
@@ -226,7 +230,8 @@ impl<'r> Lifter<'r> {
             None => opcodes::effects(record.name, record.result.is_some()),
         };
         // All invocations of a group compute a cooperative matrix together.
-        if matches!(context.type_kind(ty), TypeKind::Other(name) if context.text(*name).contains("Cooperative"))
+        if let TypeKind::Other(name) = context.type_kind(ty)
+            && context.text(*name).contains("Cooperative")
         {
             effects |= Effects::CONVERGENT;
         }

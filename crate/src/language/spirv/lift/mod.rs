@@ -152,7 +152,9 @@ impl<'r> Lifter<'r> {
             }
             rest = &rest[length..];
         }
-        declarations.into_iter().for_each(|record| self.check_scope(record));
+        for record in declarations {
+            self.check_scope(record);
+        }
         // Passes cannot trust any function if a type or a constant is wrong.
         let is_outside = |error: &&Diagnostic| {
             let after = bodies.partition_point(|(_, body)| body[0].span.start <= error.span.start);
@@ -166,7 +168,9 @@ impl<'r> Lifter<'r> {
             .map(|error| Fault { block: None, message: format!("outside the functions: {error}") });
         for (id, records) in bodies {
             let mut function = self.body(id, records);
-            function.faults.extend(fault.clone().filter(|_| function.has_body()));
+            if function.has_body() {
+                function.faults.extend(fault.clone());
+            }
             self.module.globals.insert(id, Global::Function(Rc::new(function)));
         }
         self.check_graph_entries(records);

@@ -40,7 +40,9 @@ impl<'r> Lifter<'r> {
         };
         for record in records {
             let is_variable = record.name.contains("Variable");
-            if let Some(binding) = self.binding(record.result.as_ref()).filter(|_| is_variable) {
+            if let Some(binding) = self.binding(record.result.as_ref())
+                && is_variable
+            {
                 *memory.bindings.entry(binding).or_default() += 1;
             }
         }

@@ -88,5 +88,5 @@ fn decorated(records: &[Record]) -> FxHashSet<&str> {
 /// The storage class, if the record declares a pointer type.
 fn class_of(ty: &Record) -> Option<u32> {
     let is_pointer = matches!(ty.name, "OpTypePointer" | "OpTypeUntypedPointerKHR");
-    ty.bits(0).filter(|_| is_pointer).map(|class| class as u32)
+    if is_pointer { ty.bits(0).map(|class| class as u32) } else { None }
 }

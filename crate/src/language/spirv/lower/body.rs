@@ -43,8 +43,8 @@ impl Lowerer<'_> {
             for id in instructions {
                 let Some(spelling) = self.truthful(function, id) else { continue };
                 self.lead(function, text(function[id].source), out);
-                if let Some(merge) =
-                    function[block].merge.as_ref().filter(|_| function.next(id).is_none())
+                if let Some(merge) = function[block].merge.as_ref()
+                    && function.next(id).is_none()
                 {
                     out.push(self.record(spell_merge(merge), None, &ids));
                 }
@@ -69,10 +69,9 @@ impl Lowerer<'_> {
         let arguments = frame.parameters.iter().zip(0..function.parameters.len() as u32);
         let arguments =
             arguments.map(|(record, index)| (Entity::Argument(index), record.result.as_deref()));
-        let labels = blocks
-            .iter()
-            .filter(|_| !function.is_graph)
-            .map(|(block, _)| ((*block).into(), text(function[*block].source)));
+        let labelled = if function.is_graph { &[] } else { &blocks[..] };
+        let labels =
+            labelled.iter().map(|(block, _)| ((*block).into(), text(function[*block].source)));
         let has_id = |id: &&InstId| {
             function[**id].has_result()
                 || function[**id].source.is_some()
@@ -164,7 +163,7 @@ impl Lowerer<'_> {
             Part::Term(term) => term,
         });
         let record = Record::new(spelling.name, terms);
-        let ty = spelling.ty.filter(|_| spelling.name != super::super::UNREADABLE);
+        let ty = if spelling.name == super::super::UNREADABLE { None } else { spelling.ty };
         Record { ty: ty.map(|ty| self.declarer.ty(ty)), result: result.cloned(), ..record }
     }
 }

@@ -122,15 +122,16 @@ impl<'m> Lowerer<'m> {
         }
         let (mut out, mut is_inside) = (Vec::with_capacity(records.len()), false);
         for mut record in records {
-            ids_mut(&mut record).for_each(|id| *id = renamed.get(id).unwrap_or(id).clone());
+            for id in ids_mut(&mut record) {
+                *id = renamed.get(id).unwrap_or(id).clone();
+            }
             is_inside = matches!(record.name, "OpFunction" | "OpGraphARM")
                 || is_inside && !matches!(record.name, "OpFunctionEnd" | "OpGraphEndARM");
             let now = |id: &Id| -> Vec<Term> {
-                let held = self
-                    .holders
-                    .get(id)
-                    .filter(|_| !is_inside)
-                    .map_or(std::slice::from_ref(id), Vec::as_slice);
+                let held = match self.holders.get(id) {
+                    Some(holders) if !is_inside => holders.as_slice(),
+                    _ => std::slice::from_ref(id),
+                };
                 held.iter().filter(|id| defined.contains(*id)).cloned().map(Term::Id).collect()
             };
             let is_extended = record.name.starts_with("OpExtInst");
@@ -148,7 +149,9 @@ impl<'m> Lowerer<'m> {
                     list.iter().flat_map(|term| term.as_id().map_or(vec![term.clone()], now)),
                 );
             }
-            if let Some(target) = record.id(0).filter(|_| is_annotation(&record)) {
+            if let Some(target) = record.id(0)
+                && is_annotation(&record)
+            {
                 out.extend(now(target).into_iter().map(|holder| {
                     let mut copy = record.clone();
                     copy.terms[0] = holder;
@@ -156,10 +159,13 @@ impl<'m> Lowerer<'m> {
                 }));
                 continue;
             }
-            for term in record.terms[..list_start].iter_mut().filter(|_| is_extended && !is_inside)
-            {
-                *term =
-                    term.as_id().and_then(|id| now(id).into_iter().next()).unwrap_or(term.clone());
+            if is_extended && !is_inside {
+                for term in record.terms[..list_start].iter_mut() {
+                    *term = term
+                        .as_id()
+                        .and_then(|id| now(id).into_iter().next())
+                        .unwrap_or(term.clone());
+                }
             }
             let is_lost = |id: &Id| !defined.contains(id) && declared.taken.contains(id);
             let is_empty = lists_nodes && list_start == record.terms.len();
@@ -167,7 +173,9 @@ impl<'m> Lowerer<'m> {
                 || is_empty
                 || is_extended && record.uses().any(is_lost)
             {
-                record.result.inspect(|id| _ = defined.remove(id));
+                if let Some(id) = &record.result {
+                    defined.remove(id);
+                }
             } else {
                 out.push(record);
             }

@@ -38,12 +38,11 @@ pub fn unify_returns(editor: &mut Editor) {
     let stub = stubs::new_continue(editor, header, editor.last_block().expect("there is a body"));
     let slot = (ty != Type::VOID && !editor.module().allows_phi(ty) && !context.is_pointer(ty))
         .then(|| handles::new_slot(editor, ty, returns[0]));
-    for &ret in returns.iter().filter(|_| slot.is_some()) {
-        editor.insert(
-            Place::Before(ret),
-            Instruction::store(editor[ret].operands[0], slot.expect("it is there").into(), None),
-            ret,
-        );
+    if let Some(slot) = slot {
+        for &ret in returns.iter() {
+            let store = Instruction::store(editor[ret].operands[0], slot.into(), None);
+            editor.insert(Place::Before(ret), store, ret);
+        }
     }
     cfg::merge_returns(editor, &returns, "break");
     let exit = editor.last_block().expect("it was just made");
@@ -160,20 +159,26 @@ fn gather(editor: &mut Editor, header: BlockId, mut edges: Vec<Edge>) -> Vec<Edg
 fn test_in_turn(editor: &mut Editor, hub: BlockId) -> Vec<BlockId> {
     let (context, end, mut blocks) = (editor.context(), editor.terminator(hub), vec![hub]);
     let switch = editor.shared(end);
-    for (case, target) in switch.cases().filter(|_| switch.opcode == Opcode::Switch) {
-        let (block, rest) =
-            (editor.block_of(end), editor.split_block(end, context.name("merge.next")));
-        let jump = editor.terminator(block);
-        let test = Instruction::new(
-            Opcode::ICmp(IntPredicate::Eq),
-            Type::I1,
-            [switch.operands[0], case.into()],
-        );
-        let test = editor.insert(Place::Before(jump), test.named(context.name("merge.test")), end);
-        editor.rewrite(jump, Instruction::branch(test.into(), target, rest));
-        editor.modify(end, |branch| _ = (branch.operands.remove(1), branch.blocks.remove(1)));
-        editor.rename_incoming(target, rest, block);
-        blocks.push(rest);
+    if switch.opcode == Opcode::Switch {
+        for (case, target) in switch.cases() {
+            let (block, rest) =
+                (editor.block_of(end), editor.split_block(end, context.name("merge.next")));
+            let jump = editor.terminator(block);
+            let test = Instruction::new(
+                Opcode::ICmp(IntPredicate::Eq),
+                Type::I1,
+                [switch.operands[0], case.into()],
+            );
+            let test =
+                editor.insert(Place::Before(jump), test.named(context.name("merge.test")), end);
+            editor.rewrite(jump, Instruction::branch(test.into(), target, rest));
+            editor.modify(end, |switch| {
+                switch.operands.remove(1);
+                switch.blocks.remove(1);
+            });
+            editor.rename_incoming(target, rest, block);
+            blocks.push(rest);
+        }
     }
     if switch.opcode == Opcode::Switch {
         editor.rewrite(end, Instruction::jump(switch.blocks[0]));

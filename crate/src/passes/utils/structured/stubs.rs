@@ -54,7 +54,9 @@ fn empty(editor: &mut Editor, block: BlockId, target: Option<BlockId>) {
     while let Some(id) = editor.previous(end) {
         editor.remove(id);
     }
-    target.into_iter().for_each(|target| add_undefined_entries(editor, target, block));
+    if let Some(target) = target {
+        add_undefined_entries(editor, target, block);
+    }
 }
 
 /// A new continue target that nothing leads to. The header's merge is the caller's business.
