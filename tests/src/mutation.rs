@@ -23,7 +23,7 @@ const TYPES: &[&str] = &[
 const VALUES: &[&str] = &["undef", "poison", "zeroinitializer", "null", "true", "false"];
 
 #[rustfmt::skip]
-const SCRAPS: &[&str] = &[
+const FRAGMENTS: &[&str] = &[
     "\"", "\\", "(", ")", "{", "}", "<", ">", "[", "]", ",", ";", "=", ":", "*", "!", "#", "%", "@",
     "\n", "\r", "\0", "é", "\u{a0}", "\u{feff}", "😀", "/*", "```", "<b>&amp;",
 ];
@@ -34,13 +34,13 @@ pub fn text(text: &str, random: &mut Rng) -> String {
     let tokens =
         pieces(text, |character| character.is_whitespace() || "()[]{}<>,=;:*".contains(character));
     let (Some(line), Some(token)) = (random.choice(&lines), random.choice(&tokens)) else {
-        return pick(SCRAPS, random).into();
+        return pick(FRAGMENTS, random).into();
     };
     let (line, token, old) = (line.clone(), token.clone(), &text[token.clone()]);
     let other_line = &text[lines[random.usize(..lines.len())].clone()];
-    let kin =
+    let similar =
         tokens.iter().map(|range| &text[range.clone()]).filter(|token| class(token) == class(old));
-    let relative = pick(&kin.collect::<Vec<_>>(), random);
+    let relative = pick(&similar.collect::<Vec<_>>(), random);
     let extreme = match class(old) {
         '0' => pick(NUMBERS, random),
         'i' => pick(TYPES, random),
@@ -52,7 +52,7 @@ pub fn text(text: &str, random: &mut Rng) -> String {
         3 => (line.start..line.start, format!("{other_line}\n")),
         4 => (line.start..line.start, format!("{}\n", renamed(other_line, random))),
         5 => (token.start..text.len(), String::new()),
-        6 => (token.start..token.start, pick(SCRAPS, random).into()),
+        6 => (token.start..token.start, pick(FRAGMENTS, random).into()),
         7 => (token, String::new()),
         8..10 => return replace_all(text, &tokens, old, extreme),
         10..14 => (token, extreme.into()),

@@ -19,7 +19,7 @@ use passlens::workbench::{Folding, Input, OverlayKind, Workbench};
 use crate::checked;
 
 /// Of one input, so many functions or steps are drawn and run.
-const MOST_DRAWN: usize = 3;
+const MAX_DRAWN: usize = 3;
 
 /// A text in any language is read and drawn, and does not differ from itself. If it is valid LLVM IR
 /// or SPIR-V, so is what is printed.
@@ -30,7 +30,7 @@ pub fn text(text: &str) -> bool {
     }
     let is_sound = input.diagnostics().is_empty();
     let workbench = Workbench::of_texts([input.clone(), input]);
-    for entry in workbench.entries(0..1).into_iter().take(MOST_DRAWN) {
+    for entry in workbench.entries(0..1).into_iter().take(MAX_DRAWN) {
         assert!(entry.status == Status::Same || !is_sound, "{} differs from itself", entry.name);
         let drawing = workbench.draw(entry.subject, 0..1, Folding::OFF).expect("it is small");
         for kind in [OverlayKind::Frontier, OverlayKind::Liveness] {
@@ -62,9 +62,9 @@ pub fn log(text: &str) -> bool {
     };
     assert_eq!(outline(&whole), outline(&pieces));
     let Ok(log) = whole else { return false };
-    for subject in subjects(&log).take(MOST_DRAWN) {
+    for subject in subjects(&log).take(MAX_DRAWN) {
         assert!(log.steps_of(subject).iter().all(|step| *step < log.step_count()));
-        for change in log.changes(subject).iter().rev().take(MOST_DRAWN) {
+        for change in log.changes(subject).iter().rev().take(MAX_DRAWN) {
             let steps = change.step..change.step + 1;
             log.text(subject, steps.end);
             let comparison = Comparison::new(&log, steps.clone());
@@ -114,7 +114,7 @@ pub fn optimise(text: &str) -> bool {
     let mut options = Options::default();
     (options.steps, options.memory, options.stub_calls) = (2_000, 1 << 20, true);
     let edited = before.functions().filter(|(id, _)| timeline.is_edited(*id, rows.clone()));
-    for (id, _) in edited.take(MOST_DRAWN) {
+    for (id, _) in edited.take(MAX_DRAWN) {
         comparison.function(id, DiffOptions::default()).iter().for_each(draw);
         if let Some((arguments, _)) = checker.sample(id, 0) {
             _ = checker.run(id, &arguments, &options);
@@ -175,7 +175,7 @@ fn compare(before: &Module, after: &Module) -> Vec<Status> {
     options.debug_info = true;
     let pairs =
         subjects(&texts).filter_map(|subject| Comparison::new(&texts, 0..1).pair(subject, options));
-    let diffs: Vec<_> = pairs.take(1 + MOST_DRAWN).map(|pair| pair.diff()).collect();
+    let diffs: Vec<_> = pairs.take(1 + MAX_DRAWN).map(|pair| pair.diff()).collect();
     diffs.iter().filter(|diff| diff.status != Status::Same).take(2).for_each(draw);
     diffs.iter().map(|diff| diff.status).collect()
 }

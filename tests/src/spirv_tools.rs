@@ -31,7 +31,7 @@ pub fn disassemble(binary: &[u8], options: &[&str]) -> String {
 }
 
 /// What `spirv-val` objects to.
-pub fn objection(binary: &[u8], environment: &str) -> Option<String> {
+pub fn validation_error(binary: &[u8], environment: &str) -> Option<String> {
     let output = oracle::attempt(&tool("spirv-val"), &["--target-env", environment, "-"], binary);
     (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into())
 }
@@ -39,7 +39,7 @@ pub fn objection(binary: &[u8], environment: &str) -> Option<String> {
 /// The binary of a text that must be valid.
 pub fn validate(text: &str, environment: &str) -> Vec<u8> {
     let binary = assemble(text, environment);
-    if let Some(error) = objection(&binary, environment) {
+    if let Some(error) = validation_error(&binary, environment) {
         panic!("spirv-val: {error}\n{text}");
     }
     binary

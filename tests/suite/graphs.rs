@@ -4,7 +4,7 @@ use passlens::diff::{Comparison, EdgeKind, GraphDiff, Status};
 use passlens::ir::Term;
 use passlens::render::{Picture, Theme, View};
 use passlens::spirv::{Assembly, Graph, Visit, read_assembly};
-use passlens_tests::spirv_tools::{assemble, objection, validate};
+use passlens_tests::spirv_tools::{assemble, validate, validation_error};
 use passlens_tests::{optimise, record};
 
 pub const GRAPH: &str = include_str!("../../www/src/examples/tensor-graph.spvasm");
@@ -113,7 +113,8 @@ fn graphs_agree_with_recent_spirv_tools() {
     }
     for (old, new, _) in FAULTS {
         assert!(
-            objection(&assemble(&GRAPH.replace(old, new), "vulkan1.3"), "vulkan1.3").is_some(),
+            validation_error(&assemble(&GRAPH.replace(old, new), "vulkan1.3"), "vulkan1.3")
+                .is_some(),
             "{new}"
         );
     }

@@ -145,7 +145,7 @@ fn an_internal_function_is_judged_by_its_callers() {
 }
 
 #[test]
-fn llvm_is_not_accused() {
+fn llvm_is_not_reported_to_differ() {
     let mut agreed = 0;
     for seed in 2000..2012 {
         let text = program(seed);

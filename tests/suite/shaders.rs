@@ -79,7 +79,7 @@ fn random_shaders_stay_valid_and_give_what_rust_gives() {
             let context = || {
                 format!("seed {seed}, {pipeline}\n{}\n{}", shader.glsl(), passlens::print(&result))
             };
-            if let Some(said) = spirv_tools::objection(&written, "vulkan1.1") {
+            if let Some(said) = spirv_tools::validation_error(&written, "vulkan1.1") {
                 panic!("{said}{}", context());
             }
             let again = read_binary(&written)

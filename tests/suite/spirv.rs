@@ -9,7 +9,7 @@ use passlens::sources::Texts;
 use passlens::spirv::{Assembly, Version, assume_version, read_binary, write_binary};
 use passlens_tests::shaders::Shader;
 use passlens_tests::spirv_tools::{
-    assemble, compile, disassemble, environment, objection, optimise, validate,
+    assemble, compile, disassemble, environment, optimise, validate, validation_error,
 };
 use passlens_tests::{module, path, record, remarks, result};
 
@@ -302,7 +302,7 @@ fn the_verifier_judges_control_flow_as_spirv_val_does() {
                 passlens::ir::Term::Id(labels[random.usize(..labels.len())].clone());
             let (line, binary) = (format!("{record:?}"), changed.encode().unwrap());
             let (ours, theirs) =
-                (read_binary(&binary).into_result(), objection(&binary, "vulkan1.1"));
+                (read_binary(&binary).into_result(), validation_error(&binary, "vulkan1.1"));
             assert_eq!(
                 ours.is_ok(),
                 theirs.is_none(),

@@ -174,7 +174,7 @@ pub struct Analyses(pub(crate) Cache);
 pub(crate) struct Cache {
     units: IndexMap<Unit, Vec<Entry>, FxBuildHasher>,
     /// For each computation under way, what it has asked for.
-    asking: Vec<Vec<ResultKey>>,
+    requested: Vec<Vec<ResultKey>>,
     /// Results that rest on results of another unit, by what they rest on.
     foreign_users: Vec<(ResultKey, ResultKey)>,
     pub clock: Option<Clock>,
@@ -185,7 +185,7 @@ impl Analyses {
     /// The result for the subject as it is now, computed if need be.
     pub fn get<A: Analysis>(&mut self, subject: Subject) -> Rc<A> {
         let unit = subject.unit(A::LEVEL);
-        if let Some(asked) = self.0.asking.last_mut() {
+        if let Some(asked) = self.0.requested.last_mut() {
             asked.push((unit.clone(), A::NAME));
         }
         if let Some(result) = self.cached(subject) {
@@ -193,10 +193,10 @@ impl Analyses {
         }
         self.0.drop_result(&unit, A::NAME);
         let (start, first_event) = (self.0.now(), self.0.events.len());
-        self.0.asking.push(Vec::new());
+        self.0.requested.push(Vec::new());
         let result = Rc::new(A::compute(subject, self));
         let cache = &mut self.0;
-        let inputs = cache.asking.pop().expect("it was pushed above");
+        let inputs = cache.requested.pop().expect("it was pushed above");
         let milliseconds = cache.now() - start - cache.milliseconds_since(first_event);
         cache.events.push(AnalysisEvent {
             analysis: A::NAME,

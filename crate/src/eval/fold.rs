@@ -10,9 +10,9 @@ use crate::ir::{
 use crate::limits;
 
 /// Aggregates with more members are not spelled out.
-const MOST_MEMBERS: u64 = 1024;
+const MAX_MEMBERS: u64 = 1024;
 /// The same for members at all levels, which can double with each `insertvalue`.
-const MOST_PARTS: usize = 4096;
+const MAX_PARTS: usize = 4096;
 
 /// The result of an instruction whose operands are all constants.
 pub fn constant_instruction(module: &Module, instruction: &Instruction) -> Option<Constant> {
@@ -103,7 +103,7 @@ pub fn with_operands(
             .try_fold(whole, |part, index| context.member(part, u64::from(*index))),
         (Opcode::InsertValue, &[whole, part]) => {
             inserted(context, whole, instruction.indices(), part).filter(|aggregate| {
-                fits(context, *aggregate, limits::NESTING_DEPTH / 4, &mut { MOST_PARTS })
+                fits(context, *aggregate, limits::NESTING_DEPTH / 4, &mut { MAX_PARTS })
             })
         }
         (Opcode::ExtractElement, &[vector, index]) => {
@@ -203,7 +203,7 @@ fn spirv_operation(
                 (0..length(*part).unwrap_or(1))
                     .map(|index| context.member(*part, index).unwrap_or(*part))
             });
-            assembled(lanes.take(MOST_MEMBERS as usize).collect())
+            assembled(lanes.take(MAX_MEMBERS as usize).collect())
         }
         ("OpCompositeConstruct", _) => assembled(operands.to_vec()),
         ("OpVectorShuffle", &[first, _]) => {
@@ -300,7 +300,7 @@ fn built(
     ty: Type,
     member: impl Fn(u64) -> Option<Constant>,
 ) -> Option<Constant> {
-    let count = context.member_count(ty).filter(|count| *count <= MOST_MEMBERS)?;
+    let count = context.member_count(ty).filter(|count| *count <= MAX_MEMBERS)?;
     Some(context.aggregate(ty, (0..count).map(member).collect::<Option<_>>()?))
 }
 
@@ -329,12 +329,12 @@ fn expression(
     operands: &[Constant],
 ) -> Option<Constant> {
     let mut parts = 0;
-    let mut is_unfit = |kind: &ConstantKind| {
+    let mut is_unfoldable = |kind: &ConstantKind| {
         parts += 1;
         parts > limits::NESTING_DEPTH / 8
             || matches!(kind, ConstantKind::Undef | ConstantKind::Undefined(_))
     };
-    if operands.iter().any(|operand| context.any_part(*operand, &mut is_unfit)) {
+    if operands.iter().any(|operand| context.any_part(*operand, &mut is_unfoldable)) {
         return None;
     }
     let Instruction { opcode, flags, ty, .. } = *instruction;

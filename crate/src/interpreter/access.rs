@@ -6,7 +6,7 @@ use super::datum::{self, Datum, Word};
 use super::machine::Machine;
 use super::memory::{Byte, Mark, Object, Region};
 use super::program::Program;
-use super::{Running, undefined, unsupported, wide};
+use super::{RunResult, undefined, unsupported, wide};
 use crate::eval::Width;
 use crate::ir::{Constant, ConstantKind, Module, Type, VariableKind};
 
@@ -14,7 +14,7 @@ const BYTE: Width = Width::new(8).expect("it is a width");
 
 impl Machine<'_> {
     /// Input that nothing has read yet is made up to suit `ty` and `promise`.
-    pub fn load(&mut self, address: u64, ty: Type, promise: &Contract) -> Running<Datum> {
+    pub fn load(&mut self, address: u64, ty: Type, promise: &Contract) -> RunResult<Datum> {
         let module = &self.program.module;
         let size = size_of(module, ty)?;
         let bytes = self.bytes_at(address, size, "load")?;
@@ -27,13 +27,13 @@ impl Machine<'_> {
         decode(module, ty, &self.read(address, size, &proposal)?)
     }
 
-    pub fn store(&mut self, address: u64, ty: Type, value: &Datum) -> Running<()> {
+    pub fn store(&mut self, address: u64, ty: Type, value: &Datum) -> RunResult<()> {
         let program = self.program;
         encode(program, ty, value, self.writable(address, size_of(&program.module, ty)?)?)
     }
 
     /// A copy of the bytes. Those not yet decided become `proposal`, or else are drawn.
-    pub fn read(&mut self, address: u64, size: u64, proposal: &[Byte]) -> Running<Vec<Byte>> {
+    pub fn read(&mut self, address: u64, size: u64, proposal: &[Byte]) -> RunResult<Vec<Byte>> {
         let mut bytes = self.bytes_at(address, size, "load")?.to_vec();
         self.charge(size / 64)?;
         if bytes.iter().any(|byte| byte.mark == Mark::Undecided) {
@@ -46,17 +46,17 @@ impl Machine<'_> {
         Ok(bytes)
     }
 
-    pub fn writable(&mut self, address: u64, size: u64) -> Running<&mut [Byte]> {
+    pub fn writable(&mut self, address: u64, size: u64) -> RunResult<&mut [Byte]> {
         self.charge(size / 64)?;
         self.bytes_at(address, size, "store")
     }
 
     /// The bytes from `address` to the end of its object, if it has one.
-    pub fn room_at(&mut self, address: u64) -> Running<Option<u64>> {
+    pub fn room_at(&mut self, address: u64) -> RunResult<Option<u64>> {
         Ok(self.object_at(address)?.map(|(object, offset)| (object.bytes.len() - offset) as u64))
     }
 
-    fn bytes_at(&mut self, address: u64, size: u64, action: &str) -> Running<&mut [Byte]> {
+    fn bytes_at(&mut self, address: u64, size: u64, action: &str) -> RunResult<&mut [Byte]> {
         if size == 0 {
             return Ok(&mut []);
         }
@@ -84,7 +84,7 @@ impl Machine<'_> {
     }
 
     /// Globals and buffers come into being when they are first needed.
-    pub fn object_at(&mut self, address: u64) -> Running<Option<(&mut Object, usize)>> {
+    pub fn object_at(&mut self, address: u64) -> RunResult<Option<(&mut Object, usize)>> {
         match self.program.space.region(address) {
             Some(Region::Static) if self.memory.find(address).is_none() => {
                 self.create_global(address)?
@@ -99,7 +99,7 @@ impl Machine<'_> {
         Ok(self.memory.find(address))
     }
 
-    fn create_global(&mut self, address: u64) -> Running<()> {
+    fn create_global(&mut self, address: u64) -> RunResult<()> {
         let program = self.program;
         let Some((start, global)) = program.static_at(address) else { return Ok(()) };
         let variable = program.module.variable(global.id);
@@ -141,12 +141,12 @@ impl Machine<'_> {
     }
 }
 
-pub fn size_of(module: &Module, ty: Type) -> Running<u64> {
+pub fn size_of(module: &Module, ty: Type) -> RunResult<u64> {
     module.store_size(ty).map_or_else(|| datum::unsupported_type(module, ty), Ok)
 }
 
 /// Writes a constant over zeros, without making a value of all of it.
-fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> Running<()> {
+fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> RunResult<()> {
     let (module, context) = (&program.module, program.module.context());
     let ty = context.constant_type(constant);
     let Some(bytes) = bytes.get_mut(..size_of(module, ty)? as usize) else {
@@ -172,7 +172,7 @@ fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> Runn
 }
 
 /// `bytes` is as long as the type's store size.
-fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> Running<Datum> {
+fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> RunResult<Datum> {
     let is_big_endian = module.data_layout().is_big_endian();
     let Some(count) = module.context().member_count(ty).or_else(|| wide::bits(module, ty)) else {
         let (width, mut word) = (datum::scalar(module, ty)?.width(), Word::default());
@@ -193,7 +193,7 @@ fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> Running<Datum> {
     if let Some(lane) = packed_lane(module, ty) {
         let whole = bytes.iter().map(|byte| decode(module, Type::I8, &[*byte]));
         let mut lanes =
-            regrouped(&Datum::Parts(whole.collect::<Running<_>>()?), BYTE, lane, is_big_endian);
+            regrouped(&Datum::Parts(whole.collect::<RunResult<_>>()?), BYTE, lane, is_big_endian);
         lanes.truncate(count as usize);
         return Ok(Datum::Parts(lanes.into()));
     }
@@ -201,10 +201,10 @@ fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> Running<Datum> {
         let (member, range) = member_place(module, ty, index)?;
         decode(module, member, &bytes[range])
     });
-    members.collect::<Running<_>>().map(Datum::Parts)
+    members.collect::<RunResult<_>>().map(Datum::Parts)
 }
 
-fn encode(program: &Program, ty: Type, value: &Datum, bytes: &mut [Byte]) -> Running<()> {
+fn encode(program: &Program, ty: Type, value: &Datum, bytes: &mut [Byte]) -> RunResult<()> {
     let (module, context) = (&program.module, program.module.context());
     let is_big_endian = module.data_layout().is_big_endian();
     match value {
@@ -255,7 +255,11 @@ fn packed_lane(module: &Module, ty: Type) -> Option<Width> {
     (module.member_offset(ty, 8) != Some(width.bits().into())).then_some(width)
 }
 
-fn member_place(module: &Module, ty: Type, index: u64) -> Running<(Type, std::ops::Range<usize>)> {
+fn member_place(
+    module: &Module,
+    ty: Type,
+    index: u64,
+) -> RunResult<(Type, std::ops::Range<usize>)> {
     let member = module.context().member_type(ty, index).zip(module.member_offset(ty, index));
     let Some((member, offset)) = member else { return datum::unsupported_type(module, ty) };
     Ok((member, offset as usize..(offset + size_of(module, member)?) as usize))

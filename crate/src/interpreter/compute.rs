@@ -4,12 +4,12 @@ use smallvec::SmallVec;
 
 use super::code::{Offsets, Operation};
 use super::datum::{self, Datum, Word};
-use super::{Running, undefined, unsupported, wide};
+use super::{RunResult, undefined, unsupported, wide};
 use crate::eval::{self, Outcome, Scalar, Width};
 use crate::ir::{BinaryOp, CastOp, Flags, Module, Opcode};
 
 /// Why another result than ours may be just as right.
-pub type Doubt = Option<&'static str>;
+pub type Nondeterminism = Option<&'static str>;
 
 pub const PLACEMENT: &str = "where objects lie in memory";
 pub const FROZEN: &str = "a freeze of poison or undef";
@@ -18,8 +18,8 @@ pub fn compute(
     module: &Module,
     operation: &Operation,
     operands: &[&Datum],
-    doubt: &mut Doubt,
-) -> Running<Datum> {
+    nondeterminism: &mut Nondeterminism,
+) -> RunResult<Datum> {
     let instruction = &*operation.instruction;
     let index = |datum: &Datum| match datum {
         Datum::Word(Word { bits, undefined: 0 }) => usize::try_from(*bits).ok(),
@@ -28,15 +28,15 @@ pub fn compute(
     match (instruction.opcode, operands) {
         (Opcode::Select, &[condition, if_true, if_false]) => {
             if instruction.flags.intersects(Flags::FAST) {
-                *doubt = Some("fast-math flags");
+                *nondeterminism = Some("fast-math flags");
             }
-            select(condition, if_true, if_false, doubt)
+            select(condition, if_true, if_false, nondeterminism)
         }
         (Opcode::Freeze, &[value]) => value.try_map(&mut |scalar| {
             Ok(match scalar {
                 Datum::Word(Word { undefined: 0, .. }) => scalar.clone(),
                 _ => {
-                    *doubt = Some(FROZEN);
+                    *nondeterminism = Some(FROZEN);
                     Datum::of(if let Datum::Word(word) = scalar { word.bits } else { 0 })
                 }
             })
@@ -65,7 +65,7 @@ pub fn compute(
             lanes(operands, &mut |words| Ok(address(offsets, instruction.flags, to.width(), words)))
         }
         (Opcode::Binary(_) | Opcode::Cast(_) | Opcode::ICmp(_), _) if operation.is_wide => {
-            wide::compute(module, operation, operands, doubt)
+            wide::compute(module, operation, operands, nondeterminism)
         }
         (Opcode::Cast(CastOp::BitCast), &[value]) if operation.from != operation.to => {
             let (from, to) = lane_types(module, operation)?;
@@ -117,7 +117,7 @@ pub fn compute(
                 let is_undefined = words.iter().any(|word| word.undefined != 0);
                 let mask =
                     is_undefined.then(|| undefined_bits(opcode, from.width(), to.width(), words));
-                settle(outcome, instruction.flags, to, mask, doubt)
+                settle(outcome, instruction.flags, to, mask, nondeterminism)
                     .unwrap_or_else(|| unsupported(format!("{} on this type", opcode.name())))
             })
         }
@@ -125,7 +125,7 @@ pub fn compute(
     }
 }
 
-pub fn lane_types(module: &Module, operation: &Operation) -> Running<(Scalar, Scalar)> {
+pub fn lane_types(module: &Module, operation: &Operation) -> RunResult<(Scalar, Scalar)> {
     match (operation.from, operation.to) {
         (Some(from), Some(to)) => Ok((from, to)),
         (None, _) => datum::unsupported_type(module, operation.operand_type),
@@ -136,8 +136,8 @@ pub fn lane_types(module: &Module, operation: &Operation) -> Running<(Scalar, Sc
 /// Applies `compute` to each lane in which no operand is poison.
 pub fn lanes(
     operands: &[&Datum],
-    compute: &mut dyn FnMut(&[Word]) -> Running<Datum>,
-) -> Running<Datum> {
+    compute: &mut dyn FnMut(&[Word]) -> RunResult<Datum>,
+) -> RunResult<Datum> {
     let mut lane = |index: usize| {
         let mut words = SmallVec::<[Word; 4]>::new();
         for operand in operands {
@@ -147,7 +147,7 @@ pub fn lanes(
         compute(&words)
     };
     match operands.iter().map(|operand| operand.parts().len()).max() {
-        Some(count @ 1..) => (0..count).map(lane).collect::<Running<_>>().map(Datum::Parts),
+        Some(count @ 1..) => (0..count).map(lane).collect::<RunResult<_>>().map(Datum::Parts),
         _ => lane(0),
     }
 }
@@ -158,20 +158,20 @@ pub fn settle(
     flags: Flags,
     to: Scalar,
     mask: Option<u128>,
-    doubt: &mut Doubt,
-) -> Option<Running<Datum>> {
+    nondeterminism: &mut Nondeterminism,
+) -> Option<RunResult<Datum>> {
     if flags.intersects(Flags::FAST - Flags::POISON_GENERATING) {
-        *doubt = Some("fast-math flags");
+        *nondeterminism = Some("fast-math flags");
     }
     Some(match outcome {
         Outcome::Bits(bits) => {
             if matches!(to, Scalar::Float(kind) if !eval::is_portable(kind, bits)) {
-                *doubt = Some("the bits of a NaN or a denormal");
+                *nondeterminism = Some("the bits of a NaN or a denormal");
             }
             Ok(Datum::Word(Word { bits, undefined: to.width().wrap(mask.unwrap_or(0)) }))
         }
         Outcome::Poison => {
-            *doubt = mask.map(|_| "the value of undef").or(*doubt);
+            *nondeterminism = mask.map(|_| "the value of undef").or(*nondeterminism);
             Ok(Datum::Poison)
         }
         Outcome::Undefined(what) => undefined(what),
@@ -222,17 +222,17 @@ fn select(
     condition: &Datum,
     if_true: &Datum,
     if_false: &Datum,
-    doubt: &mut Doubt,
-) -> Running<Datum> {
+    nondeterminism: &mut Nondeterminism,
+) -> RunResult<Datum> {
     match condition {
         Datum::Poison => if_true.try_map(&mut |_| Ok(Datum::Poison)),
         Datum::Parts(lanes) => (lanes.iter().enumerate())
-            .map(|(at, lane)| select(lane, if_true.lane(at), if_false.lane(at), doubt))
-            .collect::<Running<_>>()
+            .map(|(at, lane)| select(lane, if_true.lane(at), if_false.lane(at), nondeterminism))
+            .collect::<RunResult<_>>()
             .map(Datum::Parts),
         Datum::Word(word) => {
             if word.undefined != 0 && if_true != if_false {
-                *doubt = Some("the value of undef");
+                *nondeterminism = Some("the value of undef");
             }
             Ok(if word.bits == 1 { if_true } else { if_false }.clone())
         }

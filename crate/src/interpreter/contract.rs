@@ -2,7 +2,7 @@
 
 use super::datum::Datum;
 use super::machine::Machine;
-use super::{Running, undefined};
+use super::{RunResult, undefined};
 use crate::eval::Width;
 use crate::ir::{
     AttributeValue, Attributes, Context, Instruction, Metadata, MetadataKind, Module, Type,
@@ -111,12 +111,12 @@ impl Contract {
 
 impl Machine<'_> {
     /// `role` names the value in a message.
-    pub fn hold_to(&mut self, contract: &Contract, value: Datum, role: &str) -> Running<Datum> {
+    pub fn enforce(&mut self, contract: &Contract, value: Datum, role: &str) -> RunResult<Datum> {
         if !contract.promises_anything {
             return Ok(value);
         }
         if contract.is_unchecked {
-            self.doubt = Some("a nofpclass attribute");
+            self.nondeterminism = Some("a nofpclass attribute");
         }
         value.try_map(&mut |scalar| match scalar {
             Datum::Word(word) if contract.is_defined && word.undefined != 0 && self.is_strict => {

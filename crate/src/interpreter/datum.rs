@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Ending, Running, unsupported, wide};
+use super::{Ending, RunResult, unsupported, wide};
 use crate::eval::{Scalar, Width};
 use crate::ir::{Module, Type, TypeKind};
 use crate::limits::RUN_VALUE_MEMBERS;
@@ -43,7 +43,7 @@ impl Datum {
         module: &Module,
         ty: Type,
         leaf: &mut dyn FnMut(Type, Scalar) -> Datum,
-    ) -> Running<Datum> {
+    ) -> RunResult<Datum> {
         members(module, ty)?;
         fill(module, ty, leaf)
     }
@@ -60,12 +60,12 @@ impl Datum {
         self.parts().get(index).unwrap_or(self)
     }
 
-    pub fn try_map(&self, change: &mut dyn FnMut(&Datum) -> Running<Datum>) -> Running<Datum> {
+    pub fn try_map(&self, change: &mut dyn FnMut(&Datum) -> RunResult<Datum>) -> RunResult<Datum> {
         match self {
             Datum::Parts(parts) => parts
                 .iter()
                 .map(|part| part.try_map(change))
-                .collect::<Running<_>>()
+                .collect::<RunResult<_>>()
                 .map(Datum::Parts),
             scalar => change(scalar),
         }
@@ -73,7 +73,7 @@ impl Datum {
 }
 
 /// How many members a value of this type has at all its levels, unless that is past the limit.
-pub fn members(module: &Module, ty: Type) -> Running<u64> {
+pub fn members(module: &Module, ty: Type) -> RunResult<u64> {
     fn count(module: &Module, ty: Type, most: u64) -> Option<u64> {
         let total = match module.context().resolved(ty) {
             TypeKind::Struct { fields, .. } => fields.iter().try_fold(0, |sum, field| {
@@ -94,7 +94,11 @@ pub fn members(module: &Module, ty: Type) -> Running<u64> {
         .ok_or_else(|| Ending::Limit(format!("{RUN_VALUE_MEMBERS} members in one value")))
 }
 
-fn fill(module: &Module, ty: Type, leaf: &mut dyn FnMut(Type, Scalar) -> Datum) -> Running<Datum> {
+fn fill(
+    module: &Module,
+    ty: Type,
+    leaf: &mut dyn FnMut(Type, Scalar) -> Datum,
+) -> RunResult<Datum> {
     let context = module.context();
     if let Some(bits) = wide::bits(module, ty) {
         return Ok(Datum::Parts(
@@ -106,7 +110,7 @@ fn fill(module: &Module, ty: Type, leaf: &mut dyn FnMut(Type, Scalar) -> Datum) 
     };
     let member = |index| context.member_type(ty, index).unwrap_or(Type::UNKNOWN);
     let parts = (0..count).map(|index| fill(module, member(index), leaf));
-    parts.collect::<Running<_>>().map(Datum::Parts)
+    parts.collect::<RunResult<_>>().map(Datum::Parts)
 }
 
 /// The type of a scalar or of a vector's lanes. A pointer is an integer as wide as an address.
@@ -121,10 +125,10 @@ pub fn lane_type(module: &Module, ty: Type) -> Option<Scalar> {
     }
 }
 
-pub fn scalar(module: &Module, ty: Type) -> Running<Scalar> {
+pub fn scalar(module: &Module, ty: Type) -> RunResult<Scalar> {
     lane_type(module, ty).map_or_else(|| unsupported_type(module, ty), Ok)
 }
 
-pub fn unsupported_type<T>(module: &Module, ty: Type) -> Running<T> {
+pub fn unsupported_type<T>(module: &Module, ty: Type) -> RunResult<T> {
     unsupported(format!("the type {}", crate::language::type_text(module, ty)))
 }

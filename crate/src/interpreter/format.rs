@@ -2,7 +2,7 @@
 
 use super::datum::Datum;
 use super::machine::Machine;
-use super::{Running, undefined, unsupported};
+use super::{RunResult, undefined, unsupported};
 
 const WIDEST_FIELD: usize = 4096;
 
@@ -16,7 +16,7 @@ struct Directive {
 }
 
 impl Machine<'_> {
-    pub fn formatted(&mut self, format: u64, arguments: &[Datum]) -> Running<Vec<u8>> {
+    pub fn formatted(&mut self, format: u64, arguments: &[Datum]) -> RunResult<Vec<u8>> {
         let format = self.string(format, u64::MAX)?;
         let (mut rest, mut text, mut arguments) =
             (format.into_iter().peekable(), Vec::new(), arguments.iter());
@@ -79,7 +79,7 @@ impl Machine<'_> {
                     )
                 }
                 b'p' => {
-                    self.doubt = Some(super::compute::PLACEMENT);
+                    self.nondeterminism = Some(super::compute::PLACEMENT);
                     ("0x", format!("{:x}", argument(self)?).into())
                 }
                 b'd' | b'i' | b'u' | b'x' | b'X' | b'o' => {

@@ -7,12 +7,12 @@ use super::contract::Contract;
 use super::datum::{self, Datum, Word};
 use super::machine::Machine;
 use super::memory::Byte;
-use super::{Ending, Running, undefined, unsupported};
+use super::{Ending, RunResult, undefined, unsupported};
 use crate::eval::{self, Outcome, Scalar};
 use crate::ir::{BinaryOp, Flags, Instruction, Intrinsic, Opcode, Type};
 
 /// Hints, which do nothing.
-const IDLE: [&str; 9] = [
+const NO_OPS: [&str; 9] = [
     "invariant.",
     "prefetch",
     "sideeffect",
@@ -41,7 +41,7 @@ impl Machine<'_> {
         step: &Step,
         name: &str,
         arguments: &[Datum],
-    ) -> Running<Option<Datum>> {
+    ) -> RunResult<Option<Datum>> {
         use Intrinsic::*;
         let first = |this: &Self, role| this.defined(&arguments[0], role).map(|bits| bits as u64);
         let Some(intrinsic) = step.intrinsic else { return Ok(None) };
@@ -59,7 +59,9 @@ impl Machine<'_> {
             Assume if first(self, "an assumption")? == 0 => {
                 return undefined("an assumption is false");
             }
-            Assume if step.operands.len() > 2 => self.doubt = Some("the bundle of an assumption"),
+            Assume if step.operands.len() > 2 => {
+                self.nondeterminism = Some("the bundle of an assumption")
+            }
             Assume | NoAliasScopeDeclaration | VaEnd => {}
             Memcpy | Memmove => self.copy(arguments, intrinsic == Memmove)?,
             Memset => self.fill(arguments)?,
@@ -84,7 +86,7 @@ impl Machine<'_> {
         step: &Step,
         intrinsic: Intrinsic,
         arguments: &[Datum],
-    ) -> Running<Datum> {
+    ) -> RunResult<Datum> {
         let (module, call) = (&self.program.module, &*step.operation.instruction);
         let arguments: Vec<&Datum> = arguments.iter().collect();
         if let (Some(Scalar::Integer(width)), true) =
@@ -112,17 +114,23 @@ impl Machine<'_> {
             let of = |intrinsic| eval::intrinsic(intrinsic, call.flags, from, to, &bits);
             match intrinsic {
                 Intrinsic::FMulAdd if of(intrinsic) != of(Intrinsic::Fma) => {
-                    self.doubt = Some("whether fmuladd is fused")
+                    self.nondeterminism = Some("whether fmuladd is fused")
                 }
                 Intrinsic::MinNum | Intrinsic::MaxNum
                     if bits[0] ^ bits[1] == from.width().sign_bit() =>
                 {
-                    self.doubt = Some("the sign of a zero");
+                    self.nondeterminism = Some("the sign of a zero");
                 }
                 _ => {}
             }
-            compute::settle(of(intrinsic), call.flags, to, undefined_mask(words), &mut self.doubt)
-                .unwrap_or_else(|| unsupported("this intrinsic on this type"))
+            compute::settle(
+                of(intrinsic),
+                call.flags,
+                to,
+                undefined_mask(words),
+                &mut self.nondeterminism,
+            )
+            .unwrap_or_else(|| unsupported("this intrinsic on this type"))
         })
     }
 
@@ -132,11 +140,11 @@ impl Machine<'_> {
         step: &Step,
         name: &str,
         arguments: &[Datum],
-    ) -> Running<Option<Datum>> {
+    ) -> RunResult<Option<Datum>> {
         let (module, call) = (&self.program.module, &*step.operation.instruction);
         let is = |start: &str| name.starts_with(start);
         Ok(Some(match arguments {
-            _ if IDLE.into_iter().any(is) => Datum::ZERO,
+            _ if NO_OPS.into_iter().any(is) => Datum::ZERO,
             _ if is("ubsantrap") || is("debugtrap") => {
                 return Err(Ending::Aborted("a trap".into()));
             }
@@ -146,7 +154,7 @@ impl Machine<'_> {
             }
             [_, _, _, ..] if is("memset.inline") => self.fill(arguments).map(|()| Datum::ZERO)?,
             [_, rest @ ..] if is("is.constant") || is("objectsize") => {
-                self.doubt = Some("what the compiler knows of a value");
+                self.nondeterminism = Some("what the compiler knows of a value");
                 let is_maximum = rest.first() == Some(&Datum::ZERO);
                 Datum::of(if is_maximum {
                     datum::scalar(module, call.ty)?.width().all_ones()
@@ -164,8 +172,11 @@ impl Machine<'_> {
                 )
             }
             [start @ .., Datum::Parts(lanes)] if is("vector.reduce.") => {
-                self.doubt =
-                    call.flags.contains(Flags::REASSOC).then_some("fast-math flags").or(self.doubt);
+                self.nondeterminism = call
+                    .flags
+                    .contains(Flags::REASSOC)
+                    .then_some("fast-math flags")
+                    .or(self.nondeterminism);
                 let operation = name.split('.').nth(2).unwrap_or_default();
                 let mut all = start.iter().chain(lanes.iter());
                 let first = all.next().cloned().unwrap_or(Datum::Poison);
@@ -181,7 +192,7 @@ impl Machine<'_> {
         instruction: &Instruction,
         address: u64,
         operands: &[Datum],
-    ) -> Running<Datum> {
+    ) -> RunResult<Datum> {
         let context = self.program.module.context();
         if let [expected, new] = operands {
             let ty = context.member_type(instruction.ty, 0).unwrap_or(Type::UNKNOWN);
@@ -208,7 +219,7 @@ impl Machine<'_> {
     }
 
     /// The operation that a reduction or an `atomicrmw` names.
-    fn combined(&mut self, operation: &str, ty: Type, a: &Datum, b: &Datum) -> Running<Datum> {
+    fn combined(&mut self, operation: &str, ty: Type, a: &Datum, b: &Datum) -> RunResult<Datum> {
         let (scalar, flags) = (datum::scalar(&self.program.module, ty)?, Flags::empty());
         let extreme = match operation {
             "max" | "smax" => Some(Intrinsic::SMax),
@@ -228,13 +239,13 @@ impl Machine<'_> {
                 }
                 _ => Outcome::Unsupported,
             };
-            compute::settle(outcome, flags, scalar, undefined_mask(words), &mut self.doubt)
+            compute::settle(outcome, flags, scalar, undefined_mask(words), &mut self.nondeterminism)
                 .unwrap_or_else(|| unsupported(format!("the operation {operation}")))
         })
     }
 
     /// Puts all variable arguments in memory, and tells the list that no register holds any.
-    fn start_variadic(&mut self, list: u64) -> Running<()> {
+    fn start_variadic(&mut self, list: u64) -> RunResult<()> {
         let (module, (size, pointer_offset)) = (&self.program.module, self.list_layout());
         let extra = self.frame().extra.clone();
         let area = self.allocate_local(extra.len() as u64 * 32, 16)?;
@@ -252,7 +263,7 @@ impl Machine<'_> {
         self.store(list + pointer_offset, module.pointer_to(Type::I8, 0), &Datum::of(area.into()))
     }
 
-    pub fn next_variadic(&mut self, list: u64, ty: Type) -> Running<Datum> {
+    pub fn next_variadic(&mut self, list: u64, ty: Type) -> RunResult<Datum> {
         let (pointer, cursor) =
             (self.program.module.pointer_to(Type::I8, 0), list + self.list_layout().1);
         let next = self.load(cursor, pointer, &Contract::default())?;
@@ -262,7 +273,7 @@ impl Machine<'_> {
     }
 
     /// Where an argument lies that follows `next`, and where it ends.
-    fn variadic_place(&self, next: u64, ty: Type) -> Running<(u64, u64)> {
+    fn variadic_place(&self, next: u64, ty: Type) -> RunResult<(u64, u64)> {
         let module = &self.program.module;
         let slot = u64::from(module.data_layout().pointer_bits(0)).div_ceil(8);
         let align = module.alignment(ty).map_or(1, |align| align.bytes()).max(slot);

@@ -4,7 +4,7 @@ use super::code::Step;
 use super::datum::Datum;
 use super::machine::Machine;
 use super::memory::{Byte, Mark, Region};
-use super::{Ending, Running, undefined};
+use super::{Ending, RunResult, undefined};
 use crate::ir::Intrinsic;
 
 impl Machine<'_> {
@@ -14,7 +14,7 @@ impl Machine<'_> {
         step: &Step,
         name: &str,
         arguments: &[Datum],
-    ) -> Running<Option<Datum>> {
+    ) -> RunResult<Option<Datum>> {
         if let Some(intrinsic) = math(name, arguments.len()) {
             return self.pure_intrinsic(step, intrinsic, arguments).map(Some);
         }
@@ -135,7 +135,7 @@ impl Machine<'_> {
     }
 
     /// Takes the target, the source and the size.
-    pub fn copy(&mut self, arguments: &[Datum], may_overlap: bool) -> Running<()> {
+    pub fn copy(&mut self, arguments: &[Datum], may_overlap: bool) -> RunResult<()> {
         let size = self.defined(&arguments[2], "the size of a copy")? as u64;
         if size == 0 {
             return Ok(());
@@ -150,7 +150,7 @@ impl Machine<'_> {
     }
 
     /// Takes the target, the byte and the size.
-    pub fn fill(&mut self, arguments: &[Datum]) -> Running<()> {
+    pub fn fill(&mut self, arguments: &[Datum]) -> RunResult<()> {
         let size = self.defined(&arguments[2], "the size of a memset")? as u64;
         if size == 0 {
             return Ok(());
@@ -166,7 +166,7 @@ impl Machine<'_> {
     }
 
     /// Up to its zero, or `most` bytes.
-    pub fn string(&mut self, start: u64, most: u64) -> Running<Vec<u8>> {
+    pub fn string(&mut self, start: u64, most: u64) -> RunResult<Vec<u8>> {
         let mut text = Vec::new();
         for address in start..start.saturating_add(most) {
             match self.character(address)? {
@@ -177,24 +177,24 @@ impl Machine<'_> {
         Ok(text)
     }
 
-    pub fn write_string(&mut self, start: u64, text: &[u8]) -> Running<()> {
+    pub fn write_string(&mut self, start: u64, text: &[u8]) -> RunResult<()> {
         let mut bytes = text.iter().copied();
         let target = self.writable(start, text.len() as u64 + 1)?;
         target.fill_with(|| Byte::of(bytes.next().unwrap_or(0)));
         Ok(())
     }
 
-    fn character(&mut self, address: u64) -> Running<u8> {
+    fn character(&mut self, address: u64) -> RunResult<u8> {
         self.charge(1)?;
         let byte = self.load(address, crate::ir::Type::I8, &Default::default())?;
         Ok(self.defined(&byte, "a byte that the library reads")? as u8)
     }
 
-    fn compare(&mut self, starts: [u64; 2], length: u64, ends_at_zero: bool) -> Running<i128> {
+    fn compare(&mut self, starts: [u64; 2], length: u64, ends_at_zero: bool) -> RunResult<i128> {
         for offset in 0..length {
             let (a, b) = (self.character(starts[0] + offset)?, self.character(starts[1] + offset)?);
             if a != b {
-                self.doubt = Some("the size of what memcmp or strcmp returns");
+                self.nondeterminism = Some("the size of what memcmp or strcmp returns");
                 return Ok(i128::from(a) - i128::from(b));
             }
             if a == 0 && ends_at_zero {
@@ -204,19 +204,19 @@ impl Machine<'_> {
         Ok(0)
     }
 
-    fn print(&mut self, text: &[u8]) -> Running<i128> {
+    fn print(&mut self, text: &[u8]) -> RunResult<i128> {
         self.memory.reserve(text.len() as u64)?;
         self.output.extend(text);
         Ok(text.len() as i128)
     }
 
-    fn allocate(&mut self, size: u64, align: u64) -> Running<u64> {
+    fn allocate(&mut self, size: u64, align: u64) -> RunResult<u64> {
         let address = self.memory.allocate(Region::Heap, size, align)?;
         self.charge(size / 64).map(|()| address)
     }
 
     /// Gives what the object held.
-    fn free(&mut self, address: u64) -> Running<Vec<Byte>> {
+    fn free(&mut self, address: u64) -> RunResult<Vec<Byte>> {
         let is_on_heap = self.program.space.region(address) == Some(Region::Heap);
         match is_on_heap.then(|| self.memory.free(address)).flatten() {
             Some(object) => Ok(object.bytes),

@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 
 use super::access::size_of;
 use super::code::{Code, Operand, Step};
-use super::compute::{self, Doubt};
+use super::compute::{self, Nondeterminism};
 use super::datum::{Datum, Word};
 use super::memory::{Memory, Region};
 use super::observation::Event;
 use super::program::Program;
 use super::world::World;
-use super::{Ending, Options, Running, undefined, unsupported};
+use super::{Ending, Options, RunResult, undefined, unsupported};
 use crate::ir::{CastOp, Detail, Flags, GlobalId, InstId, Opcode, Type};
 
 /// What a slot counts against the limit on memory.
@@ -28,7 +28,7 @@ pub struct Machine<'a> {
     pub is_strict: bool,
     /// No other invocation of a shader could meet this one at a barrier.
     pub is_alone: bool,
-    pub doubt: Doubt,
+    pub nondeterminism: Nondeterminism,
     pub misaligned: Option<(GlobalId, InstId)>,
     pub output: Vec<u8>,
     pub events: Vec<Event>,
@@ -62,7 +62,7 @@ impl<'a> Machine<'a> {
             memory: Memory::new(program.space, options.memory),
             is_strict: true,
             is_alone: false,
-            doubt: None,
+            nondeterminism: None,
             misaligned: None,
             output: Vec::new(),
             events: Vec::new(),
@@ -76,7 +76,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a function until it returns. On an early ending, the frames stay as they were.
-    pub fn call_to_end(&mut self, code: Rc<Code>, arguments: Vec<Datum>) -> Running<Datum> {
+    pub fn call_to_end(&mut self, code: Rc<Code>, arguments: Vec<Datum>) -> RunResult<Datum> {
         self.enter(code, arguments, Vec::new())?;
         loop {
             let code = self.frame().code.clone();
@@ -96,7 +96,7 @@ impl<'a> Machine<'a> {
         self.frames.last().map(|frame| (frame.code.id, frame.code.steps[frame.position].id))
     }
 
-    pub fn charge(&mut self, steps: u64) -> Running<()> {
+    pub fn charge(&mut self, steps: u64) -> RunResult<()> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > self.options.steps {
             return Err(Ending::Limit(format!("{} steps", self.options.steps)));
@@ -109,7 +109,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The bits of a value that the program is about to rely on, as `role`.
-    pub fn defined(&self, value: &Datum, role: &str) -> Running<u128> {
+    pub fn defined(&self, value: &Datum, role: &str) -> RunResult<u128> {
         match value {
             Datum::Word(word) if word.undefined == 0 || !self.is_strict => Ok(word.bits),
             Datum::Word(_) => undefined(format!("{role} is undef")),
@@ -118,7 +118,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn allocate_local(&mut self, size: u64, align: u64) -> Running<u64> {
+    pub fn allocate_local(&mut self, size: u64, align: u64) -> RunResult<u64> {
         self.charge(size / 64)?;
         let address = self.memory.allocate(Region::Stack, size, align)?;
         self.locals.push(address);
@@ -132,7 +132,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Gives the result once the outermost function returns.
-    fn execute(&mut self, code: &Code, step: &Step) -> Running<Option<Datum>> {
+    fn execute(&mut self, code: &Code, step: &Step) -> RunResult<Option<Datum>> {
         let (module, instruction) = (&self.program.module, &*step.operation.instruction);
         let result = match instruction.opcode {
             Opcode::Jump => return self.follow(code, step.edges[0]),
@@ -193,16 +193,17 @@ impl<'a> Machine<'a> {
                 for index in 0..step.operands.len() {
                     operands.push(self.operand(step, index)?);
                 }
-                let mut doubt = self.doubt;
-                let result = compute::compute(module, &step.operation, &operands, &mut doubt)?;
+                let mut nondeterminism = self.nondeterminism;
+                let result =
+                    compute::compute(module, &step.operation, &operands, &mut nondeterminism)?;
                 if matches!(instruction.opcode, Opcode::Cast(CastOp::PtrToInt | CastOp::PtrToAddr))
                     && let Datum::Word(word) = operands[0]
                     && self.program.is_movable(word.bits as u64)
                 {
-                    doubt = Some(compute::PLACEMENT);
+                    nondeterminism = Some(compute::PLACEMENT);
                 }
                 drop(operands);
-                self.doubt = doubt;
+                self.nondeterminism = nondeterminism;
                 self.kept_in_bounds(step, result)?
             }
         };
@@ -210,8 +211,8 @@ impl<'a> Machine<'a> {
     }
 
     /// Keeps the result of a step, and goes on to the next.
-    fn finish(&mut self, code: &Code, step: &Step, result: Datum) -> Running<Option<Datum>> {
-        let result = self.hold_to(&step.promise, result, "the result")?;
+    fn finish(&mut self, code: &Code, step: &Step, result: Datum) -> RunResult<Option<Datum>> {
+        let result = self.enforce(&step.promise, result, "the result")?;
         let frame = self.frame();
         let slot = frame.first_slot + step.slot;
         frame.position += usize::from(step.edges.is_empty());
@@ -219,7 +220,7 @@ impl<'a> Machine<'a> {
         step.edges.first().map_or(Ok(None), |normal| self.follow(code, *normal))
     }
 
-    fn follow(&mut self, code: &Code, index: usize) -> Running<Option<Datum>> {
+    fn follow(&mut self, code: &Code, index: usize) -> RunResult<Option<Datum>> {
         let edge = &code.edges[index];
         if let Some((watched, _, counts)) = &mut self.watched
             && watched.id == code.id
@@ -228,7 +229,7 @@ impl<'a> Machine<'a> {
         }
         // All phis read before any is written.
         let values = edge.moves.iter().map(|(_, operand)| self.value(operand).cloned());
-        let values = values.collect::<Running<SmallVec<[Datum; 4]>>>()?;
+        let values = values.collect::<RunResult<SmallVec<[Datum; 4]>>>()?;
         self.instructions += values.len() as u64;
         self.charge(values.len() as u64)?;
         let frame = self.frame();
@@ -240,7 +241,7 @@ impl<'a> Machine<'a> {
         Ok(None)
     }
 
-    fn indirect_edge(&self, code: &Code, step: &Step) -> Running<usize> {
+    fn indirect_edge(&self, code: &Code, step: &Step) -> RunResult<usize> {
         let address = self.defined(self.operand(step, 0)?, "the address of a branch")?;
         let label = self.program.label_at(address as u64).filter(|(id, _)| *id == code.id);
         let is_target = |edge: &usize| {
@@ -251,13 +252,13 @@ impl<'a> Machine<'a> {
     }
 
     /// The result, unless the callee has a body, which then is the running function.
-    fn call(&mut self, code: &Code, step: &Step) -> Running<Option<Datum>> {
+    fn call(&mut self, code: &Code, step: &Step) -> RunResult<Option<Datum>> {
         let (program, call) = (self.program, &*step.operation.instruction);
         let address = self.defined(self.operand(step, 0)?, "the callee")? as u64;
         let mut arguments = Vec::with_capacity(step.arguments.len());
         for (index, contract) in step.arguments.iter().enumerate() {
             let value = self.operand(step, index + 1)?.clone();
-            arguments.push(self.hold_to(contract, value, "an argument")?);
+            arguments.push(self.enforce(contract, value, "an argument")?);
         }
         let type_of =
             |index: usize| code.function.type_of(call.arguments()[index], program.module.context());
@@ -268,7 +269,7 @@ impl<'a> Machine<'a> {
             .zip(call.call_site())
             .is_some_and(|(declared, site)| declared != site.convention)
         {
-            self.doubt = Some("a call with another convention than its callee's");
+            self.nondeterminism = Some("a call with another convention than its callee's");
         }
         let Some(callee) = callee.and_then(|id| program.code(id)).transpose()? else {
             let types: SmallVec<[Type; 8]> = (0..arguments.len()).map(type_of).collect();
@@ -303,7 +304,7 @@ impl<'a> Machine<'a> {
         code: Rc<Code>,
         arguments: Vec<Datum>,
         extra: Vec<(Type, Datum)>,
-    ) -> Running<()> {
+    ) -> RunResult<()> {
         if self.frames.len() >= self.options.depth {
             return Err(Ending::Limit(format!("{} calls within one another", self.options.depth)));
         }
@@ -311,7 +312,7 @@ impl<'a> Machine<'a> {
         self.charge(code.slots as u64 / 64)?;
         let (first_slot, first_local) = (self.slots.len(), self.locals.len());
         for (contract, value) in code.parameters.iter().zip(arguments) {
-            let mut value = self.hold_to(contract, value, "an argument")?;
+            let mut value = self.enforce(contract, value, "an argument")?;
             if let Some(ty) = contract.by_value {
                 let size = size_of(&self.program.module, ty)?;
                 let bytes =
@@ -330,8 +331,8 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn leave(&mut self, code: &Code, result: Datum) -> Running<Option<Datum>> {
-        let result = self.hold_to(&code.result, result, "the returned value")?;
+    fn leave(&mut self, code: &Code, result: Datum) -> RunResult<Option<Datum>> {
+        let result = self.enforce(&code.result, result, "the returned value")?;
         let frame = self.frames.pop().expect("a function is running");
         self.slots.truncate(frame.first_slot);
         self.memory.release(code.size * SLOT_BYTES);
@@ -341,7 +342,7 @@ impl<'a> Machine<'a> {
         self.finish(&code, &code.steps[position], result)
     }
 
-    fn alloca(&mut self, step: &Step) -> Running<Datum> {
+    fn alloca(&mut self, step: &Step) -> RunResult<Datum> {
         let module = &self.program.module;
         let Detail::Alloca { ty, align } = step.operation.instruction.detail else {
             return unsupported("this alloca");
@@ -359,7 +360,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The address of a load, a store or an atomic operation.
-    fn accessed(&mut self, step: &Step, index: usize) -> Running<u64> {
+    fn accessed(&mut self, step: &Step, index: usize) -> RunResult<u64> {
         let instruction = &*step.operation.instruction;
         let address = self.defined(self.operand(step, index)?, "the address")? as u64;
         let ty = if index == 1 { step.operation.operand_type } else { instruction.ty };
@@ -383,7 +384,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Makes an `inbounds` address poison if it left its object.
-    fn kept_in_bounds(&mut self, step: &Step, result: Datum) -> Running<Datum> {
+    fn kept_in_bounds(&mut self, step: &Step, result: Datum) -> RunResult<Datum> {
         if !step.operation.instruction.flags.contains(Flags::INBOUNDS) {
             return Ok(result);
         }
@@ -396,22 +397,22 @@ impl<'a> Machine<'a> {
             return Ok(result);
         }
         let Some((object, offset)) = self.object_at(base as u64)? else {
-            self.doubt = Some("arithmetic on a pointer to no live object");
+            self.nondeterminism = Some("arithmetic on a pointer to no live object");
             return Ok(if base == 0 { Datum::Poison } else { result });
         };
         let is_inside = end.wrapping_sub(base - offset as u128) <= object.bytes.len() as u128;
         Ok(if is_inside { result } else { Datum::Poison })
     }
 
-    fn operands(&self, step: &Step, range: std::ops::Range<usize>) -> Running<Vec<Datum>> {
+    fn operands(&self, step: &Step, range: std::ops::Range<usize>) -> RunResult<Vec<Datum>> {
         range.map(|index| self.operand(step, index).cloned()).collect()
     }
 
-    fn operand<'s>(&'s self, step: &'s Step, index: usize) -> Running<&'s Datum> {
+    fn operand<'s>(&'s self, step: &'s Step, index: usize) -> RunResult<&'s Datum> {
         self.value(&step.operands[index])
     }
 
-    fn value<'s>(&'s self, operand: &'s Operand) -> Running<&'s Datum> {
+    fn value<'s>(&'s self, operand: &'s Operand) -> RunResult<&'s Datum> {
         match operand {
             Operand::Slot(slot) => {
                 Ok(&self.slots[self.frames[self.frames.len() - 1].first_slot + slot])

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::datum::GARBAGE;
-use super::{Ending, Running};
+use super::{Ending, RunResult};
 use crate::ir::Module;
 
 /// What an object costs beside its bytes.
@@ -106,7 +106,7 @@ impl Memory {
     }
 
     /// On the heap or the stack, and undefined at first.
-    pub fn allocate(&mut self, region: Region, size: u64, align: u64) -> Running<u64> {
+    pub fn allocate(&mut self, region: Region, size: u64, align: u64) -> RunResult<u64> {
         let (start, length) = (self.space.start(region), 1 << self.space.region_bits);
         let used = &mut self.used[usize::from(region == Region::Stack)];
         let (size, align) = (size.min(length), align.clamp(1, length));
@@ -125,14 +125,14 @@ impl Memory {
         Ok(start + offset)
     }
 
-    pub fn insert(&mut self, address: u64, size: u64, fill: Byte) -> Running<&mut Object> {
+    pub fn insert(&mut self, address: u64, size: u64, fill: Byte) -> RunResult<&mut Object> {
         self.reserve(size.saturating_add(OBJECT_BYTES))?;
         let object = Object { bytes: vec![fill; size as usize], is_constant: false };
         Ok(self.objects.entry(address).or_insert(object))
     }
 
     /// Counts bytes against the limit.
-    pub fn reserve(&mut self, size: u64) -> Running<()> {
+    pub fn reserve(&mut self, size: u64) -> RunResult<()> {
         self.live_bytes = self.live_bytes.saturating_add(size);
         if self.live_bytes > self.limit {
             return Err(Ending::Limit(format!("{} MiB of memory", self.limit.div_ceil(1 << 20))));

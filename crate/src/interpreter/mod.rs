@@ -157,12 +157,12 @@ pub fn run_main(module: &Module, options: &Options) -> Result<Execution, CallErr
 }
 
 /// Anything that can end a run early gives the ending as its error.
-type Running<T> = Result<T, Ending>;
+type RunResult<T> = Result<T, Ending>;
 
-fn undefined<T>(what: impl Into<String>) -> Running<T> {
+fn undefined<T>(what: impl Into<String>) -> RunResult<T> {
     Err(Ending::Undefined(what.into()))
 }
 
-fn unsupported<T>(what: impl Into<String>) -> Running<T> {
+fn unsupported<T>(what: impl Into<String>) -> RunResult<T> {
     Err(Ending::Unsupported(what.into()))
 }

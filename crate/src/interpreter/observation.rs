@@ -4,7 +4,7 @@ use super::datum::Datum;
 use super::machine::Machine;
 use super::memory::{Byte, Mark, Region};
 use super::world::World;
-use super::{Ending, Execution, Running, compute::Doubt, unsupported};
+use super::{Ending, Execution, RunResult, compute::Nondeterminism, unsupported};
 use crate::ir::{GlobalId, Type};
 use crate::sorting::Order;
 
@@ -26,7 +26,7 @@ pub struct Event {
 pub struct Observation {
     pub execution: Execution,
     pub steps: u64,
-    pub doubt: Doubt,
+    pub nondeterminism: Nondeterminism,
     result: Option<Seen>,
     events: Vec<Event>,
     /// Buffers and public variables: the address and the bytes.
@@ -73,14 +73,14 @@ impl Machine<'_> {
         self.observation(result)
     }
 
-    fn watch(&mut self, function: GlobalId, arguments: Vec<Datum>) -> Running<Seen> {
+    fn watch(&mut self, function: GlobalId, arguments: Vec<Datum>) -> RunResult<Seen> {
         let code = self.program.code(function).unwrap_or_else(|| unsupported("a body"))?;
         self.watched = Some((code.clone(), 0, vec![0; code.edges.len()]));
         let result = self.call_to_end(code.clone(), arguments)?;
         self.see(code.function.result_type(), &result, true)
     }
 
-    fn construct(&mut self) -> Running<()> {
+    fn construct(&mut self) -> RunResult<()> {
         let program = self.program;
         let list = program
             .module
@@ -100,7 +100,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn main_arguments(&mut self, main: GlobalId) -> Running<Vec<Datum>> {
+    fn main_arguments(&mut self, main: GlobalId) -> RunResult<Vec<Datum>> {
         let module = &self.program.module;
         let (name, list) = (self.allocate_local(5, 1)?, self.allocate_local(32, 16)?);
         self.write_string(name, b"main")?;
@@ -114,7 +114,7 @@ impl Machine<'_> {
             .collect())
     }
 
-    pub fn observation(mut self, result: Running<Seen>) -> Observation {
+    pub fn observation(mut self, result: RunResult<Seen>) -> Observation {
         let (mut blocks, mut edges) = (Vec::new(), Vec::new());
         if let Some((code, calls, counts)) = self.watched.take() {
             let mut entered = slotmap::SecondaryMap::from_iter([(code.function.entry(), calls)]);
@@ -146,7 +146,7 @@ impl Machine<'_> {
         Observation {
             execution,
             steps: self.steps,
-            doubt: self.doubt,
+            nondeterminism: self.nondeterminism,
             result: result.ok(),
             events: self.events,
             memory,

@@ -7,7 +7,7 @@ use super::memory::{Byte, Mark, Region};
 use super::observation::{Event, Seen};
 use super::program::Program;
 use super::world::{Answer, World, Write};
-use super::{Ending, Running, libc, undefined, unsupported};
+use super::{Ending, RunResult, libc, undefined, unsupported};
 use crate::ir::{Flags, Global, Instruction, MemoryAccess, Type, VariableKind};
 
 /// So much of what an argument points to is read, or filled in.
@@ -22,7 +22,7 @@ impl Machine<'_> {
         address: u64,
         types: &[Type],
         arguments: &[Datum],
-    ) -> Running<Datum> {
+    ) -> RunResult<Datum> {
         let program = self.program;
         let callee = program.statics.get(&address).map(|global| global.id);
         let is_input = program.space.region(address) == Some(Region::Input);
@@ -46,11 +46,16 @@ impl Machine<'_> {
     }
 
     /// Notes what a load or a store means to a comparison.
-    pub fn note_access(&mut self, step: &Step, address: u64, stored: Option<Datum>) -> Running<()> {
+    pub fn note_access(
+        &mut self,
+        step: &Step,
+        address: u64,
+        stored: Option<Datum>,
+    ) -> RunResult<()> {
         let (context, access) = (self.program.module.context(), &*step.operation.instruction);
         let has = |kind| context.attachment(access.attachments, kind).is_some();
         if self.world.has_aliases && (has("tbaa") || has("noalias")) {
-            self.doubt = Some("whether these arguments may alias");
+            self.nondeterminism = Some("whether these arguments may alias");
         }
         if access.flags.contains(Flags::VOLATILE) && !self.program.is_private(address) {
             let seen = stored
@@ -69,7 +74,7 @@ impl Machine<'_> {
         name: &str,
         types: &[Type],
         arguments: &[Datum],
-    ) -> Running<()> {
+    ) -> RunResult<()> {
         let program = self.program;
         let operation = name.split('.').nth(1).unwrap_or(name);
         for (index, (ty, argument)) in types.iter().zip(arguments).enumerate() {
@@ -93,10 +98,10 @@ impl Machine<'_> {
         address: u64,
         types: &[Type],
         arguments: &[Datum],
-    ) -> Running<Datum> {
+    ) -> RunResult<Datum> {
         let (module, call) = (&self.program.module, &*step.operation.instruction);
         if libc::is_rewritable(name) {
-            self.doubt = Some("a library function that compilers rewrite");
+            self.nondeterminism = Some("a library function that compilers rewrite");
         }
         let effects = module.call_memory_effects(call);
         let seen = (types.iter().zip(arguments).enumerate()).map(|(index, (ty, value))| {
@@ -108,20 +113,21 @@ impl Machine<'_> {
                 );
             self.see(*ty, value, is_read)
         });
-        let seen = seen.collect::<Running<Vec<Seen>>>()?;
+        let seen = seen.collect::<RunResult<Vec<Seen>>>()?;
         let event =
             Event { what: format!("a call of {}", self.pointer_text(address)), arguments: seen };
         // A call that writes nothing may be moved, merged or dropped, so its answer goes by its arguments.
         let ends = module.never_returns(call);
-        let is_quiet = !ends
-            && (!effects.overall().contains(MemoryAccess::WRITE) || self.is_quiet_elsewhere(name));
-        let key = if is_quiet {
+        let is_read_only = !ends
+            && (!effects.overall().contains(MemoryAccess::WRITE)
+                || self.is_read_only_in_other_version(name));
+        let key = if is_read_only {
             event.anonymous_text()
         } else {
             format!("{} {}", self.events.len(), event.what)
         };
         let key = format!("{key} {}", crate::language::type_text(module, call.ty));
-        if !is_quiet {
+        if !is_read_only {
             self.record(event)?;
         }
         if ends {
@@ -133,7 +139,7 @@ impl Machine<'_> {
                 false => Datum::ZERO,
             };
             let writes =
-                if is_quiet { Vec::new() } else { self.invent_writes(call, types, arguments)? };
+                if is_read_only { Vec::new() } else { self.invent_writes(call, types, arguments)? };
             self.world.answers.insert(key.clone(), Answer { result, writes });
         }
         let Answer { result, writes } = self.world.answers[&key].clone();
@@ -160,7 +166,7 @@ impl Machine<'_> {
         call: &Instruction,
         types: &[Type],
         arguments: &[Datum],
-    ) -> Running<Vec<Write>> {
+    ) -> RunResult<Vec<Write>> {
         let (program, mut writes) = (self.program, Vec::new());
         let (context, effects) =
             (program.module.context(), program.module.call_memory_effects(call));
@@ -208,7 +214,7 @@ impl Machine<'_> {
     }
 
     /// Whether the other version knows that the function writes nothing.
-    fn is_quiet_elsewhere(&self, name: &str) -> bool {
+    fn is_read_only_in_other_version(&self, name: &str) -> bool {
         self.program.other.as_ref().is_some_and(|other| {
             let context = other.context();
             let id = context
@@ -227,14 +233,14 @@ impl Machine<'_> {
         keys.iter().any(|key| self.program.module.argument_attribute(call, index, key).is_some())
     }
 
-    fn record(&mut self, event: Event) -> Running<()> {
+    fn record(&mut self, event: Event) -> RunResult<()> {
         self.events.push(event);
         self.memory.reserve(EVENT_BYTES)?;
         self.charge(50)
     }
 
     /// A value as something outside sees it, with what it points to if that `is_read`.
-    pub fn see(&mut self, ty: Type, value: &Datum, is_read: bool) -> Running<Seen> {
+    pub fn see(&mut self, ty: Type, value: &Datum, is_read: bool) -> RunResult<Seen> {
         let module = &self.program.module;
         let text = super::literal::text(module, ty, value, &|address| self.pointer_text(address));
         let mut seen = Seen { text, value: value.clone(), private: Vec::new(), contents: None };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::code::{Code, Operation};
 use super::datum::{self, Datum};
 use super::memory::{AddressSpace, Region};
-use super::{Ending, Running, compute, unsupported, wide};
+use super::{Ending, RunResult, compute, unsupported, wide};
 use crate::ir::{
     Constant, ConstantKind, Global, GlobalId, Instruction, Module, Name, Value, VariableKind,
 };
@@ -133,7 +133,7 @@ impl Program {
     }
 
     /// `None` for a function that has no body here.
-    pub fn code(&self, id: GlobalId) -> Option<Running<Rc<Code>>> {
+    pub fn code(&self, id: GlobalId) -> Option<RunResult<Rc<Code>>> {
         if let Some(code) = self.code.borrow().get(&id) {
             return Some(Ok(code.clone()));
         }
@@ -146,12 +146,12 @@ impl Program {
         Some(Ok(code))
     }
 
-    pub fn constant(&self, constant: Constant) -> Running<Datum> {
+    pub fn constant(&self, constant: Constant) -> RunResult<Datum> {
         self.nested_constant(constant, 0)
     }
 
     /// Each is worked out once, since aliases can share their parts many times over.
-    fn nested_constant(&self, constant: Constant, depth: usize) -> Running<Datum> {
+    fn nested_constant(&self, constant: Constant, depth: usize) -> RunResult<Datum> {
         let context = self.module.context();
         if let ConstantKind::Integer(bits) | ConstantKind::Float(bits) =
             context.constant_kind(constant)
@@ -173,7 +173,7 @@ impl Program {
     }
 
     /// Aliases can form a cycle, which `depth` ends.
-    fn evaluate(&self, constant: Constant, depth: usize) -> Running<Datum> {
+    fn evaluate(&self, constant: Constant, depth: usize) -> RunResult<Datum> {
         let (module, context) = (&self.module, self.module.context());
         let ty = context.constant_type(constant);
         let part = |part: &Constant| self.nested_constant(*part, depth + 1);
@@ -191,7 +191,7 @@ impl Program {
                 Datum::filled(module, ty, &mut |_, _| element.clone())
             }
             ConstantKind::Aggregate(parts) => {
-                parts.iter().map(part).collect::<Running<_>>().map(Datum::Parts)
+                parts.iter().map(part).collect::<RunResult<_>>().map(Datum::Parts)
             }
             ConstantKind::Bytes(bytes) => {
                 Ok(Datum::Parts(bytes.iter().map(|byte| Datum::of((*byte).into())).collect()))
@@ -215,7 +215,8 @@ impl Program {
                     .with_detail(expression.detail.clone());
                 let type_of =
                     |value: Value| context.constant_type(value.as_constant().unwrap_or(constant));
-                let operands = expression.operands.iter().map(part).collect::<Running<Vec<_>>>()?;
+                let operands =
+                    expression.operands.iter().map(part).collect::<RunResult<Vec<_>>>()?;
                 let operation = Operation::new(module, Rc::new(instruction), &type_of);
                 compute::compute(
                     module,

@@ -105,7 +105,7 @@ struct Case {
 enum Trial {
     Agrees,
     Differs(String),
-    Void(String),
+    Inconclusive(String),
 }
 
 impl Checker {
@@ -153,7 +153,7 @@ impl Checker {
             Trial::Differs(difference) => {
                 self.counterexample(id, arguments.to_vec(), options.seed, difference)
             }
-            Trial::Void(reason) => Verdict::NotChecked(reason),
+            Trial::Inconclusive(reason) => Verdict::NotChecked(reason),
         };
         Ok(([case.before.execution, after.execution], verdict))
     }
@@ -171,7 +171,7 @@ impl Checker {
                 (arguments, seed),
             ))
         });
-        cases.max_by_key(|(merit, _)| *merit).map(|(_, input)| input)
+        cases.max_by_key(|(score, _)| *score).map(|(_, input)| input)
     }
 
     fn check_alone(&self, id: GlobalId) -> Verdict {
@@ -193,7 +193,7 @@ impl Checker {
                 Trial::Differs(difference) => {
                     return self.counterexample(id, arguments, seed, difference);
                 }
-                Trial::Void(why) => reason = reason.or(Some(why)),
+                Trial::Inconclusive(why) => reason = reason.or(Some(why)),
             }
             if !case.world.was_consulted() {
                 tried.insert(arguments);
@@ -232,7 +232,7 @@ impl Checker {
     fn trial(&self, case: &mut Case, new: GlobalId) -> (Trial, Option<Observation>) {
         let ending = &case.before.execution.ending;
         if matches!(ending, Ending::Undefined(_) | Ending::Limit(_) | Ending::Unsupported(_)) {
-            return (Trial::Void(format!("the version before {ending}")), None);
+            return (Trial::Inconclusive(format!("the version before {ending}")), None);
         }
         // No pass makes a function this much slower, so what takes longer does not end.
         let endless = case.before.steps.saturating_mul(20).saturating_add(STEPS);
@@ -243,7 +243,7 @@ impl Checker {
         let trial = match &after.execution.ending {
             Ending::Limit(_) if after.steps > endless => self.judge(case, &after),
             ending @ (Ending::Limit(_) | Ending::Unsupported(_)) => {
-                Trial::Void(format!("the version after {ending}"))
+                Trial::Inconclusive(format!("the version after {ending}"))
             }
             _ => self.judge(case, &after),
         };
@@ -262,12 +262,15 @@ impl Checker {
         let before = wider.as_ref().unwrap_or(before);
         let name = |world: &World, address| pointer_text(&self.before, world, address);
         let Some(difference) = before.difference(after, world, &name) else { return Trial::Agrees };
-        let doubt = before.doubt.or(after.doubt.filter(|cause| *cause != FROZEN)).or_else(|| {
-            let mirrored = again(world, true);
-            before.difference(&mirrored, world, &name).map(|_| PLACEMENT)
-        });
-        doubt.map_or(Trial::Differs(difference), |doubt| {
-            Trial::Void(format!("the result depends on {doubt}"))
+        let nondeterminism = before
+            .nondeterminism
+            .or(after.nondeterminism.filter(|cause| *cause != FROZEN))
+            .or_else(|| {
+                let mirrored = again(world, true);
+                before.difference(&mirrored, world, &name).map(|_| PLACEMENT)
+            });
+        nondeterminism.map_or(Trial::Differs(difference), |nondeterminism| {
+            Trial::Inconclusive(format!("the result depends on {nondeterminism}"))
         })
     }
 

@@ -6,7 +6,7 @@ use super::machine::Machine;
 use super::memory::Byte;
 use super::program::Program;
 use super::world::World;
-use super::{CallError, Execution, Options, Running, unsupported};
+use super::{CallError, Execution, Options, RunResult, unsupported};
 use crate::ir::{
     AttributeValue, GlobalId, Id, Module, RUNTIME_LENGTH, Term, Type, TypeKind, Variable,
 };
@@ -120,7 +120,7 @@ fn run(
 }
 
 impl Machine<'_> {
-    fn run_groups(&mut self, entry: GlobalId, groups: [u32; 3], size: [u32; 3]) -> Running<()> {
+    fn run_groups(&mut self, entry: GlobalId, groups: [u32; 3], size: [u32; 3]) -> RunResult<()> {
         let (program, module) = (self.program, &self.program.module);
         let code = program.code(entry).unwrap_or_else(|| unsupported("a body"))?;
         self.watched = Some((code.clone(), 0, vec![0; code.edges.len()]));
@@ -168,7 +168,7 @@ impl Machine<'_> {
         length: u64,
         words: &mut [u32],
         inwards: bool,
-    ) -> Running<()> {
+    ) -> RunResult<()> {
         let (program, module) = (self.program, &self.program.module);
         let found =
             program.statics.iter().find(|(_, global)| global.id == id).zip(module.variable(id));

@@ -1,11 +1,11 @@
 //! The SPIR-V instructions that have no shared opcode, and specialisation constants.
 
-use super::compute::{self, Doubt};
+use super::compute::{self, Nondeterminism};
 use super::contract::Contract;
 use super::datum::{self, Datum};
 use super::machine::Machine;
 use super::program::Program;
-use super::{Ending, Running, undefined, unsupported};
+use super::{Ending, RunResult, undefined, unsupported};
 use crate::eval::{self, Scalar};
 use crate::ir::{BinaryOp, Flags, Module, Opcode, Operation, Type};
 use crate::limits;
@@ -17,7 +17,7 @@ impl Machine<'_> {
         operation: &Operation,
         types: [Type; 2],
         operands: &[Datum],
-    ) -> Running<Datum> {
+    ) -> RunResult<Datum> {
         fitted(&self.program.module, self.perform(operation, types, operands)?, types[1])
     }
 
@@ -26,7 +26,7 @@ impl Machine<'_> {
         operation: &Operation,
         types: [Type; 2],
         operands: &[Datum],
-    ) -> Running<Datum> {
+    ) -> RunResult<Datum> {
         let (module, title) = (&self.program.module, operation.title());
         match (title, operands) {
             _ if operation.ends_block
@@ -65,13 +65,13 @@ impl Machine<'_> {
                 &operation.literals().collect::<Vec<_>>(),
                 types,
                 operands,
-                &mut self.doubt,
+                &mut self.nondeterminism,
             ),
         }
     }
 
     /// Loads and stores with memory operands, and atomic operations.
-    fn access(&mut self, title: &str, address: u64, ty: Type, rest: &[Datum]) -> Running<Datum> {
+    fn access(&mut self, title: &str, address: u64, ty: Type, rest: &[Datum]) -> RunResult<Datum> {
         let (module, anything) = (&self.program.module, Contract::default());
         let stored = match (title, rest) {
             ("OpLoad" | "OpAtomicLoad", _) => return self.load(address, ty, &anything),
@@ -106,7 +106,7 @@ impl Machine<'_> {
                     &[],
                     [ty; 2],
                     &operands[usize::from(name == "OpCopyObject")..],
-                    &mut self.doubt,
+                    &mut self.nondeterminism,
                 )?;
                 return self.store(address, ty, &fitted(module, new, ty)?).map(|()| old);
             }
@@ -117,7 +117,7 @@ impl Machine<'_> {
 
 impl Program {
     /// The value of an id from outside the functions. One that is no value, such as a string, gives zero.
-    pub fn declared(&self, id: &str, depth: usize) -> Running<Datum> {
+    pub fn declared(&self, id: &str, depth: usize) -> RunResult<Datum> {
         let (module, declared) = (&self.module, self.module.declarations());
         if let Some(known) = self.specialised.borrow().get(id) {
             return Ok(known.clone());
@@ -137,7 +137,7 @@ impl Program {
             .uses()
             .skip(1)
             .map(|operand| self.declared(operand, depth + 1))
-            .collect::<Running<Vec<_>>>()?;
+            .collect::<RunResult<Vec<_>>>()?;
         let value = match record.name {
             "OpSpecConstantTrue" => Datum::of(1),
             "OpSpecConstantFalse" => Datum::ZERO,
@@ -170,7 +170,7 @@ impl Program {
 }
 
 /// The verifier does not check the types of opaque instructions, so their results are checked here.
-pub(super) fn fitted(module: &Module, value: Datum, ty: Type) -> Running<Datum> {
+pub(super) fn fitted(module: &Module, value: Datum, ty: Type) -> RunResult<Datum> {
     fn fits(module: &Module, value: &Datum, ty: Type) -> bool {
         let member_fits = |(part, index)| {
             module.context().member_type(ty, index).is_some_and(|ty| fits(module, part, ty))
@@ -204,8 +204,8 @@ fn compute_operation(
     literals: &[u64],
     [from, ty]: [Type; 2],
     operands: &[Datum],
-    doubt: &mut Doubt,
-) -> Running<Datum> {
+    nondeterminism: &mut Nondeterminism,
+) -> RunResult<Datum> {
     let is_vector = module.context().vector_shape(ty).is_some();
     let undefined_value =
         || Datum::filled(module, ty, &mut |_, scalar| Datum::undef(scalar.width()));
@@ -227,7 +227,7 @@ fn compute_operation(
                 _ => eval::Outcome::Unsupported,
             };
             let mask = words.iter().any(|word| word.undefined != 0).then_some(u128::MAX);
-            compute::settle(outcome, Flags::empty(), to, mask, doubt)
+            compute::settle(outcome, Flags::empty(), to, mask, nondeterminism)
                 .unwrap_or_else(|| unsupported(format!("the instruction {title}")))
         })
     };

@@ -3,9 +3,9 @@
 //! Such a value is held bit by bit, the lowest first, and lies in memory as a vector of `i1` would.
 
 use super::code::Operation;
-use super::compute::{Doubt, regrouped};
+use super::compute::{Nondeterminism, regrouped};
 use super::datum::{Datum, Word};
-use super::{Running, unsupported};
+use super::{RunResult, unsupported};
 use crate::eval::Width;
 use crate::ir::{BinaryOp, CastOp, IntPredicate, Module, Opcode, Type};
 
@@ -19,7 +19,7 @@ pub fn bits(module: &Module, ty: Type) -> Option<u64> {
 }
 
 /// From its decimal digits.
-pub fn constant(text: &str, width: u64) -> Running<Datum> {
+pub fn constant(text: &str, width: u64) -> RunResult<Datum> {
     let (digits, mut bits) = (text.trim_start_matches('-'), vec![0; width as usize]);
     let mut multiply_and_add = |factor: u32, mut carry: u32, flip: u32| {
         for bit in &mut bits {
@@ -43,8 +43,8 @@ pub fn compute(
     module: &Module,
     operation: &Operation,
     operands: &[&Datum],
-    doubt: &mut Doubt,
-) -> Running<Datum> {
+    nondeterminism: &mut Nondeterminism,
+) -> RunResult<Datum> {
     let instruction = &*operation.instruction;
     let width = module.context().integer_bits(instruction.ty).filter(|bits| *bits <= WIDEST);
     let Some(width) = width.map(|bits| bits as usize) else {
@@ -70,7 +70,7 @@ pub fn compute(
         return Ok(finish(vec![Datum::Poison; width]));
     };
     if !instruction.flags.is_empty() {
-        *doubt = Some("the flags of a wide integer operation");
+        *nondeterminism = Some("the flags of a wide integer operation");
     }
     let shift = b
         .iter()

@@ -12,7 +12,7 @@ use super::contract::Contract;
 use super::datum::Datum;
 use super::memory::{AddressSpace, Byte, Mark, Region};
 use super::program::Program;
-use super::{Running, literal};
+use super::{RunResult, literal};
 use crate::eval::{Scalar, Width};
 use crate::ir::{GlobalId, Module, Opcode, Type};
 
@@ -98,7 +98,7 @@ impl World {
     }
 
     /// A value that keeps the promise, if a few tries find one.
-    pub fn draw(&mut self, module: &Module, ty: Type, promise: &Contract) -> Running<Datum> {
+    pub fn draw(&mut self, module: &Module, ty: Type, promise: &Contract) -> RunResult<Datum> {
         Datum::filled(module, ty, &mut |ty, scalar| {
             if !module.context().is_pointer(ty) {
                 return Datum::of(self.number(scalar, promise));

@@ -162,7 +162,7 @@ pub(crate) struct Preamble {
     pub next_metadata_number: u32,
     pub next_group_number: u32,
     /// Use-list orders and ThinLTO summaries, which hold only until the module is edited.
-    pub perishable: Vec<Symbol>,
+    pub valid_until_edit: Vec<Symbol>,
     /// Empty for LLVM IR.
     pub declarations: Declarations,
 }

@@ -156,9 +156,9 @@ impl Router<'_> {
             let next = row.partition_point(|&n| self.blocks[n as usize].right + CLEARANCE < x);
             row.get(next).is_some_and(|&n| self.blocks[n as usize].left - CLEARANCE <= x)
         };
-        let mut sharers = vec![0; self.edges.len()];
+        let mut net_sizes = vec![0; self.edges.len()];
         for wire in self.wires.iter().filter(|wire| wire.lane.is_some()) {
-            sharers[wire.end_net as usize] += 1;
+            net_sizes[wire.end_net as usize] += 1;
         }
         for (index, edge) in self.edges.iter().enumerate() {
             let mut wire = self.wires[index];
@@ -169,7 +169,7 @@ impl Router<'_> {
             let passed = self.blocks[edge.from as usize].row + 1..target.row;
             if wire.lane.is_some() {
                 // A shared lane stays, so a line beside it would only be one more to cross.
-                if sharers[wire.end_net as usize] > 1
+                if net_sizes[wire.end_net as usize] > 1
                     || passed.clone().any(|row| meets_box(wire.start, row))
                     || self.meets_lane(wire.start, CLEARANCE, &passed)
                 {
@@ -252,11 +252,11 @@ fn free_port(spot: Spot, from: i32, is_free: impl Fn(i32, i32) -> bool) -> i32 {
     if (low..=high).contains(&from) && is_free(from, NEAR) {
         return from;
     }
-    let wish = if (low..=high).contains(&from) { from } else { spot.middle() };
+    let preferred = if (low..=high).contains(&from) { from } else { spot.middle() };
     let side = if from < spot.middle() { -1 } else { 1 };
     let search = |distance: i32, step: i32| {
         let outward = |side: i32| {
-            let positions = (0..).map(move |count| wish + side * step * count);
+            let positions = (0..).map(move |count| preferred + side * step * count);
             positions.take_while(|x| (spot.left + NEAR..=spot.right - NEAR).contains(x))
         };
         outward(side).chain(outward(-side)).find(|&x| is_free(x, distance))
@@ -264,7 +264,7 @@ fn free_port(spot: Spot, from: i32, is_free: impl Fn(i32, i32) -> bool) -> i32 {
     search(SPACING - 1, SPACING)
         .or_else(|| search(NEAR, 2))
         .or_else(|| search(0, 1))
-        .unwrap_or(wish)
+        .unwrap_or(preferred)
 }
 
 impl Spot {

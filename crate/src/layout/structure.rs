@@ -9,9 +9,9 @@ use crate::sorting::Order;
 
 /// With more successors than this, a node's edges leave as one line and are labelled on arrival.
 /// A conditional branch whose targets both changed has four.
-const MOST_BRANCHES: usize = 4;
+const MAX_BRANCHES: usize = 4;
 /// With more returns than this, all but the last are early exits and stay near their branch.
-const MOST_RETURNS: usize = 4;
+const MAX_RETURNS: usize = 4;
 
 /// Nodes are numbered: blocks, then the ends of loops, then a root above everything.
 pub(super) struct Structure {
@@ -69,7 +69,7 @@ impl Structure {
             let site = outermost_without(&forest, to, from).map_or(to, |id| forest.header(id));
             constraints.push((outermost_without(&forest, from, to).map_or(from, end), site));
             sites.push(site);
-            let is_fan = branches[from as usize] > MOST_BRANCHES;
+            let is_fan = branches[from as usize] > MAX_BRANCHES;
             kinds.push(if is_fan { Kind::Fan } else { Kind::Forward });
         }
         constraints.extend(graph.nodes().filter_map(|n| Some((n, end(forest.innermost(n)?)))));
@@ -144,7 +144,7 @@ fn bottom_returns(nodes: &[Node], graph: &Graph) -> Vec<u32> {
             && !graph.predecessors(node).is_empty()
     };
     let mut returns: Vec<u32> = graph.nodes().filter(is_return).collect();
-    if returns.len() > MOST_RETURNS {
+    if returns.len() > MAX_RETURNS {
         returns.drain(..returns.len() - 1);
     }
     returns.extend(

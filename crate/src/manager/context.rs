@@ -15,7 +15,7 @@ pub struct PassContext<'r> {
     pub(super) options: &'r RunOptions,
     pub(super) scc: Option<&'r Unit>,
     /// Set by the first thing that makes this run a failure.
-    pub(super) complaint: Option<String>,
+    pub(super) error: Option<String>,
 }
 
 impl PassContext<'_> {
@@ -68,12 +68,12 @@ impl PassContext<'_> {
     /// Whether the function has a valid body, and the options of this run leave it to the passes.
     pub fn may_change(&self, module: &Module, id: GlobalId) -> bool {
         module.function(id).is_some_and(|function| {
-            function.has_body() && self.options.objection(module, function).is_none()
+            function.has_body() && self.options.skip_reason(module, function).is_none()
         })
     }
 
     /// Ends the run after this pass, with an error that names it.
     pub fn fail(&mut self, message: String) {
-        self.complaint.get_or_insert(message);
+        self.error.get_or_insert(message);
     }
 }

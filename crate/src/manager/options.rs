@@ -30,7 +30,7 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// Why passes leave this function alone.
-    pub(super) fn objection(&self, module: &Module, function: &Function) -> Option<&'static str> {
+    pub(super) fn skip_reason(&self, module: &Module, function: &Function) -> Option<&'static str> {
         let context = module.context();
         let is_named = |wanted: &String| {
             crate::names::is_called(&context.bare_name(function.header().name), wanted)

@@ -251,7 +251,7 @@ impl PassInfo {
     }
 
     /// Why it is skipped on a module of this dialect, if it is.
-    pub fn objection_to(&self, dialect: Dialect) -> Option<String> {
+    pub fn skip_reason(&self, dialect: Dialect) -> Option<String> {
         let reason = self.limitation.map_or(String::new(), |reason| format!(": {reason}"));
         (!self.dialects.contains(&dialect))
             .then(|| format!("it does not apply to {}{reason}", dialect.title()))

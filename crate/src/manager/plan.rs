@@ -37,7 +37,7 @@ pub(super) fn plan(
         pipeline.rows().iter().enumerate().zip(skipped_rows(pipeline, options)?)
     {
         let dialect = module.flavour().dialect;
-        skipped = row.info.objection_to(dialect).or(skipped);
+        skipped = row.info.skip_reason(dialect).or(skipped);
         let slot = |info: &Rc<PassInfo>, instance, by: Option<&str>| Slot {
             info: info.clone(),
             name: info.name.into(),

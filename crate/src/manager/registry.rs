@@ -101,8 +101,8 @@ pub(super) fn nearest<T: AsRef<str>>(name: &str, known: impl Iterator<Item = T>)
     let name: String = name.to_lowercase().chars().take(64).collect();
     // A slip of one key counts for more than any other likeness.
     let score = |candidate: &str| {
-        let is_slip = strsim::osa_distance(&name, candidate) == 1;
-        strsim::jaro_winkler(&name, candidate) + f64::from(u8::from(is_slip))
+        let is_typo = strsim::osa_distance(&name, candidate) == 1;
+        strsim::jaro_winkler(&name, candidate) + f64::from(u8::from(is_typo))
     };
     known
         .map(|candidate| (score(candidate.as_ref()), candidate))

@@ -29,7 +29,7 @@ impl Runner {
         }
         for slot in slots {
             for unit in self.units(self.slots[slot].info.level, &scope.unit) {
-                if self.objection(&unit).is_none() {
+                if self.skip_reason(&unit).is_none() {
                     self.run_slot(slot, scope, unit, observer)?;
                 }
             }
@@ -40,7 +40,7 @@ impl Runner {
     fn reason_to_skip(&mut self, row: usize, unit: &Unit) -> Option<String> {
         let planned = &self.rows[row];
         let info = &self.slots[planned.slots.end - 1].info;
-        let reason = planned.skipped.clone().or_else(|| self.objection(unit).map(str::to_owned));
+        let reason = planned.skipped.clone().or_else(|| self.skip_reason(unit).map(str::to_owned));
         if reason.is_some() || info.kind != PassKind::Transform || !info.skippable {
             return reason;
         }
@@ -49,10 +49,10 @@ impl Runner {
         Some(format!("it would be step {}, and the run stops after {limit}", self.transforms_run))
     }
 
-    fn objection(&self, unit: &Unit) -> Option<&'static str> {
+    fn skip_reason(&self, unit: &Unit) -> Option<&'static str> {
         let Unit::Function(id) = unit else { return None };
         self.module.function(*id).map_or(Some("the function is gone"), |function| {
-            self.options.objection(&self.module, function)
+            self.options.skip_reason(&self.module, function)
         })
     }
 
@@ -85,7 +85,7 @@ impl Runner {
             observer.before(info.name, &step.unit, &self.module);
         }
         let (start, first_event) = (self.analyses.0.now(), self.analyses.0.events.len());
-        let complaint = self.invoke(slot, scope, &mut step, observer.wants_journals());
+        let error = self.invoke(slot, scope, &mut step, observer.wants_journals());
         let cache = &mut self.analyses.0;
         step.milliseconds = (cache.now() - start - cache.milliseconds_since(first_event)).max(0.0);
         let blame = |failure: Failure| Failure {
@@ -93,7 +93,7 @@ impl Runner {
             row: Some(step.row),
             ..failure
         };
-        if let Some(message) = complaint.or_else(|| broken_promise(&info, &step)) {
+        if let Some(message) = error.or_else(|| broken_promise(&info, &step)) {
             return Err(blame(failure(None, message)));
         }
         self.invalidate(&info, scope, &step);
@@ -132,7 +132,7 @@ impl Runner {
             earlier,
             options,
             scc: scope.scc.as_ref(),
-            complaint: None,
+            error: None,
         };
         let mut module = ModuleEditor::new(&mut self.module, recording, &mut self.kept_uses);
         match (&mut slot.instance, &step.unit) {
@@ -156,7 +156,7 @@ impl Runner {
             _ => unreachable!("a pass runs on units of its own level"),
         }
         (step.edits, step.notes) = module.finish();
-        context.complaint
+        context.error
     }
 
     fn invalidate(&mut self, info: &PassInfo, scope: &Scope, step: &Step) {

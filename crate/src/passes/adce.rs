@@ -27,7 +27,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     }
     for &id in &branches {
         let block = editor.block_of(id);
-        let target = way(editor, &below, block);
+        let target = any_successor(editor, &below, block);
         let Some(fold) = folding::plan(editor, block, target) else { continue };
         editor
             .remark(id, |say| format!("no effect depends on which way {} goes", say.block(block)));
@@ -40,7 +40,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
 }
 
 /// All that lies between a dead branch and its post-dominator is dead, so any way will do.
-fn way(editor: &Editor, below: &PostDominators, block: BlockId) -> BlockId {
+fn any_successor(editor: &Editor, below: &PostDominators, block: BlockId) -> BlockId {
     let targets = editor.successors(block);
     below.parent(block).filter(|join| targets.contains(join)).unwrap_or(targets[0])
 }
@@ -50,7 +50,7 @@ fn shapes_structure(editor: &Editor, below: &PostDominators, block: BlockId) -> 
     editor[editor.terminator(block)].opcode != Opcode::Jump
         && structured::applies(editor)
         && (editor[block].merge.as_ref().is_none_or(|merge| merge.is_loop())
-            || folding::plan(editor, block, way(editor, below, block)).is_none())
+            || folding::plan(editor, block, any_successor(editor, below, block)).is_none())
 }
 
 fn mark(editor: &Editor, graph: &Cfg, below: &PostDominators) -> SecondaryMap<InstId, ()> {

@@ -81,7 +81,7 @@ impl BreakConstantExpr {
                 Some("no instruction can carry its inrange")
             }
             ConstantKind::Zero
-                if member_total(context, context.constant_type(constant)) > MOST_MEMBERS =>
+                if member_total(context, context.constant_type(constant)) > MAX_MEMBERS =>
             {
                 Some("it has too many members to rebuild")
             }
@@ -91,7 +91,7 @@ impl BreakConstantExpr {
 }
 
 /// A `zeroinitializer` is short to write and can be of any size.
-const MOST_MEMBERS: u64 = 4096;
+const MAX_MEMBERS: u64 = 4096;
 
 /// Builds the operands of one user, sharing equal parts.
 struct Builder<'p> {
@@ -264,7 +264,7 @@ fn member_total(context: &Context, ty: Type) -> u64 {
         TypeKind::Struct { fields, .. } => {
             let add = |total: u64, field: &Type| {
                 Some(total.saturating_add(member_total(context, *field)))
-                    .filter(|sum| *sum <= MOST_MEMBERS)
+                    .filter(|sum| *sum <= MAX_MEMBERS)
             };
             fields.iter().try_fold(1, add).unwrap_or(u64::MAX)
         }

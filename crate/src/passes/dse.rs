@@ -12,7 +12,7 @@ use crate::manager::PassContext;
 const BUDGET: u32 = 300;
 
 /// What ends the search along one path.
-enum Fate {
+enum PathResult {
     Overwritten,
     OutOfScope,
     MayBeRead,
@@ -30,13 +30,13 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         else {
             continue;
         };
-        let reason = match fate(editor, &aliases, id, &location) {
-            Fate::Overwritten => "is overwritten before anything can read it",
-            Fate::OutOfScope => "is never read again",
-            Fate::MayBeRead if stores_back(editor, &aliases, id, &location) => {
+        let reason = match path_result(editor, &aliases, id, &location) {
+            PathResult::Overwritten => "is overwritten before anything can read it",
+            PathResult::OutOfScope => "is never read again",
+            PathResult::MayBeRead if stores_back(editor, &aliases, id, &location) => {
                 "holds this value already"
             }
-            Fate::MayBeRead => continue,
+            PathResult::MayBeRead => continue,
         };
         let pointer = editor[id].operands[1];
         editor.remark(id, |say| format!("the memory at {} {reason}", say.value(pointer)));
@@ -45,17 +45,22 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
 }
 
 /// The worst that any path does with what `store` wrote.
-fn fate(editor: &Editor, aliases: &AliasAnalysis, store: InstId, location: &Location) -> Fate {
+fn path_result(
+    editor: &Editor,
+    aliases: &AliasAnalysis,
+    store: InstId,
+    location: &Location,
+) -> PathResult {
     let (mut pending, mut seen) = (Vec::from_iter(editor.next(store)), FxHashSet::default());
-    let (mut budget, mut overall) = (BUDGET, Fate::OutOfScope);
+    let (mut budget, mut overall) = (BUDGET, PathResult::OutOfScope);
     while let Some(id) = pending.pop() {
         budget -= u32::from(!editor[id].is_debug());
         match fate_at(editor, aliases, id, location) {
-            _ if budget == 0 => return Fate::MayBeRead,
-            Some(Fate::MayBeRead) => return Fate::MayBeRead,
-            Some(Fate::OutOfScope) => {}
-            Some(Fate::Overwritten) if id != store => overall = Fate::Overwritten,
-            Some(Fate::Overwritten) => {}
+            _ if budget == 0 => return PathResult::MayBeRead,
+            Some(PathResult::MayBeRead) => return PathResult::MayBeRead,
+            Some(PathResult::OutOfScope) => {}
+            Some(PathResult::Overwritten) if id != store => overall = PathResult::Overwritten,
+            Some(PathResult::Overwritten) => {}
             None => {
                 let fresh = editor[id].successors().iter().filter(|block| seen.insert(**block));
                 pending
@@ -65,8 +70,8 @@ fn fate(editor: &Editor, aliases: &AliasAnalysis, store: InstId, location: &Loca
     }
     match overall {
         // Every path is an endless loop. Memory that outlives the function stays as it was written.
-        Fate::OutOfScope if location.slot(editor).is_none() => Fate::MayBeRead,
-        fate => fate,
+        PathResult::OutOfScope if location.slot(editor).is_none() => PathResult::MayBeRead,
+        path_result => path_result,
     }
 }
 
@@ -75,11 +80,11 @@ fn fate_at(
     aliases: &AliasAnalysis,
     id: InstId,
     location: &Location,
-) -> Option<Fate> {
+) -> Option<PathResult> {
     let (module, instruction, effects) = (editor.module(), &editor[id], editor.effects(id));
     let slot = location.slot(editor);
     if memory::is_computed_from(location, id) {
-        return Some(Fate::MayBeRead);
+        return Some(PathResult::MayBeRead);
     }
     if effects.is_empty() {
         return None;
@@ -89,21 +94,21 @@ fn fate_at(
             Location::of_argument(module, editor, instruction, instruction.arguments().len() - 1);
         let is_whole = marked.offset == Some(0) && marked.indices.is_empty();
         return (slot.is_some() && marked.slot(editor) == slot && is_whole)
-            .then_some(Fate::OutOfScope);
+            .then_some(PathResult::OutOfScope);
     }
     if aliases.access(module, editor, instruction, location).contains(MemoryAccess::READ) {
-        return Some(Fate::MayBeRead);
+        return Some(PathResult::MayBeRead);
     }
     let leaves = instruction.is_terminator() && instruction.successors().is_empty();
     if slot.is_none() && (leaves || !effects.always_continues()) {
-        return Some(Fate::MayBeRead);
+        return Some(PathResult::MayBeRead);
     }
     if leaves {
-        return Some(Fate::OutOfScope);
+        return Some(PathResult::OutOfScope);
     }
     let covers = effects.contains(Effects::WRITES)
         && memory::written(editor, id).is_some_and(|later| later.covers(location));
-    covers.then_some(Fate::Overwritten)
+    covers.then_some(PathResult::Overwritten)
 }
 
 /// Whether the store writes back what a load in its block read there, with no write between.

@@ -24,7 +24,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let dominators = context.get::<Dominators>(editor);
     let (mut walk, mut generation_at_end) = (Walk::default(), editor.block_table());
     // Nothing is deleted that a table may still hold.
-    let mut leftovers = Vec::new();
+    let mut maybe_dead = Vec::new();
     for block in dominators.preorder() {
         walk.expressions.enter(dominators.depth(block));
         walk.contents.enter(dominators.depth(block));
@@ -41,12 +41,12 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             let instruction = editor.shared(id);
             walk.visit(editor, id);
             if !editor.contains(id) {
-                leftovers.extend(instruction.operands.iter().copied());
+                maybe_dead.extend(instruction.operands.iter().copied());
             }
         }
         generation_at_end.insert(block, walk.generation);
     }
-    dead::sweep(editor, leftovers);
+    dead::sweep(editor, maybe_dead);
 }
 
 impl Walk {

@@ -7,7 +7,7 @@ use crate::ir::{BlockId, Editor, InstId, Value};
 use crate::manager::PassContext;
 
 /// Trips that are run on constants to see that a loop ends.
-const MOST_TRIPS: usize = 256;
+const MAX_TRIPS: usize = 256;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let (loops, dominators) = (context.get::<Loops>(editor), context.get::<Dominators>(editor));
@@ -99,5 +99,5 @@ fn ends(editor: &Editor, simple_loop: &SimpleLoop, dominators: &Dominators) -> b
         || !simple_loop.loops.blocks(simple_loop.id).into_iter().any(is_irreducible)
             && (simple_loop.has_hint(editor, "llvm.loop.mustprogress")
                 || simple_loop.counts_to_a_bound(editor, dominators)
-                || simple_loop.trip_count(editor, dominators, MOST_TRIPS).is_some())
+                || simple_loop.trip_count(editor, dominators, MAX_TRIPS).is_some())
 }

@@ -13,7 +13,7 @@ pub(super) const ROW_PADDING: i32 = 4;
 /// The gutter to the left of this holds the signs.
 pub(super) const TEXT_LEFT: i32 = 21;
 pub(super) const TEXT_RIGHT: i32 = 10;
-pub(super) const MOST_COLUMNS: usize = 72;
+pub(super) const MAX_COLUMNS: usize = 72;
 const LEAST_COLUMNS: usize = 8;
 
 /// One line of IR, wrapped. `status` is how it looks, which for half of a changed line differs from
@@ -37,7 +37,7 @@ pub(super) fn measure(block: &BlockDiff) -> (i32, i32) {
             continue;
         }
         for (height, view) in heights.iter_mut().zip(View::ALL) {
-            for paragraph in paragraphs(line, view, MOST_COLUMNS) {
+            for paragraph in paragraphs(line, view, MAX_COLUMNS) {
                 *height += paragraph.rows.len();
                 columns = columns.max(widest(&paragraph.rows));
             }
@@ -64,13 +64,13 @@ pub(super) fn widest(rows: &[Vec<Piece>]) -> usize {
 
 /// The label and the note.
 pub(super) fn heading(block: &BlockDiff) -> (Cow<'_, str>, Option<Cow<'_, str>>) {
-    let label = wrap::shorten(&block.label, MOST_COLUMNS * 2 / 3);
-    let room = MOST_COLUMNS - wrap::columns(&label) - 2;
+    let label = wrap::shorten(&block.label, MAX_COLUMNS * 2 / 3);
+    let room = MAX_COLUMNS - wrap::columns(&label) - 2;
     (label, block.note.as_deref().map(|note| wrap::shorten(note, room)))
 }
 
 pub(super) fn fault_rows(fault: &str) -> Vec<Vec<Piece<'_>>> {
-    wrap::wrap(fault.split_whitespace().map(Piece::word).collect(), MOST_COLUMNS * 3 / 4)
+    wrap::wrap(fault.split_whitespace().map(Piece::word).collect(), MAX_COLUMNS * 3 / 4)
 }
 
 /// Nothing if the view lacks the line, and two paragraphs for a change too large to show inline.
@@ -103,13 +103,13 @@ fn side(line: &LineDiff, view: View) -> Option<(&Line, Mark)> {
 fn plain_length(line: &LineDiff) -> Option<usize> {
     let sides = line.before.iter().chain(&line.after);
     let longest = sides.map(|side| wrap::columns(side.text.trim())).max()?;
-    (line.status != LineStatus::Changed && longest <= MOST_COLUMNS).then_some(longest)
+    (line.status != LineStatus::Changed && longest <= MAX_COLUMNS).then_some(longest)
 }
 
 /// One line in which each run of old tokens stands before its replacement. That reads well only
 /// for a few small edits.
 fn interleave<'a>(old: &[Piece<'a>], new: &[Piece<'a>]) -> Option<Vec<Piece<'a>>> {
-    const MOST_EDITS: usize = 3;
+    const MAX_EDITS: usize = 3;
     let is_marked = |piece: &&Piece| piece.mark.is_some();
     let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
     let (mut both, mut edits, mut kept) = (Vec::new(), 0, 0);
@@ -133,5 +133,5 @@ fn interleave<'a>(old: &[Piece<'a>], new: &[Piece<'a>]) -> Option<Vec<Piece<'a>>
         }
     }
     // In a long line, edits far apart are each small, and showing it twice would hide them.
-    (edits > 0 && edits <= MOST_EDITS.max(kept / 6) && 3 * kept >= both.len()).then_some(both)
+    (edits > 0 && edits <= MAX_EDITS.max(kept / 6) && 3 * kept >= both.len()).then_some(both)
 }

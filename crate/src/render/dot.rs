@@ -9,7 +9,7 @@ use super::{View, edge_label, svg};
 use crate::diff::{EdgeKind, GraphDiff, Status};
 
 /// Graphviz does not wrap, and refuses very wide nodes.
-const MOST_COLUMNS: usize = 160;
+const MAX_COLUMNS: usize = 160;
 
 /// The unified view, with the signs of the text format and the colours of the light theme.
 pub fn dot(diff: &GraphDiff) -> String {
@@ -33,7 +33,7 @@ fn write_graph(out: &mut String, diff: &GraphDiff) -> Result {
         for row in block_rows(block, index) {
             let (join, indent) =
                 if row.kind == TextRowKind::Heading { ("", "") } else { ("\n    + ", "  ") };
-            let text = shorten(row.text.trim_start(), MOST_COLUMNS);
+            let text = shorten(row.text.trim_start(), MAX_COLUMNS);
             write!(out, "{join}\"{} {indent}{}\\l\"", row.sign, Dot(&text))?;
         }
         writeln!(out, "];")?;

@@ -67,9 +67,9 @@ fn line_sign(status: LineStatus) -> char {
 }
 
 fn edge_label(edge: &EdgeDiff, view: View) -> String {
-    const MOST_COLUMNS: usize = 20;
+    const MAX_COLUMNS: usize = 20;
     let [before, after] =
-        [&edge.label_before, &edge.label_after].map(|label| wrap::shorten(label, MOST_COLUMNS));
+        [&edge.label_before, &edge.label_after].map(|label| wrap::shorten(label, MAX_COLUMNS));
     match (view, edge.status) {
         _ if edge.kind != EdgeKind::Flow => edge.kind.as_str().into(),
         (View::Before, _) | (_, Status::Removed) => before.into(),

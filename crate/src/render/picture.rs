@@ -38,7 +38,7 @@ impl Picture {
     /// The top of one of a block's lines.
     pub fn line_top(&self, view: View, block: usize, line: usize) -> i32 {
         let above = self.diff.blocks[block].lines[..line].iter();
-        let paragraphs = above.flat_map(|line| card::paragraphs(line, view, card::MOST_COLUMNS));
+        let paragraphs = above.flat_map(|line| card::paragraphs(line, view, card::MAX_COLUMNS));
         let rows: usize = paragraphs.map(|paragraph| paragraph.rows.len()).sum();
         let top = self.block_box(block)[1] + card::HEADING_HEIGHT + card::ROW_PADDING;
         top + card::ROW_HEIGHT * rows as i32

@@ -9,7 +9,7 @@ use crate::sorting::Order;
 /// Around the innermost construct. Each one further out reaches a little further, while there is room.
 const PADDING: i32 = 5;
 const PADDING_STEP: i32 = 4;
-const MOST_PADDING: i32 = 13;
+const MAX_PADDING: i32 = 13;
 
 pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Result {
     let constructs = &picture.diff.constructs;
@@ -31,7 +31,7 @@ pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Res
     for construct in constructs.iter().filter(|construct| view.shows(construct.status)) {
         let deepest = construct.blocks.iter().map(|block| depths[*block]).max().unwrap_or(0);
         let padding =
-            (PADDING + PADDING_STEP * (deepest - depths[construct.header])).min(MOST_PADDING);
+            (PADDING + PADDING_STEP * (deepest - depths[construct.header])).min(MAX_PADDING);
         let (kind, status) =
             (if construct.is_loop { "loop" } else { "selection" }, construct.status.as_str());
         write!(
@@ -80,8 +80,8 @@ fn areas(
     let mut beside = beside.iter().take_while(|block| area(**block)[1] < whole[3]);
     if !beside.any(|block| {
         !is_member(block)
-            && area(*block)[0] < whole[2] + MOST_PADDING
-            && area(*block)[2] > whole[0] - MOST_PADDING
+            && area(*block)[0] < whole[2] + MAX_PADDING
+            && area(*block)[2] > whole[0] - MAX_PADDING
     }) {
         return vec![whole];
     }

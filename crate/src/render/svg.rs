@@ -27,7 +27,7 @@ pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: T
     let lines: usize = picture.diff.blocks.iter().map(|block| block.lines.len()).sum();
     out.reserve(lines * TYPICAL_LINE_BYTES);
     let [graph_width, graph_height] = picture.size();
-    let columns = (graph_width as usize / 8).clamp(card::MOST_COLUMNS, 2 * card::MOST_COLUMNS);
+    let columns = (graph_width as usize / 8).clamp(card::MAX_COLUMNS, 2 * card::MAX_COLUMNS);
     let signature = card::paragraphs(&picture.diff.signature, view, columns);
     // The heading has the same size in every view, or the graph below it would move.
     let (mut width, mut rows) = (graph_width, 0);
@@ -64,7 +64,7 @@ pub(super) fn lines(out: &mut String, picture: &Picture, view: View, index: usiz
     let mut rows =
         Rows { out, width: picture.block_box(index)[2], y: HEADING_HEIGHT + ROW_PADDING };
     for line in &block.lines {
-        let paragraphs = card::paragraphs(line, view, card::MOST_COLUMNS);
+        let paragraphs = card::paragraphs(line, view, card::MAX_COLUMNS);
         if block.anchor.is_fold() {
             rows.y -= ROW_PADDING;
             rows.out.write_str("<g>")?;

@@ -173,7 +173,7 @@ fn a_change_deep_in_a_huge_line_stays_visible() {
 fn a_phi_wraps_between_its_entries() {
     let mut phi = side(&format!("%x = phi i32{}", " [ %value , %block ] ,".repeat(6))).unwrap();
     phi.tokens.pop();
-    let rows = wrap::wrap(wrap::pieces(&phi, wrap::Mark::New), card::MOST_COLUMNS);
+    let rows = wrap::wrap(wrap::pieces(&phi, wrap::Mark::New), card::MAX_COLUMNS);
     assert!(rows.len() > 1 && rows[1..].iter().all(|row| row[0].text == "["));
 }
 
@@ -185,7 +185,7 @@ fn text_fits_its_card() {
                 |tail| format!("call {} *{}{tail}", unit.repeat(length), unit.repeat(length / 2));
             let picture = with_entry(vec![line(LineStatus::Changed, &call("a"), &call("b"))]);
             let [_, _, width, height] = picture.block_box(0);
-            assert!(width <= card::width(card::MOST_COLUMNS));
+            assert!(width <= card::width(card::MAX_COLUMNS));
             for shown in View::ALL.map(|view| rows(&picture, view, 0)) {
                 assert!(shown.iter().all(|row| card::width(wrap::columns(row)) <= width));
                 assert!(card::HEADING_HEIGHT + card::ROW_HEIGHT * (shown.len() as i32) < height);

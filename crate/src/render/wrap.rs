@@ -10,8 +10,8 @@ use crate::diff::{Anchor, Line, TokenKind};
 /// Rows after a line's first are indented by this many columns.
 pub(super) const INDENT: usize = 2;
 /// A line of more rows keeps only its first ones, its last, and those with changes.
-const MOST_ROWS: usize = 5;
-const MOST_CHANGED_ROWS: usize = 12;
+const MAX_ROWS: usize = 5;
+const MAX_CHANGED_ROWS: usize = 12;
 
 /// A token, or a part of one.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ pub(super) fn wrap(mut pieces: Vec<Piece<'_>>, width: usize) -> Vec<Vec<Piece<'_
         row.push(piece);
     }
     rows.push(row);
-    if rows.len() > MOST_ROWS { elide(rows) } else { rows }
+    if rows.len() > MAX_ROWS { elide(rows) } else { rows }
 }
 
 pub(super) fn row_columns(pieces: &[Piece]) -> usize {
@@ -154,9 +154,7 @@ fn elide(rows: Vec<Vec<Piece<'_>>>) -> Vec<Vec<Piece<'_>>> {
     for (index, row) in rows.into_iter().enumerate() {
         let is_changed = row.iter().any(|piece| piece.mark.is_some());
         changed_rows += usize::from(is_changed);
-        if index < MOST_ROWS - 2
-            || index == last
-            || (is_changed && changed_rows <= MOST_CHANGED_ROWS)
+        if index < MAX_ROWS - 2 || index == last || (is_changed && changed_rows <= MAX_CHANGED_ROWS)
         {
             if hidden.len() > 1 {
                 let changes = if hides_changes { ", with changes" } else { "" };

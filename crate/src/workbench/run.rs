@@ -68,7 +68,7 @@ pub fn pipeline_for(
 /// What a user may not expect of a run: the passes that are skipped, and the functions that are not.
 pub fn run_notes(module: &Module, pipeline: &Pipeline, options: &RunOptions) -> Vec<String> {
     let skipped = pipeline.rows().iter().filter_map(|row| {
-        let why = row.info.objection_to(module.flavour().dialect)?;
+        let why = row.info.skip_reason(module.flavour().dialect)?;
         Some(format!("{} is skipped, since {why}", row.info.name))
     });
     skipped.chain(optnone_remark(module, pipeline, options)).collect()

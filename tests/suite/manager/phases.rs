@@ -99,8 +99,8 @@ fn invalid_ir_names_the_pass_and_the_last_good_version_stays() {
     };
     assert_eq!([status(0..1), status(1..3)], [Status::Changed, Status::Same]);
 
-    let unblamed = attempt(&registry, "breaks", RunOptions::default()).1.unwrap();
-    assert_eq!(unblamed.pass, None, "the result is verified even without verify-each");
+    let unattributed = attempt(&registry, "breaks", RunOptions::default()).1.unwrap();
+    assert_eq!(unattributed.pass, None, "the result is verified even without verify-each");
 }
 
 #[test]

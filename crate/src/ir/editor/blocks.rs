@@ -15,7 +15,7 @@ impl Editor<'_> {
         origin: impl Into<Origin>,
     ) -> BlockId {
         let origin = origin.into();
-        let name = self.grant_name(name);
+        let name = self.unique_name(name);
         let span = match origin {
             Origin::CreatedFrom(source) | Origin::ClonedFrom(source) if self.contains(source) => {
                 self.span_of(source)
@@ -61,12 +61,12 @@ impl Editor<'_> {
         }
     }
 
-    /// Deletes a block whose work `heir` has taken over. No edge or phi may still name it.
-    pub fn absorb_block(&mut self, block: BlockId, heir: BlockId) {
+    /// Deletes a block whose work `merge_target` has taken over. No edge or phi may still name it.
+    pub fn absorb_block(&mut self, block: BlockId, merge_target: BlockId) {
         while let Some(last) = self.last(block) {
             self.remove(last);
         }
-        self.discard_block(block, EventKind::MergedInto(heir));
+        self.discard_block(block, EventKind::MergedInto(merge_target));
     }
 
     /// Appends `block` to `predecessor`, which must be its only one and must jump to it.

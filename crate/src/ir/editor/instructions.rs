@@ -25,7 +25,7 @@ impl Editor<'_> {
     ) -> InstId {
         let origin = origin.into();
         instruction.name =
-            if instruction.has_result() { self.grant_name(instruction.name) } else { Name::None };
+            if instruction.has_result() { self.unique_name(instruction.name) } else { Name::None };
         if let Origin::CreatedFrom(Entity::Instruction(source)) = origin
             && self.contains(source)
         {
@@ -99,7 +99,7 @@ impl Editor<'_> {
         new.name = match (old.has_result(), new.has_result()) {
             (_, false) => Name::None,
             (true, true) => old.name,
-            (false, true) => self.grant_name(new.name),
+            (false, true) => self.unique_name(new.name),
         };
         if new == *old {
             return;

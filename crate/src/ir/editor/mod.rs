@@ -201,7 +201,7 @@ impl<'m> Editor<'m> {
 
     /// Gives `entity` a name, which is made unique.
     pub fn rename(&mut self, entity: impl Into<Entity>, name: Name) {
-        let (entity, name) = (entity.into(), self.grant_name(name));
+        let (entity, name) = (entity.into(), self.unique_name(name));
         let function = self.write(Changes::NAMES);
         match entity {
             Entity::Instruction(id) => function.instruction_mut(id).name = name,
@@ -297,7 +297,7 @@ impl<'m> Editor<'m> {
     }
 
     /// The name that something new gets when it asks for `wanted`.
-    fn grant_name(&mut self, wanted: Name) -> Name {
+    fn unique_name(&mut self, wanted: Name) -> Name {
         let module = self.module;
         if let Name::Text(symbol) = wanted {
             return self.name_manager().unique(module, symbol);

@@ -9,7 +9,7 @@ use crate::ir::{Dialect, Function, Module, Name, Symbol};
 pub struct NameManager {
     taken: FxHashSet<Symbol>,
     /// Given out by [`NameManager::fresh`], and not yet asked for by the thing they were made for.
-    promised: FxHashSet<Symbol>,
+    reserved: FxHashSet<Symbol>,
     counters: FxHashMap<String, u32>,
 }
 
@@ -34,7 +34,7 @@ impl NameManager {
             count += 1;
             if self.claim(module, candidate) {
                 self.counters.insert(prefix.to_owned(), count);
-                self.promised.insert(candidate);
+                self.reserved.insert(candidate);
                 return Name::Text(candidate);
             }
         }
@@ -43,7 +43,7 @@ impl NameManager {
     /// `wanted` if it is free, and otherwise `wanted` with a count.
     pub fn unique(&mut self, module: &Module, wanted: Symbol) -> Name {
         let wanted = spelled(module, module.context().text(wanted));
-        if self.promised.remove(&wanted) || self.claim(module, wanted) {
+        if self.reserved.remove(&wanted) || self.claim(module, wanted) {
             return Name::Text(wanted);
         }
         let Name::Text(counted) =

@@ -19,7 +19,7 @@ struct Uses {
     /// Without debug records.
     count: u32,
     users: SmallVec<[InstId; 2]>,
-    has_weeds: bool,
+    has_stale_users: bool,
     is_unsorted: bool,
     may_have_records: bool,
 }
@@ -30,8 +30,8 @@ const WIDE_PHI: usize = 8;
 impl Uses {
     /// Drops those that no longer use `value`. A phi can have thousands of entries, so one wide phi
     /// is not searched: it has the uses that the others do not account for.
-    fn weed(&mut self, value: Value, function: &Function) {
-        let (mut unfound, mut wide_phi) = (self.count as usize, None);
+    fn prune_stale(&mut self, value: Value, function: &Function) {
+        let (mut unaccounted, mut wide_phi) = (self.count as usize, None);
         self.users.retain(|id| {
             if !function.contains(*id) {
                 return false;
@@ -42,11 +42,11 @@ impl Uses {
                 return true;
             }
             let found = user.operands.iter().filter(|operand| **operand == value).count();
-            unfound -= if user.is_debug() { 0 } else { found };
+            unaccounted -= if user.is_debug() { 0 } else { found };
             found > 0
         });
         if let Some(phi) = wide_phi
-            && unfound == 0
+            && unaccounted == 0
         {
             self.users.retain(|id| *id != phi);
         }
@@ -98,7 +98,7 @@ impl UseIndex {
     pub fn remove(&mut self, value: Value, is_debug: bool) {
         if let Some(uses) = self.uses(value) {
             uses.count -= u32::from(!is_debug);
-            uses.has_weeds = true;
+            uses.has_stale_users = true;
         }
     }
 
@@ -119,8 +119,8 @@ impl UseIndex {
             uses.users.sort_unstable();
             uses.users.dedup();
         }
-        if std::mem::take(&mut uses.has_weeds) {
-            uses.weed(value, function);
+        if std::mem::take(&mut uses.has_stale_users) {
+            uses.prune_stale(value, function);
         }
         let is_user = |id: InstId| function.contains(id) && function[id].operands.contains(&value);
         debug_assert!(uses.users.iter().all(|id| is_user(*id)), "a use went without `remove`");

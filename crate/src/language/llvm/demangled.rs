@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 const LONGEST_NAME: usize = 1 << 14;
 
 /// What can follow a global that is used as a value.
-const SEQUELS: [&str; 15] = [
+const FOLLOWERS: [&str; 15] = [
     " =",
     " to ",
     " {",
@@ -81,13 +81,13 @@ fn name_length(text: &str, is_callee: bool) -> usize {
             at += rest.iter().take(3).take_while(|byte| b"<>=-,".contains(byte)).count();
             continue;
         }
-        let has_sequel = || {
-            SEQUELS.iter().any(|suffix| rest.starts_with(suffix.as_bytes()))
+        let has_follower = || {
+            FOLLOWERS.iter().any(|suffix| rest.starts_with(suffix.as_bytes()))
                 && !front.ends_with(b"thunk")
         };
         match byte {
             b',' | b')' | b']' | b'}' | b'>' if is_outside && !front.ends_with(b"-") => return at,
-            b' ' if is_outside && !is_callee && has_sequel() => return at,
+            b' ' if is_outside && !is_callee && has_follower() => return at,
             b'(' | b'[' | b'{' => (group, depth) = (if is_outside { at } else { group }, depth + 1),
             b')' | b']' | b'}' => depth -= i32::from(depth > 0),
             b'<' if depth == 0 => angles += 1,

@@ -110,16 +110,16 @@ impl Placer<'_> {
         let overall = leanings.iter().sum::<i32>() + at_target[0] - at_target[1];
         let is_right = overall > 0 || overall == 0 && detour(left) >= detour(right);
         // The others get a lane of their own if that saves more than it costs at the target.
-        let dissents = |leaning: i32| if is_right { leaning < 0 } else { leaning > 0 };
+        let leans_other_way = |leaning: i32| if is_right { leaning < 0 } else { leaning > 0 };
         let saved: i32 = leanings
             .iter()
-            .filter(|&&leaning| dissents(leaning))
+            .filter(|&&leaning| leans_other_way(leaning))
             .map(|leaning| leaning.abs())
             .sum();
         let splits = saved > at_target[usize::from(!is_right)];
         let mut parts = [Vec::new(), Vec::new()];
         for (edge, leaning) in bundle.into_iter().zip(leanings) {
-            parts[usize::from(is_right != (splits && dissents(leaning)))].push(edge);
+            parts[usize::from(is_right != (splits && leans_other_way(leaning)))].push(edge);
         }
         parts
     }

@@ -149,7 +149,7 @@ impl Placer<'_> {
             self.choose_sides(shape, &mut members);
         }
         let dominators = group.iter().filter_map(|&node| structure.dominators.parent(node));
-        let wish = mean(dominators.map(|node| self.position(node).0));
+        let preferred = mean(dominators.map(|node| self.position(node).0));
         let pull = mean(members.iter().map(|member| member.pull));
 
         let mut packed = Shape::default();
@@ -162,13 +162,12 @@ impl Placer<'_> {
             }
             packed.merge(self.pack_shelf(shelf));
         }
-        let x =
-            match shape.clearance(&packed) {
-                Some((left, right)) if left < wish && wish < right => {
-                    if pull - left < right - pull { left } else { right }
-                }
-                _ => wish,
-            };
+        let x = match shape.clearance(&packed) {
+            Some((left, right)) if left < preferred && preferred < right => {
+                if pull - left < right - pull { left } else { right }
+            }
+            _ => preferred,
+        };
         packed.translate(x, 0);
         shape.merge(packed);
         for member in members {

@@ -14,7 +14,7 @@ use crate::passes::utils::{memory, numbering, ssa};
 const BUDGET: u32 = 300;
 
 /// What a search up one block ends with.
-enum Finding {
+enum SearchResult {
     /// The value, and the instruction that shows it.
     Known(Value, InstId),
     Overwritten(InstId),
@@ -48,14 +48,14 @@ pub(super) fn replace_if_known(
     let (ty, home) = (editor[load].ty, editor.block_of(load));
     let mut search = Search { editor, aliases, graph, load, location, ty, budget: BUDGET };
     let found = match search.up_from(editor.previous(load)) {
-        Finding::Known(value, witness) => Ok((vec![(home, value, witness)], None)),
-        Finding::Untouched => search.above(home),
+        SearchResult::Known(value, witness) => Ok((vec![(home, value, witness)], None)),
+        SearchResult::Untouched => search.above(home),
         other => Err(other),
     };
     match found {
         Ok((sources, _)) if sources.len() > 1 && !editor.module().allows_phi(ty) => {}
         Ok((sources, lacking)) => replace(editor, load, sources, lacking),
-        Err(Finding::Overwritten(writer)) if editor[writer].opcode == Opcode::Store => {
+        Err(SearchResult::Overwritten(writer)) if editor[writer].opcode == Opcode::Store => {
             let pointer = editor[writer].operands[1];
             editor.decline(load, |say| {
                 let [load, pointer] = [load.into(), pointer].map(|value| say.value(value));
@@ -124,25 +124,25 @@ fn local(editor: &Editor, load: InstId, value: Value) -> Option<InstId> {
 
 impl Search<'_, '_> {
     /// The nearest blocks that know the value on all paths to `home`, but for those through one predecessor.
-    fn above(&mut self, home: BlockId) -> Result<(Vec<Source>, Option<BlockId>), Finding> {
+    fn above(&mut self, home: BlockId) -> Result<(Vec<Source>, Option<BlockId>), SearchResult> {
         let (mut seen, mut sources, mut failed) = (IndexSet::default(), Vec::new(), None);
         for source in self.graph.predecessors(home) {
             let (seen_count, source_count) = (seen.len(), sources.len());
-            if let Err(finding) = self.through(source, &mut seen, &mut sources) {
+            if let Err(outcome) = self.through(source, &mut seen, &mut sources) {
                 if failed.is_some()
                     || !self.editor.module().dialect().allows_load_insertion()
                     || !self.can_load_in(source, home)
                 {
-                    return Err(finding);
+                    return Err(outcome);
                 }
                 seen.truncate(seen_count);
                 sources.truncate(source_count);
-                failed = Some((source, finding));
+                failed = Some((source, outcome));
             }
         }
         match (failed, sources.is_empty()) {
-            (Some((_, finding)), true) => Err(finding),
-            (None, true) => Err(Finding::Unknown),
+            (Some((_, outcome)), true) => Err(outcome),
+            (None, true) => Err(SearchResult::Unknown),
             (failed, false) => Ok((sources, failed.map(|(source, _)| source))),
         }
     }
@@ -152,23 +152,25 @@ impl Search<'_, '_> {
         start: BlockId,
         seen: &mut IndexSet<BlockId, FxBuildHasher>,
         sources: &mut Vec<Source>,
-    ) -> Result<(), Finding> {
+    ) -> Result<(), SearchResult> {
         let (editor, mut pending) = (self.editor, vec![start]);
         while let Some(block) = pending.pop() {
             if editor.module().dialect().has_merge_blocks() && stubs::is_stub(editor, block) {
                 continue;
             } else if !self.graph.is_reachable(block) {
-                return Err(Finding::Unknown);
+                return Err(SearchResult::Unknown);
             }
             if !seen.insert(block) {
                 continue;
             }
             match self.up_from(editor.last(block)) {
-                Finding::Known(value, witness) => sources.push((block, value, witness)),
+                SearchResult::Known(value, witness) => sources.push((block, value, witness)),
                 // Round a loop and back to the load, whose own paths are being searched.
-                Finding::Untouched if block == editor.block_of(self.load) => {}
-                Finding::Untouched if block == editor.entry() => return Err(Finding::Unknown),
-                Finding::Untouched => pending.extend(self.graph.predecessors(block)),
+                SearchResult::Untouched if block == editor.block_of(self.load) => {}
+                SearchResult::Untouched if block == editor.entry() => {
+                    return Err(SearchResult::Unknown);
+                }
+                SearchResult::Untouched => pending.extend(self.graph.predecessors(block)),
                 other => return Err(other),
             }
         }
@@ -191,25 +193,25 @@ impl Search<'_, '_> {
             && editor.preceding(load).all(|id| editor.effects(id).always_continues())
     }
 
-    fn up_from(&mut self, start: Option<InstId>) -> Finding {
+    fn up_from(&mut self, start: Option<InstId>) -> SearchResult {
         let editor = self.editor;
         for id in std::iter::successors(start, |id| editor.previous(*id)) {
             if editor[id].is_debug() || id == self.load {
                 continue;
             }
             if self.budget == 0 || memory::is_computed_from(&self.location, id) {
-                return Finding::Unknown;
+                return SearchResult::Unknown;
             }
             self.budget -= 1;
             match self.look_at(id) {
-                Finding::Untouched => {}
-                finding => return finding,
+                SearchResult::Untouched => {}
+                outcome => return outcome,
             }
         }
-        Finding::Untouched
+        SearchResult::Untouched
     }
 
-    fn look_at(&self, id: InstId) -> Finding {
+    fn look_at(&self, id: InstId) -> SearchResult {
         let (editor, module) = (self.editor, self.editor.module());
         let instruction = &editor[id];
         if instruction.is_simple_access() {
@@ -219,11 +221,11 @@ impl Search<'_, '_> {
                 && (is_store || instruction.decorations == editor[self.load].decorations);
             let accessed = (is_store || is_same_type)
                 .then(|| Location::of_access(module, editor, instruction));
-            let Some(accessed) = accessed.flatten() else { return Finding::Untouched };
+            let Some(accessed) = accessed.flatten() else { return SearchResult::Untouched };
             return match self.aliases.alias(module, editor, &self.location, &accessed) {
-                Alias::Must if is_same_type => Finding::Known(value, id),
-                Alias::Must | Alias::May if is_store => Finding::Overwritten(id),
-                _ => Finding::Untouched,
+                Alias::Must if is_same_type => SearchResult::Known(value, id),
+                Alias::Must | Alias::May if is_store => SearchResult::Overwritten(id),
+                _ => SearchResult::Untouched,
             };
         }
         if !editor.effects(id).contains(Effects::WRITES)
@@ -232,16 +234,16 @@ impl Search<'_, '_> {
                 .access(module, editor, instruction, &self.location)
                 .contains(MemoryAccess::WRITE)
         {
-            return Finding::Untouched;
+            return SearchResult::Untouched;
         }
         let clears = module.intrinsic(instruction) == Some(Intrinsic::Memset)
             && editor.as_integer(instruction.arguments()[1]) == Some(0)
             && memory::written(editor, id).is_some_and(|all| all.covers(&self.location))
             && memory::is_number_or_pointer(editor, self.ty);
         if clears {
-            Finding::Known(editor.context().zero(self.ty).into(), id)
+            SearchResult::Known(editor.context().zero(self.ty).into(), id)
         } else {
-            Finding::Overwritten(id)
+            SearchResult::Overwritten(id)
         }
     }
 }

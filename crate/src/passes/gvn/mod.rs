@@ -29,7 +29,7 @@ struct Walk<'a> {
     constants: Scoped<Value, Constant>,
     conditions: Conditions,
     /// What may be dead now. Nothing is deleted while a table may still hold it.
-    leftovers: Vec<Value>,
+    maybe_dead: Vec<Value>,
 }
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
@@ -43,12 +43,12 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             expressions: Scoped::default(),
             constants: Scoped::default(),
             conditions: Conditions::new(editor),
-            leftovers: Vec::new(),
+            maybe_dead: Vec::new(),
         };
         for block in dominators.preorder() {
             walk.block(editor, block);
         }
-        dead::sweep(editor, walk.leftovers);
+        dead::sweep(editor, walk.maybe_dead);
         if editor.revision() == before {
             break;
         }
@@ -74,7 +74,7 @@ impl Walk<'_> {
             let instruction = editor.shared(id);
             self.instruction(editor, id);
             if !editor.contains(id) {
-                self.leftovers.extend(instruction.operands.iter().copied());
+                self.maybe_dead.extend(instruction.operands.iter().copied());
             }
         }
     }
@@ -135,7 +135,7 @@ impl Walk<'_> {
                     )
                 });
                 editor.set_operand(id, index, known);
-                self.leftovers.push(operand);
+                self.maybe_dead.push(operand);
             }
         }
     }

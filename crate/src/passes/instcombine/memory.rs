@@ -116,7 +116,7 @@ pub(super) fn forward(c: &mut Combiner, instruction: &Instruction) -> Option<Don
 
 /// Deletes a stack slot that is only ever written.
 pub(super) fn never_read(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
-    let (mut doomed, mut next): (Vec<InstId>, _) = (Vec::new(), 0);
+    let (mut dead_code, mut next): (Vec<InstId>, _) = (Vec::new(), 0);
     let mut pointers = vec![c.id];
     while let Some(&pointer) = pointers.get(next) {
         next += 1;
@@ -134,14 +134,14 @@ pub(super) fn never_read(c: &mut Combiner, instruction: &Instruction) -> Option<
                 Opcode::Store | Opcode::Call
                     if uses_only_as(1) && memory::written(c, user).is_some() =>
                 {
-                    doomed.push(user)
+                    dead_code.push(user)
                 }
                 Opcode::Call
                     if c.module()
                         .intrinsic(&c[user])
                         .is_some_and(Intrinsic::is_lifetime_marker) =>
                 {
-                    doomed.push(user)
+                    dead_code.push(user)
                 }
                 _ => return None,
             }
@@ -149,7 +149,7 @@ pub(super) fn never_read(c: &mut Combiner, instruction: &Instruction) -> Option<
     }
     instruction.flags.is_empty().then_some(())?;
     c.because("nothing ever reads it");
-    for id in doomed.into_iter().chain(pointers.into_iter().rev()) {
+    for id in dead_code.into_iter().chain(pointers.into_iter().rev()) {
         if c.contains(id) {
             c.delete(id);
         }

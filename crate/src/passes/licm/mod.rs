@@ -14,7 +14,7 @@ use crate::ir::{BlockId, Editor, Effects, InstId, MemoryAccess, Opcode, Place};
 use crate::manager::PassContext;
 
 /// With more instructions that touch memory in a loop, no load or store is moved out of it.
-const MOST_ACCESSES: usize = 400;
+const MAX_ACCESSES: usize = 400;
 
 struct Motion<'a> {
     simple_loop: SimpleLoop<'a>,
@@ -35,9 +35,9 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         let all = blocks.iter().flat_map(|block| editor.instructions_in(*block));
         let accesses =
             all.filter(|id| editor.effects(*id).intersects(Effects::READS | Effects::WRITES));
-        let accesses = Some(accesses.take(MOST_ACCESSES + 1).collect::<Vec<_>>());
+        let accesses = Some(accesses.take(MAX_ACCESSES + 1).collect::<Vec<_>>());
         let certain = certain(editor, &simple_loop, &blocks, &dominators);
-        let accesses = accesses.filter(|all| all.len() <= MOST_ACCESSES);
+        let accesses = accesses.filter(|all| all.len() <= MAX_ACCESSES);
         let mut motion = Motion { simple_loop, blocks, aliases: &aliases, accesses, certain };
         motion.hoist(editor);
         if editor.is_coroutine {

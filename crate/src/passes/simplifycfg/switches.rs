@@ -15,8 +15,8 @@ use crate::passes::utils::{cfg, dead, implied};
 use crate::sorting::Order;
 
 /// The most values that one comparison may add to a switch, and the most comparisons that make one.
-const MOST_VALUES_PER_TEST: u128 = 8;
-const MOST_TESTS: usize = 64;
+const MAX_VALUES_PER_TEST: u128 = 8;
+const MAX_TESTS: usize = 64;
 
 /// Drops the cases that go where the default goes.
 pub(super) fn drop_default_cases(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
@@ -106,7 +106,7 @@ pub(super) fn from_tests(editor: &mut Editor, block: BlockId, _: &Headers) -> bo
 fn tested_values(editor: &Editor, condition: Value) -> Option<(BinaryOp, Value, Vec<u128>)> {
     let (operation, _) = editor.logical(condition)?;
     let (mut pending, mut tested, mut cases) = (vec![condition], None, Vec::new());
-    for _ in 0..2 * MOST_TESTS {
+    for _ in 0..2 * MAX_TESTS {
         let Some(part) = pending.pop() else {
             cases.order();
             cases.dedup();
@@ -121,7 +121,7 @@ fn tested_values(editor: &Editor, condition: Value) -> Option<(BinaryOp, Value, 
         let stops = if operation == BinaryOp::And { predicate.inverse() } else { predicate };
         let (value, range) = implied::tested_range(editor, (stops, left, right))?;
         if *tested.get_or_insert(value) != value
-            || range.span >= MOST_VALUES_PER_TEST
+            || range.span >= MAX_VALUES_PER_TEST
             || editor.width(value).is_none()
         {
             return None;

@@ -10,11 +10,11 @@ use crate::passes::utils::memory;
 use crate::sorting::Order;
 
 /// A loaded or stored aggregate with more scalars than this is not taken apart.
-const MOST_MEMBERS: usize = 64;
+const MAX_MEMBERS: usize = 64;
 
 /// Each slot that a phi or a select may choose follows it again, so the search is bounded.
-const MOST_CHOICES: usize = 16;
-const MOST_CHOICE_USES: u32 = 64;
+const MAX_CHOICES: usize = 16;
+const MAX_CHOICE_USES: u32 = 64;
 
 pub(super) struct Uses {
     pub accesses: Vec<Access>,
@@ -149,7 +149,7 @@ fn reach(editor: &Editor, choice: InstId) -> Result<(u64, Alignment), &'static s
     let (mut choices, mut next) = (vec![choice], 0);
     while let Some(&pointer) = choices.get(next) {
         next += 1;
-        if next > MOST_CHOICES || editor.use_count(pointer) > MOST_CHOICE_USES {
+        if next > MAX_CHOICES || editor.use_count(pointer) > MAX_CHOICE_USES {
             return Err("its address goes through too many phis and selects");
         }
         for id in editor.users(pointer) {
@@ -208,7 +208,7 @@ fn access(editor: &Editor, id: InstId, pointer: Value, start: u64) -> Result<Acc
             continue;
         };
         seen = count.saturating_add(seen);
-        if seen > MOST_MEMBERS as u64 {
+        if seen > MAX_MEMBERS as u64 {
             return Err("it is loaded or stored as a large aggregate");
         }
         for index in (0..count).rev() {

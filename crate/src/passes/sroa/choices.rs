@@ -9,13 +9,13 @@ use crate::ir::{
 use crate::passes::utils::{bits, dead, memory};
 
 /// A phi with more entries is not copied for each of its members.
-const MOST_ENTRIES: usize = 16;
+const MAX_ENTRIES: usize = 16;
 
 /// How far below a phi its loads may be.
-const MOST_BETWEEN: usize = 64;
+const MAX_BETWEEN: usize = 64;
 
 /// Splitting a block moves all that follows, so doing it often in a long one takes quadratic time.
-const MOST_SPLIT_OFF: usize = 256;
+const MAX_SPLIT_OFF: usize = 256;
 
 /// Turns `gep (select c, a, b), 1` into `select c, (gep a, 1), (gep b, 1)` wherever it may point into
 /// the slot, so that each address has a constant offset. The same goes for a phi, and for an index.
@@ -73,7 +73,7 @@ fn chosen_operand(editor: &Editor, step: InstId) -> Option<(usize, InstId)> {
     };
     let has_room = |source: &BlockId| editor.insertion_point(*source).is_some();
     let can_unfold = !choice.is_phi()
-        || options.len() <= MOST_ENTRIES
+        || options.len() <= MAX_ENTRIES
             && options.iter().all(is_in_slot)
             && (index == 0 || is_entry_slot(editor, base))
             && choice.blocks.iter().all(has_room);
@@ -122,7 +122,7 @@ pub(super) fn can_resolve(editor: &Editor, choice: InstId) -> bool {
     // A slot that is split off from the entry would no longer be static.
     let can_branch = |id: InstId| {
         let is_movable = |(count, later): (usize, InstId)| {
-            count < MOST_SPLIT_OFF && editor[later].opcode != Opcode::Alloca
+            count < MAX_SPLIT_OFF && editor[later].opcode != Opcode::Alloca
         };
         editor.following(id).enumerate().all(is_movable)
     };
@@ -135,7 +135,7 @@ fn can_load_earlier(editor: &Editor, phi: InstId, users: &[InstId]) -> bool {
         editor.effects(*id).always_continues() && !editor.effects(*id).contains(Effects::WRITES)
     };
     let below = editor.following(phi).filter(|id| !editor[*id].is_debug() && !editor[*id].is_phi());
-    let reached = below.take(MOST_BETWEEN).take_while(is_quiet).filter(|id| users.contains(id));
+    let reached = below.take(MAX_BETWEEN).take_while(is_quiet).filter(|id| users.contains(id));
     let is_safe = |load: InstId, (source, pointer): (BlockId, Value)| match editor
         [editor.terminator(source)]
     .opcode

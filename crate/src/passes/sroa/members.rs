@@ -7,13 +7,13 @@ use crate::ir::{
 };
 use crate::passes::utils::{build, debug};
 
-const MOST_MEMBERS: u64 = 100;
+const MAX_MEMBERS: u64 = 100;
 
 pub(super) fn split(editor: &mut Editor, slot: InstId) -> Result<(), &'static str> {
     let (context, ty) = (editor.context(), editor[slot].element_type().unwrap_or(Type::VOID));
     let count = context.member_count(ty).ok_or("its address is used as a value")?;
     let (users, is_vector) = (editor.users(slot), context.vector_shape(ty).is_some());
-    if count > MOST_MEMBERS {
+    if count > MAX_MEMBERS {
         return Err("it has too many members");
     } else if !editor.module().is_only_precision(editor[slot].decorations) {
         return Err("it has decorations");

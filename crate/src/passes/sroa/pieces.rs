@@ -8,7 +8,7 @@ use crate::ir::{Alignment, Editor, InstId, Intrinsic, Type, TypeKind};
 use crate::passes::utils::memory;
 use crate::sorting::Order;
 
-const MOST_PIECES: usize = 256;
+const MAX_PIECES: usize = 256;
 
 pub(super) struct Piece {
     pub bytes: Range<u64>,
@@ -41,7 +41,7 @@ pub(super) fn of(
     let mut cuts: Vec<u64> = ranges.flat_map(|bytes| [bytes.start, bytes.end]).collect();
     cuts.order();
     cuts.dedup();
-    if cuts.len() > MOST_PIECES {
+    if cuts.len() > MAX_PIECES {
         return Err("it has too many pieces");
     }
     let uncut = members.iter().filter(|member| !can_cut(editor, member.ty));

@@ -95,9 +95,9 @@ pub fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instruction) 
 pub fn cut_off(editor: &mut Editor, first: InstId) {
     let block = editor.block_of(first);
     let end = editor.terminator(block);
-    let doomed: Vec<InstId> =
+    let dead_code: Vec<InstId> =
         std::iter::once(first).chain(editor.following(first)).filter(|id| *id != end).collect();
-    for id in doomed.into_iter().rev() {
+    for id in dead_code.into_iter().rev() {
         editor.remove(id);
     }
     narrow_terminator(editor, block, Instruction::unreachable());

@@ -17,7 +17,7 @@ use crate::ir::{
 };
 
 /// How often a range may grow before only its sign is kept.
-const MOST_WIDENINGS: usize = 8;
+const MAX_WIDENINGS: usize = 8;
 
 /// What is known of a value. It only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -289,7 +289,7 @@ impl Solver<'_, '_> {
         if new != old && matches!((old, new), (Fact::Within { .. }, Fact::Within { .. })) {
             let count = self.widenings.get(id).map_or(1, |count| count + 1);
             self.widenings.insert(id, count);
-            let most = self.editor[id].operands.len().clamp(2, MOST_WIDENINGS);
+            let most = self.editor[id].operands.len().clamp(2, MAX_WIDENINGS);
             if count >= most {
                 new = new.widened();
             }

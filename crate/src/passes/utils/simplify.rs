@@ -19,16 +19,16 @@ pub fn replace(editor: &mut Editor, id: InstId) -> bool {
 
 /// Simplifies each of the reachable instructions in turn, and deletes what that leaves dead.
 pub fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) {
-    let mut leftovers = Vec::new();
+    let mut maybe_dead = Vec::new();
     for id in instructions {
         if editor.contains(id) {
-            leftovers.extend(editor[id].operands.iter().copied().chain([id.into()]));
+            maybe_dead.extend(editor[id].operands.iter().copied().chain([id.into()]));
             if let Some(known) = value(editor, id) {
                 editor.replace(id, known);
             }
         }
     }
-    dead::sweep(editor, leftovers);
+    dead::sweep(editor, maybe_dead);
 }
 
 /// What can stand for a reachable instruction, which may then be deleted.

@@ -62,7 +62,7 @@ pub(crate) fn print_module(module: &Module) -> String {
     printer.all_metadata();
     printer.paragraph();
     if !module.edited {
-        for line in &preamble.perishable {
+        for line in &preamble.valid_until_edit {
             printer.line(context.text(*line));
         }
     }

@@ -48,7 +48,7 @@ impl Reader<'_> {
                 let name = self.name(Token::Label).unwrap_or_default();
                 open_block = Some(self.define_block(&mut locals, name, span));
             } else if self.word() == "uselistorder" {
-                match self.perishable() {
+                match self.valid_until_edit() {
                     Ok(line) => locals.function.use_orders.push(line),
                     Err(error) => self.report_fault(&mut locals, error),
                 }

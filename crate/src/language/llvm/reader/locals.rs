@@ -18,7 +18,7 @@ pub(super) struct Locals {
     pub block: Option<BlockId>,
     names: FxHashMap<Name, Entity>,
     /// What has been used and not yet defined, with its first use.
-    awaited: IndexMap<Name, (Span, Option<BlockId>), FxBuildHasher>,
+    forward_references: IndexMap<Name, (Span, Option<BlockId>), FxBuildHasher>,
     /// In the order of the text.
     pub loose_names: Vec<LooseName>,
 }
@@ -39,7 +39,7 @@ impl Locals {
             function,
             block: None,
             names,
-            awaited: IndexMap::default(),
+            forward_references: IndexMap::default(),
             loose_names: Vec::new(),
         }
     }
@@ -59,7 +59,7 @@ impl Locals {
         placeholder: impl FnOnce(&mut Function) -> Entity,
     ) -> Entity {
         *self.names.entry(name).or_insert_with(|| {
-            self.awaited.insert(name, (span, self.block));
+            self.forward_references.insert(name, (span, self.block));
             placeholder(&mut self.function)
         })
     }
@@ -134,10 +134,10 @@ impl Reader<'_> {
 
     /// Starts a block.
     pub(super) fn define_block(&mut self, locals: &mut Locals, name: Name, span: Span) -> BlockId {
-        let (name, awaited) =
+        let (name, forward_references) =
             self.claim(locals, name, span, |entity| matches!(entity, Entity::Block(_)));
         let function = &mut locals.function;
-        let block = match awaited {
+        let block = match forward_references {
             Some(Entity::Block(block)) => block,
             _ => function.allocate_block(name),
         };
@@ -157,11 +157,11 @@ impl Reader<'_> {
             return locals.function.allocate(instruction);
         }
         let span = instruction.span;
-        let (name, awaited) = self.claim(locals, instruction.name, span, |entity| {
+        let (name, forward_references) = self.claim(locals, instruction.name, span, |entity| {
             matches!(entity, Entity::Instruction(_))
         });
         instruction.name = name;
-        let Some(Entity::Instruction(id)) = awaited else {
+        let Some(Entity::Instruction(id)) = forward_references else {
             let id = locals.function.allocate(instruction);
             locals.names.insert(name, id.into());
             return id;
@@ -196,8 +196,9 @@ impl Reader<'_> {
         if let Name::Number(number) = name {
             locals.function.next_number = next.max(number + 1);
         }
-        if known.is_some_and(|entity| !fits(entity) || locals.awaited.swap_remove(&name).is_none())
-        {
+        if known.is_some_and(|entity| {
+            !fits(entity) || locals.forward_references.swap_remove(&name).is_none()
+        }) {
             let message = format!(
                 "expected a new name, found %{}, which is taken",
                 self.context.bare_name(name)
@@ -219,9 +220,9 @@ impl Reader<'_> {
     /// Stands something in for each name that was never defined.
     pub(super) fn settle_awaited(&mut self, locals: &mut Locals) {
         let mut stand_ins = FxHashMap::default();
-        let mut awaited: Vec<_> = locals.awaited.drain(..).collect();
-        awaited.order_by(|(_, (span, _))| *span);
-        for (name, (span, user)) in awaited {
+        let mut forward_references: Vec<_> = locals.forward_references.drain(..).collect();
+        forward_references.order_by(|(_, (span, _))| *span);
+        for (name, (span, user)) in forward_references {
             match locals.names[&name] {
                 Entity::Instruction(id) => {
                     let constant = self

@@ -133,8 +133,8 @@ impl Reader<'_> {
             (Token::MetadataNumber, _) => self.metadata_definition(),
             (Token::MetadataName, _) => self.named_metadata(),
             (Token::Summary, _) | (_, "uselistorder" | "uselistorder_bb") => {
-                let line = self.perishable()?;
-                self.preamble().perishable.push(line);
+                let line = self.valid_until_edit()?;
+                self.preamble().valid_until_edit.push(line);
                 Ok(())
             }
             (_, "define" | "declare") => self.function(),
@@ -203,7 +203,7 @@ impl Reader<'_> {
     }
 
     /// A use-list order or a summary entry, as text.
-    fn perishable(&mut self) -> Read<crate::ir::Symbol> {
+    fn valid_until_edit(&mut self) -> Read<crate::ir::Symbol> {
         let start = self.span().start as usize;
         if self.eat(Token::Summary) {
             self.expect(Token::Equals)?;

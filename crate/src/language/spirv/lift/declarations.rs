@@ -12,9 +12,9 @@ use crate::ir::{
 use crate::limits;
 
 /// A constant with more parts is carried and never folded.
-const MOST_PARTS: usize = 4096;
+const MAX_PARTS: usize = 4096;
 /// No target has more decorations that matter, and groups could multiply them.
-const MOST_FROM_GROUPS: usize = 256;
+const MAX_FROM_GROUPS: usize = 256;
 
 impl<'r> Lifter<'r> {
     pub(super) fn collect_decorations(&mut self, records: &'r [Record]) {
@@ -38,7 +38,7 @@ impl<'r> Lifter<'r> {
                     .get(target)
                     .into_iter()
                     .flatten()
-                    .take(MOST_FROM_GROUPS)
+                    .take(MAX_FROM_GROUPS)
                     .copied()
                     .collect();
                 for member in record.uses().skip(1) {
@@ -224,7 +224,7 @@ impl<'r> Lifter<'r> {
                     .skip(1)
                     .map(|member| self.weights.get(member).unwrap_or(&1))
                     .sum::<usize>();
-                if parts >= MOST_PARTS
+                if parts >= MAX_PARTS
                     || context.member_count(ty)? != members.len() as u64
                     || !members.iter().zip(0..).all(fits)
                 {

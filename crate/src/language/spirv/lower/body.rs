@@ -41,7 +41,7 @@ impl Lowerer<'_> {
                 });
             }
             for id in instructions {
-                let Some(spelling) = self.truthful(function, id) else { continue };
+                let Some(spelling) = self.declare_or_value(function, id) else { continue };
                 self.lead(function, text(function[id].source), out);
                 if let Some(merge) = function[block].merge.as_ref()
                     && function.next(id).is_none()
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
     }
 
     /// `DebugDeclare` takes memory only. Where inlining has put a value in its place, it is a `DebugValue`.
-    fn truthful(&self, function: &Function, id: InstId) -> Option<Spelling> {
+    fn declare_or_value(&self, function: &Function, id: InstId) -> Option<Spelling> {
         let (context, mut spelling) = (self.module.context(), spell(self.module, function, id));
         if !function.edited || !function[id].is_debug() {
             return Some(spelling);
