@@ -29,7 +29,7 @@ pub(crate) fn common_of_distinct<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec
     let places: FxHashMap<&T, usize> = after.iter().zip(0..).collect();
     let pairs = before.iter().zip(0..).filter_map(|(item, at)| Some([at, *places.get(item)?]));
     let pairs: Vec<[usize; 2]> = pairs.collect();
-    // For each length, the pair that ends the rising run of that length which ends lowest.
+    // For each length, the last pair of the increasing subsequence with the smallest end.
     let (mut ends, mut previous): (Vec<usize>, Vec<_>) = (Vec::new(), Vec::new());
     for (index, [_, place]) in pairs.iter().enumerate() {
         let length = ends.partition_point(|end| pairs[*end][1] < *place);

@@ -6,7 +6,7 @@ pub const INPUT_BYTES: usize = 192 << 20;
 /// Lines of IR text. With [`INPUT_BYTES`], it keeps a module within the 4 GiB of WebAssembly.
 pub const INPUT_LINES: usize = 6_000_000;
 
-/// Bytes of a SPIR-V binary, which says in one what its text says in three.
+/// Bytes of a SPIR-V binary, which is about a third of the size of its text.
 pub const BINARY_BYTES: usize = 64 << 20;
 
 /// Bytes of a pass log. Each of its dumps is held to [`INPUT_BYTES`].

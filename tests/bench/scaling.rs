@@ -1,4 +1,5 @@
-//! How processor time and peak memory grow in each stage when one dimension of the input grows tenfold.
+//! How processor time and peak memory grow in each stage when one dimension of the input grows
+//! tenfold.
 
 use std::fmt::Write;
 
@@ -48,7 +49,7 @@ fn main() {
     }
 }
 
-/// The texts take turns, so that a slow spell of the machine meets both.
+/// The texts take turns, so that a slow period of the machine affects both.
 fn least_costs(texts: [String; 2]) -> [Vec<Cost>; 2] {
     let mut least = texts.each_ref().map(|text| costs(text));
     for _ in 1..REPEATS {

@@ -111,7 +111,8 @@ fn cover(entries: &[Entry], depth: usize, inherited: &str) -> Vec<(String, Strin
     let (exact, longer) = entries.split_at(usize::from(entries[0].0.len() == depth));
     let is_convergent = |(_, attributes): &Entry| attributes.contains(WORST);
     let choices: BTreeSet<&str> = match exact {
-        // A target's name alone promises nothing, since other versions of LLVM have other intrinsics.
+        // A target's name alone promises nothing, since other versions of LLVM have other
+        // intrinsics.
         _ if depth == 1 => [if longer.iter().any(is_convergent) { WORST } else { "" }].into(),
         [(_, attributes)] => [attributes.as_str()].into(),
         _ => longer.iter().map(|(_, attributes)| attributes.as_str()).chain([inherited]).collect(),

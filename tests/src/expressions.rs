@@ -1,4 +1,5 @@
-//! Seeded chains of a few narrow integer operations, in which peephole rules meet their corner cases.
+//! Seeded chains of a few narrow integer operations, in which peephole rules meet their corner
+//! cases.
 
 use fastrand::Rng;
 

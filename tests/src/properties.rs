@@ -21,8 +21,8 @@ use crate::checked;
 /// Of one input, so many functions or steps are drawn and run.
 const MAX_DRAWN: usize = 3;
 
-/// A text in any language is read and drawn, and does not differ from itself. If it is valid LLVM IR
-/// or SPIR-V, so is what is printed.
+/// A text in any language is read and drawn, and does not differ from itself. If it is valid LLVM
+/// IR or SPIR-V, so is what is printed.
 pub fn text(text: &str) -> bool {
     let (input, reading) = (Input::read(text), passlens::read(text));
     for diagnostic in input.diagnostics().iter() {

@@ -71,7 +71,8 @@ fn colour_codes_and_utf16_without_a_mark_are_named() {
 
 #[test]
 fn markup_stays_text_for_an_xml_parser_and_for_graphviz() {
-    // The IR spells a quote as \22 and a backslash as \5C, and a picture shows a name as it is spelled.
+    // The IR spells a quote as \22 and a backslash as \5C, and a picture shows a name as it is
+    // spelled.
     let name = r"<b>&amp;</b>]]><!--{a|b}\22];x->y[\5CN";
     let text = format!(
         r#"declare void @"g{name}"()

@@ -1,5 +1,5 @@
 //! Basic alias analysis: distinct objects, constant offsets from one base, and stack slots whose
-//! address never gets out. It does not read type-based or scoped alias metadata.
+//! address never escapes. It does not read type-based or scoped alias metadata.
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -11,7 +11,8 @@ use crate::ir::{
     Intrinsic, MemoryAccess, Module, Opcode, Value, VariableKind,
 };
 
-/// How many casts and `getelementptr`s are looked through. Unreachable code can have cycles of them.
+/// How many casts and `getelementptr`s are looked through. Unreachable code can have cycles of
+/// them.
 const DEEPEST_CHAIN: usize = 24;
 
 /// What a pointer was derived from.
@@ -144,7 +145,7 @@ impl Location {
     }
 }
 
-/// A result stays safe to use while a pass edits, as long as the pass lets no address out.
+/// A result stays safe to use while a pass edits, as long as the pass makes no address escape.
 #[derive(Debug, PartialEq)]
 pub struct AliasAnalysis {
     private_slots: FxHashSet<InstId>,
@@ -216,7 +217,8 @@ impl AliasAnalysis {
             let orders = instruction.access().ordering.is_some() && !is_private;
             return if orders || touches(&accessed) { possible } else { MemoryAccess::empty() };
         }
-        // A SPIR-V instruction reaches a variable only through a pointer, and that would have let it out.
+        // A SPIR-V instruction reaches a variable only through a pointer, and taking one makes the
+        // variable escape.
         if is_private && instruction.operation().is_some() {
             return MemoryAccess::empty();
         }
@@ -268,7 +270,7 @@ impl AliasAnalysis {
         location.slot(function).is_some_and(|slot| self.private_slots.contains(&slot))
     }
 
-    /// Whether the object of `location` is known not to be the different base of `other`.
+    /// Whether two locations with different bases are known to be in different objects.
     fn excludes(
         &self,
         module: &Module,
@@ -289,7 +291,7 @@ impl AliasAnalysis {
 
 enum Object {
     Global,
-    /// Made in this call of the function, or reached in it through one argument alone.
+    /// A stack slot or an allocation of this call, or a `noalias` or `byval` argument.
     Local,
 }
 
@@ -301,7 +303,7 @@ fn object(module: &Module, function: &Function, base: Base) -> Option<Object> {
             let is_storage = matches!(variable.kind, VariableKind::Global | VariableKind::Constant);
             return is_storage.then_some(Object::Global);
         }
-        // Once a coroutine has returned to its caller, `noalias` binds that no longer.
+        // Once a coroutine has returned to its caller, `noalias` no longer restricts the caller.
         Base::Value(Value::Argument(_)) if function.is_coroutine => false,
         Base::Value(Value::Argument(index)) => ["noalias", "byval"].iter().any(|key| {
             context.has_attribute(function.parameters()[index as usize].attributes, key)
@@ -329,7 +331,7 @@ fn slot_behind(function: &Function, pointer: Value) -> Option<(InstId, usize)> {
     chain.zip(0..).last().filter(|(id, _)| function[*id].opcode == Opcode::Alloca)
 }
 
-/// Whether using a pointer as that operand can leave a copy of it where we cannot follow.
+/// Whether using a pointer as that operand may capture it.
 pub(crate) fn may_capture(module: &Module, user: &Instruction, index: usize) -> bool {
     let context = module.context();
     match user.opcode {

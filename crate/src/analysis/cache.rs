@@ -52,7 +52,7 @@ impl Unit {
 /// Milliseconds since any fixed moment. It is injected because wasm32 has no clock of its own.
 pub type Clock = Rc<dyn Fn() -> f64>;
 
-/// A fact that can be worked out, cached, and compared with a fresh copy.
+/// A result that can be computed, cached, and compared with a fresh copy.
 pub trait Analysis: Any + PartialEq {
     const NAME: &'static str;
     const LEVEL: Level = Level::Function;
@@ -175,7 +175,7 @@ pub(crate) struct Cache {
     units: IndexMap<Unit, Vec<Entry>, FxBuildHasher>,
     /// For each computation under way, what it has asked for.
     requested: Vec<Vec<ResultKey>>,
-    /// Results that rest on results of another unit, by what they rest on.
+    /// For each result, the results of other units that depend on it.
     foreign_users: Vec<(ResultKey, ResultKey)>,
     pub clock: Option<Clock>,
     pub events: Vec<AnalysisEvent>,
@@ -256,7 +256,8 @@ impl Cache {
         self.events[first_event..].iter().map(|event| event.milliseconds).sum()
     }
 
-    /// After a change to `unit`: keeps the results that are both promised and still true.
+    /// After a change to `unit`: keeps the results that the pass preserves and that are still
+    /// valid.
     pub fn invalidate(
         &mut self,
         module: &Module,

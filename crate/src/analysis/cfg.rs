@@ -58,7 +58,8 @@ impl Cfg {
         &self.order
     }
 
-    /// The block's place in reverse postorder. `None` if it is unreachable or newer than this graph.
+    /// The block's place in reverse postorder. `None` if it is unreachable or newer than this
+    /// graph.
     pub fn rank(&self, block: BlockId) -> Option<u32> {
         Some(self.ranks[self.try_number(block)? as usize]).filter(|rank| *rank != u32::MAX)
     }

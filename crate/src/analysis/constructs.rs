@@ -22,7 +22,8 @@ pub(crate) enum ConstructKind {
     Continue,
 }
 
-/// Dominance here is structural: a header also has edges to its merge block and its continue target.
+/// Dominance here is structural: a header also has edges to its merge block and its continue
+/// target.
 pub(crate) struct Constructs {
     blocks: Vec<BlockId>,
     numbers: SecondaryMap<BlockId, u32>,
@@ -34,7 +35,7 @@ pub(crate) struct Constructs {
 }
 
 impl Constructs {
-    /// It makes something of any function with a body, structured or not.
+    /// Accepts any function with a body, structured or not.
     pub fn new(function: &Function) -> Constructs {
         let blocks: Vec<BlockId> = function.blocks().collect();
         let numbers: SecondaryMap<BlockId, u32> = blocks.iter().copied().zip(0..).collect();

@@ -98,7 +98,7 @@ impl Dominators {
         )
     }
 
-    /// A finder of the blocks where definitions meet, which can be asked many times.
+    /// A reusable calculator of iterated dominance frontiers.
     pub(crate) fn meeting_points(
         &self,
     ) -> impl FnMut(&[BlockId], &dyn Fn(BlockId) -> bool) -> Vec<BlockId> + '_ {

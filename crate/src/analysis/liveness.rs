@@ -48,7 +48,7 @@ impl Analysis for Liveness {
         let mut liveness = Liveness { live_in: empty(), live_out: empty() };
         for (value, mut pending) in uses {
             let home = value.as_instruction().map(|id| function.block_of(id));
-            // One value is finished before the next, so it can only be last in a list.
+            // Values are processed one at a time, so a duplicate can only be last in a list.
             let add = |list: &mut Vec<Value>| {
                 list.last() != Some(&value) && {
                     list.push(value);

@@ -6,8 +6,8 @@ use crate::ir::{
     VariableKind,
 };
 
-/// Splits a `getelementptr` into a constant byte offset, which it gives, and other indices, which go
-/// to `variable` with their strides. `None` if a size is unknown or a number does not fit.
+/// Splits a `getelementptr` into a constant byte offset, which it gives, and other indices, which
+/// go to `variable` with their strides. `None` if a size is unknown or a number does not fit.
 pub fn element_offset(
     module: &Module,
     element: Type,
@@ -129,7 +129,8 @@ pub fn read(module: &Module, whole: Constant, offset: u64, ty: Type) -> Option<C
     }
 }
 
-/// The index of the last member of a struct or an array that starts at or before `offset`, and its start.
+/// The index of the last member of a struct or an array that starts at or before `offset`, and its
+/// start.
 pub fn member_at(module: &Module, ty: Type, offset: u64) -> Option<(u64, u64)> {
     let index = match module.context().resolved(ty) {
         TypeKind::Array { element, .. } => offset.checked_div(module.allocation_size(*element)?)?,

@@ -72,7 +72,8 @@ pub fn intrinsic(
     }
 }
 
-/// Whether every machine treats the value alike: NaNs have free payloads, and denormals may be flushed.
+/// Whether every machine treats the value alike: NaNs have free payloads, and denormals may be
+/// flushed.
 pub fn is_portable(kind: FloatKind, bits: u128) -> bool {
     fn is_unportable<F: Float>(value: F) -> bool {
         value.is_nan() || value.is_denormal()

@@ -83,7 +83,8 @@ pub fn with_operands(
         (Opcode::GetElementPtr, [base, indices @ ..]) => {
             let is_same = context.constant_type(*base) == ty
                 && indices.iter().all(|index| context.is_zero(*index));
-            // LLVM has no constant that steps over a scalable type, nor a scalable vector of addresses.
+            // LLVM has no constant that steps over a scalable type, nor a scalable vector of
+            // addresses.
             let is_fixed = module.allocation_size(instruction.element_type()?).is_some()
                 && !matches!(context.vector_shape(ty), Some((_, true)));
             match is_same {
@@ -129,8 +130,8 @@ pub fn with_operands(
     }
 }
 
-/// A value that a `freeze` of undef or poison may be given. It could have any other while it
-/// stands, so only a caller that replaces the instruction may use this.
+/// A value that a `freeze` of undef or poison may be given. The choice holds only if the caller
+/// replaces the instruction with it.
 pub fn chosen_for_freeze(context: &Context, operand: Constant) -> Option<Constant> {
     let ty = context.constant_type(operand);
     (context.is_undef_or_poison(operand) && context.primitive_bits(ty).is_some())
@@ -243,7 +244,7 @@ fn call(module: &Module, call: &Instruction, arguments: &[Constant]) -> Option<C
                 .aggregate(call.ty, vec![context.integer(ty, result), context.boolean(overflowed)]),
         );
     }
-    // Whether a product is fused is the machine's choice, and under `strictfp` so is the rounding.
+    // The target decides whether a multiply-add is fused, and under `strictfp` how it rounds.
     let is_float = context.float_kind(context.scalar_type(call.ty)).is_some();
     if intrinsic == Intrinsic::FMulAdd || is_float && module.call_has_attribute(call, "strictfp") {
         return None;

@@ -13,7 +13,7 @@ use crate::ir::{Constant, ConstantKind, Module, Type, VariableKind};
 const BYTE: Width = Width::new(8).expect("it is a width");
 
 impl Machine<'_> {
-    /// Input that nothing has read yet is made up to suit `ty` and `promise`.
+    /// Input that nothing has read yet is generated to suit `ty` and `promise`.
     pub fn load(&mut self, address: u64, ty: Type, promise: &Contract) -> RunResult<Datum> {
         let module = &self.program.module;
         let size = size_of(module, ty)?;
@@ -83,7 +83,7 @@ impl Machine<'_> {
         Ok(&mut object.bytes[offset..offset + size as usize])
     }
 
-    /// Globals and buffers come into being when they are first needed.
+    /// Globals and buffers are allocated on first use.
     pub fn object_at(&mut self, address: u64) -> RunResult<Option<(&mut Object, usize)>> {
         match self.program.space.region(address) {
             Some(Region::Static) if self.memory.find(address).is_none() => {
@@ -145,7 +145,7 @@ pub fn size_of(module: &Module, ty: Type) -> RunResult<u64> {
     module.store_size(ty).map_or_else(|| datum::unsupported_type(module, ty), Ok)
 }
 
-/// Writes a constant over zeros, without making a value of all of it.
+/// Writes a constant into zeroed memory, without building it as one value.
 fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> RunResult<()> {
     let (module, context) = (&program.module, program.module.context());
     let ty = context.constant_type(constant);

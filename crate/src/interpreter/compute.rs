@@ -8,7 +8,7 @@ use super::{RunResult, undefined, unsupported, wide};
 use crate::eval::{self, Outcome, Scalar, Width};
 use crate::ir::{BinaryOp, CastOp, Flags, Module, Opcode};
 
-/// Why another result than ours may be just as right.
+/// What makes a run nondeterministic, if anything: another result may then be just as correct.
 pub type Nondeterminism = Option<&'static str>;
 
 pub const PLACEMENT: &str = "where objects lie in memory";
@@ -88,7 +88,7 @@ pub fn compute(
         {
             undefined("division by poison")
         }
-        // Whatever a poison dividend stands for, some divisors are undefined.
+        // Some divisors make the division undefined even when the dividend is poison.
         (Opcode::Binary(division), &[Datum::Poison, Datum::Word(divisor)])
             if division.is_integer_division() =>
         {

@@ -7,7 +7,8 @@ use crate::eval::{Scalar, Width};
 use crate::ir::{Module, Type, TypeKind};
 use crate::limits::RUN_VALUE_MEMBERS;
 
-/// What undefined bits hold. Not zero, so that a program that relies on them gives itself away.
+/// What undefined bits hold. Not zero, so that a program that relies on them gives a visibly wrong
+/// result.
 pub const GARBAGE: u128 = u128::MAX / 3 * 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +28,7 @@ pub struct Word {
 }
 
 impl Datum {
-    /// Also stands for the result of what has none.
+    /// Also the result of an instruction that returns void.
     pub const ZERO: Datum = Datum::of(0);
 
     pub const fn of(bits: u128) -> Datum {

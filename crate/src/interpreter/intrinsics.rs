@@ -134,7 +134,7 @@ impl Machine<'_> {
         })
     }
 
-    /// Those that no pass needs to know.
+    /// The intrinsics that have no [`Intrinsic`] variant.
     fn other_intrinsic(
         &mut self,
         step: &Step,

@@ -8,7 +8,7 @@ use super::{Ending, RunResult, undefined};
 use crate::ir::Intrinsic;
 
 impl Machine<'_> {
-    /// `None` if it is no function of ours.
+    /// `None` if the interpreter does not implement the function.
     pub fn library_call(
         &mut self,
         step: &Step,
@@ -194,7 +194,7 @@ impl Machine<'_> {
         for offset in 0..length {
             let (a, b) = (self.character(starts[0] + offset)?, self.character(starts[1] + offset)?);
             if a != b {
-                self.nondeterminism = Some("the size of what memcmp or strcmp returns");
+                self.nondeterminism = Some("the magnitude of the result of memcmp or strcmp");
                 return Ok(i128::from(a) - i128::from(b));
             }
             if a == 0 && ends_at_zero {

@@ -83,7 +83,7 @@ pub fn parameter_name(module: &Module, parameter: &Parameter) -> String {
     format!("%{}", module.context().bare_name(parameter.name))
 }
 
-/// `pointer` words an address other than null.
+/// `pointer` formats an address other than null.
 pub fn text(module: &Module, ty: Type, value: &Datum, pointer: &dyn Fn(u64) -> String) -> String {
     let context = module.context();
     let (word, scalar) = match (value, lane_type(module, ty)) {

@@ -23,8 +23,9 @@ pub struct Machine<'a> {
     pub world: &'a mut World,
     pub options: &'a Options,
     pub memory: Memory,
-    /// Whether relying on undefined bits is undefined behaviour. We take more bits for undefined
-    /// than are, so a version that must not be blamed unjustly goes on with the values they hold.
+    /// Whether relying on undefined bits is undefined behaviour. Undefined bits are
+    /// over-approximated, so the version under test continues with the values that they hold, to
+    /// avoid false reports.
     pub is_strict: bool,
     /// No other invocation of a shader could meet this one at a barrier.
     pub is_alone: bool,

@@ -111,7 +111,7 @@ impl Memory {
         let used = &mut self.used[usize::from(region == Region::Stack)];
         let (size, align) = (size.min(length), align.clamp(1, length));
         let offset = if self.is_mirrored {
-            // No better aligned than it must be.
+            // Give it only the alignment that it asks for, to expose code that assumes more.
             *used = (*used + self.space.gap + size).next_multiple_of(2 * align) + align;
             length.saturating_sub(*used)
         } else {

@@ -55,7 +55,8 @@ pub struct Options {
     pub memory: u64,
     /// Decides what buffers hold and what unknown functions return.
     pub seed: u64,
-    /// Makes up what unknown functions and external variables give, where a run would else end.
+    /// Generates the results of unknown functions and the values of external variables. Without it,
+    /// they end the run.
     pub stub_calls: bool,
     /// Goes on after a misaligned access, as most processors do, though it is undefined behaviour.
     pub allow_misaligned: bool,

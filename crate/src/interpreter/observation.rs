@@ -1,4 +1,4 @@
-//! What a run shows to the outside, and whether one run shows only what another allows.
+//! The observable behaviour of a run, and whether one run refines another.
 
 use super::datum::Datum;
 use super::machine::Machine;
@@ -57,7 +57,8 @@ impl Machine<'_> {
         self.observation(result)
     }
 
-    /// Runs, and then makes the memory at `addresses` part of the observation though it was not touched.
+    /// Runs, and then makes the memory at `addresses` part of the observation though it was not
+    /// touched.
     pub fn run(
         mut self,
         function: GlobalId,
@@ -159,7 +160,7 @@ impl Observation {
         self.memory.iter().map(|(address, _)| *address).collect()
     }
 
-    /// The first thing that `after` does which this run does not allow. `name` words an address.
+    /// The first thing that `after` does which this run does not allow. `name` formats an address.
     pub fn difference(
         &self,
         after: &Observation,
@@ -257,7 +258,7 @@ fn allows(before: &Datum, after: &Datum, private: &mut dyn Iterator<Item = bool>
     match (before, after, private.next()) {
         (Datum::Word(_), Datum::Word(_), Some(true)) => true,
         (Datum::Word(old), Datum::Word(new), _) => (old.bits ^ new.bits) & !old.undefined == 0,
-        // Strictly this is no refinement, but LLVM's own passes make it.
+        // Strictly this is not a refinement, but LLVM's passes do it too.
         (Datum::Word(old), ..) => old.undefined != 0,
         _ => true,
     }

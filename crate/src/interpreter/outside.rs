@@ -10,7 +10,7 @@ use super::world::{Answer, World, Write};
 use super::{Ending, RunResult, libc, undefined, unsupported};
 use crate::ir::{Flags, Global, Instruction, MemoryAccess, Type, VariableKind};
 
-/// So much of what an argument points to is read, or filled in.
+/// How many bytes behind a pointer argument are read or written.
 const REACH_BYTES: usize = 256;
 
 const EVENT_BYTES: u64 = 1024;
@@ -116,7 +116,8 @@ impl Machine<'_> {
         let seen = seen.collect::<RunResult<Vec<Seen>>>()?;
         let event =
             Event { what: format!("a call of {}", self.pointer_text(address)), arguments: seen };
-        // A call that writes nothing may be moved, merged or dropped, so its answer goes by its arguments.
+        // A call that writes nothing may be moved, merged or dropped, so its result depends only on
+        // its arguments.
         let ends = module.never_returns(call);
         let is_read_only = !ends
             && (!effects.overall().contains(MemoryAccess::WRITE)
@@ -159,8 +160,8 @@ impl Machine<'_> {
         Ok(returned.map_or(result, |index| arguments[index].clone()))
     }
 
-    /// The callee fills in the locals that it is given, and changes a bit of each and of each public
-    /// counter, so that code that takes them for unchanged is found out.
+    /// The callee fills in the locals that it is given, and changes a bit of each and of each
+    /// public counter, to expose code that assumes that they are unchanged.
     fn invent_writes(
         &mut self,
         call: &Instruction,

@@ -26,7 +26,7 @@ const READABLE_RUN: u64 = 500;
 const STEPS: u64 = 300_000;
 const STEPS_PER_RUN: u64 = 25_000;
 
-/// So many public callers are tried for an internal function that differs.
+/// How many public callers are tried for an internal function that differs.
 const CALLERS: usize = 8;
 
 /// What the transformation could see.
@@ -42,10 +42,10 @@ pub enum Scope {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// On so many different inputs.
+    /// The versions agree on this many different inputs.
     Agrees(usize),
     Differs(Counterexample),
-    /// With the reason.
+    /// No input gave a result that could be compared, for this reason.
     NotChecked(String),
 }
 
@@ -92,7 +92,7 @@ pub struct Checker {
     scope: Scope,
 }
 
-/// One input, and what the version before made of it.
+/// One input, and how the old version behaved on it.
 struct Case {
     id: GlobalId,
     values: Vec<Datum>,
@@ -116,7 +116,8 @@ impl Checker {
         Checker { before, after, scope }
     }
 
-    /// Checks a function of the module before against its namesake.
+    /// Checks a function of the module before against the function of the same name in the module
+    /// after.
     pub fn check(&self, id: GlobalId) -> Verdict {
         let verdict = self.check_alone(id);
         let callers = match &verdict {
@@ -228,7 +229,7 @@ impl Checker {
         Ok(Case { id, values, world, options, before })
     }
 
-    /// With the run of the version after, if there was a point in it.
+    /// Also gives the run of the new version, if it was run.
     fn trial(&self, case: &mut Case, new: GlobalId) -> (Trial, Option<Observation>) {
         let ending = &case.before.execution.ending;
         if matches!(ending, Ending::Undefined(_) | Ending::Limit(_) | Ending::Unsupported(_)) {
@@ -302,7 +303,7 @@ impl Checker {
         else {
             return Err("only one version has it".into());
         };
-        // Names of types differ between texts, so their sizes stand for them.
+        // Type names differ between texts, so sizes are compared instead.
         let shape = |module: &Module, function: &Function| -> Vec<_> {
             let types = function
                 .parameters()
@@ -321,7 +322,8 @@ impl Checker {
         }
     }
 
-    /// The nearest callers that other modules can call. `None` if the function is one, or has no caller.
+    /// The nearest callers that other modules can call. `None` if the function is one, or has no
+    /// caller.
     fn public_callers(&self, id: GlobalId) -> Option<Vec<GlobalId>> {
         let module = &self.before.module;
         let is_public =

@@ -20,9 +20,9 @@ pub struct Buffer {
     pub words: Vec<u32>,
 }
 
-/// Runs so many workgroups of an entry point, and leaves its results in `buffers`. One that the
-/// shader does not have is left alone, and specialisation constants have their defaults.
-/// A barrier is unsupported, unless a workgroup has one invocation.
+/// Runs the given number of workgroups of an entry point, and leaves its results in `buffers`. A
+/// buffer that the shader does not bind is left alone, and specialisation constants have their
+/// defaults. A barrier is unsupported, unless a workgroup has one invocation.
 pub fn dispatch(
     module: &Module,
     entry: GlobalId,
@@ -103,7 +103,7 @@ fn run(
         lengths.iter().find(|entry| entry.0 == id).map(|entry| entry.2)
     });
     let size = workgroup_size(&program, entry)
-        .ok_or_else(|| refusal(format!("{} is no compute shader", program.name(entry))))?;
+        .ok_or_else(|| refusal(format!("{} is not a compute shader", program.name(entry))))?;
     let mut world = World::new(&program, entry, options.seed);
     let mut machine = Machine::new(&program, &mut world, options);
     let mut run = || {

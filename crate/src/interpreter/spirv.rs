@@ -116,7 +116,8 @@ impl Machine<'_> {
 }
 
 impl Program {
-    /// The value of an id from outside the functions. One that is no value, such as a string, gives zero.
+    /// The value of an id from outside the functions. One that is not a value, such as a string,
+    /// gives zero.
     pub fn declared(&self, id: &str, depth: usize) -> RunResult<Datum> {
         let (module, declared) = (&self.module, self.module.declarations());
         if let Some(known) = self.specialised.borrow().get(id) {

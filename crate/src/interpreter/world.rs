@@ -40,12 +40,12 @@ pub struct World {
     space: AddressSpace,
     /// The constants that the function compares with, which are the edges of its cases.
     thresholds: Vec<i128>,
-    /// Out of 16 numbers, so many are small. Real code needs small ones to get far.
+    /// How many of every 16 generated numbers are small. Real code needs small ones to get far.
     small_share: u8,
     /// The size and the name of each buffer, by its start.
     buffers: BTreeMap<u64, (u64, String)>,
     bytes: FxHashMap<u64, Byte>,
-    /// By a text that tells the call.
+    /// Keyed by a text that identifies the call.
     pub answers: FxHashMap<String, Answer>,
     /// Two arguments point to the same buffer.
     pub has_aliases: bool,
@@ -170,7 +170,7 @@ impl World {
         if byte.mark != Mark::Undecided {
             return byte;
         }
-        // Bytes that are copied unseen read as small numbers later.
+        // Bytes that are copied before they are loaded get values that read as small numbers.
         let mut drawn =
             || Byte::of(if address.is_multiple_of(4) { self.random.u8(..8) } else { 0 });
         *self.bytes.entry(address).or_insert_with(|| proposal.unwrap_or_else(&mut drawn))

@@ -120,7 +120,8 @@ impl Context {
         }
     }
 
-    /// `attributes` without the keys in `removed`, and with `added`. A list that used a group still does.
+    /// `attributes` without the keys in `removed`, and with `added`. A list that used a group still
+    /// does.
     pub fn edited_attributes(
         &self,
         attributes: Attributes,
@@ -158,7 +159,8 @@ impl Context {
         self.attributes.groups.borrow_mut().insert(number, attributes);
     }
 
-    /// New groups are numbered from here, clear of dangling numbers in filtered text. Printers renumber them.
+    /// New groups are numbered from here, clear of dangling numbers in filtered text. Printers
+    /// renumber them.
     pub(crate) const FIRST_NEW_GROUP: u32 = 1 << 30;
 
     fn group_for(&self, attributes: Attributes) -> u32 {

@@ -16,7 +16,7 @@ pub enum ConstantKind {
     WideInteger(Symbol),
     /// The bits of the value in its own format.
     Float(u128),
-    /// The null pointer, `none`, or `zeroinitializer` of a type that is no number.
+    /// The null pointer, `none`, or `zeroinitializer` of a type that is not a number.
     Zero,
     Undef,
     Poison,
@@ -181,7 +181,8 @@ impl Context {
         }
     }
 
-    /// Whether a constant may stand for any value of the type. LLVM's intrinsics take no constant tile.
+    /// Whether a constant may stand for any value of the type. LLVM's intrinsics take no constant
+    /// tile.
     pub fn has_constants(&self, ty: Type) -> bool {
         !matches!(self.type_kind(ty), TypeKind::Other(name) if self.text(*name) == "x86_amx")
     }

@@ -17,7 +17,8 @@ pub(super) type Interner<T> = FrozenIndexSet<T, FxBuildHasher>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Symbol(u32);
 
-/// Owns what is interned. It only grows, so `&Context` is enough to add to it and an id never dangles.
+/// Owns what is interned. It only grows, so `&Context` is enough to add to it and an id never
+/// dangles.
 #[derive(Default)]
 pub struct Context {
     symbols: Interner<String>,

@@ -127,7 +127,7 @@ impl DataLayout {
         self.pointer(space).index_bits
     }
 
-    /// Whether a pointer of this space survives a trip through an integer.
+    /// Whether a pointer of this space survives a round-trip through an integer.
     pub fn is_integral(&self, space: u32) -> bool {
         !self.non_integral_spaces.contains(&space)
     }

@@ -7,7 +7,8 @@ use super::{Attributes, Constant, GlobalId, Id, Name, Record, Term, Type};
 /// The length in the type of a runtime array, which is above every index.
 pub(crate) const RUNTIME_LENGTH: u64 = 1 << 32;
 
-/// No pass changes this. What passes removed, renamed or made is worked in when the module is written.
+/// No pass changes this. What passes removed, renamed or made is worked in when the module is
+/// written.
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
     /// In the order of the input.

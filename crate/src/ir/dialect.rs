@@ -18,8 +18,8 @@ pub enum Dialect {
 impl Dialect {
     pub const ALL: &[Dialect] = &[Dialect::Llvm, Dialect::Spirv];
 
-    /// Whether an overflow or a long shift gives poison, which any value may stand for. In SPIR-V it
-    /// gives some value, and all its uses must agree on which.
+    /// Whether an overflow or a long shift gives poison, which any value may stand for. In SPIR-V
+    /// it gives some value, and all its uses must agree on which.
     pub fn has_poison(self) -> bool {
         match self {
             Dialect::Llvm => true,
@@ -36,7 +36,8 @@ impl Dialect {
     }
 
     /// Whether a block can name a merge block and a continue target. Those must stay even when they
-    /// are unreachable, as stubs. [`Module::is_structured`] says whether one function must have them.
+    /// are unreachable, as stubs. [`Module::is_structured`] says whether one function must have
+    /// them.
     pub(crate) fn has_merge_blocks(self) -> bool {
         match self {
             Dialect::Llvm => false,
@@ -172,8 +173,9 @@ impl Module {
         }
     }
 
-    /// Whether a pass may work the instruction out, or put an equal value in its place. Decorations such
-    /// as `NoContraction` and `NonUniform` forbid that, and so do SPIR-V's modes of rounding and flushing.
+    /// Whether a pass may work the instruction out, or put an equal value in its place. Decorations
+    /// such as `NoContraction` and `NonUniform` forbid that, and so do SPIR-V's modes of rounding
+    /// and flushing.
     pub fn allows_folding(&self, instruction: &Instruction) -> bool {
         match self.dialect() {
             Dialect::Llvm => true,

@@ -71,7 +71,7 @@ impl MemoryEffects {
         self.arguments | self.inaccessible | self.other
     }
 
-    /// What is left when both limits hold.
+    /// The accesses that both allow.
     pub fn intersection(self, limit: MemoryEffects) -> MemoryEffects {
         MemoryEffects {
             arguments: self.arguments & limit.arguments,
@@ -80,7 +80,7 @@ impl MemoryEffects {
         }
     }
 
-    /// What may be done when either may.
+    /// The accesses that either allows.
     pub fn union(self, more: MemoryEffects) -> MemoryEffects {
         MemoryEffects {
             arguments: self.arguments | more.arguments,
@@ -266,7 +266,8 @@ impl Module {
         {
             found.memory.arguments = MemoryAccess::READ;
         }
-        // A bundle can do anything, and so can assembly with side effects, whatever the attributes say.
+        // A bundle can do anything, and so can assembly with side effects, whatever the attributes
+        // say.
         if site.is_some_and(|site| !site.bundles.is_empty()) || self.is_volatile_assembly(call) {
             found.memory = MemoryEffects::ANY;
         }

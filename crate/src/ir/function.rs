@@ -10,9 +10,11 @@ use super::{Attributes, Context, Header, Instruction, Name, Opcode, Symbol, Term
 use crate::diagnostic::Span;
 
 slotmap::new_key_type! {
-    /// Means the same instruction in every later version of its function, and nothing in another function.
+    /// Means the same instruction in every later version of its function, and nothing in another
+    /// function.
     pub struct InstId;
-    /// Means the same block in every later version of its function, and nothing in another function.
+    /// Means the same block in every later version of its function, and nothing in another
+    /// function.
     pub struct BlockId;
 }
 
@@ -150,7 +152,8 @@ pub struct Function {
     pub(crate) faults: Vec<Fault>,
     pub(crate) incomplete: bool,
     pub(crate) is_graph: bool,
-    /// It can be suspended: meanwhile any code may run, free its frame, or move it to another thread.
+    /// It can be suspended: meanwhile any code may run, free its frame, or move it to another
+    /// thread.
     pub(crate) is_coroutine: bool,
     /// Whether a pass has touched it, so that its numbers may no longer be in order.
     pub(crate) edited: bool,
@@ -229,7 +232,8 @@ impl Function {
         self.ends.first.is_some()
     }
 
-    /// Whether this is an SPV_ARM_graph graph: one block, with pinned inputs and with outputs as roots.
+    /// Whether this is an SPV_ARM_graph graph: one block, with pinned inputs and with outputs as
+    /// roots.
     pub fn is_graph(&self) -> bool {
         self.is_graph
     }

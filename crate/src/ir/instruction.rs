@@ -45,7 +45,7 @@ impl From<Constant> for Value {
     }
 }
 
-/// Plain data. A function only lends it out, so it changes through an [`super::Editor`] alone.
+/// Plain data. One in a function can be changed only through an [`super::Editor`].
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Instruction {
@@ -176,7 +176,7 @@ pub enum DebugArgument {
     Node(Metadata),
     /// The next operand.
     Value,
-    /// So many operands in a `!DIArgList`.
+    /// A `!DIArgList` of this many operands.
     List(u32),
     /// The offset that `llvm.dbg.value` had before LLVM 6.
     Offset(Constant),

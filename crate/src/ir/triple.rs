@@ -1,6 +1,7 @@
 //! The data layout that a target triple implies, as far as it decides sizes and address spaces.
 //!
-//! It follows what `opt` 22 infers. Preferred alignments and entries that repeat a default are left out.
+//! It follows what `opt` 22 infers. Preferred alignments and entries that repeat a default are left
+//! out.
 
 const SEGMENTS: &str = "p270:32:32-p271:32:32-p272:64:64";
 const WIDE: &str = "i64:64-i128:128";

@@ -125,7 +125,7 @@ impl Context {
     }
 
     /// A type of this kind that equals only those with the same tag. That is how SPIR-V's signed
-    /// integers, nominal structs and decorated arrays differ from their like.
+    /// integers, nominal structs and decorated arrays differ from otherwise equal types.
     pub(crate) fn tagged_type(&self, kind: TypeKind, tag: Option<Symbol>) -> Type {
         let (kinds, kind) = (&self.types.kinds, (kind, tag));
         let index = kinds.get_full(&kind).unwrap_or_else(|| kinds.insert_full(Box::new(kind))).0;

@@ -209,7 +209,8 @@ impl Module {
         }
     }
 
-    /// The field of a struct that a `getelementptr` index selects. The index must be an `i32` constant.
+    /// The field of a struct that a `getelementptr` index selects. The index must be an `i32`
+    /// constant.
     fn field_type(&self, structure: Type, index: Value, index_type: Type) -> Option<Type> {
         let context = self.context();
         if context.scalar_type(index_type) != Type::I32 {

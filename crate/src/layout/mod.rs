@@ -31,7 +31,7 @@ pub(crate) struct Edge {
     pub(crate) to: u32,
     /// Edges of different classes never share a line.
     pub(crate) class: u8,
-    /// It is no branch, and does not count towards making its source a fan.
+    /// It is not a branch, and does not count towards making its source a fan.
     pub(crate) is_aside: bool,
     /// Zero without a label.
     pub(crate) label_width: i32,

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// Stays inside out under any shift that a real graph needs.
+/// An empty span, whose left stays greater than its right under any realistic shift.
 const EMPTY: (i32, i32) = (1 << 29, -(1 << 29));
 
-/// Moving takes constant time and merging takes that of the shorter shape, so packing is near-linear.
+/// Moving takes constant time and merging takes that of the shorter shape, so packing is
+/// near-linear.
 #[derive(Default)]
 pub(super) struct Shape {
     top: i32,

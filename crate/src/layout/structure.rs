@@ -1,7 +1,8 @@
 //! The tree of single-entry regions, and what must lie above what.
 //!
-//! Both come from one acyclic graph. It drops back edges, leads every entry of a loop to its header,
-//! and gives each loop an *end* node, which follows all its blocks and from which all its exits leave.
+//! Both come from one acyclic graph. It drops back edges, leads every entry of a loop to its
+//! header, and gives each loop an *end* node, which follows all its blocks and from which all its
+//! exits leave.
 
 use super::{Edge, Node};
 use crate::graph::{DominatorTree, Graph, Lists, LoopForest, LoopId, reverse_postorder};
@@ -23,7 +24,8 @@ pub(super) struct Structure {
     pub(super) order: Vec<u32>,
     /// The longest path from the root. Regions of equal rank can stand side by side.
     pub(super) ranks: Vec<u32>,
-    /// The regions directly inside each region, by rank. A header also has its loop's end and exits.
+    /// The regions directly inside each region, by rank. A header also has its loop's end and
+    /// exits.
     pub(super) children: Lists,
     /// For each node, the edges that can be routed once it is placed.
     pub(super) arrivals: Lists,

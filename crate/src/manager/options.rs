@@ -18,11 +18,12 @@ pub struct RunOptions {
     pub only_functions: Vec<String>,
     /// Leaves functions marked `optnone` alone, as LLVM does.
     pub honour_optnone: bool,
-    /// Verifies what each step changed, so that a failure names the pass. Otherwise only the result is verified.
+    /// Verifies what each step changed, so that a failure names the pass. Otherwise only the result
+    /// is verified.
     pub verify_each: bool,
     /// After each step, computes every cached result again and compares. For tests.
     pub verify_analyses: bool,
-    /// Skips all transforms after so many have run, each on one unit. For bisecting.
+    /// Skips all transforms after this many have run, each on one unit. For bisecting.
     pub stop_after: Option<usize>,
     /// Without one, every time is 0.
     pub clock: Option<Clock>,

@@ -15,7 +15,8 @@ pub trait FunctionPass: Any {
     fn run(&mut self, editor: &mut Editor, context: &mut PassContext);
 }
 
-/// Runs on each strongly connected component of the call graph, callees first, and changes only its members.
+/// Runs on each strongly connected component of the call graph, callees first, and changes only its
+/// members.
 pub trait SccPass: Any {
     /// Called once, before the first run.
     fn prepare(&mut self, _module: &Module) {}
@@ -83,8 +84,8 @@ pub enum PassKind {
     Analysis,
 }
 
-/// The results that a transform claims to leave true. A result survives only if the editor saw
-/// nothing against the claim, and all survive when nothing changed.
+/// The results that a transform claims to leave true. A result survives only if the editor saw no
+/// change to what it reads, and all survive when nothing changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preserves {
     Nothing,
@@ -289,7 +290,8 @@ impl PassInfo {
         PassInfo { example: Some(example), ..self }
     }
 
-    /// Says how LLVM's `opt` spells the nearest pass, or that it has none. The default is the same name.
+    /// Says how LLVM's `opt` spells the nearest pass, or that it has none. The default is the same
+    /// name.
     pub fn in_opt(self, spelling: OptSpelling) -> PassInfo {
         PassInfo { in_opt: Some(spelling), ..self }
     }

@@ -278,7 +278,7 @@ impl<'a> Parser<'a> {
                 && (needed.kind == PassKind::Transform || needed.level == Level::Scc)
             {
                 return Err(format!(
-                    "'{}' cannot require '{name}', which works on more than it does",
+                    "'{}' cannot require '{name}', which runs at a higher level",
                     info.name
                 ));
             }

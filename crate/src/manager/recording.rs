@@ -1,8 +1,8 @@
 //! All that a run did: the versions of a module, and the steps between them.
 //!
 //! A *row* is one pass of the pipeline, and *position* `k` is the state after the first `k` rows. A
-//! function manager finishes one function before the next, so the module at a position never existed
-//! at one moment; it is put together from each global's own chain of versions.
+//! function manager finishes one function before the next, so the module at a position never
+//! existed at one moment; it is put together from each global's own chain of versions.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -65,7 +65,7 @@ impl Recording {
         &self.steps
     }
 
-    /// The module after so many rows.
+    /// The module after the given number of rows.
     pub fn module_at(&self, position: usize) -> Rc<Module> {
         let mut kept = self.modules.borrow_mut();
         if let Some((_, module)) = kept.iter().find(|(at, _)| *at == position) {
@@ -79,7 +79,7 @@ impl Recording {
         kept[0].1.clone()
     }
 
-    /// One function after so many rows.
+    /// One function after the given number of rows.
     pub fn function_at(&self, id: GlobalId, position: usize) -> Option<&Rc<Function>> {
         match self.edits_of(id, 0..position).filter(|(_, edit)| !edit.changes.is_empty()).last() {
             Some((_, edit)) => edit.after.as_ref()?.as_function(),

@@ -99,7 +99,7 @@ impl Registry {
 
 pub(super) fn nearest<T: AsRef<str>>(name: &str, known: impl Iterator<Item = T>) -> Option<String> {
     let name: String = name.to_lowercase().chars().take(64).collect();
-    // A slip of one key counts for more than any other likeness.
+    // A single typo ranks above any other similarity.
     let score = |candidate: &str| {
         let is_typo = strsim::osa_distance(&name, candidate) == 1;
         strsim::jaro_winkler(&name, candidate) + f64::from(u8::from(is_typo))

@@ -57,7 +57,7 @@ pub struct Runner {
     pub(super) transforms_run: usize,
     /// Functions that changed and have not been verified since.
     pub(super) unverified: indexmap::IndexSet<GlobalId, rustc_hash::FxBuildHasher>,
-    /// Functions of which it has been said that `optnone` is ignored.
+    /// Functions that already have the note that `optnone` is ignored.
     pub(super) noted_optnone: rustc_hash::FxHashSet<GlobalId>,
     /// If set, no other function is visited.
     only: Option<GlobalId>,
@@ -135,7 +135,8 @@ impl Runner {
         Ok(self.module)
     }
 
-    /// Runs one pass on one unit, with what it requires. False once all is done; a failure ends the run too.
+    /// Runs one pass on one unit, with what it requires. False once all is done; a failure ends the
+    /// run too.
     pub fn step(&mut self, observer: &mut dyn Observer) -> Result<bool, Failure> {
         let outcome = match self.next_pass() {
             Some((row, scope)) => self.run_row(row, &scope, observer).map(|()| true),

@@ -1,4 +1,4 @@
-//! Runs one pass on one unit, and holds it to what it declared.
+//! Runs one pass on one unit, and checks that it kept to its declaration.
 
 use super::Step;
 use super::pass::Instance;
@@ -98,7 +98,8 @@ impl Runner {
         }
         self.invalidate(&info, scope, &step);
         self.verify_step().map_err(blame)?;
-        // A required result that was there already is no step of its own, but a reuse by the pass that wanted it.
+        // A required result that was there already is not a step of its own, but a reuse by the
+        // pass that wanted it.
         let events = &mut self.analyses.0.events;
         let is_reuse =
             info.kind == PassKind::Analysis && step.triggered_by.is_some() && step.edits.is_empty();
@@ -111,7 +112,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Calls the pass, puts its edits in `step`, and gives its complaint.
+    /// Calls the pass, puts its edits in `step`, and returns the error that it reported, if any.
     fn invoke(
         &mut self,
         index: usize,
@@ -207,7 +208,7 @@ fn verify(module: &Module, id: GlobalId) -> Result<(), Failure> {
     Err(failure(Some(id), format!("it left invalid IR in @{function}, block %{block}: {fault}")))
 }
 
-/// What the verifier objects to first, and in which block.
+/// The first fault that the verifier finds, and its block.
 pub(crate) fn first_fault(module: &Module, function: &Function) -> Option<(BlockId, Diagnostic)> {
     analysis::verify_function(module, function, crate::language::type_text).into_iter().next()
 }

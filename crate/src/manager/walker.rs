@@ -43,7 +43,7 @@ pub trait Walker {
         self.visit_instruction(function, id);
     }
 
-    /// Any terminator that is no call.
+    /// Any terminator that is not a call.
     fn visit_terminator(&mut self, function: &Function, id: InstId) {
         self.visit_instruction(function, id);
     }

@@ -39,7 +39,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     }
 }
 
-/// All that lies between a dead branch and its post-dominator is dead, so any way will do.
+/// All that lies between a dead branch and its post-dominator is dead, so any successor will do.
 fn any_successor(editor: &Editor, below: &PostDominators, block: BlockId) -> BlockId {
     let targets = editor.successors(block);
     below.parent(block).filter(|join| targets.contains(join)).unwrap_or(targets[0])

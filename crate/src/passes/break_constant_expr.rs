@@ -1,4 +1,5 @@
-//! Turns each constant expression that is an operand into instructions before its user, innermost first.
+//! Turns each constant expression that is an operand into instructions before its user, innermost
+//! first.
 //!
 //! A vector, struct or array that holds one is rebuilt member by member. Operands that must be
 //! constant stay so, and neither the CFG nor the initialisers of globals change.
@@ -58,7 +59,8 @@ impl FunctionPass for BreakConstantExpr {
 }
 
 impl BreakConstantExpr {
-    /// Whether there is something to break in the constant. What `ptrauth` and the like wrap must stay.
+    /// Whether there is something to break in the constant. What `ptrauth` and the like wrap must
+    /// stay.
     fn has_expression(&self, context: &Context, constant: Constant) -> bool {
         match context.constant_kind(constant) {
             ConstantKind::Expression(_) => true,

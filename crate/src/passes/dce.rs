@@ -1,5 +1,5 @@
 //! Deletes each instruction whose result is unused and that has no effect, and then those that only
-//! it used. Dead cycles of phis are beyond it.
+//! it used. It does not delete dead cycles of phis.
 
 use super::utils::dead;
 use crate::ir::{Editor, InstId};

@@ -1,5 +1,6 @@
 //! Deletes stores, `memset`s and copies that nothing can read: on every path, the memory is
-//! overwritten or goes out of scope first. It also deletes a store of what was just loaded from there.
+//! overwritten or goes out of scope first. It also deletes a store of what was just loaded from
+//! there.
 
 use rustc_hash::FxHashSet;
 

@@ -1,7 +1,7 @@
 //! Walks the dominator tree once, and replaces each instruction that repeats one above it.
 //!
-//! It asks no alias analysis: any write, and any block with two ways in, starts a new generation of
-//! memory, and a load repeats only a load or a store of its own generation.
+//! It asks no alias analysis: any write, and any block with several predecessors, starts a new
+//! generation of memory, and a load repeats only a load or a store of its own generation.
 
 use super::utils::numbering::{self, Dependence, Expression, Scoped};
 use super::utils::{dead, implied, simplify};

@@ -1,5 +1,5 @@
-//! Makes each cycle with several entries a natural loop: all edges to its entries go through one new
-//! header, carrying their target. No code is copied.
+//! Makes each cycle with several entries a natural loop: all edges to its entries go through one
+//! new header, carrying their target. No code is copied.
 
 use rustc_hash::FxHashSet;
 

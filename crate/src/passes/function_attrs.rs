@@ -1,7 +1,9 @@
 //! Works out what the functions of an SCC cannot do, and says so in their attributes: which memory
-//! they touch, `nounwind`, `norecurse`, `willreturn`, `noreturn`, and which pointers they do not keep.
+//! they touch, `nounwind`, `norecurse`, `willreturn`, `noreturn`, and which pointers they do not
+//! keep.
 //!
-//! Calls within the SCC are assumed to add nothing, which holds by induction on the depth of the calls.
+//! Calls within the SCC are assumed to add nothing, which holds by induction on the depth of the
+//! calls.
 
 use super::utils::attributes;
 use crate::analysis::{self, Base, Cfg, Location};
@@ -59,7 +61,7 @@ fn obstacle(module: &Module, function: &Function) -> Option<&'static str> {
         return Some("the linker may choose another definition");
     }
     (function.is_coroutine || module.context().has_attribute(function.attributes(), "naked"))
-        .then_some("its body is not all that it does")
+        .then_some("it may do more than its body shows")
 }
 
 impl Findings {

@@ -1,5 +1,5 @@
-//! Sparse conditional constant propagation across calls: into the arguments of functions whose every
-//! caller is known, and out of the results of functions that cannot be replaced.
+//! Sparse conditional constant propagation across calls: into the arguments of functions whose
+//! every caller is known, and out of the results of functions that cannot be replaced.
 
 use std::collections::VecDeque;
 use std::rc::Rc;

@@ -1,6 +1,6 @@
-//! Where the way into a block decides the way out, sends that predecessor straight on, through a
-//! copy of the block. It threads no edge into or over a loop header, which would give the loop a
-//! second entry.
+//! Where a predecessor decides which successor a block takes, sends it straight to that successor
+//! through a copy of the block. It threads no edge into or over a loop header, which would give the
+//! loop a second entry.
 
 use rustc_hash::FxHashSet;
 
@@ -11,7 +11,7 @@ use crate::eval::fold;
 use crate::ir::{BinaryOp, BlockId, Editor, Instruction, Opcode, Value};
 use crate::manager::{FunctionPass, PassContext};
 
-/// Threading one block may open the way through the next.
+/// Threading one block may make the next one threadable.
 const ROUNDS: usize = 8;
 /// How many of a block's own instructions a condition is worked out through.
 const DEPTH: u32 = 4;
@@ -71,7 +71,11 @@ impl JumpThreading {
         for (target, sources) in threads {
             if sources.len() == editor.predecessors(block).len() {
                 editor.remark(id, |say| {
-                    format!("every way into {} leads on to {}", say.block(block), say.block(target))
+                    format!(
+                        "every predecessor of {} goes on to {}",
+                        say.block(block),
+                        say.block(target)
+                    )
                 });
                 return cfg::narrow_terminator(editor, block, Instruction::jump(target));
             }
@@ -87,7 +91,7 @@ impl JumpThreading {
             match obstacle {
                 None => thread(editor, block, &sources, target),
                 Some(obstacle) if declined.insert(block) => editor.decline(id, |say| {
-                    format!("the way on from {} is known, but {obstacle}", say.block(sources[0]))
+                    format!("the successor of {} is known, but {obstacle}", say.block(sources[0]))
                 }),
                 Some(_) => {}
             }
@@ -132,7 +136,8 @@ impl Edge<'_, '_> {
         if depth == 0 {
             return None;
         }
-        // What else we know of a value holds unless it is poison, and then its freeze can be anything.
+        // What else we know of a value holds unless it is poison, and then its freeze can be
+        // anything.
         if definition.opcode == Opcode::Freeze {
             let operand = self.on_entry(definition.operands[0])?.as_constant()?;
             return fold::is_well_defined(editor.context(), operand).then_some(operand.into());

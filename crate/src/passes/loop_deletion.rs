@@ -6,13 +6,13 @@ use crate::analysis::{Cfg, Dominators, Loops};
 use crate::ir::{BlockId, Editor, InstId, Value};
 use crate::manager::PassContext;
 
-/// Trips that are run on constants to see that a loop ends.
+/// Iterations that are run on constants to see that a loop ends.
 const MAX_TRIPS: usize = 256;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let (loops, dominators) = (context.get::<Loops>(editor), context.get::<Dominators>(editor));
     let (mut bypassed, mut may_not_end) = (Vec::new(), rustc_hash::FxHashSet::default());
-    // All is judged on the function as it came, inner loops first.
+    // All loops are judged before any edit, inner loops first.
     for id in loops.outermost_first().rev() {
         let simple_loop = SimpleLoop::new(editor, &loops, id);
         let ends = !may_not_end.contains(&id)
@@ -83,7 +83,7 @@ fn outcome(editor: &Editor, simple_loop: &SimpleLoop) -> Result<Outcome, &'stati
         None => editor.phis(exit).map(result).collect::<Option<_>>(),
         Some(_) => None,
     };
-    Ok((exit, results.ok_or("the way in which it is left decides a value")?))
+    Ok((exit, results.ok_or("a value depends on which exit is taken")?))
 }
 
 /// Whether the loop ends if it has no effect, and its inner loops end.

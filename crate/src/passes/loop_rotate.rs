@@ -1,5 +1,5 @@
 //! Turns a loop that tests at its top into one that tests at its bottom, behind a guard: the header
-//! is copied in front of the loop, and the original becomes the end of each trip.
+//! is copied in front of the loop, and the original becomes the end of each iteration.
 //!
 //! The body then runs whenever the loop is entered, which lets `licm` move more out of it.
 
@@ -50,7 +50,7 @@ fn rotate(editor: &mut Editor, simple_loop: &SimpleLoop) {
     let SimpleLoop { preheader, header, latch, .. } = *simple_loop;
     editor.remark(header, |say| {
         format!(
-            "the test in {} moves to the end of its loop, and a copy guards the way in",
+            "the test in {} moves to the end of its loop, and a copy guards the entry",
             say.block(header)
         )
     });

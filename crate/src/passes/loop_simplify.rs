@@ -1,5 +1,5 @@
-//! Gives each natural loop one block that leads into it, one back edge, and exit blocks that only it
-//! leads to. The loop passes rely on that form.
+//! Gives each natural loop one block that leads into it, one back edge, and exit blocks that only
+//! it leads to. The loop passes rely on that form.
 
 use super::utils::cfg;
 use crate::analysis::{Loop, Loops};
@@ -25,14 +25,14 @@ fn add_preheader(editor: &mut Editor, loops: &Loops, loop_id: Loop) {
         return;
     }
     let outside = sources(editor, header, |source| !loops.contains(loop_id, source));
-    gather(editor, header, &outside, ".preheader", "one block to be entered from");
+    gather(editor, header, &outside, ".preheader", "a preheader");
 }
 
 fn dedicate_exits(editor: &mut Editor, loops: &Loops, loop_id: Loop) {
     for exit in loops.exit_blocks(loop_id) {
         let inside = sources(editor, exit, |source| loops.contains(loop_id, source));
         if !inside.is_empty() && inside.len() < editor.predecessors(exit).len() {
-            gather(editor, exit, &inside, ".exit", "a way in that only the loop takes");
+            gather(editor, exit, &inside, ".exit", "predecessors in the loop only");
         }
     }
 }

@@ -81,7 +81,7 @@ impl LoopUnroll {
         let room = limits::GROWN_FUNCTION_SIZE.saturating_sub(editor.instruction_count());
         let size: usize = blocks.iter().map(|block| editor.instructions_in(*block).count()).sum();
         let most = self.threshold / clone::size(editor, &blocks).max(1);
-        // The last trip may leave at the header, and so costs little.
+        // The last iteration may leave at the header, and so costs little.
         let count = simple_loop.trip_count(editor, dominators, most + 1);
         let count = count.ok_or("it has no constant trip count that is small enough")?;
         if count.trips > room / size + 1 {
@@ -92,12 +92,15 @@ impl LoopUnroll {
     }
 }
 
-/// Gives the blocks of all trips. The original ones are the first.
+/// Gives the blocks of all iterations. The original ones are the first.
 fn unroll(editor: &mut Editor, simple_loop: &SimpleLoop, count: &TripCount) -> Vec<BlockId> {
     let SimpleLoop { header, latch, .. } = *simple_loop;
     editor.remark(header, |say| {
         let times = if count.trips == 1 { "once".into() } else { format!("{} times", count.trips) };
-        format!("the test in {} runs {times}, so the loop is written out", say.block(count.exiting))
+        format!(
+            "the test in {} runs {times}, so the loop is fully unrolled",
+            say.block(count.exiting)
+        )
     });
     let (context, back) = (editor.context(), editor.terminator(latch));
     editor.modify(back, |back| {
@@ -141,7 +144,7 @@ fn unroll(editor: &mut Editor, simple_loop: &SimpleLoop, count: &TripCount) -> V
 fn tidy(editor: &mut Editor, context: &mut PassContext, blocks: &[BlockId]) {
     let graph = context.force::<Cfg>(editor);
     cfg::remove_unreachable(editor, &graph);
-    editor.remark_on_function(|_| "each trip's counters are constants, and fold".into());
+    editor.remark_on_function(|_| "each iteration's counters are constants, and fold".into());
     let left = blocks.iter().filter(|block| editor.contains(**block));
     simplify::all(
         editor,

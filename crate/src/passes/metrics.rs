@@ -1,4 +1,5 @@
-//! Counts functions, blocks and instructions by opcode, and says how that differs from the `metrics` before it.
+//! Counts functions, blocks and instructions by opcode, and says how that differs from the
+//! `metrics` before it.
 
 use std::collections::BTreeMap;
 

@@ -203,15 +203,17 @@ fn scalar() -> Vec<PassInfo> {
             .preserves(Preserves::Cfg)
             .limited_because("it does not know what barriers, emits and images read")
             .example(example!("dse")),
-        PassInfo::function("adce", "Deletes all that no effect depends on, branches too", |_| {
-            adce::run
-        })
+        PassInfo::function(
+            "adce",
+            "Deletes the code and branches that no effect depends on",
+            |_| adce::run,
+        )
         .requires(&["post-dominators"])
         .dialects(LLVM_AND_SPIRV)
         .example(example!("adce")),
         PassInfo::function(
             "jump-threading",
-            "Skips branches whose way is known from the way in",
+            "Skips branches whose outcome the predecessor decides",
             |options| jump_threading::JumpThreading { threshold: threshold(options) },
         )
         .number("threshold", 6, "The most instructions that are copied, beside the test")
@@ -240,14 +242,12 @@ fn loops() -> Vec<PassInfo> {
             .preserves(Preserves::Cfg)
             .limited_because("pointers and images cannot go through phis or memory")
             .example(example!("lcssa")),
-        PassInfo::function("licm", "Moves what is the same on every trip out of loops", |_| {
-            licm::run
-        })
-        .requires(&["loop-simplify", "lcssa", "loops", "dominators", "alias"])
-        .preserves(Preserves::Cfg)
-        .dialects(LLVM_AND_SPIRV)
-        .in_opt(|_| Some("loop-mssa(licm)"))
-        .example(example!("licm")),
+        PassInfo::function("licm", "Moves loop-invariant code out of loops", |_| licm::run)
+            .requires(&["loop-simplify", "lcssa", "loops", "dominators", "alias"])
+            .preserves(Preserves::Cfg)
+            .dialects(LLVM_AND_SPIRV)
+            .in_opt(|_| Some("loop-mssa(licm)"))
+            .example(example!("licm")),
         PassInfo::function(
             "loop-rotate",
             "Moves a loop's test from its top to its bottom",
@@ -259,11 +259,11 @@ fn loops() -> Vec<PassInfo> {
         .example(example!("loop-rotate")),
         PassInfo::function(
             "loop-unroll",
-            "Writes out loops that run a constant number of times",
+            "Fully unrolls loops that run a constant number of times",
             |options| loop_unroll::LoopUnroll { threshold: threshold(options) },
         )
         .requires(&["loop-simplify", "lcssa", "loops", "dominators"])
-        .number("threshold", 150, "The most instructions that all trips may have")
+        .number("threshold", 150, "The most instructions that all iterations may have")
         .limited_because(BREAKS_STRUCTURE)
         .in_opt(|_| Some("loop(loop-unroll-full)"))
         .example(example!("loop-unroll")),
@@ -370,11 +370,13 @@ fn interprocedural() -> Vec<PassInfo> {
         .requires(&["call-graph"])
         .limited_because("shaders pass their arguments through memory; inline first")
         .example(example!("ipsccp")),
-        PassInfo::module("instnamer", "Names all that has only a number", |_| instnamer::run)
-            .preserves(Preserves::All)
-            .dialects(LLVM_AND_SPIRV)
-            .in_opt(|_| Some("function(instnamer)"))
-            .example(example!("instnamer")),
+        PassInfo::module("instnamer", "Names everything that has only a number", |_| {
+            instnamer::run
+        })
+        .preserves(Preserves::All)
+        .dialects(LLVM_AND_SPIRV)
+        .in_opt(|_| Some("function(instnamer)"))
+        .example(example!("instnamer")),
     ]
 }
 

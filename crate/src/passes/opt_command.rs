@@ -3,7 +3,8 @@
 use crate::analysis::Level;
 use crate::manager::{Pipeline, PipelineNode};
 
-/// The value of `-passes=` for LLVM 22. Analyses, and passes that LLVM has nothing like, are left out.
+/// The value of `-passes=` for LLVM 22. Analyses, and passes that LLVM has nothing like, are left
+/// out.
 ///
 /// The passes only share their names and aims, so the results will differ.
 pub fn nearest_opt_passes(pipeline: &Pipeline) -> String {

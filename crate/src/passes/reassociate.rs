@@ -1,7 +1,9 @@
 //! Reorders chains of one associative operation by rank (Briggs and Cooper, "Effective Partial
-//! Redundancy Elimination"): what is known earliest combines first, and constants last and together.
+//! Redundancy Elimination"): what is known earliest combines first, and constants last and
+//! together.
 //!
-//! That makes equal sums look equal to `gvn`, and the invariant part of one something `licm` can move.
+//! That makes equal sums look equal to `gvn`, and the invariant part of one something `licm` can
+//! move.
 
 use slotmap::SecondaryMap;
 

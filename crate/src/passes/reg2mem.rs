@@ -123,7 +123,7 @@ fn demote_value(editor: &mut Editor, id: InstId) {
 
 /// Only the phi's own block reads the slot, as it starts, so a store on another edge does no harm.
 fn demote_phi(editor: &mut Editor, phi: InstId) {
-    editor.remark(phi, |say| format!("each way into {} stores its value", say.value(phi)));
+    editor.remark(phi, |say| format!("each predecessor of {} stores its value", say.value(phi)));
     let (instruction, slot) = (editor.shared(phi), new_slot(editor, phi));
     for (source, value) in instruction.incoming() {
         let store = Instruction::store(value, slot, editor.module().alignment(instruction.ty));

@@ -1,6 +1,6 @@
-//! Finds the values that are constant on every path that can run, puts the constants in their place,
-//! folds the branches on them and deletes the blocks that can never run. Other integers get
-//! ranges, which decide comparisons, make signed operations unsigned and show masks to be idle.
+//! Finds the values that are constant on every path that can run, puts the constants in their
+//! place, folds the branches on them and deletes the blocks that can never run. Other integers get
+//! ranges, which decide comparisons, make signed operations unsigned and remove redundant masks.
 
 use super::utils::pattern::Patterns;
 use super::utils::propagate::{self, Fact, Solution};

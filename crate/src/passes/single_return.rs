@@ -1,7 +1,8 @@
 //! Sends every return to one new block, with a phi for the result.
 //!
-//! The structured form tidies the CFG first, and afterwards makes each return leave one loop at a time.
-//! SPIR-V has only that form, in which the body becomes a loop of one trip that each return breaks out of.
+//! The structured form tidies the CFG first, and afterwards makes each return leave one loop at a
+//! time. SPIR-V has only that form, in which the body becomes a loop of one iteration that each
+//! return breaks out of.
 
 use super::eliminate_multilevel_break;
 use super::simplifycfg::SimplifyCfg;

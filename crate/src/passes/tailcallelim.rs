@@ -71,7 +71,7 @@ fn function_obstacle(editor: &Editor) -> Option<&'static str> {
     }
     editor.instructions().find_map(|id| match editor[id].opcode {
         Opcode::Alloca if !memory::is_fixed_slot(editor, id) || !editor[id].flags.is_empty() => {
-            Some("the stack would grow with each trip")
+            Some("the stack would grow with each iteration")
         }
         _ if editor[id].ty == crate::ir::Type::TOKEN
             || editor[id].flags.contains(Flags::MUSTTAIL)

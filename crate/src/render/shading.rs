@@ -6,7 +6,8 @@ use super::{Picture, View};
 use crate::diff::{ConstructDiff, EdgeKind};
 use crate::sorting::Order;
 
-/// Around the innermost construct. Each one further out reaches a little further, while there is room.
+/// Around the innermost construct. Each one further out reaches a little further, while there is
+/// room.
 const PADDING: i32 = 5;
 const PADDING_STEP: i32 = 4;
 const MAX_PADDING: i32 = 13;
@@ -61,7 +62,8 @@ pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Res
 /// Left, top, right and bottom.
 type Area = [i32; 4];
 
-/// One box around the blocks or, if that would hold another block, each block and each wire between them.
+/// One box around the blocks or, if that would hold another block, each block and each wire between
+/// them.
 fn areas(
     picture: &Picture,
     construct: &ConstructDiff,

@@ -8,7 +8,7 @@ impl Verifier<'_> {
     pub(super) fn check_dominance(&mut self, dominators: &Dominators) {
         let function = self.function;
         let mut seen = function.instruction_table();
-        // Anything goes in code that never runs.
+        // Dominance is not required in unreachable code.
         for &block in dominators.cfg().reverse_postorder() {
             for id in function.instructions_in(block).filter(|id| !function[*id].is_debug()) {
                 let user = &function[id];

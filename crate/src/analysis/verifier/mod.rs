@@ -1,4 +1,5 @@
-//! Judges whether a function is a valid program: its shape, its types, and the dominance of its values.
+//! Judges whether a function is a valid program: its shape, its types, and the dominance of its
+//! values.
 //!
 //! It does not check debug info or which attributes go together.
 
@@ -20,7 +21,8 @@ use crate::limits;
 /// Spells a type for a message. The verifier knows no syntax.
 pub(crate) type TypeText = fn(&Module, Type) -> String;
 
-/// Verifies each function that was read whole, and marks those with faults so that passes skip them.
+/// Verifies each function that was read whole, and marks those with faults so that passes skip
+/// them.
 pub(crate) fn mark_faults(
     module: &mut Module,
     diagnostics: &mut Vec<Diagnostic>,

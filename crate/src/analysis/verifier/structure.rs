@@ -166,7 +166,8 @@ impl Verifier<'_> {
         }
     }
 
-    /// An edge stays in its construct, ends it, breaks out of the nearest loop or switch, or continues.
+    /// An edge stays in its construct, ends it, breaks out of the nearest loop or switch, or
+    /// continues.
     fn check_edge(
         &self,
         block: BlockId,
@@ -227,7 +228,8 @@ impl Verifier<'_> {
         Err(format!("expected a branch to {name} only from within {}", title(aim)))
     }
 
-    /// Without a merge, at most one way may be new. The others are breaks, continues or fall-throughs.
+    /// Without a merge, at most one successor may stay in the construct. The others are breaks,
+    /// continues or fall-throughs.
     fn check_choice(
         &mut self,
         block: BlockId,

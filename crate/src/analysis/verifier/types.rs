@@ -152,7 +152,7 @@ impl Verifier<'_> {
     fn is_sized(&self, ty: Type) -> Verdict {
         let context = self.module.context();
         let has_no_size = match context.resolved(ty) {
-            // A type that the text lacks may well have a size.
+            // A type whose definition is missing may have a size, so it is accepted.
             TypeKind::Named(_) => self.module.preamble.named_types.contains(&ty),
             TypeKind::Target { name, .. } => {
                 let known = ["spirv.", "aarch64.", "riscv.", "dx.", "amdgcn.", "llvm."];

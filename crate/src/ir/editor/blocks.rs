@@ -61,7 +61,7 @@ impl Editor<'_> {
         }
     }
 
-    /// Deletes a block whose work `merge_target` has taken over. No edge or phi may still name it.
+    /// Deletes a block that has been merged into `merge_target`. No edge or phi may still name it.
     pub fn absorb_block(&mut self, block: BlockId, merge_target: BlockId) {
         while let Some(last) = self.last(block) {
             self.remove(last);
@@ -105,7 +105,8 @@ impl Editor<'_> {
         tail
     }
 
-    /// Turns every edge from `source` to `old` towards `new`. The phis of both are the caller's business.
+    /// Turns every edge from `source` to `old` towards `new`. The caller must update the phis of
+    /// both.
     pub fn redirect(&mut self, source: BlockId, old: BlockId, new: BlockId) {
         self.replace_block_in(self.terminator(source), old, new);
     }

@@ -16,7 +16,8 @@ pub enum Place {
 }
 
 impl Editor<'_> {
-    /// Adds an instruction. Its name is made unique, and if it has no debug location it takes its origin's.
+    /// Adds an instruction. Its name is made unique, and if it has no debug location it takes its
+    /// origin's.
     pub fn insert(
         &mut self,
         place: Place,
@@ -44,7 +45,8 @@ impl Editor<'_> {
         id
     }
 
-    /// Deletes an instruction. Whatever still uses it gets poison, which a debug record shows as optimised out.
+    /// Deletes an instruction. Whatever still uses it gets poison, which a debug record shows as
+    /// optimised out.
     pub fn remove(&mut self, id: InstId) {
         self.record(id, EventKind::Removed);
         self.delete(id);
@@ -91,7 +93,8 @@ impl Editor<'_> {
         self.record(user, EventKind::Changed);
     }
 
-    /// Changes an instruction in place, so that it keeps its identity. Its name is not the closure's to change.
+    /// Changes an instruction in place, so that it keeps its identity. The closure cannot change
+    /// its name.
     pub fn modify(&mut self, id: InstId, change: impl FnOnce(&mut Instruction)) {
         let old = self.shared(id);
         let mut new = Instruction::clone(&old);
@@ -110,7 +113,7 @@ impl Editor<'_> {
         self.write(changes).set_instruction(id, new);
         self.add_to_indices(id);
         self.record(id, EventKind::Changed);
-        // A selection ends with its choice.
+        // A selection construct needs a conditional terminator, so its merge goes with that.
         let (block, chooses) =
             (self.block_of(id), matches!(self[id].opcode, Opcode::Branch | Opcode::Switch));
         if old.is_terminator()
@@ -121,7 +124,8 @@ impl Editor<'_> {
         }
     }
 
-    /// Puts `new` in the place of an instruction, keeping its identity, name, users and debug location.
+    /// Puts `new` in the place of an instruction, keeping its identity, name, users and debug
+    /// location.
     pub fn rewrite(&mut self, id: InstId, new: Instruction) {
         self.modify(id, |old| *old = Instruction { location: old.location, span: old.span, ..new });
     }

@@ -54,7 +54,7 @@ pub struct Editor<'m> {
     /// From merge blocks and continue targets to their headers.
     headers: OnceCell<rustc_hash::FxHashMap<BlockId, BlockId>>,
     names: Option<NameManager>,
-    /// `None` when nobody is watching.
+    /// `None` when the run is not recorded.
     journal: Option<Journal>,
     reason: Option<u32>,
     declared: Vec<(GlobalId, Global)>,
@@ -156,7 +156,7 @@ impl<'m> Editor<'m> {
         self.predecessors.get_or_init(|| PredecessorIndex::new(&self.function)).of(block)
     }
 
-    /// Says why the edits that follow are made. `message` runs only if someone is watching.
+    /// Says why the edits that follow are made. `message` runs only if the run is recorded.
     pub fn remark(
         &mut self,
         subject: impl Into<Entity>,
@@ -188,7 +188,7 @@ impl<'m> Editor<'m> {
         self.reason
     }
 
-    /// Lays the edits that follow at an earlier remark.
+    /// Attributes the edits that follow to an earlier remark.
     pub fn resume_reason(&mut self, reason: Option<u32>) {
         self.reason = reason;
     }

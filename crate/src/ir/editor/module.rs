@@ -37,7 +37,7 @@ impl Deref for ModuleEditor<'_> {
 }
 
 impl<'m> ModuleEditor<'m> {
-    /// Without `recording`, edits have empty journals and remarks are not even worded.
+    /// Without `recording`, edits have empty journals and remarks are not built.
     pub(crate) fn new(
         module: &'m mut Module,
         recording: bool,

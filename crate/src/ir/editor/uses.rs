@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use crate::ir::{BlockId, Function, InstId, Instruction, Value};
 
-/// Counts are exact. Lists of users only grow, and are weeded when read, so that dropping a use
-/// of a much-used value costs nothing.
+/// Counts are exact. Lists of users only grow, and are pruned when read, so that dropping a use of
+/// a much-used value costs nothing.
 pub(super) struct UseIndex {
     instructions: SecondaryMap<InstId, Uses>,
     arguments: Vec<Uses>,
@@ -24,7 +24,7 @@ struct Uses {
     may_have_records: bool,
 }
 
-/// A phi with more entries is worth not searching.
+/// A phi with more entries than this is too costly to search for a use.
 const WIDE_PHI: usize = 8;
 
 impl Uses {
@@ -53,7 +53,8 @@ impl Uses {
     }
 }
 
-/// The index that an editor leaves behind, which saves the next pass on that function from building one.
+/// The index that an editor leaves behind, which saves the next pass on that function from building
+/// one.
 pub(crate) struct KeptUses {
     pub(super) function: Rc<Function>,
     pub(super) index: UseIndex,
@@ -111,7 +112,7 @@ impl UseIndex {
         self.uses(value).is_some_and(|uses| uses.may_have_records)
     }
 
-    /// Each user once, debug records included, in an order that earlier edits have no part in.
+    /// Each user once, debug records included, in an order that does not depend on earlier edits.
     pub fn users(&mut self, value: Value, function: &Function) -> &[InstId] {
         let Some(uses) = self.uses(value) else { return &[] };
         if std::mem::take(&mut uses.is_unsorted) {

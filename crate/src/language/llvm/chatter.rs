@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::keywords;
 use super::log::code;
 
-/// A line that may be a slip in IR is none of them, so that it still gets its error.
+/// A line that may be mistyped IR does not count, so that it still gets its error.
 pub(crate) fn chatter(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut start) = (Vec::new(), 0);
     let (mut depth, mut continues) = (0usize, false);

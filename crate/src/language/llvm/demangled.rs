@@ -1,6 +1,7 @@
-//! Where the names end that Compiler Explorer has demangled, such as `@f(int)` in `@f(int)(i32 %n)`.
+//! Where the names end that Compiler Explorer has demangled, such as `@f(int)` in
+//! `@f(int)(i32 %n)`.
 //!
-//! They have no quotes, so only their surroundings tell.
+//! They have no quotes, so only the surrounding text shows where they end.
 
 use rustc_hash::FxHashMap;
 

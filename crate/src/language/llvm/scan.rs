@@ -1,4 +1,4 @@
-//! Quick looks at text that need no tokens.
+//! Fast scans of the text that need no lexer.
 
 use memchr::{Memchr3, memchr, memchr2, memchr3, memmem};
 

@@ -192,7 +192,8 @@ impl Source for Words<'_> {
         self.word("another operand")
     }
 
-    /// A word that is the id of something earlier is taken for that. Either way it is written back the same.
+    /// A word that is the id of something earlier is taken for that. Either way it is written back
+    /// the same.
     fn anything(&mut self) -> Read<Term> {
         let word = self.word("another operand")?;
         Ok(if self.defined.contains(&word) {

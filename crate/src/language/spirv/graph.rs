@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{Assembly, opcodes};
 use crate::ir::{Id, Record, Term};
 
-/// A dataflow graph: a defining instruction, inputs, a body, outputs and an end. A clone has the same ids.
+/// A dataflow graph: a defining instruction, inputs, a body, outputs and an end. A clone has the
+/// same ids.
 ///
 /// ```
 /// use passlens::spirv::{Assembly, Graph, Visit};

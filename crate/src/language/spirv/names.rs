@@ -93,7 +93,7 @@ pub(super) struct Taken {
 }
 
 impl Taken {
-    /// A free id that is as close to `wanted` as may be, and is no number.
+    /// A free id that is as close to `wanted` as may be, and is not a number.
     pub fn claim(&mut self, wanted: &str) -> Id {
         let mut base = plain(wanted);
         if is_number(&base) {

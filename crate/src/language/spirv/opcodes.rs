@@ -69,7 +69,8 @@ const LOGICAL: &[(&str, Opcode)] = &[
     ("OpLogicalNotEqual", Opcode::Binary(BinaryOp::Xor)),
 ];
 
-/// The opcode that means the same, for a first operand of the type `from` and a result of the type `to`.
+/// The opcode that means the same, for a first operand of the type `from` and a result of the type
+/// `to`.
 pub(crate) fn shared_opcode(context: &Context, name: &str, from: Type, to: Type) -> Option<Opcode> {
     shared(name, context.scalar_type(from) == Type::I1).find(|opcode| match opcode {
         Opcode::Cast(operation) => {

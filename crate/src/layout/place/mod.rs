@@ -301,7 +301,8 @@ fn shelves<'a>(members: &'a mut [Member], above: &Shape) -> Vec<&'a mut [Member]
     shelves
 }
 
-/// The member that is so much taller than the others that it is the way on, not an alternative.
+/// The member that is so much taller than the others that it is the main path and not a side
+/// branch.
 fn spine(shelf: &[Member]) -> Option<usize> {
     let height = |index: usize| shelf[index].shape.height();
     let tallest = (0..shelf.len()).max_by_key(|&index| height(index))?;

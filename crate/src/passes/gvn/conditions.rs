@@ -57,7 +57,7 @@ impl Conditions {
         if self.tested.is_empty() || !access.is_simple_access() {
             return;
         }
-        // Within the bounds of null there is only null itself.
+        // An `inbounds` offset from null is null or poison.
         let base = |pointer: &Value| {
             let step = editor.definition(*pointer)?;
             (step.opcode == Opcode::GetElementPtr && step.flags.contains(Flags::INBOUNDS))

@@ -1,4 +1,4 @@
-//! Loads whose value is known on every path to them, or on all ways in but one.
+//! Loads whose value is known on every path to them, or in all predecessors but one.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -70,7 +70,7 @@ pub(super) fn replace_if_known(
 fn replace(editor: &mut Editor, load: InstId, mut sources: Vec<Source>, lacking: Option<BlockId>) {
     editor.remark(load, |say| match (&sources[..], lacking) {
         (_, Some(block)) => format!(
-            "{} is known on every way in but that from {}, so it is loaded there",
+            "{} is known in every predecessor but {}, so it is loaded there",
             say.value(load),
             say.block(block)
         ),
@@ -123,7 +123,8 @@ fn local(editor: &Editor, load: InstId, value: Value) -> Option<InstId> {
 }
 
 impl Search<'_, '_> {
-    /// The nearest blocks that know the value on all paths to `home`, but for those through one predecessor.
+    /// The nearest blocks that know the value on all paths to `home`, but for those through one
+    /// predecessor.
     fn above(&mut self, home: BlockId) -> Result<(Vec<Source>, Option<BlockId>), SearchResult> {
         let (mut seen, mut sources, mut failed) = (IndexSet::default(), Vec::new(), None);
         for source in self.graph.predecessors(home) {
@@ -165,7 +166,7 @@ impl Search<'_, '_> {
             }
             match self.up_from(editor.last(block)) {
                 SearchResult::Known(value, witness) => sources.push((block, value, witness)),
-                // Round a loop and back to the load, whose own paths are being searched.
+                // The search followed a back edge to the load itself.
                 SearchResult::Untouched if block == editor.block_of(self.load) => {}
                 SearchResult::Untouched if block == editor.entry() => {
                     return Err(SearchResult::Unknown);

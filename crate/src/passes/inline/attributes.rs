@@ -1,6 +1,7 @@
 //! What the function attributes of a caller and its callee mean for inlining.
 //!
-//! An attribute can change what every instruction of a body does, so one that is not listed here is a bar.
+//! An attribute can change what every instruction of a body does, so one that is not listed here
+//! prevents inlining.
 
 use std::sync::LazyLock;
 
@@ -10,7 +11,7 @@ use crate::ir::{Attribute, Attributes, Context, Editor, Function, InstId};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
-    /// It speaks of the function as a whole, or is only a hint.
+    /// It describes the function as a whole, or is only a hint.
     Independent,
     /// It changes what instructions mean or how they are compiled, so both must say the same.
     Equal,

@@ -4,7 +4,7 @@ use crate::ir::{
     AttributeValue, Editor, Flags, Function, GlobalId, InstId, Intrinsic, Module, Opcode, Type,
 };
 
-/// Intrinsics that speak of the frame they are called in.
+/// Intrinsics that refer to the frame they are called in.
 const FRAME_INTRINSICS: &[&str] = &[
     "llvm.frameaddress",
     "llvm.returnaddress",
@@ -19,7 +19,7 @@ const FRAME_INTRINSICS: &[&str] = &[
     "llvm.eh.",
 ];
 
-/// What stands against inlining this call, apart from the callee's instructions.
+/// What prevents inlining this call, apart from the callee's instructions.
 pub(super) fn obstacle(
     editor: &Editor,
     id: InstId,
@@ -75,7 +75,7 @@ pub(super) fn obstacle(
     })
 }
 
-/// What stands against inlining the callee anywhere.
+/// What prevents inlining the callee anywhere.
 pub(super) fn obstacle_in_body(
     module: &Module,
     id: GlobalId,

@@ -13,7 +13,8 @@ pub(super) struct Relocator<'m> {
     context: &'m Context,
     /// The location of the call; `None` if the caller has no debug info.
     call: Option<Metadata>,
-    /// A distinct copy of that, if the callee has debug info too. It tells two calls on one line apart.
+    /// A distinct copy of that, if the callee has debug info too. It tells two calls on one line
+    /// apart.
     site: Option<Metadata>,
     made: FxHashMap<Metadata, Metadata>,
 }

@@ -1,7 +1,8 @@
-//! Replaces a call with the body of its callee, where that is legal and the cost model finds it worthwhile.
+//! Replaces a call with the body of its callee, where that is legal and the cost model finds it
+//! worthwhile.
 //!
-//! Callees come first, so a body is copied with its own calls already inlined. Calls within an SCC stay.
-//! A callee that is no longer needed is left for `globaldce`.
+//! Callees come first, so a body is copied with its own calls already inlined. Calls within an SCC
+//! stay. A callee that is no longer needed is left for `globaldce`.
 
 mod attributes;
 mod cost;

@@ -58,7 +58,7 @@ pub(super) fn clear_header(editor: &mut Editor, call: InstId) {
     editor.split_block(call, context.derived_name(editor[header].name, ".body"));
 }
 
-/// A line or a scope holds until the next one, so the caller's are said again after the callee's.
+/// A line or a scope holds until the next one, so the caller's are repeated after the inlined body.
 pub(super) fn resume_debug_state(editor: &mut Editor, call: InstId) {
     for kinds in
         [["OpLine", "OpNoLine"], ["DebugLine", "DebugNoLine"], ["DebugScope", "DebugNoScope"]]

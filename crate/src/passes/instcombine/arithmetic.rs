@@ -108,7 +108,8 @@ pub(super) fn merge_constants(c: &mut Combiner, instruction: &Instruction) -> Op
         (Add | Mul | And | Or | Xor, _, Some(outer))
             if let Some((x, inner)) = c.with_integer(a, operation) =>
         {
-            // A promise stays true if both made it, and the constants keep it between themselves.
+            // A no-wrap flag stays if both operations had it and combining the constants does not
+            // wrap.
             let promised = (instruction.flags & c.flags(a) & NO_WRAP).iter();
             let kept = promised.filter(|flag| combined(operation, *flag, inner, outer).is_some());
             (

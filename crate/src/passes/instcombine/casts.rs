@@ -50,7 +50,7 @@ pub(super) fn narrow_expression(c: &mut Combiner, instruction: &Instruction) -> 
     let is_operation = c
         .definition(operand)
         .is_some_and(|definition| !matches!(definition.opcode, Opcode::Cast(_)));
-    // One bit is a condition, and other rules take those the other way.
+    // An `i1` is a condition, and other rules rewrite those in the opposite direction.
     if !is_operation || width.bits() == 1 || !keeps_low_bits(c, operand, width, DEPTH) {
         return None;
     }

@@ -85,7 +85,8 @@ pub(super) fn extremum(c: &mut Combiner, instruction: &Instruction) -> Option<Do
     c.becomes(call)
 }
 
-/// Whether `x PREDICATE bound` is the strict form of a comparison with `limit`, as `x < 8` is of `x <= 7`.
+/// Whether `x PREDICATE bound` is the strict form of a comparison with `limit`, as `x < 8` is of
+/// `x <= 7`.
 fn is_beyond(c: &Combiner, predicate: IntPredicate, bound: Value, limit: Value) -> bool {
     use IntPredicate::*;
     let inclusive = match predicate {
@@ -111,7 +112,7 @@ pub(super) fn absolute(c: &mut Combiner, instruction: &Instruction) -> Option<Do
     if c.binary(negated, BinaryOp::Sub)? != [c.constant(ty, 0), x] || !c.can_add_calls() {
         return None;
     }
-    c.because("it picks the one of a value and its negation that is not negative");
+    c.because("it picks the absolute value");
     let arguments = [x, c.context().boolean(c.flags(negated).contains(Flags::NSW)).into()];
     let call = build::intrinsic_call(c, &format!("llvm.abs.i{bits}"), ty, &arguments);
     c.becomes(call)
@@ -170,6 +171,6 @@ pub(super) fn switch_on_operand(c: &mut Combiner, instruction: &Instruction) -> 
     };
     let cases = instruction.operands[1..].iter().map(case);
     let operands = std::iter::once(Some(operand)).chain(cases).collect::<Option<_>>()?;
-    c.because("the cases can be told from the operand of its condition");
+    c.because("it can switch on the operand of its condition");
     c.becomes(Instruction { operands, flags: Flags::empty(), ..instruction.clone() })
 }

@@ -35,7 +35,8 @@ pub(super) fn mask(c: &mut Combiner, instruction: &Instruction) -> Option<Done> 
     c.becomes_binary(And, [needed, b], Flags::empty())
 }
 
-/// `(x & y) | (x & z)` is `x & (y | z)`, and likewise wherever one operation distributes over another.
+/// `(x & y) | (x & z)` is `x & (y | z)`, and likewise wherever one operation distributes over
+/// another.
 pub(super) fn factor(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let (outer, a, b) = parts(instruction)?;
     let ((inner, x, y), (other, z, w)) = (parts(c.definition(a)?)?, parts(c.definition(b)?)?);
@@ -105,7 +106,7 @@ pub(super) fn merge_comparisons(c: &mut Combiner, _: &Instruction) -> Option<Don
 
 /// One comparison for both sides. What it needs is emitted, and only if there is one.
 fn merged_test(c: &mut Combiner, operation: BinaryOp, sides: [Value; 2]) -> Option<Instruction> {
-    // Whether either holds: a conjunction is the negation of that question about the negations.
+    // Only disjunctions are merged. A conjunction is turned into one by De Morgan's law.
     let [first, second] = sides.map(|side| {
         let (predicate, a, b) = c.comparison(side)?;
         Some((if operation == And { predicate.inverse() } else { predicate }, a, b))

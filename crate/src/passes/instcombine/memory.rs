@@ -13,7 +13,7 @@ use crate::passes::utils::{memory, numbering};
 /// How many instructions back a load looks for its value.
 const LOOK_BACK: usize = 12;
 
-/// Two steps of known length are one.
+/// Merges two `getelementptr`s with constant offsets.
 pub(super) fn merge_offsets(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let inner =
         c.definition(instruction.operands[0]).filter(|inner| inner.opcode == instruction.opcode)?;
@@ -77,13 +77,13 @@ pub(super) fn split_index(c: &mut Combiner, step: &Instruction) -> Option<Done> 
     let by = |pointer, index| {
         Instruction::new(step.opcode, step.ty, [pointer, index]).with_detail(step.detail.clone())
     };
-    c.because("the constant part of the index is a step of its own");
+    c.because("the constant part of the index becomes a separate offset");
     let extended = c.emit(Instruction::cast(CastOp::SExt, variable, wide));
     let between = c.emit(by(base, extended));
     c.becomes(by(between, offset))
 }
 
-/// A load of what was loaded or stored a moment ago.
+/// Forwards an earlier load or store in the block to a load.
 pub(super) fn forward(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let module = c.module();
     let accesses = c.preceding(c.id).filter(|id| !c[*id].is_debug()).take(LOOK_BACK);

@@ -39,7 +39,7 @@ pub(super) fn common_operation(c: &mut Combiner, phi: &Instruction) -> Option<Do
     }
     let place = c.insertion_point(block)?;
     let (mut shared, index) = shared_operation(c, &phi.operands)?;
-    // Round a loop, a value of this very block is its previous one.
+    // On a back edge, a value of this block is that of the previous iteration.
     let is_here = |value: &Value| value.as_instruction().is_some_and(|id| c.block_of(id) == block);
     let others = shared.operands.iter().enumerate().filter(|(position, _)| *position != index);
     if others.map(|(_, operand)| operand).any(is_here)
@@ -50,7 +50,7 @@ pub(super) fn common_operation(c: &mut Combiner, phi: &Instruction) -> Option<Do
     let entries =
         phi.incoming().map(|(source, value)| Some((source, c.definition(value)?.operands[index])));
     let phi = Instruction::phi(c.ty(shared.operands[index]), entries.collect::<Option<Vec<_>>>()?);
-    c.because("every way in does the same operation");
+    c.because("every incoming value is the same operation");
     shared.operands[index] = c.emit(phi);
     let result = c.emit_at(Place::Before(place), shared);
     c.gives(result)
@@ -74,13 +74,14 @@ pub(super) fn narrow(c: &mut Combiner, phi: &Instruction) -> Option<Done> {
     };
     let entries: Vec<_> = phi.incoming().map(entry).collect::<Option<_>>()?;
     let place = c.insertion_point(c.block_of(c.id))?;
-    c.because("every way in brings a narrower value");
+    c.because("every incoming value is extended from a narrower type");
     let narrow = c.emit(Instruction::phi(ty, entries));
     let result = c.emit_at(Place::Before(place), Instruction::cast(CastOp::ZExt, narrow, phi.ty));
     c.gives(result)
 }
 
-/// The operation that computes each of `values` for one user, and the one operand in which they differ.
+/// The operation that computes each of `values` for one user, and the one operand in which they
+/// differ.
 pub(super) fn shared_operation(c: &Combiner, values: &[Value]) -> Option<(Instruction, usize)> {
     let first = c.definition(values[0])?;
     let is_movable = match first.opcode {
@@ -104,7 +105,8 @@ pub(super) fn shared_operation(c: &Combiner, values: &[Value]) -> Option<(Instru
             return None;
         }
         for (index, (a, b)) in definition.operands.iter().zip(&first.operands).enumerate() {
-            // A member's index must be constant, and a slot that goes through a phi escapes analysis.
+            // A member's index must be constant, and a slot that goes through a phi escapes
+            // analysis.
             let is_fixed = definition.opcode == Opcode::GetElementPtr
                 && (index > 0 && (a.as_constant().is_some() || b.as_constant().is_some())
                     || [a, b].iter().any(|operand| {
@@ -128,7 +130,7 @@ pub(super) fn shared_operation(c: &Combiner, values: &[Value]) -> Option<(Instru
     Some((shared, index))
 }
 
-/// `phi (0, 1) == 0` is `phi (true, false)`. One way in may need the operation done on it.
+/// `phi (0, 1) == 0` is `phi (true, false)`. The operation may be copied into one predecessor.
 pub(super) fn fold_into_phi(c: &mut Combiner, instruction: &Instruction) -> Option<Done> {
     let id = instruction.operands[0]
         .as_instruction()
@@ -154,7 +156,7 @@ pub(super) fn fold_into_phi(c: &mut Combiner, instruction: &Instruction) -> Opti
     let results: Vec<Option<Value>> = phi.operands.iter().map(|value| known(*value)).collect();
     let mut open = phi.blocks.iter().zip(&results).filter(|(_, result)| result.is_none());
     let is_affordable = open.next().is_none_or(|(source, _)| {
-        // Round a back edge, the operation would be pushed for ever.
+        // Pushing the operation along a back edge would never end.
         c[c.terminator(*source)].opcode == Opcode::Jump
             && c.graph.rank(*source) < c.graph.rank(block)
             && motion::can_speculate(c, c.id)
@@ -162,7 +164,7 @@ pub(super) fn fold_into_phi(c: &mut Combiner, instruction: &Instruction) -> Opti
     if !is_affordable || open.next().is_some() {
         return None;
     }
-    c.because("it folds on the ways into the phi");
+    c.because("it folds for the incoming values of the phi");
     let entries: Vec<_> = phi
         .incoming()
         .zip(results)

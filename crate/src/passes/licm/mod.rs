@@ -1,6 +1,6 @@
-//! Loop-invariant code motion: moves what gives the same result on every trip to before the loop,
-//! and what only the code after the loop uses to after it. Memory that the loop loads and stores at
-//! one fixed address is kept in a value meanwhile.
+//! Loop-invariant code motion: moves what gives the same result on every iteration to before the
+//! loop, and what only the code after the loop uses to after it. Memory that the loop loads and
+//! stores at one fixed address is kept in a value meanwhile.
 
 mod promotion;
 mod sinking;
@@ -85,7 +85,7 @@ impl Motion<'_> {
     fn hoist(&mut self, editor: &mut Editor) {
         let (place, header) =
             (Place::BeforeTerminator(self.simple_loop.preheader), self.simple_loop.header);
-        // What inner loops could give up is in their preheaders by now.
+        // What could be hoisted from inner loops is already in their preheaders.
         let direct = self
             .blocks
             .iter()
@@ -104,11 +104,7 @@ impl Motion<'_> {
                 continue;
             }
             editor.remark(id, |say| {
-                format!(
-                    "{} is the same on every trip of the loop at {}",
-                    say.value(id),
-                    say.block(header)
-                )
+                format!("{} is invariant in the loop at {}", say.value(id), say.block(header))
             });
             if self.certain.contains(&id) {
                 editor.move_to(id, place);

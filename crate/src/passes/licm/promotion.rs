@@ -1,4 +1,5 @@
-//! Keeping memory in a value for the length of a loop: one load before it, and a store at each exit.
+//! Keeping memory in a value for the length of a loop: one load before it, and a store at each
+//! exit.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};

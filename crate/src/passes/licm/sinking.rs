@@ -26,7 +26,7 @@ pub(super) fn sink(editor: &mut Editor, motion: &Motion) {
         }
         let Some(place) = editor.insertion_point(exit) else { continue };
         let source = editor[carrier].blocks[0];
-        editor.remark(id, |say| format!("only the last trip's {} is used", say.value(id)));
+        editor.remark(id, |say| format!("only the last iteration's {} is used", say.value(id)));
         debug::forget(editor, id, |_, _| true);
         for operand in
             editor.shared(id).operands.iter().filter_map(|operand| operand.as_instruction())

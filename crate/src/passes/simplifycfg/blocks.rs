@@ -1,4 +1,4 @@
-//! Blocks that need not be blocks.
+//! Merges and bypasses blocks that only jump.
 
 use super::Headers;
 use crate::ir::{Attachments, BlockId, Editor, InstId, Opcode, Value};

@@ -1,4 +1,4 @@
-//! Terminators with only one way to go.
+//! Folds terminators that always take the same successor.
 
 use super::Headers;
 use crate::ir::{BlockId, ConstantKind, Editor, Effects, Instruction, Opcode, Place};
@@ -31,13 +31,13 @@ pub(super) fn fold_known(editor: &mut Editor, block: BlockId, _: &Headers) -> bo
     let Some(fold) = folding::plan(editor, block, target) else { return false };
     editor.remark(id, |say| match known {
         Some(_) => format!("branch folded: its condition is {}", say.value(condition)),
-        None => format!("branch folded: every way leads to {}", say.block(target)),
+        None => format!("branch folded: every edge leads to {}", say.block(target)),
     });
     fold.apply(editor, block, target);
     true
 }
 
-/// Folds a branch on the condition that the only way here has just tested.
+/// Folds a branch on the condition that the only predecessor has just tested.
 pub(super) fn fold_implied(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     let &[source] = editor.predecessors(block) else { return false };
     let [earlier, later] = [source, block].map(|block| editor.shared(editor.terminator(block)));
@@ -52,7 +52,7 @@ pub(super) fn fold_implied(editor: &mut Editor, block: BlockId, _: &Headers) -> 
     let holds = earlier.blocks[0] == block;
     editor.remark(editor.terminator(block), |say| {
         format!(
-            "branch folded: {} is {holds} on the way from {}",
+            "branch folded: {} is {holds} on the edge from {}",
             say.value(later.operands[0]),
             say.block(source)
         )
@@ -85,7 +85,8 @@ pub(super) fn call_instead_of_invoke(editor: &mut Editor, block: BlockId, _: &He
     true
 }
 
-/// Windows' structured exception handling also unwinds on hardware faults, which `nounwind` does not rule out.
+/// Windows' structured exception handling also unwinds on hardware faults, which `nounwind` does
+/// not rule out.
 fn catches_faults(editor: &Editor) -> bool {
     let (module, context) = (editor.module(), editor.context());
     let Some(crate::ir::AttributeValue::Constant(personality)) =

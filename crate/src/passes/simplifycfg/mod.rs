@@ -1,5 +1,5 @@
-//! Tidies control flow: deletes unreachable blocks, folds branches whose way is known, merges and
-//! bypasses blocks that only jump, turns small diamonds into selects, and simplifies switches.
+//! Tidies control flow: deletes unreachable blocks, folds branches whose target is known, merges
+//! and bypasses blocks that only jump, turns small diamonds into selects, and simplifies switches.
 //!
 //! Each rule looks at one block and its neighbours, and they run until none applies.
 
@@ -71,7 +71,8 @@ impl FunctionPass for SimplifyCfg {
                     .map(|sources| sources[0]);
                 if rules().any(|rule| rule(editor, block, &headers)) {
                     changed = true;
-                    // A block that has become simpler may complete a pattern that starts just above it.
+                    // A block that has become simpler may complete a pattern that starts just above
+                    // it.
                     pending.extend(lone_source.filter(|source| {
                         editor.contains(*source) && editor.successors(*source).len() <= 2
                     }));

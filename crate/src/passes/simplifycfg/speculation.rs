@@ -25,7 +25,8 @@ pub(super) fn make_selects(editor: &mut Editor, head: BlockId, _: &Headers) -> b
         let target = jump_target(editor, side)?;
         is_private(editor, side, head).then_some(target)
     };
-    // The block that control comes from on each side: the side itself, or the head where there is none.
+    // The block that control comes from on each side: the side itself, or the head where there is
+    // none.
     let (join, sources) = match [if_true, if_false].map(side_target) {
         [Some(a), Some(b)] if a == b && if_true != if_false => (a, [if_true, if_false]),
         [Some(a), _] if a == if_false => (a, [if_true, head]),
@@ -158,7 +159,8 @@ fn is_private(editor: &Editor, block: BlockId, source: BlockId) -> bool {
         && editor.phis(block).next().is_none()
 }
 
-/// What running the block's body always would cost, or `None` if that is not safe or far over budget.
+/// What running the block's body always would cost, or `None` if that is not safe or far over
+/// budget.
 fn cost(editor: &Editor, block: BlockId, budget: usize) -> Option<usize> {
     let mut total = 0;
     for (count, id) in cfg::body(editor, block).enumerate() {

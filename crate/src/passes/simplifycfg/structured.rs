@@ -1,4 +1,4 @@
-//! The rules for SPIR-V, where merge blocks and continue targets have parts to play.
+//! The rules for SPIR-V, where merge blocks and continue targets must be kept.
 
 use super::blocks::{self, jump_target};
 use super::{Headers, Rule, branches, remove_trivial_phis, speculation};

@@ -34,7 +34,8 @@ pub(super) fn drop_default_cases(editor: &mut Editor, block: BlockId, _: &Header
     true
 }
 
-/// Turns a switch with one case, or one run of cases with one target, into a comparison and a branch.
+/// Turns a switch with one case, or one run of cases with one target, into a comparison and a
+/// branch.
 pub(super) fn to_branch(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     let (context, id) = (editor.context(), editor.terminator(block));
     let switch = editor.shared(id);
@@ -102,7 +103,8 @@ pub(super) fn from_tests(editor: &mut Editor, block: BlockId, _: &Headers) -> bo
     true
 }
 
-/// The one value that a chain of `||` or `&&` tests, and the constants at which the chain stops early.
+/// The one value that a chain of `||` or `&&` tests, and the constants at which the chain stops
+/// early.
 fn tested_values(editor: &Editor, condition: Value) -> Option<(BinaryOp, Value, Vec<u128>)> {
     let (operation, _) = editor.logical(condition)?;
     let (mut pending, mut tested, mut cases) = (vec![condition], None, Vec::new());
@@ -182,7 +184,8 @@ struct Choice {
     comparison: Option<InstId>,
 }
 
-/// Where the default of a choice only makes another choice on the same value, makes them one switch.
+/// Where the default of a choice only makes another choice on the same value, makes them one
+/// switch.
 pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     if !editor.module().dialect().allows_new_switches() {
         return false;

@@ -33,8 +33,9 @@ pub(super) enum Kind {
     Value(Vec<Member>),
     /// A `memset`, or a copy in either direction. The slot is this operand.
     Block { operand: usize },
-    /// A volatile access through `pointer`, or a phi or a select that may choose it and whose result is
-    /// only loaded and stored. The bytes stay in memory, though the rest of the slot need not.
+    /// A volatile access through `pointer`, or a phi or a select that may choose it and whose
+    /// result is only loaded and stored. The bytes stay in memory, though the rest of the slot need
+    /// not.
     Pinned { pointer: InstId, align: Alignment },
 }
 

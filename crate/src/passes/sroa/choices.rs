@@ -1,4 +1,5 @@
-//! Slots whose address goes through a phi or a select: the choice moves from the address to the value.
+//! Slots whose address goes through a phi or a select: the choice moves from the address to the
+//! value.
 
 use smallvec::SmallVec;
 
@@ -17,8 +18,9 @@ const MAX_BETWEEN: usize = 64;
 /// Splitting a block moves all that follows, so doing it often in a long one takes quadratic time.
 const MAX_SPLIT_OFF: usize = 256;
 
-/// Turns `gep (select c, a, b), 1` into `select c, (gep a, 1), (gep b, 1)` wherever it may point into
-/// the slot, so that each address has a constant offset. The same goes for a phi, and for an index.
+/// Turns `gep (select c, a, b), 1` into `select c, (gep a, 1), (gep b, 1)` wherever it may point
+/// into the slot, so that each address has a constant offset. The same goes for a phi, and for an
+/// index.
 pub(super) fn unfold_addresses(editor: &mut Editor, slot: InstId) {
     let (mut pointers, mut steps) = (vec![slot], Vec::new());
     while let Some(pointer) = pointers.pop() {
@@ -47,7 +49,8 @@ fn varying_indices(step: &Instruction) -> impl Iterator<Item = usize> {
     (1..step.operands.len()).filter(|index| step.operands[*index].as_constant().is_none())
 }
 
-/// The one operand of a `getelementptr` that keeps its offset from being constant, if it is a choice.
+/// The one operand of a `getelementptr` that keeps its offset from being constant, if it is a
+/// choice.
 fn chosen_operand(editor: &Editor, step: InstId) -> Option<(usize, InstId)> {
     let instruction = &editor[step];
     let mut varying = varying_indices(instruction);
@@ -86,7 +89,7 @@ fn is_entry_slot(editor: &Editor, value: Value) -> bool {
 
 fn unfold(editor: &mut Editor, step: InstId, index: usize, choice: InstId) {
     editor.remark(step, |say| {
-        format!("{} is worked out for each side of {}", say.value(step), say.value(choice))
+        format!("{} is computed for each side of {}", say.value(step), say.value(choice))
     });
     let (original, options) = (editor.shared(step), editor.shared(choice));
     let with = |editor: &mut Editor, option: Value, place: Place| {

@@ -1,4 +1,4 @@
-//! Cutting a SPIR-V variable by its type. Logical addressing has no bytes to go by.
+//! Cutting a SPIR-V variable by its type. Logical addressing has no byte offsets.
 
 use std::rc::Rc;
 

@@ -1,5 +1,5 @@
-//! Scalar replacement of aggregates: cuts a stack slot into the pieces that are accessed one by one,
-//! and turns each piece that is only loaded and stored whole into SSA values.
+//! Scalar replacement of aggregates: cuts a stack slot into the pieces that are accessed one by
+//! one, and turns each piece that is only loaded and stored whole into SSA values.
 //!
 //! It goes by bytes and not by the slot's type, so unions, `memcpy` and `memset` are cut too.
 

@@ -1,4 +1,4 @@
-//! Puts a slot for each piece in the place of the old one, and accesses to them in the place of its own.
+//! Replaces a slot with one slot for each piece, and rewrites its accesses.
 
 use std::ops::Range;
 
@@ -179,7 +179,8 @@ impl<'a> Rewriter<'a, '_> {
         self.write(home, bytes, new);
     }
 
-    /// `whole` as an integer, with `part` in its place. In memory, poison in one does not spoil the other.
+    /// `whole` as an integer, with `part` in its place. In memory, poison in one does not spoil the
+    /// other.
     fn merge_bits(
         &mut self,
         (whole, bytes): (Value, &Range<u64>),

@@ -135,7 +135,7 @@ fn known_within(editor: &Editor, value: Value, depth: u32) -> KnownBits {
             }
         }
         Opcode::Select => common(operand(1), operand(2)),
-        // A phi may lead in a circle, so the look beyond it is short.
+        // A phi may be part of a cycle, so the search past it is shallow.
         Opcode::Phi if definition.operands.len() <= 4 => {
             let entries = definition.operands.iter();
             let entries = entries.map(|entry| known_within(editor, *entry, (depth - 1).min(1)));

@@ -7,7 +7,8 @@ use super::structured::stubs;
 use crate::analysis::Cfg;
 use crate::ir::{BlockId, Editor, InstId, Instruction, Name, Opcode, Place, Value};
 
-/// Deletes the blocks that the entry does not lead to. Those that a SPIR-V header names stay as stubs.
+/// Deletes the blocks that the entry does not lead to. Those that a SPIR-V header names stay as
+/// stubs.
 pub fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
     let mut unreachable: Vec<BlockId> = cfg.unreachable_blocks().collect();
     let made_stubs =

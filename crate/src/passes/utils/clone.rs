@@ -9,7 +9,8 @@ use crate::ir::{
     Merge, Name, Opcode, Origin, Place, Type, Value,
 };
 
-/// Blocks as they were at one moment, so that they can be copied many times while the function changes.
+/// Blocks as they were at one moment, so that they can be copied many times while the function
+/// changes.
 pub struct Region {
     blocks: Vec<(BlockId, Name, Content)>,
     merges: Vec<(BlockId, Merge)>,
@@ -19,7 +20,7 @@ pub struct Region {
 
 type Content = Vec<(InstId, Rc<Instruction>)>;
 
-/// From the originals to their copies. What it does not know stands for itself.
+/// Maps originals to their copies. Anything that was not copied maps to itself.
 #[derive(Default)]
 pub struct Copies {
     pub values: FxHashMap<Value, Value>,
@@ -75,17 +76,18 @@ impl Region {
         }
     }
 
-    /// The copier must be given every argument, and the blocks must lead to no others.
+    /// Blocks of another function. Every argument must be mapped before copying, and the blocks
+    /// must branch only to one another.
     pub fn of_other(id: GlobalId, function: &Function, blocks: &[BlockId]) -> Region {
         Region { source: Some(id), ..Region::new(function, blocks) }
     }
 
     /// Copies the blocks to after `previous`, and gives the copies in order.
     ///
-    /// An instruction that `copies` already maps is left out. `adjust` may change each other one, or
-    /// return false to drop one that has no result. Phis in blocks outside get no entries for the copies,
-    /// and only the first copy keeps entries for blocks outside.
-    /// Scoped alias metadata is dropped, since it would be untrue between one copy and another.
+    /// An instruction that `copies` already maps is left out. `adjust` may change each other one,
+    /// or return false to drop one that has no result. Phis in blocks outside get no entries for
+    /// the copies, and only the first copy keeps entries for blocks outside. Scoped alias metadata
+    /// is dropped, since it would be untrue between one copy and another.
     pub fn copy(
         &self,
         editor: &mut Editor,
@@ -224,7 +226,8 @@ pub fn duplicate_for(
     copy
 }
 
-/// Gives the phis that the copy of `block` leads to an entry for it, in the successors that pass `keep`.
+/// Gives the phis that the copy of `block` leads to an entry for it, in the successors that pass
+/// `keep`.
 pub fn extend_phis(
     editor: &mut Editor,
     block: BlockId,

@@ -25,7 +25,8 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
             let replacement = if can_repeat(editor, id) {
                 Instruction::clone(&editor[id])
             } else if editor.context().is_pointer(ty) {
-                // A pointer from a phi, a select or a call is a variable pointer, and phis may carry those.
+                // A pointer from a phi, a select or a call is a variable pointer, and phis may
+                // carry those.
                 continue;
             } else {
                 let slot = new_slot(editor, ty, id);
@@ -44,7 +45,8 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
     }
 }
 
-/// Repeats each `OpSampledImage` in the other blocks that use it, since its result may not leave its own.
+/// Repeats each `OpSampledImage` in the other blocks that use it, since its result may not leave
+/// its own.
 pub fn keep_in_block(editor: &mut Editor) {
     for id in editor
         .instructions()

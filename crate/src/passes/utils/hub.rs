@@ -17,7 +17,8 @@ pub fn route(
     let context = editor.context();
     let targets: IndexSet<BlockId, FxBuildHasher> =
         edges.iter().map(|(_, target)| *target).collect();
-    // A phi tells edges apart by their source, so a second edge from one block needs a block of its own.
+    // A phi tells edges apart by their source, so a second edge from one block needs a block of its
+    // own.
     let mut ways = IndexMap::<BlockId, BlockId, FxBuildHasher>::default();
     for &(mut source, target) in edges {
         if ways.contains_key(&source) {

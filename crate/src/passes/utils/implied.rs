@@ -10,7 +10,7 @@ use crate::ir::{BinaryOp, BlockId, Editor, IntPredicate, Opcode, Value};
 /// `left PREDICATE right`, which need not be an instruction.
 pub type Comparison = (IntPredicate, Value, Value);
 
-/// How many blocks with one way in are looked up through.
+/// How many single-predecessor blocks the search walks up.
 const CHAIN_LENGTH: usize = 8;
 
 /// The value of `asked`, where `known` has the value `holds`.
@@ -21,8 +21,8 @@ pub fn by(editor: &Editor, known: Value, holds: bool, asked: Value) -> Option<bo
     })
 }
 
-/// The value of a condition when control goes from `source` to `target`, by the branches on the
-/// only way there. `asked` gives its answer from one fact.
+/// The value of a condition when control goes from `source` to `target`, from the branches on the
+/// only path there. `asked` gives its answer from one fact.
 pub fn on_edge(
     editor: &Editor,
     mut source: BlockId,

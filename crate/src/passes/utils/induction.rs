@@ -23,7 +23,8 @@ pub struct SimpleLoop<'a> {
     pub latch: BlockId,
 }
 
-/// A block that runs on every trip, and leaves the loop on trip number `trips`, counted from one.
+/// A block that runs on every iteration, and leaves the loop on trip number `trips`, counted from
+/// one.
 pub struct TripCount {
     pub exiting: BlockId,
     pub exit: BlockId,
@@ -43,7 +44,7 @@ impl<'a> SimpleLoop<'a> {
             return Some(SimpleLoop { loops, id, preheader, header, latch });
         }
         editor.decline(header, |say| {
-            format!("the loop at {} has no single way in and way back", say.block(header))
+            format!("the loop at {} has no preheader or no single latch", say.block(header))
         });
         None
     }
@@ -139,7 +140,7 @@ impl<'a> SimpleLoop<'a> {
         })
     }
 
-    /// What each trip adds to a header phi, given the phi or its next value.
+    /// What each iteration adds to a header phi, given the phi or its next value.
     fn step_of(&self, editor: &Editor, counter: Value) -> Option<(i128, Flags)> {
         let phi = editor.with_integer(counter, BinaryOp::Add).map_or(counter, |(phi, _)| phi);
         let id = phi
@@ -152,7 +153,8 @@ impl<'a> SimpleLoop<'a> {
         (base == phi).then_some((editor.width(phi)?.signed(step), editor.flags(next)))
     }
 
-    /// The branches that run once on every trip and can leave: their block, the way on and the way out.
+    /// The branches that run once on every iteration and can leave: their block, the successor in
+    /// the loop and the exit.
     fn tests(
         &self,
         editor: &Editor,
@@ -197,5 +199,5 @@ impl<'a> SimpleLoop<'a> {
     }
 }
 
-/// The values of one trip, as far as they have been asked for.
+/// The values of one iteration, as far as they have been asked for.
 type Known = FxHashMap<InstId, Option<Constant>>;

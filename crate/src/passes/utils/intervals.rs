@@ -1,4 +1,5 @@
-//! The range of an instruction's result, from those of its operands. It holds unless the result is poison.
+//! The range of an instruction's result, from those of its operands. It holds unless the result is
+//! poison.
 
 use super::range::Range;
 use crate::eval::Width;

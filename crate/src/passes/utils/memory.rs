@@ -6,8 +6,8 @@ use crate::ir::{
     Value, VariableKind,
 };
 
-/// Whether the instruction gives the location's base or one of its indices. On the other side of
-/// it, the same names mean another address.
+/// Whether the instruction gives the location's base or one of its indices. Above that instruction,
+/// the same values may denote another address.
 pub fn is_computed_from(location: &Location, id: InstId) -> bool {
     location.base == Base::Value(id.into())
         || location.indices.iter().any(|(index, _)| *index == id.into())

@@ -1,4 +1,4 @@
-//! Telling that two instructions compute the same thing, along the dominator tree.
+//! Recognises instructions that compute the same value, along the dominator tree.
 
 use std::hash::Hash;
 
@@ -61,7 +61,8 @@ pub enum Dependence {
 /// `None` if a second run of the instruction cannot be left out. Phis are not judged here.
 pub fn dependence(editor: &Editor, id: InstId) -> Option<Dependence> {
     let (instruction, effects) = (&editor[id], editor.effects(id));
-    // A coroutine can resume on another thread, where "pure" calls give other thread-local addresses.
+    // A coroutine can resume on another thread, where "pure" calls give other thread-local
+    // addresses.
     let may_change_thread = editor.is_coroutine && instruction.opcode.is_call();
     if !instruction.has_result()
         || instruction.ty == Type::TOKEN
@@ -87,7 +88,8 @@ pub fn replace_repeated(editor: &mut Editor, repeated: InstId, leader: Value) {
     editor.replace(repeated, leader);
 }
 
-/// Drops the flags and metadata of `leader` that `other` lacks, so that it can serve both their users.
+/// Drops the flags and metadata of `leader` that `other` lacks, so that it can serve both their
+/// users.
 pub fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) {
     let (context, kept, other) = (editor.context(), editor.shared(leader), editor.shared(other));
     let flags = kept.flags - ((Flags::POISON_GENERATING | Flags::FAST) - other.flags);
@@ -101,7 +103,8 @@ pub fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) 
     }
 }
 
-/// A table for a preorder walk of the dominator tree, which forgets what a block added on leaving it.
+/// A table for a preorder walk of the dominator tree, which forgets what a block added on leaving
+/// it.
 pub struct Scoped<K, V> {
     entries: IndexMap<K, V, FxBuildHasher>,
     /// For each insertion its depth, its place in `entries`, and what stood there.

@@ -1,9 +1,10 @@
-//! Phis that say nothing.
+//! Trivial phis, which have only one value.
 
 use crate::eval::fold;
 use crate::ir::{ConstantKind, Editor, InstId, Value};
 
-/// The one value that a phi can have, which is then available wherever the phi is, in reachable code.
+/// The one value that a phi can have, which is then available wherever the phi is, in reachable
+/// code.
 pub fn only_value(editor: &Editor, phi: InstId) -> Option<Value> {
     let context = editor.context();
     let kind = |value: Value| value.as_constant().map(|constant| context.constant_kind(constant));

@@ -1,5 +1,5 @@
-//! Turns stack slots into SSA values (Cytron et al., "Efficiently Computing Static Single Assignment
-//! Form and the Control Dependence Graph"), with phis only where the slot is live.
+//! Turns stack slots into SSA values (Cytron et al., "Efficiently Computing Static Single
+//! Assignment Form and the Control Dependence Graph"), with phis only where the slot is live.
 
 use slotmap::SecondaryMap;
 
@@ -56,7 +56,8 @@ pub fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
     })
 }
 
-/// A handle needs no phi if the entry alone stores it, or if it is stored before its loads in their block.
+/// A handle needs no phi if the entry alone stores it, or if it is stored before its loads in their
+/// block.
 fn needs_forbidden_phi(editor: &Editor, slot: InstId) -> bool {
     if editor[slot].element_type().is_none_or(|ty| editor.module().allows_phi(ty)) {
         return false;

@@ -1,7 +1,8 @@
-//! Sparse conditional constant propagation (Wegman and Zadeck, "Constant Propagation with Conditional
-//! Branches"): assumes that no block runs and no value varies, until the code shows otherwise.
+//! Sparse conditional constant propagation (Wegman and Zadeck, "Constant Propagation with
+//! Conditional Branches"): assumes that no block runs and no value varies, until the code shows
+//! otherwise.
 //!
-//! An integer that is no constant may still be known to lie in a range.
+//! An integer that is not a constant may still be known to lie in a range.
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use slotmap::SecondaryMap;
@@ -83,7 +84,7 @@ impl Fact {
         }
     }
 
-    /// No more than that it is not negative.
+    /// Widens a range to whether the value is non-negative.
     fn widened(self) -> Fact {
         match self {
             Fact::Within { width, start, span }
@@ -162,7 +163,8 @@ impl Solution {
         self.running.contains_key(block)
     }
 
-    /// Puts the constants in, and folds the branches on them. Blocks that never run are left unreachable.
+    /// Puts the constants in, and folds the branches on them. Blocks that never run are left
+    /// unreachable.
     pub fn apply(&self, editor: &mut Editor) {
         for argument in (0..self.arguments.len() as u32).map(Value::Argument) {
             if let (Fact::Constant(constant), true) =
@@ -285,7 +287,7 @@ impl Solver<'_, '_> {
         if !self.editor.module().flavour().dialect.has_poison() {
             new = new.without_range();
         }
-        // A counter would otherwise grow by one step for each trip of its loop.
+        // A counter would otherwise grow by one step for each iteration of its loop.
         if new != old && matches!((old, new), (Fact::Within { .. }, Fact::Within { .. })) {
             let count = self.widenings.get(id).map_or(1, |count| count + 1);
             self.widenings.insert(id, count);

@@ -67,7 +67,7 @@ fn with_type_of(editor: &Editor, id: InstId, value: Value) -> Option<Value> {
     (editor.width(value) == editor.width(id.into())).then_some(constant)
 }
 
-/// What an instruction that is no phi gives. It need not be in the function.
+/// What an instruction that is not a phi gives. It need not be in the function.
 pub fn result(editor: &Editor, instruction: &Instruction) -> Option<Value> {
     if !instruction.has_result() {
         return None;
@@ -249,7 +249,7 @@ fn cast(editor: &Editor, ty: Type, operation: CastOp, operand: Value) -> Option<
     if operation == BitCast && editor.ty(operand) == ty {
         return Some(operand);
     }
-    // An integer of a pointer's own width survives the trip. A pointer would lose its object.
+    // An integer of a pointer's own width survives the round-trip. A pointer would lose its object.
     let is_lossless = || {
         let (module, pointer) = (editor.module(), editor.ty(operand));
         let space = editor.context().address_space(pointer);

@@ -1,7 +1,8 @@
 //! Puts a value that has several definitions, or no longer dominates its uses, back into SSA form.
 //!
-//! Each block above a use gets a phi in thought, and only those that merge different values are made
-//! (Aycock and Horspool, "Simple Generation of Static Single-Assignment Form"). No dominators are needed.
+//! Each block above a use gets a tentative phi, and only those that merge different values are
+//! created (Aycock and Horspool, "Simple Generation of Static Single-Assignment Form"). No
+//! dominators are needed.
 
 use rustc_hash::FxHashMap;
 
@@ -36,7 +37,8 @@ impl Variable {
         }
     }
 
-    /// Says what the variable holds at the end of `block`. All definitions come before any question.
+    /// Says what the variable holds at the end of `block`. Give all definitions before the first
+    /// query.
     pub fn define(&mut self, block: BlockId, value: Value) {
         self.at_end.insert(block, value);
     }
@@ -80,7 +82,8 @@ impl Variable {
         self.at_start[&block]
     }
 
-    /// Makes `user` take the variable in place of `old`. A definition in its own block must come before it.
+    /// Makes `user` take the variable in place of `old`. A definition in its own block must come
+    /// before it.
     pub fn rewrite(&mut self, editor: &mut Editor, user: InstId, old: Value) {
         let instruction = editor.shared(user);
         for index in
@@ -210,7 +213,8 @@ pub fn merge_copies(editor: &mut Editor, original: InstId, copies: &[(BlockId, V
     }
 }
 
-/// Repairs every value that an edit of the CFG has left not dominating a use. On the new paths it is poison.
+/// Repairs every value that an edit of the CFG has left not dominating a use. On the new paths it
+/// is poison.
 pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
     let mut broken = indexmap::IndexSet::<InstId, rustc_hash::FxBuildHasher>::default();
     for id in dominators
@@ -231,7 +235,7 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
         }
     }
     for definition in broken {
-        // Structured exits add no way round a loop, so no earlier trip's value is needed above them.
+        // Structured exits add no back edge, so no earlier iteration's value is needed above them.
         let top = editor
             .module()
             .dialect()

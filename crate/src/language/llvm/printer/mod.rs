@@ -77,7 +77,8 @@ pub(crate) struct Printer<'m> {
     module: &'m Module,
     context: &'m Context,
     out: Printed,
-    /// For a picture: tokens are listed, an instruction is one line, and numbers stay as they were read.
+    /// For a picture: tokens are listed, an instruction is one line, and numbers stay as they were
+    /// read.
     for_picture: bool,
     shows_locations: bool,
     /// Where the current function's numbers differ from the stored ones.

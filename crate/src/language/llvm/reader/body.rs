@@ -24,7 +24,8 @@ impl Reader<'_> {
         let Some(header) = self.module.function(id) else { return };
         let (header, known) = (header.clone(), self.diagnostics.len());
         let mut function = self.blocks(&header, &range, false);
-        // To LLVM these are comments, and they are often stale. They only help a text that has a fault.
+        // To LLVM these are comments, and they are often stale. They only help a text that has a
+        // fault.
         if !function.faults.is_empty() && self.text[range.clone()].contains(LABEL_COMMENT) {
             self.diagnostics.truncate(known);
             function = self.blocks(&header, &range, true);

@@ -62,7 +62,8 @@ impl Reader<'_> {
         Ok(call)
     }
 
-    /// The callee's type: the one written if that is a function's, which the arguments must then fit.
+    /// The callee's type: the one written if that is a function's, which the arguments must then
+    /// fit.
     fn call_type(&self, written: Type, arguments: Box<[Type]>, start: Span) -> Read<Type> {
         let Some((_, parameters, variadic)) = self.context.signature(written) else {
             return Ok(self.context.intern_type(TypeKind::Function {
@@ -122,7 +123,8 @@ impl Reader<'_> {
         })
     }
 
-    /// A local value passed as `metadata` is an operand of its own type; the parameter's type tells.
+    /// A local value passed as `metadata` is an operand of its own type; the parameter's type
+    /// tells.
     fn argument(&mut self, locals: &mut Locals) -> Read<(Type, Attributes, Value)> {
         if self.eat_word("metadata") {
             let value = match self.is_at_metadata() {

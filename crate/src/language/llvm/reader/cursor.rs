@@ -239,7 +239,8 @@ impl<'t> Reader<'t> {
         self.text.get(start..self.cursor.previous_end as usize).unwrap_or_default().trim()
     }
 
-    /// Interns a stretch of text on one line with single spaces, so that pasting does not change it.
+    /// Interns a stretch of text on one line with single spaces, so that pasting does not change
+    /// it.
     pub(super) fn tidy_symbol(&self, text: &str) -> Symbol {
         if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             return self.context.symbol(text);

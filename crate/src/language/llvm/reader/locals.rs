@@ -217,7 +217,7 @@ impl Reader<'_> {
         (name, known)
     }
 
-    /// Stands something in for each name that was never defined.
+    /// Substitutes a placeholder for each name that was never defined.
     pub(super) fn settle_awaited(&mut self, locals: &mut Locals) {
         let mut stand_ins = FxHashMap::default();
         let mut forward_references: Vec<_> = locals.forward_references.drain(..).collect();

@@ -109,7 +109,7 @@ impl Reader<'_> {
         while self.token() != Token::End {
             let start = self.span().start;
             if let Err(mut error) = self.entity() {
-                // A last line without its end, after some that were whole.
+                // The text is cut off: its last line has no newline, though earlier lines do.
                 if self.token() == Token::End && self.module.functions().next().is_some() {
                     error = Diagnostic::warning(
                         error.span,

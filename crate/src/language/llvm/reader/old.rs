@@ -40,7 +40,8 @@ impl Reader<'_> {
         let TypeKind::Pointer { pointee: Some(pointee), .. } = *self.context.type_kind(ty) else {
             return Ok(ty);
         };
-        // Today it would be the result, so only the callee's own type can tell.
+        // In current syntax this would be the result type. Only the callee's type can distinguish
+        // the two.
         let callee = self.slice().strip_prefix('@').and_then(|name| self.context.find_symbol(name));
         let callee = callee
             .and_then(|name| self.module.function(self.context.find_global_id(Name::Text(name))?));

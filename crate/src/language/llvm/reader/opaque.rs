@@ -94,8 +94,9 @@ impl Reader<'_> {
         name.ok()
     }
 
-    /// Makes operands of the values that are defined further down. As text they would not keep their
-    /// definitions alive, nor follow a renumbering. No more would a block, which is refused.
+    /// Makes operands of the values that are defined further down. As text they would not keep
+    /// their definitions alive, nor follow a renumbering. The same holds for a block, which is
+    /// reported as an error.
     pub(super) fn bind_loose_names(&mut self, locals: &mut Locals) {
         let mut loose = std::mem::take(&mut locals.loose_names).into_iter().peekable();
         if loose.peek().is_none() {
@@ -135,7 +136,8 @@ impl Reader<'_> {
     }
 }
 
-/// Whether two tokens that touch could read as one, once a name among them is replaced by a constant.
+/// Whether two tokens that touch could read as one, once a name among them is replaced by a
+/// constant.
 fn could_merge(left: &str, right: &str) -> bool {
     let is_name = |token: &str| token.starts_with(['%', '@']);
     let is_delimiter = |token: &str| ",()[]{}<>=*".contains(token);

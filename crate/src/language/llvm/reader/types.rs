@@ -21,7 +21,7 @@ impl Reader<'_> {
         self.common_type().map_or_else(|| self.any_type(), Ok)
     }
 
-    /// A short way to most of the types in a module.
+    /// A fast path for the most common types.
     fn common_type(&mut self) -> Option<Type> {
         let ty = match self.word() {
             "ptr" if !self.module.flavour.typed_pointers => Type::PTR,

@@ -123,7 +123,8 @@ impl<'r> Lifter<'r> {
         }
     }
 
-    /// Makes the blocks, and an empty instruction for each record. Gives the debug instructions at the end.
+    /// Makes the blocks, and an empty instruction for each record. Gives the debug instructions at
+    /// the end.
     fn place(&mut self, body: &mut Body<'r>, records: &'r [Record]) -> Vec<Record> {
         let (mut open, mut waiting) = (None, Vec::<&Record>::new());
         if body.function.is_graph {
@@ -264,7 +265,8 @@ impl<'r> Lifter<'r> {
         Some(self.definitions.get(&**set)?.text(0))
     }
 
-    /// In a function, a non-semantic instruction that we do not know may print or stop, so it is no mere record.
+    /// In a function, a non-semantic instruction that we do not know may print or stop, so it does
+    /// not count as a debug record.
     pub(super) fn is_debug(&self, record: &Record, in_graph: bool) -> bool {
         let describes = |import: &str| {
             opcodes::is_debug_set(import) || in_graph && import.starts_with("NonSemantic.")

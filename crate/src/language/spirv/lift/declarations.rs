@@ -80,7 +80,8 @@ impl<'r> Lifter<'r> {
             (_, Some(id)) if record.ty.is_some() => {
                 let ty = self.result_type(record);
                 let Some(kind) = self.constant_kind(record, id, ty) else { return };
-                // A zero that is an `OpConstantNull` cannot stand everywhere that an `OpConstant` can.
+                // A zero that is an `OpConstantNull` cannot stand everywhere that an `OpConstant`
+                // can.
                 let is_special = record.name == "OpConstantNull" && kind != ConstantKind::Zero;
                 let plain = self.context.intern_constant(ty, kind.clone());
                 let is_plain = !is_special

@@ -1,4 +1,5 @@
-//! One record as an instruction: a shared opcode where the meaning is the same, and otherwise opaque.
+//! One record as an instruction: a shared opcode where the meaning is the same, and otherwise
+//! opaque.
 
 use std::rc::Rc;
 
@@ -56,7 +57,7 @@ impl<'r> Lifter<'r> {
         self.constant(id).into()
     }
 
-    /// Phis and terminators. A label that is no block is left out, with an error.
+    /// Phis and terminators. A label that is not a block is left out, with an error.
     fn branching(&mut self, body: &Body, record: &Record, ty: Type) -> Option<Instruction> {
         let (opcode, is_label): (Opcode, fn(usize) -> bool) = match record.name {
             "OpPhi" => (Opcode::Phi, |index| index % 2 == 1),

@@ -71,7 +71,7 @@ struct Lifter<'r> {
     definitions: FxHashMap<&'r str, &'r Record>,
     /// The ids that something outside the functions needs.
     roots: FxHashSet<&'r str>,
-    /// It has no entry point and exports nothing, so anything may be what it is for.
+    /// The module has no entry point and no exports, so every function must be kept.
     is_fragment: bool,
     /// How deep a type is, or how many parts a constant has.
     weights: FxHashMap<Id, usize>,
@@ -248,7 +248,8 @@ impl<'r> Lifter<'r> {
         }
     }
 
-    /// A function or a variable goes by its friendly name, so that it is the same one after renumbering.
+    /// A function or a variable goes by its friendly name, so that it is the same one after
+    /// renumbering.
     fn global_name(&self, id: &Id) -> Name {
         self.name(self.declared.friendly.get(id).unwrap_or(id))
     }
@@ -261,7 +262,7 @@ impl<'r> Lifter<'r> {
         }
     }
 
-    /// A type that nothing is known of, where `id` is none.
+    /// The type that `id` names, or the unknown type if it names none.
     fn ty(&mut self, id: &Id, span: Span) -> Type {
         if let Some(ty) = self.declared.types.get(id) {
             return *ty;

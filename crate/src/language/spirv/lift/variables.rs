@@ -17,7 +17,7 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    /// Whether pointers of this storage class are no values that a phi could choose between.
+    /// Whether pointers of this storage class are logical, so that no phi may choose between them.
     pub fn is_logical(&self, space: u32) -> bool {
         !self.has_addresses && space != storage_class("PhysicalStorageBuffer")
     }

@@ -1,6 +1,7 @@
 //! Which loads may see what their invocation did not store.
 //!
-//! A pointer can be copied and passed through calls, so one decoration counts for its whole storage class.
+//! A pointer can be copied and passed through calls, so one decoration counts for its whole storage
+//! class.
 
 use rustc_hash::FxHashSet;
 
@@ -36,7 +37,7 @@ impl Lifter<'_> {
                         classes.extend(BUFFERS.map(storage_class));
                     }
                 }
-                // These change under the invocation when it demotes itself or is repacked.
+                // These built-ins can change when the invocation is demoted or repacked.
                 "OpCapability"
                     if ["DemoteToHelper", "RayTracing"]
                         .iter()
@@ -61,7 +62,8 @@ impl Lifter<'_> {
     }
 }
 
-/// Whether the operands of an access make it volatile, or let it see the writes of other invocations.
+/// Whether the operands of an access make it volatile, or let it see the writes of other
+/// invocations.
 pub(super) fn has_volatile_operand(record: &Record) -> bool {
     let mut words = record.terms.iter().flat_map(|term| term.spelling().split('|'));
     words.any(|word| ["Volatile", "NonPrivate", "Make"].iter().any(|start| word.starts_with(start)))

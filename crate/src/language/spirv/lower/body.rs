@@ -115,7 +115,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// `DebugDeclare` takes memory only. Where inlining has put a value in its place, it is a `DebugValue`.
+    /// `DebugDeclare` takes memory only. Where inlining has put a value in its place, it is a
+    /// `DebugValue`.
     fn declare_or_value(&self, function: &Function, id: InstId) -> Option<Spelling> {
         let (context, mut spelling) = (self.module.context(), spell(self.module, function, id));
         if !function.edited || !function[id].is_debug() {
@@ -181,7 +182,8 @@ fn as_read(function: &Function) -> Layout {
         .collect()
 }
 
-/// Variables first, blocks after their dominators, and no debug instruction before a value that it names.
+/// Variables first, blocks after their dominators, and no debug instruction before a value that it
+/// names.
 fn arrange(function: &Function) -> Layout {
     let mut layout = as_read(function);
     let Some((_, entry)) = layout.first_mut() else { return layout };

@@ -89,7 +89,8 @@ pub(in super::super) fn spell(module: &Module, function: &Function, id: InstId) 
         opcode => {
             let from = instruction.operands.first().map(|first| function.type_of(*first, context));
             let on_booleans = from.is_some_and(|ty| context.scalar_type(ty) == Type::I1);
-            // Only a pass from outside could make one that SPIR-V lacks. It is printed, and cannot be encoded.
+            // Only a pass from outside could make one that SPIR-V lacks. It is printed, and cannot
+            // be encoded.
             (opcodes::name(opcode, on_booleans).unwrap_or(opcode.name()), values(0).collect())
         }
     };

@@ -86,7 +86,7 @@ impl<'m> Lowerer<'m> {
         }
     }
 
-    /// `wanted` if it is the holder's own or is free, and otherwise something like it.
+    /// `wanted` if the entity was read with that id or it is free, and otherwise a similar id.
     fn claim(&mut self, wanted: Id, source: Option<&str>) -> Id {
         let is_original = source == Some(&wanted) && self.claimed.insert(wanted.clone());
         if is_original

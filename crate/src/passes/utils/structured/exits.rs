@@ -24,7 +24,7 @@ pub fn unify_returns(editor: &mut Editor) {
     let (context, body, ty) = (editor.context(), editor.entry(), editor.result_type());
     let returns: Vec<InstId> = editor.returns().collect();
     editor.remark(returns[0], |_| {
-        "the body becomes a loop of one trip, and each return a break out of it".into()
+        "the body becomes a loop of one iteration, and each return a break out of it".into()
     });
     let entry = editor.create_block(None, context.name("entry"), body);
     let header = editor.create_block(Some(entry), context.name("once"), body);
@@ -122,7 +122,8 @@ fn leaves(editor: &Editor, region: BlockId, target: BlockId) -> bool {
     }
 }
 
-/// Leads all exits of a region through a new merge block, if any goes further. Gives the edges onward.
+/// Leads all exits of a region through a new merge block, if any goes further. Gives the edges
+/// onward.
 fn gather(editor: &mut Editor, header: BlockId, mut edges: Vec<Edge>) -> Vec<Edge> {
     let Some(merge) = editor[header].merge.clone() else { return Vec::new() };
     let Some(&(source, far)) = edges.iter().find(|(_, target)| *target != merge.block) else {
@@ -155,7 +156,8 @@ fn gather(editor: &mut Editor, header: BlockId, mut edges: Vec<Edge>) -> Vec<Edg
     onward.collect()
 }
 
-/// A switch would be one more construct to leave, so each of its cases becomes a branch. Gives the blocks.
+/// A switch would be one more construct to leave, so each of its cases becomes a branch. Gives the
+/// blocks.
 fn test_in_turn(editor: &mut Editor, hub: BlockId) -> Vec<BlockId> {
     let (context, end, mut blocks) = (editor.context(), editor.terminator(hub), vec![hub]);
     let switch = editor.shared(end);

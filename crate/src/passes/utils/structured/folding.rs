@@ -4,7 +4,7 @@ use super::super::cfg;
 use super::{applies, ends_body, spine, stubs};
 use crate::ir::{BlockId, Editor, Instruction, Merge, Opcode};
 
-/// How a terminator that always goes one way can say so.
+/// How to fold a terminator that always takes the same successor.
 pub enum Fold {
     Jump,
     /// The selection now starts at this later branch, which can end it early.

@@ -13,7 +13,7 @@ pub fn applies(editor: &Editor) -> bool {
 
 /// Whether `next`, which only the jump of `block` leads to, may be appended to it.
 ///
-/// Where `next` is a continue target, `block` has to take over that part.
+/// Where `next` is a continue target, `block` becomes the continue target.
 pub fn may_merge(editor: &Editor, block: BlockId, next: BlockId) -> bool {
     let is_header = |block: BlockId| editor[block].merge.is_some();
     let branches = matches!(editor[editor.terminator(next)].opcode, Opcode::Jump | Opcode::Branch);
@@ -36,7 +36,8 @@ pub fn may_merge(editor: &Editor, block: BlockId, next: BlockId) -> bool {
         }
 }
 
-/// Whether `last` is the header, or the last block of the construct that lies in no other within it.
+/// Whether `last` is the header, or the last block of the construct that lies in no other within
+/// it.
 pub fn ends_body(editor: &Editor, header: BlockId, last: BlockId) -> bool {
     match onward(editor, header) {
         Some(Some(first)) => {

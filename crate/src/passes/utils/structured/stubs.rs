@@ -59,7 +59,7 @@ fn empty(editor: &mut Editor, block: BlockId, target: Option<BlockId>) {
     }
 }
 
-/// A new continue target that nothing leads to. The header's merge is the caller's business.
+/// A new continue target that nothing leads to. The caller must update the header's merge.
 pub fn new_continue(editor: &mut Editor, header: BlockId, previous: BlockId) -> BlockId {
     let name = editor.context().derived_name(editor[header].name, ".continue");
     let stub = editor.create_block(Some(previous), name, header);
