@@ -10,7 +10,7 @@ pub const INPUT_LINES: usize = 6_000_000;
 pub const BINARY_BYTES: usize = 64 << 20;
 
 /// Bytes of a pass log. Each of its dumps is held to [`INPUT_BYTES`].
-pub const LOG_BYTES: u64 = 1 << 30;
+pub(crate) const LOG_BYTES: u64 = 1 << 30;
 
 /// Levels of types, constants or metadata within one another. Code that walks them may recurse.
 pub const NESTING_DEPTH: usize = 200;
@@ -22,16 +22,16 @@ pub const STRUCT_DEPTH: usize = 400;
 pub const TYPE_ALIAS_PARTS: usize = 100;
 
 /// SPIR-V constructs within one another, as in its specification.
-pub const CONSTRUCT_DEPTH: usize = 1023;
+pub(crate) const CONSTRUCT_DEPTH: usize = 1023;
 
 /// Messages about one text; the rest are dropped.
-pub const DIAGNOSTICS: usize = 200;
+pub(crate) const DIAGNOSTICS: usize = 200;
 
 /// Passes in one pipeline.
-pub const PIPELINE_ROWS: usize = 1000;
+pub(crate) const PIPELINE_ROWS: usize = 1000;
 
 /// Managers and presets within one another.
-pub const PIPELINE_DEPTH: usize = 16;
+pub(crate) const PIPELINE_DEPTH: usize = 16;
 
 /// Instructions in a function, past which inlining, unrolling and unswitching add no more.
 pub const GROWN_FUNCTION_SIZE: usize = 50_000;
@@ -58,4 +58,4 @@ pub const RUN_VALUE_MEMBERS: u64 = 1 << 16;
 pub const RUN_CONSTANT_MEMBERS: u64 = 1 << 22;
 
 /// Bytes of memory and output in a run.
-pub const RUN_BYTES: u64 = 256 << 20;
+pub(crate) const RUN_BYTES: u64 = 256 << 20;

@@ -18,7 +18,9 @@ const DEEPEST_CHAIN: usize = 24;
 /// What a pointer was derived from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Base {
+    /// A global.
     Global(GlobalId),
+    /// An argument, or the result of an instruction.
     Value(Value),
 }
 
@@ -26,24 +28,30 @@ pub enum Base {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Location {
+    /// The object that the bytes lie in.
     pub base: Base,
     /// `None` if it cannot be worked out.
     pub offset: Option<i64>,
+    /// Each variable index, with its stride in bytes.
     pub indices: SmallVec<[(Value, u64); 2]>,
     /// `None` for any part of the object.
     pub size: Option<u64>,
     is_whole_chain: bool,
 }
 
+/// Whether two locations overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alias {
+    /// They never overlap.
     No,
+    /// They may overlap.
     May,
     /// The same start and the same size.
     Must,
 }
 
 impl Location {
+    /// The `size` bytes at `pointer`, traced back through casts and address arithmetic.
     pub fn new(
         module: &Module,
         function: &Function,

@@ -11,24 +11,31 @@ use rustc_hash::FxBuildHasher;
 
 use crate::ir::{Changes, Editor, Function, GlobalId, Module};
 
+/// The kind of unit that a pass or an analysis works on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Level {
+    /// The whole module.
     Module,
     /// A strongly connected component of the call graph.
     Scc,
+    /// One function.
     Function,
 }
 
 /// What one run of a pass works on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
+    /// The whole module.
     Module,
+    /// The members of a strongly connected component of the call graph.
     Scc(Rc<[GlobalId]>),
+    /// One function.
     Function(GlobalId),
 }
 
 impl Unit {
+    /// Which kind of unit this is.
     pub fn level(&self) -> Level {
         match self {
             Unit::Module => Level::Module,
@@ -54,11 +61,14 @@ pub type Clock = Rc<dyn Fn() -> f64>;
 
 /// A result that can be computed, cached, and compared with a fresh copy.
 pub trait Analysis: Any + PartialEq {
+    /// The name by which pipelines and `requires` refer to it.
     const NAME: &'static str;
+    /// The kind of unit that it describes.
     const LEVEL: Level = Level::Function;
     /// The kinds of change that make a result stale.
     const READS: Changes;
 
+    /// Computes a fresh result. Other results come from `analyses`.
     fn compute(subject: Subject, analyses: &mut Analyses) -> Self;
 }
 
@@ -71,11 +81,12 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    /// The whole module.
     pub fn of_module(module: &'a Module) -> Subject<'a> {
         Subject { module, scc: None, function: None }
     }
 
-    pub fn of_unit(module: &'a Module, unit: &'a Unit) -> Subject<'a> {
+    pub(crate) fn of_unit(module: &'a Module, unit: &'a Unit) -> Subject<'a> {
         match unit {
             Unit::Module => Subject::of_module(module),
             Unit::Scc(members) => Subject { module, scc: Some(members), function: None },
@@ -83,6 +94,7 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// One function of the module.
     pub fn of_function(module: &'a Module, id: GlobalId) -> Subject<'a> {
         Subject {
             module,
@@ -96,6 +108,7 @@ impl<'a> Subject<'a> {
         Subject { module: editor.module(), scc: None, function: Some((editor.id(), editor)) }
     }
 
+    /// The module that the subject is in.
     pub fn module(self) -> &'a Module {
         self.module
     }
@@ -135,18 +148,25 @@ impl<'a> Subject<'a> {
     }
 }
 
+/// What happened to a result in the cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum AnalysisUse {
+    /// It was computed.
     Computed,
+    /// It was served from the cache.
     Reused,
+    /// It was removed from the cache.
     Dropped,
 }
 
+/// One use of the cache during a step.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AnalysisEvent {
+    /// The name of the analysis.
     pub analysis: &'static str,
+    /// What happened to its result.
     pub kind: AnalysisUse,
     /// Without the time of the analyses that it asked for.
     pub milliseconds: f64,
@@ -248,17 +268,17 @@ impl Analyses {
 }
 
 impl Cache {
-    pub fn now(&self) -> f64 {
+    pub(crate) fn now(&self) -> f64 {
         self.clock.as_ref().map_or(0.0, |clock| clock())
     }
 
-    pub fn milliseconds_since(&self, first_event: usize) -> f64 {
+    pub(crate) fn milliseconds_since(&self, first_event: usize) -> f64 {
         self.events[first_event..].iter().map(|event| event.milliseconds).sum()
     }
 
     /// After a change to `unit`: keeps the results that the pass preserves and that are still
     /// valid.
-    pub fn invalidate(
+    pub(crate) fn invalidate(
         &mut self,
         module: &Module,
         unit: &Unit,
@@ -279,7 +299,7 @@ impl Cache {
         }
     }
 
-    pub fn drop_result(&mut self, unit: &Unit, name: &'static str) {
+    pub(crate) fn drop_result(&mut self, unit: &Unit, name: &'static str) {
         let Some(entries) = self.units.get_mut(unit) else { return };
         let Some(position) = entries.iter().position(|entry| entry.name == name) else { return };
         entries.remove(position);
@@ -301,7 +321,7 @@ impl Cache {
     }
 
     /// The first result for `unit` that would be handed out, yet differs from a fresh one.
-    pub fn first_wrong_result(&self, module: &Module, unit: &Unit) -> Option<&'static str> {
+    pub(crate) fn first_wrong_result(&self, module: &Module, unit: &Unit) -> Option<&'static str> {
         let subject = Subject::of_unit(module, unit);
         let mut live = self
             .units
@@ -311,7 +331,7 @@ impl Cache {
         live.find(|entry| !(entry.is_reproducible)(&*entry.result, subject)).map(|entry| entry.name)
     }
 
-    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+    pub(crate) fn units(&self) -> impl Iterator<Item = &Unit> {
         self.units.iter().filter(|(_, entries)| !entries.is_empty()).map(|(unit, _)| unit)
     }
 }

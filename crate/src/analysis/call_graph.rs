@@ -59,10 +59,12 @@ impl CallGraph {
         self.functions.iter().copied()
     }
 
+    /// The functions that `caller` calls directly.
     pub fn callees(&self, caller: GlobalId) -> impl Iterator<Item = GlobalId> + '_ {
         self.neighbours(caller, Graph::successors)
     }
 
+    /// The functions that call `callee` directly.
     pub fn callers(&self, callee: GlobalId) -> impl Iterator<Item = GlobalId> + '_ {
         self.neighbours(callee, Graph::predecessors)
     }

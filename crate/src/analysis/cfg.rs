@@ -64,18 +64,22 @@ impl Cfg {
         Some(self.ranks[self.try_number(block)? as usize]).filter(|rank| *rank != u32::MAX)
     }
 
+    /// Whether a path from the entry leads to the block.
     pub fn is_reachable(&self, block: BlockId) -> bool {
         self.rank(block).is_some()
     }
 
+    /// The blocks that no path from the entry leads to.
     pub fn unreachable_blocks(&self) -> impl Iterator<Item = BlockId> + '_ {
         self.blocks.iter().copied().filter(|block| !self.is_reachable(*block))
     }
 
+    /// The distinct successors of a block.
     pub fn successors(&self, block: BlockId) -> impl ExactSizeIterator<Item = BlockId> + '_ {
         self.blocks_of(self.graph.successors(self.number(block)))
     }
 
+    /// The distinct predecessors of a block.
     pub fn predecessors(&self, block: BlockId) -> impl ExactSizeIterator<Item = BlockId> + '_ {
         self.blocks_of(self.graph.predecessors(self.number(block)))
     }

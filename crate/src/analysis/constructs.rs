@@ -36,7 +36,7 @@ pub(crate) struct Constructs {
 
 impl Constructs {
     /// Accepts any function with a body, structured or not.
-    pub fn new(function: &Function) -> Constructs {
+    pub(crate) fn new(function: &Function) -> Constructs {
         let blocks: Vec<BlockId> = function.blocks().collect();
         let numbers: SecondaryMap<BlockId, u32> = blocks.iter().copied().zip(0..).collect();
         let edges = blocks.iter().flat_map(|block| {
@@ -88,43 +88,46 @@ impl Constructs {
 
     /// The blocks that the entry leads to, each after those that dominate it, and a construct's
     /// blocks before its merge block.
-    pub fn order(&self) -> &[BlockId] {
+    pub(crate) fn order(&self) -> &[BlockId] {
         &self.order
     }
 
-    pub fn contains(&self, block: BlockId) -> bool {
+    pub(crate) fn contains(&self, block: BlockId) -> bool {
         self.around.contains_key(block)
     }
 
     /// The header whose merge block or continue target this is.
-    pub fn header_of(&self, block: BlockId) -> Option<BlockId> {
+    pub(crate) fn header_of(&self, block: BlockId) -> Option<BlockId> {
         self.headers.get(block).copied()
     }
 
     /// The innermost construct of the block, apart from any that it starts.
-    pub fn around(&self, block: BlockId) -> Option<Construct> {
+    pub(crate) fn around(&self, block: BlockId) -> Option<Construct> {
         self.around.get(block).copied().flatten()
     }
 
     /// The innermost construct of the block's terminator.
-    pub fn inside(&self, block: BlockId) -> Option<Construct> {
+    pub(crate) fn inside(&self, block: BlockId) -> Option<Construct> {
         self.headed.get(block).copied().or_else(|| self.around(block))
     }
 
     /// `first` and those around it, outwards. A loop is left out after its continue construct.
-    pub fn outwards(&self, first: Option<Construct>) -> impl Iterator<Item = Construct> + '_ {
+    pub(crate) fn outwards(
+        &self,
+        first: Option<Construct>,
+    ) -> impl Iterator<Item = Construct> + '_ {
         successors(first, |construct| self.around(construct.header))
     }
 
-    pub fn is_in_continue(&self, block: BlockId) -> bool {
+    pub(crate) fn is_in_continue(&self, block: BlockId) -> bool {
         self.outwards(self.inside(block)).any(|construct| construct.kind == ConstructKind::Continue)
     }
 
-    pub fn dominator(&self, block: BlockId) -> Option<BlockId> {
+    pub(crate) fn dominator(&self, block: BlockId) -> Option<BlockId> {
         Some(self.blocks[self.tree.parent(*self.numbers.get(block)?)? as usize])
     }
 
-    pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+    pub(crate) fn dominates(&self, above: BlockId, below: BlockId) -> bool {
         self.contains(above)
             && self.contains(below)
             && self.tree.dominates(self.numbers[above], self.numbers[below])
@@ -132,11 +135,11 @@ impl Constructs {
 }
 
 impl ConstructKind {
-    pub fn is_loop(self) -> bool {
+    pub(crate) fn is_loop(self) -> bool {
         matches!(self, ConstructKind::Loop | ConstructKind::Continue)
     }
 
-    pub fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         match self {
             ConstructKind::Selection => "selection",
             ConstructKind::Switch => "switch",

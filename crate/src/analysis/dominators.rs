@@ -23,10 +23,12 @@ impl Analysis for Dominators {
 }
 
 impl Dominators {
+    /// Computes the dominator tree of a graph.
     pub fn new(cfg: Rc<Cfg>) -> Dominators {
         Dominators { tree: DominatorTree::new(&cfg.graph, 0), cfg }
     }
 
+    /// The graph that the tree was computed from.
     pub fn cfg(&self) -> &Rc<Cfg> {
         &self.cfg
     }
@@ -74,6 +76,7 @@ impl Dominators {
         Some(self.cfg.block(self.tree.parent(self.cfg.try_number(block)?)?))
     }
 
+    /// The blocks that `block` immediately dominates.
     pub fn children(
         &self,
         block: BlockId,
@@ -81,6 +84,7 @@ impl Dominators {
         self.cfg.blocks_of(self.tree.children(self.cfg.number(block)))
     }
 
+    /// The depth in the tree: zero for the entry and for unreachable blocks.
     pub fn depth(&self, block: BlockId) -> u32 {
         self.tree.depth(self.cfg.number(block))
     }
@@ -90,6 +94,7 @@ impl Dominators {
         self.cfg.blocks_of(self.tree.preorder())
     }
 
+    /// The nearest block that dominates both, unless one is unreachable.
     pub fn common_dominator(&self, a: BlockId, b: BlockId) -> Option<BlockId> {
         Some(
             self.cfg.block(

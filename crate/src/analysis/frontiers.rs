@@ -6,6 +6,7 @@ use super::{Analyses, Analysis, Cfg, Dominators, Subject};
 use crate::graph;
 use crate::ir::{BlockId, Changes};
 
+/// The dominance frontier of every block.
 #[derive(Debug, PartialEq)]
 pub struct Frontiers {
     cfg: Rc<Cfg>,
@@ -24,6 +25,7 @@ impl Analysis for Frontiers {
 }
 
 impl Frontiers {
+    /// The dominance frontier of a block.
     pub fn of(&self, block: BlockId) -> impl Iterator<Item = BlockId> + '_ {
         self.cfg.blocks_of(&self.frontiers[self.cfg.number(block) as usize])
     }

@@ -74,10 +74,12 @@ impl Analysis for Liveness {
 }
 
 impl Liveness {
+    /// The values that are live on entry to the block.
     pub fn live_in(&self, block: BlockId) -> &[Value] {
         &self.live_in[block]
     }
 
+    /// The values that are live at the end of the block.
     pub fn live_out(&self, block: BlockId) -> &[Value] {
         &self.live_out[block]
     }

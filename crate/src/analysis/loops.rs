@@ -11,6 +11,7 @@ use crate::sorting::Order;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Loop(LoopId);
 
+/// The natural loops of a function, and their nesting.
 #[derive(Debug, PartialEq)]
 pub struct Loops {
     cfg: Rc<Cfg>,
@@ -34,10 +35,12 @@ impl Loops {
         self.forest.loops().map(Loop)
     }
 
+    /// The block through which the loop is entered.
     pub fn header(&self, of: Loop) -> BlockId {
         self.cfg.block(self.forest.header(of.0))
     }
 
+    /// The loop directly around this one.
     pub fn parent(&self, of: Loop) -> Option<Loop> {
         self.forest.parent(of.0).map(Loop)
     }
@@ -54,6 +57,7 @@ impl Loops {
         blocks
     }
 
+    /// The innermost loop that contains the block.
     pub fn innermost(&self, block: BlockId) -> Option<Loop> {
         self.forest.innermost(self.cfg.try_number(block)?).map(Loop)
     }

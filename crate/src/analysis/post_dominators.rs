@@ -24,6 +24,7 @@ impl Analysis for PostDominators {
 }
 
 impl PostDominators {
+    /// Whether `below` lies on every path from `above` to an exit.
     pub fn post_dominates(&self, below: BlockId, above: BlockId) -> bool {
         self.tree.dominates(self.cfg.number(below), self.cfg.number(above))
     }

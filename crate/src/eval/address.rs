@@ -8,7 +8,7 @@ use crate::ir::{
 
 /// Splits a `getelementptr` into a constant byte offset, which it gives, and other indices, which
 /// go to `variable` with their strides. `None` if a size is unknown or a number does not fit.
-pub fn element_offset(
+pub(crate) fn element_offset(
     module: &Module,
     element: Type,
     indices: impl IntoIterator<Item = Value>,
@@ -50,7 +50,7 @@ pub fn element_offset(
 }
 
 /// The byte offset of a `getelementptr` whose indices are all constant.
-pub fn constant_offset(
+pub(crate) fn constant_offset(
     module: &Module,
     element: Type,
     indices: impl IntoIterator<Item = Value>,
@@ -61,7 +61,7 @@ pub fn constant_offset(
 }
 
 /// The global that a constant pointer points into, and the byte offset.
-pub fn global_and_offset(module: &Module, mut pointer: Constant) -> Option<(GlobalId, i64)> {
+pub(crate) fn global_and_offset(module: &Module, mut pointer: Constant) -> Option<(GlobalId, i64)> {
     let (context, mut offset) = (module.context(), 0i64);
     while let ConstantKind::Expression(expression) = context.constant_kind(pointer) {
         match (expression.opcode, &expression.detail) {
@@ -78,7 +78,7 @@ pub fn global_and_offset(module: &Module, mut pointer: Constant) -> Option<(Glob
 }
 
 /// What a load of `ty` gives, if `pointer` points into a constant global that nothing can replace.
-pub fn load(module: &Module, ty: Type, pointer: Constant) -> Option<Constant> {
+pub(crate) fn load(module: &Module, ty: Type, pointer: Constant) -> Option<Constant> {
     let (id, offset) = global_and_offset(module, pointer)?;
     let variable =
         module.variable(id).filter(|variable| variable.kind == VariableKind::Constant)?;
@@ -92,7 +92,7 @@ pub fn load(module: &Module, ty: Type, pointer: Constant) -> Option<Constant> {
 }
 
 /// The value of type `ty` that lies `offset` bytes into `whole`.
-pub fn read(module: &Module, whole: Constant, offset: u64, ty: Type) -> Option<Constant> {
+pub(crate) fn read(module: &Module, whole: Constant, offset: u64, ty: Type) -> Option<Constant> {
     let (context, size) = (module.context(), module.store_size(ty)?);
     let whole_type = context.constant_type(whole);
     if offset == 0 && whole_type == ty {
@@ -131,7 +131,7 @@ pub fn read(module: &Module, whole: Constant, offset: u64, ty: Type) -> Option<C
 
 /// The index of the last member of a struct or an array that starts at or before `offset`, and its
 /// start.
-pub fn member_at(module: &Module, ty: Type, offset: u64) -> Option<(u64, u64)> {
+pub(crate) fn member_at(module: &Module, ty: Type, offset: u64) -> Option<(u64, u64)> {
     let index = match module.context().resolved(ty) {
         TypeKind::Array { element, .. } => offset.checked_div(module.allocation_size(*element)?)?,
         TypeKind::Struct { fields, .. } => (0..fields.len() as u64)

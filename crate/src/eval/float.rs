@@ -25,7 +25,7 @@ macro_rules! with_type {
     };
 }
 
-pub fn operation(
+pub(crate) fn operation(
     opcode: Opcode,
     flags: Flags,
     kind: FloatKind,
@@ -40,7 +40,7 @@ pub fn operation(
     with_type!(kind, F => typed_operation::<F>(opcode, flags, to, operands))
 }
 
-pub fn from_integer(
+pub(crate) fn from_integer(
     operation: CastOp,
     flags: Flags,
     from: Width,
@@ -54,7 +54,7 @@ pub fn from_integer(
     Outcome::poison_if(flags.contains(Flags::NNEG) && from.is_negative(value), bits)
 }
 
-pub fn intrinsic(
+pub(crate) fn intrinsic(
     intrinsic: Intrinsic,
     flags: Flags,
     kind: FloatKind,
@@ -74,7 +74,7 @@ pub fn intrinsic(
 
 /// Whether every machine treats the value alike: NaNs have free payloads, and denormals may be
 /// flushed.
-pub fn is_portable(kind: FloatKind, bits: u128) -> bool {
+pub(crate) fn is_portable(kind: FloatKind, bits: u128) -> bool {
     fn is_unportable<F: Float>(value: F) -> bool {
         value.is_nan() || value.is_denormal()
     }

@@ -132,7 +132,7 @@ pub fn with_operands(
 
 /// A value that a `freeze` of undef or poison may be given. The choice holds only if the caller
 /// replaces the instruction with it.
-pub fn chosen_for_freeze(context: &Context, operand: Constant) -> Option<Constant> {
+pub(crate) fn chosen_for_freeze(context: &Context, operand: Constant) -> Option<Constant> {
     let ty = context.constant_type(operand);
     (context.is_undef_or_poison(operand) && context.primitive_bits(ty).is_some())
         .then(|| context.zero(ty))
@@ -153,7 +153,7 @@ pub fn binary(
 }
 
 /// Whether no part of the constant is, or could turn out to be, undef or poison.
-pub fn is_well_defined(context: &Context, constant: Constant) -> bool {
+pub(crate) fn is_well_defined(context: &Context, constant: Constant) -> bool {
     use ConstantKind::*;
     !context.any_part(constant, &mut |kind| {
         matches!(kind, Undef | Poison | Expression(_) | Undefined(_))

@@ -5,44 +5,44 @@ use crate::ir::{BinaryOp, CastOp, Context, Flags, IntPredicate, Intrinsic, Type}
 
 /// From 1 to 128 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Width(u32);
+pub(crate) struct Width(u32);
 
 impl Width {
-    pub const fn new(bits: u32) -> Option<Width> {
+    pub(crate) const fn new(bits: u32) -> Option<Width> {
         if matches!(bits, 1..=128) { Some(Width(bits)) } else { None }
     }
 
     /// The width of a scalar integer type.
-    pub fn of(context: &Context, ty: Type) -> Option<Width> {
+    pub(crate) fn of(context: &Context, ty: Type) -> Option<Width> {
         Width::new(context.integer_bits(ty)?)
     }
 
-    pub fn bits(self) -> u32 {
+    pub(crate) fn bits(self) -> u32 {
         self.0
     }
 
-    pub fn all_ones(self) -> u128 {
+    pub(crate) fn all_ones(self) -> u128 {
         u128::MAX >> (128 - self.0)
     }
 
-    pub fn sign_bit(self) -> u128 {
+    pub(crate) fn sign_bit(self) -> u128 {
         1 << (self.0 - 1)
     }
 
-    pub fn wrap(self, value: u128) -> u128 {
+    pub(crate) fn wrap(self, value: u128) -> u128 {
         value & self.all_ones()
     }
 
-    pub fn signed(self, value: u128) -> i128 {
+    pub(crate) fn signed(self, value: u128) -> i128 {
         (value << (128 - self.0)) as i128 >> (128 - self.0)
     }
 
-    pub fn is_negative(self, value: u128) -> bool {
+    pub(crate) fn is_negative(self, value: u128) -> bool {
         value & self.sign_bit() != 0
     }
 }
 
-pub fn binary(operation: BinaryOp, flags: Flags, width: Width, a: u128, b: u128) -> Outcome {
+pub(crate) fn binary(operation: BinaryOp, flags: Flags, width: Width, a: u128, b: u128) -> Outcome {
     use BinaryOp::*;
     let (x, y) = (width.signed(a), width.signed(b));
     let has = |flag| flags.contains(flag);
@@ -79,7 +79,7 @@ pub fn binary(operation: BinaryOp, flags: Flags, width: Width, a: u128, b: u128)
     Outcome::poison_if(is_poison, width.wrap(result))
 }
 
-pub fn compare(predicate: IntPredicate, width: Width, a: u128, b: u128) -> bool {
+pub(crate) fn compare(predicate: IntPredicate, width: Width, a: u128, b: u128) -> bool {
     use IntPredicate::*;
     let order =
         if predicate.is_signed() { width.signed(a).cmp(&width.signed(b)) } else { a.cmp(&b) };
@@ -93,7 +93,13 @@ pub fn compare(predicate: IntPredicate, width: Width, a: u128, b: u128) -> bool 
     }
 }
 
-pub fn cast(operation: CastOp, flags: Flags, from: Width, to: Width, value: u128) -> Outcome {
+pub(crate) fn cast(
+    operation: CastOp,
+    flags: Flags,
+    from: Width,
+    to: Width,
+    value: u128,
+) -> Outcome {
     match operation {
         CastOp::Trunc => {
             let result = to.wrap(value);
@@ -113,7 +119,12 @@ pub fn cast(operation: CastOp, flags: Flags, from: Width, to: Width, value: u128
 }
 
 /// The wrapped result of an `llvm.*.with.overflow`, and whether it overflowed.
-pub fn with_overflow(intrinsic: Intrinsic, width: Width, a: u128, b: u128) -> Option<(u128, bool)> {
+pub(crate) fn with_overflow(
+    intrinsic: Intrinsic,
+    width: Width,
+    a: u128,
+    b: u128,
+) -> Option<(u128, bool)> {
     let (operation, signed) = match intrinsic {
         Intrinsic::SAddWithOverflow => (BinaryOp::Add, true),
         Intrinsic::UAddWithOverflow => (BinaryOp::Add, false),
@@ -126,7 +137,12 @@ pub fn with_overflow(intrinsic: Intrinsic, width: Width, a: u128, b: u128) -> Op
     Some(overflowing(operation, signed, width, a, b))
 }
 
-pub fn intrinsic(intrinsic: Intrinsic, width: Width, to: Width, arguments: &[u128]) -> Outcome {
+pub(crate) fn intrinsic(
+    intrinsic: Intrinsic,
+    width: Width,
+    to: Width,
+    arguments: &[u128],
+) -> Outcome {
     use Intrinsic::*;
     let argument = |index: usize| arguments.get(index).copied().unwrap_or(0);
     let (a, b, spare) = (argument(0), argument(1), 128 - width.0);

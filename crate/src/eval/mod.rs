@@ -2,34 +2,34 @@
 //!
 //! The constant folder is built on it, and so is anything else that runs instructions.
 
-pub mod address;
+pub(crate) mod address;
 mod float;
 pub mod fold;
 mod integer;
-pub mod spirv;
+pub(crate) mod spirv;
 
-pub use float::is_portable;
-pub use integer::{Width, compare as compare_integers};
+pub(crate) use float::is_portable;
+pub(crate) use integer::{Width, compare as compare_integers};
 
 use crate::ir::{CastOp, Context, Flags, FloatKind, Intrinsic, Opcode, Type};
 
 /// A type whose values fit in 128 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scalar {
+pub(crate) enum Scalar {
     Integer(Width),
     Float(FloatKind),
 }
 
 impl Scalar {
     /// The type itself, or the element of a vector.
-    pub fn of(context: &Context, ty: Type) -> Option<Scalar> {
+    pub(crate) fn of(context: &Context, ty: Type) -> Option<Scalar> {
         let ty = context.scalar_type(ty);
         Width::of(context, ty)
             .map(Scalar::Integer)
             .or_else(|| context.float_kind(ty).map(Scalar::Float))
     }
 
-    pub fn width(self) -> Width {
+    pub(crate) fn width(self) -> Width {
         match self {
             Scalar::Integer(width) => width,
             Scalar::Float(kind) => {
@@ -40,7 +40,7 @@ impl Scalar {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub(crate) enum Outcome {
     /// Zero-extended.
     Bits(u128),
     Poison,
@@ -57,7 +57,7 @@ impl Outcome {
 }
 
 /// One lane of an arithmetic operation, a comparison or a cast, on operands that are not poison.
-pub fn operation(
+pub(crate) fn operation(
     opcode: Opcode,
     flags: Flags,
     from: Scalar,
@@ -89,7 +89,7 @@ pub fn operation(
 }
 
 /// One lane of a pure intrinsic with a scalar result, on arguments that are not poison.
-pub fn intrinsic(
+pub(crate) fn intrinsic(
     intrinsic: Intrinsic,
     flags: Flags,
     from: Scalar,
@@ -107,4 +107,4 @@ pub fn intrinsic(
     }
 }
 
-pub use integer::with_overflow;
+pub(crate) use integer::with_overflow;

@@ -4,7 +4,7 @@ use super::{Outcome, Width, integer};
 use crate::ir::Intrinsic;
 
 /// One lane of the instruction with this title, on operands of the width `from`.
-pub fn lane(title: &str, from: Width, to: Width, operands: &[u128]) -> Outcome {
+pub(crate) fn lane(title: &str, from: Width, to: Width, operands: &[u128]) -> Outcome {
     let signed = |bits: u128| from.signed(bits);
     let shared = |intrinsic| integer::intrinsic(intrinsic, from, to, operands);
     let field = |offset: u128, count: u128| {
@@ -53,7 +53,7 @@ pub fn lane(title: &str, from: Width, to: Width, operands: &[u128]) -> Outcome {
 }
 
 /// Where each lane of an `OpVectorShuffle` comes from: which operand, and which of its lanes.
-pub fn shuffled(
+pub(crate) fn shuffled(
     components: impl Iterator<Item = u64>,
     first_length: u64,
 ) -> impl Iterator<Item = (usize, u64)> {

@@ -14,7 +14,7 @@ const BYTE: Width = Width::new(8).expect("it is a width");
 
 impl Machine<'_> {
     /// Input that nothing has read yet is generated to suit `ty` and `promise`.
-    pub fn load(&mut self, address: u64, ty: Type, promise: &Contract) -> RunResult<Datum> {
+    pub(crate) fn load(&mut self, address: u64, ty: Type, promise: &Contract) -> RunResult<Datum> {
         let module = &self.program.module;
         let size = size_of(module, ty)?;
         let bytes = self.bytes_at(address, size, "load")?;
@@ -27,13 +27,18 @@ impl Machine<'_> {
         decode(module, ty, &self.read(address, size, &proposal)?)
     }
 
-    pub fn store(&mut self, address: u64, ty: Type, value: &Datum) -> RunResult<()> {
+    pub(crate) fn store(&mut self, address: u64, ty: Type, value: &Datum) -> RunResult<()> {
         let program = self.program;
         encode(program, ty, value, self.writable(address, size_of(&program.module, ty)?)?)
     }
 
     /// A copy of the bytes. Those not yet decided become `proposal`, or else are drawn.
-    pub fn read(&mut self, address: u64, size: u64, proposal: &[Byte]) -> RunResult<Vec<Byte>> {
+    pub(crate) fn read(
+        &mut self,
+        address: u64,
+        size: u64,
+        proposal: &[Byte],
+    ) -> RunResult<Vec<Byte>> {
         let mut bytes = self.bytes_at(address, size, "load")?.to_vec();
         self.charge(size / 64)?;
         if bytes.iter().any(|byte| byte.mark == Mark::Undecided) {
@@ -46,13 +51,13 @@ impl Machine<'_> {
         Ok(bytes)
     }
 
-    pub fn writable(&mut self, address: u64, size: u64) -> RunResult<&mut [Byte]> {
+    pub(crate) fn writable(&mut self, address: u64, size: u64) -> RunResult<&mut [Byte]> {
         self.charge(size / 64)?;
         self.bytes_at(address, size, "store")
     }
 
     /// The bytes from `address` to the end of its object, if it has one.
-    pub fn room_at(&mut self, address: u64) -> RunResult<Option<u64>> {
+    pub(crate) fn room_at(&mut self, address: u64) -> RunResult<Option<u64>> {
         Ok(self.object_at(address)?.map(|(object, offset)| (object.bytes.len() - offset) as u64))
     }
 
@@ -84,7 +89,7 @@ impl Machine<'_> {
     }
 
     /// Globals and buffers are allocated on first use.
-    pub fn object_at(&mut self, address: u64) -> RunResult<Option<(&mut Object, usize)>> {
+    pub(crate) fn object_at(&mut self, address: u64) -> RunResult<Option<(&mut Object, usize)>> {
         match self.program.space.region(address) {
             Some(Region::Static) if self.memory.find(address).is_none() => {
                 self.create_global(address)?
@@ -141,7 +146,7 @@ impl Machine<'_> {
     }
 }
 
-pub fn size_of(module: &Module, ty: Type) -> RunResult<u64> {
+pub(crate) fn size_of(module: &Module, ty: Type) -> RunResult<u64> {
     module.store_size(ty).map_or_else(|| datum::unsupported_type(module, ty), Ok)
 }
 

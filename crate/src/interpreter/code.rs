@@ -14,7 +14,7 @@ use crate::ir::{
     BlockId, Function, GlobalId, InstId, Instruction, Intrinsic, Module, Opcode, Type, Value,
 };
 
-pub struct Code {
+pub(crate) struct Code {
     pub id: GlobalId,
     pub function: Rc<Function>,
     /// In layout order, without phis and debug records.
@@ -28,7 +28,7 @@ pub struct Code {
     pub result: Contract,
 }
 
-pub struct Step {
+pub(crate) struct Step {
     pub id: InstId,
     pub operation: Operation,
     pub operands: Box<[Operand]>,
@@ -44,14 +44,14 @@ pub struct Step {
     pub intrinsic: Option<Intrinsic>,
 }
 
-pub enum Operand {
+pub(crate) enum Operand {
     Slot(usize),
     Constant(Datum),
     /// Ends the run that uses it.
     Faulty(Ending),
 }
 
-pub struct Edge {
+pub(crate) struct Edge {
     pub from: BlockId,
     pub to: BlockId,
     /// The first step of `to`.
@@ -61,7 +61,7 @@ pub struct Edge {
 }
 
 /// An instruction with what its types imply.
-pub struct Operation {
+pub(crate) struct Operation {
     pub instruction: Rc<Instruction>,
     /// Of the first operand or, in a call, the first argument.
     pub operand_type: Type,
@@ -74,7 +74,7 @@ pub struct Operation {
     pub offsets: Option<Offsets>,
 }
 
-pub struct Offsets {
+pub(crate) struct Offsets {
     pub constant: i64,
     /// The other indices: the position of the operand, its width and its stride.
     pub scaled: Vec<(usize, Width, u64)>,
@@ -82,7 +82,7 @@ pub struct Offsets {
 }
 
 impl Code {
-    pub fn new(program: &Program, id: GlobalId, function: &Rc<Function>) -> Code {
+    pub(crate) fn new(program: &Program, id: GlobalId, function: &Rc<Function>) -> Code {
         let (module, context) = (&program.module, program.module.context());
         // A value past the limit is refused where it would be made.
         let members = |ty| datum::members(module, ty).unwrap_or(0);
@@ -166,7 +166,7 @@ impl Code {
 }
 
 impl Operation {
-    pub fn new(
+    pub(crate) fn new(
         module: &Module,
         instruction: Rc<Instruction>,
         type_of: &dyn Fn(Value) -> Type,

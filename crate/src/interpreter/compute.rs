@@ -9,12 +9,12 @@ use crate::eval::{self, Outcome, Scalar, Width};
 use crate::ir::{BinaryOp, CastOp, Flags, Module, Opcode};
 
 /// What makes a run nondeterministic, if anything: another result may then be just as correct.
-pub type Nondeterminism = Option<&'static str>;
+pub(crate) type Nondeterminism = Option<&'static str>;
 
-pub const PLACEMENT: &str = "where objects lie in memory";
-pub const FROZEN: &str = "a freeze of poison or undef";
+pub(crate) const PLACEMENT: &str = "where objects lie in memory";
+pub(crate) const FROZEN: &str = "a freeze of poison or undef";
 
-pub fn compute(
+pub(crate) fn compute(
     module: &Module,
     operation: &Operation,
     operands: &[&Datum],
@@ -125,7 +125,7 @@ pub fn compute(
     }
 }
 
-pub fn lane_types(module: &Module, operation: &Operation) -> RunResult<(Scalar, Scalar)> {
+pub(crate) fn lane_types(module: &Module, operation: &Operation) -> RunResult<(Scalar, Scalar)> {
     match (operation.from, operation.to) {
         (Some(from), Some(to)) => Ok((from, to)),
         (None, _) => datum::unsupported_type(module, operation.operand_type),
@@ -134,7 +134,7 @@ pub fn lane_types(module: &Module, operation: &Operation) -> RunResult<(Scalar, 
 }
 
 /// Applies `compute` to each lane in which no operand is poison.
-pub fn lanes(
+pub(crate) fn lanes(
     operands: &[&Datum],
     compute: &mut dyn FnMut(&[Word]) -> RunResult<Datum>,
 ) -> RunResult<Datum> {
@@ -153,7 +153,7 @@ pub fn lanes(
 }
 
 /// The value of an outcome, if it is supported. `mask` is given if an operand had undefined bits.
-pub fn settle(
+pub(crate) fn settle(
     outcome: Outcome,
     flags: Flags,
     to: Scalar,
@@ -281,7 +281,7 @@ fn inserted(whole: &Datum, path: &[u32], part: &Datum) -> Datum {
 }
 
 /// The same bits in lanes of another width. The last lane is padded with zeros.
-pub fn regrouped(value: &Datum, from: Width, to: Width, is_big_endian: bool) -> Vec<Datum> {
+pub(crate) fn regrouped(value: &Datum, from: Width, to: Width, is_big_endian: bool) -> Vec<Datum> {
     let count = value.parts().len().max(1);
     let (mut lanes, mut filled) = (Vec::new(), to.bits());
     for index in 0..count {

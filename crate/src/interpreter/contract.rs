@@ -9,7 +9,7 @@ use crate::ir::{
 };
 
 #[derive(Clone, Default)]
-pub struct Contract {
+pub(crate) struct Contract {
     /// Poison and `undef` are undefined behaviour.
     is_defined: bool,
     is_not_null: bool,
@@ -25,14 +25,14 @@ pub struct Contract {
 }
 
 impl Contract {
-    pub fn of(context: &Context, attributes: Attributes) -> Contract {
+    pub(crate) fn of(context: &Context, attributes: Attributes) -> Contract {
         let mut contract = Contract::default();
         contract.add_attributes(context, attributes);
         contract
     }
 
     /// Of a call, with what its callee declares, or of a load.
-    pub fn of_result(module: &Module, instruction: &Instruction) -> Contract {
+    pub(crate) fn of_result(module: &Module, instruction: &Instruction) -> Contract {
         let (context, mut contract) = (module.context(), Contract::default());
         let at_call = instruction.call_site().map(|site| site.result);
         let declared = module.callee(instruction).map(|callee| callee.result_attributes);
@@ -54,7 +54,7 @@ impl Contract {
     }
 
     /// Each with what the callee declares of it.
-    pub fn of_arguments(module: &Module, call: &Instruction) -> Box<[Contract]> {
+    pub(crate) fn of_arguments(module: &Module, call: &Instruction) -> Box<[Contract]> {
         let declared = module.callee(call).map_or(&[][..], |callee| callee.parameters());
         let contracts =
             call.call_site().into_iter().flat_map(|site| &site.arguments).enumerate().map(
@@ -99,7 +99,7 @@ impl Contract {
         self.promises_anything = true;
     }
 
-    pub fn allows(&self, bits: u128) -> bool {
+    pub(crate) fn allows(&self, bits: u128) -> bool {
         let is_within = |&(start, end): &(u128, u128)| {
             if start <= end { (start..end).contains(&bits) } else { bits >= start || bits < end }
         };
@@ -111,7 +111,12 @@ impl Contract {
 
 impl Machine<'_> {
     /// `role` names the value in a message.
-    pub fn enforce(&mut self, contract: &Contract, value: Datum, role: &str) -> RunResult<Datum> {
+    pub(crate) fn enforce(
+        &mut self,
+        contract: &Contract,
+        value: Datum,
+        role: &str,
+    ) -> RunResult<Datum> {
         if !contract.promises_anything {
             return Ok(value);
         }

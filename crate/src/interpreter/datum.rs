@@ -9,10 +9,10 @@ use crate::limits::RUN_VALUE_MEMBERS;
 
 /// What undefined bits hold. Not zero, so that a program that relies on them gives a visibly wrong
 /// result.
-pub const GARBAGE: u128 = u128::MAX / 3 * 2;
+pub(crate) const GARBAGE: u128 = u128::MAX / 3 * 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Datum {
+pub(crate) enum Datum {
     Word(Word),
     /// Of a scalar; an aggregate has it member by member.
     Poison,
@@ -21,7 +21,7 @@ pub enum Datum {
 
 /// An integer, the bits of a float, or an address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Word {
+pub(crate) struct Word {
     pub bits: u128,
     /// The bits that may be anything. In `bits` they have one of the values that they may have.
     pub undefined: u128,
@@ -29,18 +29,18 @@ pub struct Word {
 
 impl Datum {
     /// Also the result of an instruction that returns void.
-    pub const ZERO: Datum = Datum::of(0);
+    pub(crate) const ZERO: Datum = Datum::of(0);
 
-    pub const fn of(bits: u128) -> Datum {
+    pub(crate) const fn of(bits: u128) -> Datum {
         Datum::Word(Word { bits, undefined: 0 })
     }
 
-    pub fn undef(width: Width) -> Datum {
+    pub(crate) fn undef(width: Width) -> Datum {
         Datum::Word(Word { bits: width.wrap(GARBAGE), undefined: width.all_ones() })
     }
 
     /// A value of type `ty`, each of whose scalars comes from `leaf`.
-    pub fn filled(
+    pub(crate) fn filled(
         module: &Module,
         ty: Type,
         leaf: &mut dyn FnMut(Type, Scalar) -> Datum,
@@ -49,7 +49,7 @@ impl Datum {
         fill(module, ty, leaf)
     }
 
-    pub fn parts(&self) -> &[Datum] {
+    pub(crate) fn parts(&self) -> &[Datum] {
         match self {
             Datum::Parts(parts) => parts,
             _ => &[],
@@ -57,11 +57,14 @@ impl Datum {
     }
 
     /// A scalar counts for every lane.
-    pub fn lane(&self, index: usize) -> &Datum {
+    pub(crate) fn lane(&self, index: usize) -> &Datum {
         self.parts().get(index).unwrap_or(self)
     }
 
-    pub fn try_map(&self, change: &mut dyn FnMut(&Datum) -> RunResult<Datum>) -> RunResult<Datum> {
+    pub(crate) fn try_map(
+        &self,
+        change: &mut dyn FnMut(&Datum) -> RunResult<Datum>,
+    ) -> RunResult<Datum> {
         match self {
             Datum::Parts(parts) => parts
                 .iter()
@@ -74,7 +77,7 @@ impl Datum {
 }
 
 /// How many members a value of this type has at all its levels, unless that is past the limit.
-pub fn members(module: &Module, ty: Type) -> RunResult<u64> {
+pub(crate) fn members(module: &Module, ty: Type) -> RunResult<u64> {
     fn count(module: &Module, ty: Type, most: u64) -> Option<u64> {
         let total = match module.context().resolved(ty) {
             TypeKind::Struct { fields, .. } => fields.iter().try_fold(0, |sum, field| {
@@ -115,7 +118,7 @@ fn fill(
 }
 
 /// The type of a scalar or of a vector's lanes. A pointer is an integer as wide as an address.
-pub fn lane_type(module: &Module, ty: Type) -> Option<Scalar> {
+pub(crate) fn lane_type(module: &Module, ty: Type) -> Option<Scalar> {
     let context = module.context();
     if context.vector_shape(ty).is_some_and(|(_, scalable)| scalable) {
         return None;
@@ -126,10 +129,10 @@ pub fn lane_type(module: &Module, ty: Type) -> Option<Scalar> {
     }
 }
 
-pub fn scalar(module: &Module, ty: Type) -> RunResult<Scalar> {
+pub(crate) fn scalar(module: &Module, ty: Type) -> RunResult<Scalar> {
     lane_type(module, ty).map_or_else(|| unsupported_type(module, ty), Ok)
 }
 
-pub fn unsupported_type<T>(module: &Module, ty: Type) -> RunResult<T> {
+pub(crate) fn unsupported_type<T>(module: &Module, ty: Type) -> RunResult<T> {
     unsupported(format!("the type {}", crate::language::type_text(module, ty)))
 }

@@ -16,7 +16,7 @@ struct Directive {
 }
 
 impl Machine<'_> {
-    pub fn formatted(&mut self, format: u64, arguments: &[Datum]) -> RunResult<Vec<u8>> {
+    pub(crate) fn formatted(&mut self, format: u64, arguments: &[Datum]) -> RunResult<Vec<u8>> {
         let format = self.string(format, u64::MAX)?;
         let (mut rest, mut text, mut arguments) =
             (format.into_iter().peekable(), Vec::new(), arguments.iter());

@@ -36,7 +36,7 @@ const IDENTITIES: [&str; 6] = [
 
 impl Machine<'_> {
     /// `None` if we do not know it. `name` is without `llvm.`.
-    pub fn intrinsic(
+    pub(crate) fn intrinsic(
         &mut self,
         step: &Step,
         name: &str,
@@ -81,7 +81,7 @@ impl Machine<'_> {
         Ok(Some(Datum::ZERO))
     }
 
-    pub fn pure_intrinsic(
+    pub(crate) fn pure_intrinsic(
         &mut self,
         step: &Step,
         intrinsic: Intrinsic,
@@ -187,7 +187,7 @@ impl Machine<'_> {
     }
 
     /// `cmpxchg` or `atomicrmw`, of which `operands` are those after the address.
-    pub fn atomic(
+    pub(crate) fn atomic(
         &mut self,
         instruction: &Instruction,
         address: u64,
@@ -263,7 +263,7 @@ impl Machine<'_> {
         self.store(list + pointer_offset, module.pointer_to(Type::I8, 0), &Datum::of(area.into()))
     }
 
-    pub fn next_variadic(&mut self, list: u64, ty: Type) -> RunResult<Datum> {
+    pub(crate) fn next_variadic(&mut self, list: u64, ty: Type) -> RunResult<Datum> {
         let (pointer, cursor) =
             (self.program.module.pointer_to(Type::I8, 0), list + self.list_layout().1);
         let next = self.load(cursor, pointer, &Contract::default())?;

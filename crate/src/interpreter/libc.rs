@@ -9,7 +9,7 @@ use crate::ir::Intrinsic;
 
 impl Machine<'_> {
     /// `None` if the interpreter does not implement the function.
-    pub fn library_call(
+    pub(crate) fn library_call(
         &mut self,
         step: &Step,
         name: &str,
@@ -135,7 +135,7 @@ impl Machine<'_> {
     }
 
     /// Takes the target, the source and the size.
-    pub fn copy(&mut self, arguments: &[Datum], may_overlap: bool) -> RunResult<()> {
+    pub(crate) fn copy(&mut self, arguments: &[Datum], may_overlap: bool) -> RunResult<()> {
         let size = self.defined(&arguments[2], "the size of a copy")? as u64;
         if size == 0 {
             return Ok(());
@@ -150,7 +150,7 @@ impl Machine<'_> {
     }
 
     /// Takes the target, the byte and the size.
-    pub fn fill(&mut self, arguments: &[Datum]) -> RunResult<()> {
+    pub(crate) fn fill(&mut self, arguments: &[Datum]) -> RunResult<()> {
         let size = self.defined(&arguments[2], "the size of a memset")? as u64;
         if size == 0 {
             return Ok(());
@@ -166,7 +166,7 @@ impl Machine<'_> {
     }
 
     /// Up to its zero, or `most` bytes.
-    pub fn string(&mut self, start: u64, most: u64) -> RunResult<Vec<u8>> {
+    pub(crate) fn string(&mut self, start: u64, most: u64) -> RunResult<Vec<u8>> {
         let mut text = Vec::new();
         for address in start..start.saturating_add(most) {
             match self.character(address)? {
@@ -177,7 +177,7 @@ impl Machine<'_> {
         Ok(text)
     }
 
-    pub fn write_string(&mut self, start: u64, text: &[u8]) -> RunResult<()> {
+    pub(crate) fn write_string(&mut self, start: u64, text: &[u8]) -> RunResult<()> {
         let mut bytes = text.iter().copied();
         let target = self.writable(start, text.len() as u64 + 1)?;
         target.fill_with(|| Byte::of(bytes.next().unwrap_or(0)));
@@ -249,7 +249,7 @@ fn math(name: &str, arguments: usize) -> Option<Intrinsic> {
 }
 
 /// Whether compilers know the function, and may put other calls or a constant in its place.
-pub fn is_rewritable(name: &str) -> bool {
+pub(crate) fn is_rewritable(name: &str) -> bool {
     const FAMILIES: [&str; 9] =
         ["llvm.", "str", "mem", "wcs", "__cxa_guard", "__mem", "__str", "_Zn", "_Zd"];
     const NAMES: &str = "fprintf fputs fputc fwrite putc vprintf vfprintf vsnprintf vsprintf sin cos tan asin \

@@ -9,7 +9,7 @@ use super::world::World;
 use crate::eval::{self, Outcome, Scalar, Width};
 use crate::ir::{CastOp, Flags, FloatKind, GlobalId, Module, Opcode, Parameter, Type, TypeKind};
 
-pub fn arguments(
+pub(crate) fn arguments(
     program: &Program,
     world: &mut World,
     id: GlobalId,
@@ -49,7 +49,11 @@ pub fn arguments(
 }
 
 /// Literals for one call, or `None` if a parameter has a type that we cannot make.
-pub fn drawn(module: &Module, world: &mut World, parameters: &[Parameter]) -> Option<Vec<String>> {
+pub(crate) fn drawn(
+    module: &Module,
+    world: &mut World,
+    parameters: &[Parameter],
+) -> Option<Vec<String>> {
     let context = module.context();
     let may_alias = |candidate: &Parameter| {
         let is_exclusive = |key| context.has_attribute(candidate.attributes, key);
@@ -79,12 +83,17 @@ pub fn drawn(module: &Module, world: &mut World, parameters: &[Parameter]) -> Op
     literals.collect()
 }
 
-pub fn parameter_name(module: &Module, parameter: &Parameter) -> String {
+pub(crate) fn parameter_name(module: &Module, parameter: &Parameter) -> String {
     format!("%{}", module.context().bare_name(parameter.name))
 }
 
 /// `pointer` formats an address other than null.
-pub fn text(module: &Module, ty: Type, value: &Datum, pointer: &dyn Fn(u64) -> String) -> String {
+pub(crate) fn text(
+    module: &Module,
+    ty: Type,
+    value: &Datum,
+    pointer: &dyn Fn(u64) -> String,
+) -> String {
     let context = module.context();
     let (word, scalar) = match (value, lane_type(module, ty)) {
         _ if ty == Type::VOID => return "void".into(),
@@ -118,7 +127,7 @@ pub fn text(module: &Module, ty: Type, value: &Datum, pointer: &dyn Fn(u64) -> S
     }
 }
 
-pub fn float_bits(value: f64, to: Scalar) -> Option<u128> {
+pub(crate) fn float_bits(value: f64, to: Scalar) -> Option<u128> {
     converted(value.to_bits().into(), Scalar::Float(FloatKind::Double), to)
 }
 

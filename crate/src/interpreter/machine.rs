@@ -18,7 +18,7 @@ use crate::ir::{CastOp, Detail, Flags, GlobalId, InstId, Opcode, Type};
 /// What a slot counts against the limit on memory.
 const SLOT_BYTES: u64 = 16;
 
-pub struct Machine<'a> {
+pub(crate) struct Machine<'a> {
     pub program: &'a Program,
     pub world: &'a mut World,
     pub options: &'a Options,
@@ -44,7 +44,7 @@ pub struct Machine<'a> {
     pub watched: Option<(Rc<Code>, u64, Vec<u64>)>,
 }
 
-pub struct Frame {
+pub(crate) struct Frame {
     pub code: Rc<Code>,
     /// The step that is running.
     position: usize,
@@ -55,7 +55,11 @@ pub struct Frame {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program, world: &'a mut World, options: &'a Options) -> Machine<'a> {
+    pub(crate) fn new(
+        program: &'a Program,
+        world: &'a mut World,
+        options: &'a Options,
+    ) -> Machine<'a> {
         Machine {
             program,
             world,
@@ -77,7 +81,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a function until it returns. On an early ending, the frames stay as they were.
-    pub fn call_to_end(&mut self, code: Rc<Code>, arguments: Vec<Datum>) -> RunResult<Datum> {
+    pub(crate) fn call_to_end(
+        &mut self,
+        code: Rc<Code>,
+        arguments: Vec<Datum>,
+    ) -> RunResult<Datum> {
         self.enter(code, arguments, Vec::new())?;
         loop {
             let code = self.frame().code.clone();
@@ -93,11 +101,11 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn place(&self) -> Option<(GlobalId, InstId)> {
+    pub(crate) fn place(&self) -> Option<(GlobalId, InstId)> {
         self.frames.last().map(|frame| (frame.code.id, frame.code.steps[frame.position].id))
     }
 
-    pub fn charge(&mut self, steps: u64) -> RunResult<()> {
+    pub(crate) fn charge(&mut self, steps: u64) -> RunResult<()> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > self.options.steps {
             return Err(Ending::Limit(format!("{} steps", self.options.steps)));
@@ -105,12 +113,12 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    pub fn frame(&mut self) -> &mut Frame {
+    pub(crate) fn frame(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("a function is running")
     }
 
     /// The bits of a value that the program is about to rely on, as `role`.
-    pub fn defined(&self, value: &Datum, role: &str) -> RunResult<u128> {
+    pub(crate) fn defined(&self, value: &Datum, role: &str) -> RunResult<u128> {
         match value {
             Datum::Word(word) if word.undefined == 0 || !self.is_strict => Ok(word.bits),
             Datum::Word(_) => undefined(format!("{role} is undef")),
@@ -119,14 +127,14 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn allocate_local(&mut self, size: u64, align: u64) -> RunResult<u64> {
+    pub(crate) fn allocate_local(&mut self, size: u64, align: u64) -> RunResult<u64> {
         self.charge(size / 64)?;
         let address = self.memory.allocate(Region::Stack, size, align)?;
         self.locals.push(address);
         Ok(address)
     }
 
-    pub fn free_locals(&mut self, kept: usize) {
+    pub(crate) fn free_locals(&mut self, kept: usize) {
         for address in self.locals.drain(kept.min(self.locals.len())..) {
             self.memory.free(address);
         }

@@ -13,7 +13,7 @@ use crate::ir::Module;
 const OBJECT_BYTES: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Region {
+pub(crate) enum Region {
     Static = 1,
     /// The buffers that stand for a caller's memory.
     Input,
@@ -24,38 +24,38 @@ pub enum Region {
 const REGIONS: [Region; 4] = [Region::Static, Region::Input, Region::Heap, Region::Stack];
 
 #[derive(Clone, Copy)]
-pub struct AddressSpace {
+pub(crate) struct AddressSpace {
     region_bits: u32,
     /// The least distance between objects.
     pub gap: u64,
 }
 
 impl AddressSpace {
-    pub fn of(module: &Module) -> AddressSpace {
+    pub(crate) fn of(module: &Module) -> AddressSpace {
         // GPUs keep stacks and shared memory in low address spaces with narrow pointers.
         let widths = (0..=6).map(|space| module.data_layout().pointer_bits(space));
         let bits = widths.min().unwrap_or(64).clamp(16, 47);
         AddressSpace { region_bits: bits - 3, gap: 1 << (bits / 4) }
     }
 
-    pub fn start(self, region: Region) -> u64 {
+    pub(crate) fn start(self, region: Region) -> u64 {
         (region as u64) << self.region_bits
     }
 
-    pub fn region(self, address: u64) -> Option<Region> {
+    pub(crate) fn region(self, address: u64) -> Option<Region> {
         REGIONS.into_iter().find(|region| *region as u64 == address >> self.region_bits)
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Byte {
+pub(crate) struct Byte {
     pub bits: u8,
     pub undefined: u8,
     pub mark: Mark,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mark {
+pub(crate) enum Mark {
     #[default]
     Plain,
     Poison,
@@ -68,20 +68,21 @@ pub enum Mark {
 }
 
 impl Byte {
-    pub const UNDEF: Byte = Byte { bits: GARBAGE as u8, undefined: u8::MAX, mark: Mark::Plain };
-    pub const UNDECIDED: Byte = Byte { bits: 0, undefined: 0, mark: Mark::Undecided };
+    pub(crate) const UNDEF: Byte =
+        Byte { bits: GARBAGE as u8, undefined: u8::MAX, mark: Mark::Plain };
+    pub(crate) const UNDECIDED: Byte = Byte { bits: 0, undefined: 0, mark: Mark::Undecided };
 
-    pub fn of(bits: u8) -> Byte {
+    pub(crate) fn of(bits: u8) -> Byte {
         Byte { bits, ..Byte::default() }
     }
 }
 
-pub struct Object {
+pub(crate) struct Object {
     pub bytes: Vec<Byte>,
     pub is_constant: bool,
 }
 
-pub struct Memory {
+pub(crate) struct Memory {
     space: AddressSpace,
     /// By address.
     pub objects: BTreeMap<u64, Object>,
@@ -94,7 +95,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(space: AddressSpace, limit: u64) -> Memory {
+    pub(crate) fn new(space: AddressSpace, limit: u64) -> Memory {
         Memory {
             space,
             objects: BTreeMap::new(),
@@ -106,7 +107,7 @@ impl Memory {
     }
 
     /// On the heap or the stack, and undefined at first.
-    pub fn allocate(&mut self, region: Region, size: u64, align: u64) -> RunResult<u64> {
+    pub(crate) fn allocate(&mut self, region: Region, size: u64, align: u64) -> RunResult<u64> {
         let (start, length) = (self.space.start(region), 1 << self.space.region_bits);
         let used = &mut self.used[usize::from(region == Region::Stack)];
         let (size, align) = (size.min(length), align.clamp(1, length));
@@ -125,14 +126,14 @@ impl Memory {
         Ok(start + offset)
     }
 
-    pub fn insert(&mut self, address: u64, size: u64, fill: Byte) -> RunResult<&mut Object> {
+    pub(crate) fn insert(&mut self, address: u64, size: u64, fill: Byte) -> RunResult<&mut Object> {
         self.reserve(size.saturating_add(OBJECT_BYTES))?;
         let object = Object { bytes: vec![fill; size as usize], is_constant: false };
         Ok(self.objects.entry(address).or_insert(object))
     }
 
     /// Counts bytes against the limit.
-    pub fn reserve(&mut self, size: u64) -> RunResult<()> {
+    pub(crate) fn reserve(&mut self, size: u64) -> RunResult<()> {
         self.live_bytes = self.live_bytes.saturating_add(size);
         if self.live_bytes > self.limit {
             return Err(Ending::Limit(format!("{} MiB of memory", self.limit.div_ceil(1 << 20))));
@@ -140,19 +141,19 @@ impl Memory {
         Ok(())
     }
 
-    pub fn release(&mut self, size: u64) {
+    pub(crate) fn release(&mut self, size: u64) {
         self.live_bytes -= size;
     }
 
     /// `None` if no object starts there.
-    pub fn free(&mut self, address: u64) -> Option<Object> {
+    pub(crate) fn free(&mut self, address: u64) -> Option<Object> {
         let object = self.objects.remove(&address)?;
         self.release(object.bytes.len() as u64 + OBJECT_BYTES);
         Some(object)
     }
 
     /// The object that `address` lies in or just past, and the offset in it.
-    pub fn find(&mut self, address: u64) -> Option<(&mut Object, usize)> {
+    pub(crate) fn find(&mut self, address: u64) -> Option<(&mut Object, usize)> {
         let (start, object) = self.objects.range_mut(..=address).next_back()?;
         (address - start <= object.bytes.len() as u64).then(|| (object, (address - start) as usize))
     }

@@ -44,6 +44,7 @@ use world::World;
 use crate::ir::{BlockId, GlobalId, InstId, Module};
 use crate::limits;
 
+/// The limits of a run, and how it treats the outside world.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -81,9 +82,11 @@ impl Default for Options {
 pub enum Ending {
     /// The result as a literal, or `void`.
     Returned(String),
+    /// It called `exit` with this status.
     Exited(i32),
     /// It trapped, aborted, or called an unknown function that does not return.
     Aborted(String),
+    /// It had undefined behaviour, of this kind.
     Undefined(String),
     /// Which limit it reached.
     Limit(String),
@@ -107,14 +110,17 @@ impl std::fmt::Display for Ending {
     }
 }
 
+/// What one run did.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Execution {
+    /// How it ended.
     pub ending: Ending,
     /// The instruction at which it ended, unless it returned.
     pub place: Option<(GlobalId, InstId)>,
     /// The first misaligned access, where those are allowed.
     pub misaligned: Option<(GlobalId, InstId)>,
+    /// What it printed.
     pub output: Vec<u8>,
     /// Stubbed calls and volatile accesses, in order.
     pub events: Vec<String>,
@@ -122,6 +128,7 @@ pub struct Execution {
     pub instructions: u64,
     /// How often each block of the function was entered, recursion included. Zeros are left out.
     pub blocks: Vec<(BlockId, u64)>,
+    /// Each edge of the function that was taken: its source, its target and how often.
     pub edges: Vec<(BlockId, BlockId, u64)>,
 }
 
@@ -130,6 +137,7 @@ pub struct Execution {
 #[error("{message}")]
 #[non_exhaustive]
 pub struct CallError {
+    /// Why the call cannot be made.
     pub message: String,
 }
 

@@ -9,7 +9,7 @@ use crate::ir::{GlobalId, Type};
 use crate::sorting::Order;
 
 #[derive(Clone)]
-pub struct Seen {
+pub(crate) struct Seen {
     pub text: String,
     pub value: Datum,
     /// For each scalar, whether it is an address that another version may choose differently.
@@ -18,12 +18,12 @@ pub struct Seen {
     pub contents: Option<(u64, Vec<Byte>)>,
 }
 
-pub struct Event {
+pub(crate) struct Event {
     pub what: String,
     pub arguments: Vec<Seen>,
 }
 
-pub struct Observation {
+pub(crate) struct Observation {
     pub execution: Execution,
     pub steps: u64,
     pub nondeterminism: Nondeterminism,
@@ -44,14 +44,14 @@ impl Event {
     }
 
     /// The same in every version that makes this call.
-    pub fn anonymous_text(&self) -> String {
+    pub(crate) fn anonymous_text(&self) -> String {
         let public = self.arguments.iter().filter(|seen| !seen.private.contains(&true));
         public.fold(self.what.clone(), |text, seen| text + " " + &seen.text)
     }
 }
 
 impl Machine<'_> {
-    pub fn run_main(mut self, main: GlobalId) -> Observation {
+    pub(crate) fn run_main(mut self, main: GlobalId) -> Observation {
         let result = self.construct().and_then(|()| self.main_arguments(main));
         let result = result.and_then(|arguments| self.watch(main, arguments));
         self.observation(result)
@@ -59,7 +59,7 @@ impl Machine<'_> {
 
     /// Runs, and then makes the memory at `addresses` part of the observation though it was not
     /// touched.
-    pub fn run(
+    pub(crate) fn run(
         mut self,
         function: GlobalId,
         arguments: Vec<Datum>,
@@ -115,7 +115,7 @@ impl Machine<'_> {
             .collect())
     }
 
-    pub fn observation(mut self, result: RunResult<Seen>) -> Observation {
+    pub(crate) fn observation(mut self, result: RunResult<Seen>) -> Observation {
         let (mut blocks, mut edges) = (Vec::new(), Vec::new());
         if let Some((code, calls, counts)) = self.watched.take() {
             let mut entered = slotmap::SecondaryMap::from_iter([(code.function.entry(), calls)]);
@@ -156,12 +156,12 @@ impl Machine<'_> {
 }
 
 impl Observation {
-    pub fn addresses(&self) -> Vec<u64> {
+    pub(crate) fn addresses(&self) -> Vec<u64> {
         self.memory.iter().map(|(address, _)| *address).collect()
     }
 
     /// The first thing that `after` does which this run does not allow. `name` formats an address.
-    pub fn difference(
+    pub(crate) fn difference(
         &self,
         after: &Observation,
         world: &mut World,

@@ -16,7 +16,7 @@ const REACH_BYTES: usize = 256;
 const EVENT_BYTES: u64 = 1024;
 
 impl Machine<'_> {
-    pub fn call_outside(
+    pub(crate) fn call_outside(
         &mut self,
         step: &Step,
         address: u64,
@@ -46,7 +46,7 @@ impl Machine<'_> {
     }
 
     /// Notes what a load or a store means to a comparison.
-    pub fn note_access(
+    pub(crate) fn note_access(
         &mut self,
         step: &Step,
         address: u64,
@@ -241,7 +241,7 @@ impl Machine<'_> {
     }
 
     /// A value as something outside sees it, with what it points to if that `is_read`.
-    pub fn see(&mut self, ty: Type, value: &Datum, is_read: bool) -> RunResult<Seen> {
+    pub(crate) fn see(&mut self, ty: Type, value: &Datum, is_read: bool) -> RunResult<Seen> {
         let module = &self.program.module;
         let text = super::literal::text(module, ty, value, &|address| self.pointer_text(address));
         let mut seen = Seen { text, value: value.clone(), private: Vec::new(), contents: None };
@@ -277,7 +277,7 @@ impl Machine<'_> {
     }
 }
 
-pub fn pointer_text(program: &Program, world: &World, address: u64) -> String {
+pub(crate) fn pointer_text(program: &Program, world: &World, address: u64) -> String {
     let place = match program.space.region(address) {
         Some(Region::Stack) => return "a local".into(),
         Some(Region::Heap) => return "a heap object".into(),

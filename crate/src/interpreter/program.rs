@@ -21,7 +21,7 @@ const UNSIZED_BYTES: u64 = 4096;
 /// What a runtime array gets where no buffer says.
 const RUNTIME_ELEMENTS: u64 = 256;
 
-pub struct Program {
+pub(crate) struct Program {
     pub module: Module,
     pub space: AddressSpace,
     /// By address.
@@ -40,19 +40,19 @@ pub struct Program {
 }
 
 #[derive(Clone, Copy)]
-pub struct Static {
+pub(crate) struct Static {
     pub id: GlobalId,
     pub size: u64,
 }
 
 impl Program {
     /// A global that `earlier` has too gets the same address.
-    pub fn new(module: Module, earlier: Option<&Program>) -> Program {
+    pub(crate) fn new(module: Module, earlier: Option<&Program>) -> Program {
         Program::with_lengths(module, earlier, &|_| None)
     }
 
     /// `length` may say how many elements the runtime array of a SPIR-V buffer has.
-    pub fn with_lengths(
+    pub(crate) fn with_lengths(
         module: Module,
         earlier: Option<&Program>,
         length: &dyn Fn(GlobalId) -> Option<u64>,
@@ -101,24 +101,24 @@ impl Program {
     }
 
     /// Without sigil.
-    pub fn name(&self, id: GlobalId) -> String {
+    pub(crate) fn name(&self, id: GlobalId) -> String {
         self.module.context().bare_name(self.module.global_name(id)).into_owned()
     }
 
     /// The global that `address` lies in or just past, and where that starts.
-    pub fn static_at(&self, address: u64) -> Option<(u64, Static)> {
+    pub(crate) fn static_at(&self, address: u64) -> Option<(u64, Static)> {
         let (start, found) = self.statics.range(..=address).next_back()?;
         (address - start <= found.size).then_some((*start, *found))
     }
 
     /// Whether another version of the program may have this at another address.
-    pub fn is_private(&self, address: u64) -> bool {
+    pub(crate) fn is_private(&self, address: u64) -> bool {
         matches!(self.space.region(address), Some(Region::Heap | Region::Stack))
             || self.is_movable(address)
     }
 
     /// Whether this is a label or an internal variable, which a pass may merge or rename.
-    pub fn is_movable(&self, address: u64) -> bool {
+    pub(crate) fn is_movable(&self, address: u64) -> bool {
         let variable =
             self.static_at(address).and_then(|(_, object)| self.module.variable(object.id));
 
@@ -127,13 +127,13 @@ impl Program {
         }) || self.label_at(address).is_some()
     }
 
-    pub fn label_at(&self, address: u64) -> Option<(GlobalId, Name)> {
+    pub(crate) fn label_at(&self, address: u64) -> Option<(GlobalId, Name)> {
         let index = (self.space.start(Region::Static) - 1).checked_sub(address)?;
         self.labels.borrow().get(usize::try_from(index).ok()?).copied()
     }
 
     /// `None` for a function that has no body here.
-    pub fn code(&self, id: GlobalId) -> Option<RunResult<Rc<Code>>> {
+    pub(crate) fn code(&self, id: GlobalId) -> Option<RunResult<Rc<Code>>> {
         if let Some(code) = self.code.borrow().get(&id) {
             return Some(Ok(code.clone()));
         }
@@ -146,7 +146,7 @@ impl Program {
         Some(Ok(code))
     }
 
-    pub fn constant(&self, constant: Constant) -> RunResult<Datum> {
+    pub(crate) fn constant(&self, constant: Constant) -> RunResult<Datum> {
         self.nested_constant(constant, 0)
     }
 

@@ -39,11 +39,13 @@ pub enum Scope {
     Module,
 }
 
+/// The result of comparing two versions of a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
     /// The versions agree on this many different inputs.
     Agrees(usize),
+    /// The new version does something that the old one does not allow.
     Differs(Counterexample),
     /// No input gave a result that could be compared, for this reason.
     NotChecked(String),
@@ -55,7 +57,9 @@ pub enum Verdict {
 pub struct Counterexample {
     /// The function that was checked, or a caller of it.
     pub function: String,
+    /// The arguments, as literals.
     pub arguments: Vec<String>,
+    /// The seed of the generated memory and call results.
     pub seed: u64,
     /// The first difference, in sentences.
     pub difference: String,
@@ -109,6 +113,7 @@ enum Trial {
 }
 
 impl Checker {
+    /// Prepares both versions to be run.
     pub fn new(before: &Module, after: &Module, scope: Scope) -> Checker {
         let mut before = Program::new(before.clone(), None);
         let after = Program::new(after.clone(), Some(&before));

@@ -15,8 +15,11 @@ use crate::spirv::Assembly;
 /// The contents of a storage or uniform buffer, laid out as the shader's decorations say.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Buffer {
+    /// The descriptor set.
     pub set: u32,
+    /// The binding within the set.
     pub binding: u32,
+    /// The contents.
     pub words: Vec<u32>,
 }
 

@@ -12,7 +12,7 @@ use crate::limits;
 
 impl Machine<'_> {
     /// `types` are those of the first operand that is a value, and of the result.
-    pub fn operate(
+    pub(crate) fn operate(
         &mut self,
         operation: &Operation,
         types: [Type; 2],
@@ -118,7 +118,7 @@ impl Machine<'_> {
 impl Program {
     /// The value of an id from outside the functions. One that is not a value, such as a string,
     /// gives zero.
-    pub fn declared(&self, id: &str, depth: usize) -> RunResult<Datum> {
+    pub(crate) fn declared(&self, id: &str, depth: usize) -> RunResult<Datum> {
         let (module, declared) = (&self.module, self.module.declarations());
         if let Some(known) = self.specialised.borrow().get(id) {
             return Ok(known.clone());

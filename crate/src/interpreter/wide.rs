@@ -9,17 +9,17 @@ use super::{RunResult, unsupported};
 use crate::eval::Width;
 use crate::ir::{BinaryOp, CastOp, IntPredicate, Module, Opcode, Type};
 
-pub const BIT: Width = Width::new(1).expect("it is a width");
+pub(crate) const BIT: Width = Width::new(1).expect("it is a width");
 
 const WIDEST: u32 = 4096;
 
-pub fn bits(module: &Module, ty: Type) -> Option<u64> {
+pub(crate) fn bits(module: &Module, ty: Type) -> Option<u64> {
     let bits = module.context().integer_bits(ty).filter(|bits| (129..=WIDEST).contains(bits));
     if module.data_layout().is_big_endian() { None } else { bits.map(u64::from) }
 }
 
 /// From its decimal digits.
-pub fn constant(text: &str, width: u64) -> RunResult<Datum> {
+pub(crate) fn constant(text: &str, width: u64) -> RunResult<Datum> {
     let (digits, mut bits) = (text.trim_start_matches('-'), vec![0; width as usize]);
     let mut multiply_and_add = |factor: u32, mut carry: u32, flip: u32| {
         for bit in &mut bits {
@@ -39,7 +39,7 @@ pub fn constant(text: &str, width: u64) -> RunResult<Datum> {
     Ok(Datum::Parts(bits.into_iter().map(|bit| Datum::of(bit.into())).collect()))
 }
 
-pub fn compute(
+pub(crate) fn compute(
     module: &Module,
     operation: &Operation,
     operands: &[&Datum],

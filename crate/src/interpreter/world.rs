@@ -18,7 +18,7 @@ use crate::ir::{GlobalId, Module, Opcode, Type};
 
 /// A buffer's bytes before the pointer to it, and after.
 const LEAD_BYTES: u64 = 256;
-pub const BUFFER_BYTES: u64 = 2048;
+pub(crate) const BUFFER_BYTES: u64 = 2048;
 
 const FLOATS: [f64; 12] = [
     0.0,
@@ -35,7 +35,7 @@ const FLOATS: [f64; 12] = [
     f64::NAN,
 ];
 
-pub struct World {
+pub(crate) struct World {
     pub random: Rng,
     space: AddressSpace,
     /// The constants that the function compares with, which are the edges of its cases.
@@ -52,14 +52,14 @@ pub struct World {
 }
 
 #[derive(Clone)]
-pub struct Answer {
+pub(crate) struct Answer {
     pub result: Datum,
     pub writes: Vec<Write>,
 }
 
 /// A byte that an unknown function writes.
 #[derive(Clone, Copy)]
-pub struct Write {
+pub(crate) struct Write {
     /// The argument that `offset` is added to, unless that is an address itself.
     pub argument: Option<usize>,
     pub offset: u64,
@@ -67,7 +67,7 @@ pub struct Write {
 }
 
 impl World {
-    pub fn new(program: &Program, function: GlobalId, seed: u64) -> World {
+    pub(crate) fn new(program: &Program, function: GlobalId, seed: u64) -> World {
         let context = program.module.context();
         let tests = program.module.function(function).into_iter().flat_map(|function| {
             let all = function.instructions().map(|id| &function[id]);
@@ -89,7 +89,7 @@ impl World {
     }
 
     /// Whether any run has taken input from it.
-    pub fn was_consulted(&self) -> bool {
+    pub(crate) fn was_consulted(&self) -> bool {
         !self.bytes.is_empty()
             || self
                 .answers
@@ -98,7 +98,12 @@ impl World {
     }
 
     /// A value that keeps the promise, if a few tries find one.
-    pub fn draw(&mut self, module: &Module, ty: Type, promise: &Contract) -> RunResult<Datum> {
+    pub(crate) fn draw(
+        &mut self,
+        module: &Module,
+        ty: Type,
+        promise: &Contract,
+    ) -> RunResult<Datum> {
         Datum::filled(module, ty, &mut |ty, scalar| {
             if !module.context().is_pointer(ty) {
                 return Datum::of(self.number(scalar, promise));
@@ -109,7 +114,7 @@ impl World {
         })
     }
 
-    pub fn number(&mut self, scalar: Scalar, promise: &Contract) -> u128 {
+    pub(crate) fn number(&mut self, scalar: Scalar, promise: &Contract) -> u128 {
         let Scalar::Integer(width) = scalar else {
             let value = match self.random.u8(..16) < self.small_share {
                 true => f64::from(self.random.i8(-20..60)) / 4.0,
@@ -141,7 +146,7 @@ impl World {
     }
 
     /// The pointer to a new buffer of at least this size; null once there is no room.
-    pub fn buffer(&mut self, size: u64, name: String) -> u64 {
+    pub(crate) fn buffer(&mut self, size: u64, name: String) -> u64 {
         let last = self.buffers.last_key_value().map(|(start, (size, _))| start + size);
         let after = last.unwrap_or(self.space.start(Region::Input));
         let start = (after + self.space.gap).next_multiple_of(LEAD_BYTES);
@@ -154,19 +159,19 @@ impl World {
     }
 
     /// The start and the size.
-    pub fn buffer_at(&self, address: u64) -> Option<(u64, u64)> {
+    pub(crate) fn buffer_at(&self, address: u64) -> Option<(u64, u64)> {
         let (start, (size, _)) = self.buffers.range(..=address).next_back()?;
         (address - start <= *size).then_some((*start, *size))
     }
 
     /// The name of a buffer, and the offset from the pointer to it.
-    pub fn name_at(&self, address: u64) -> Option<(&str, i64)> {
+    pub(crate) fn name_at(&self, address: u64) -> Option<(&str, i64)> {
         let (start, _) = self.buffer_at(address)?;
         Some((&self.buffers[&start].1, (address - start) as i64 - LEAD_BYTES as i64))
     }
 
     /// `byte`, unless that is undecided: then what is at `address`, which `proposal` may decide.
-    pub fn decided(&mut self, address: u64, byte: Byte, proposal: Option<Byte>) -> Byte {
+    pub(crate) fn decided(&mut self, address: u64, byte: Byte, proposal: Option<Byte>) -> Byte {
         if byte.mark != Mark::Undecided {
             return byte;
         }

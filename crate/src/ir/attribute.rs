@@ -15,19 +15,24 @@ use super::{Constant, Context, Symbol, Type};
 pub struct Attributes(u32);
 
 impl Attributes {
+    /// The empty list.
     pub const NONE: Attributes = Attributes(0);
 }
 
+/// One attribute of a function, a parameter, a call or a global.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Attribute {
     /// The key of a string attribute includes its quotes.
     pub key: Symbol,
+    /// What follows the key.
     pub value: AttributeValue,
 }
 
+/// The argument of an attribute, by how it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AttributeValue {
+    /// The key alone.
     None,
     /// `key(text)`
     Parenthesised(Symbol),
@@ -65,6 +70,7 @@ impl Default for AttributeTable {
 }
 
 impl Context {
+    /// The id of a list of attributes.
     pub fn intern_attributes(&self, list: &[Attribute]) -> Attributes {
         if list.is_empty() {
             return Attributes::NONE;
@@ -90,12 +96,14 @@ impl Context {
         })
     }
 
+    /// The value of the attribute `key`, if the list has it.
     pub fn attribute(&self, attributes: Attributes, key: &str) -> Option<AttributeValue> {
         let found =
             self.all_attributes(attributes).find(|attribute| self.text(attribute.key) == key);
         found.map(|attribute| attribute.value)
     }
 
+    /// Whether the list has the attribute `key`.
     pub fn has_attribute(&self, attributes: Attributes, key: &str) -> bool {
         self.attribute(attributes, key).is_some()
     }

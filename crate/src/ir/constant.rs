@@ -7,6 +7,7 @@ use super::{Context, Detail, Flags, GlobalId, Metadata, Name, Opcode, Symbol, Ty
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Constant(u32);
 
+/// What a constant is, apart from its type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConstantKind {
@@ -18,21 +19,27 @@ pub enum ConstantKind {
     Float(u128),
     /// The null pointer, `none`, or `zeroinitializer` of a type that is not a number.
     Zero,
+    /// `undef`: any value, possibly a different one at each use.
     Undef,
+    /// `poison`.
     Poison,
     /// The members of a struct, an array or a vector.
     Aggregate(Box<[Constant]>),
     /// An array of `i8` that was written as a string.
     Bytes(Box<[u8]>),
+    /// A vector with this constant in every lane.
     Splat(Constant),
+    /// The address of a global.
     Global(GlobalId),
     /// The block of that function whose [`super::Block::address`] is this name.
     BlockAddress(GlobalId, Name),
+    /// A constant expression.
     Expression(Box<Expression>),
     /// `dso_local_equivalent`, `no_cfi` or `ptrauth` around other constants.
     Wrapped(Symbol, Box<[Constant]>),
     /// Inline assembly: what follows the keyword.
     Assembly(Symbol),
+    /// Metadata used as a value.
     Metadata(Metadata),
     /// Stands for a local name that nothing defines.
     Undefined(Name),
@@ -44,10 +51,15 @@ pub enum ConstantKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Expression {
+    /// The operation.
     pub opcode: Opcode,
+    /// Flags such as `inbounds` and `nsw`.
     pub flags: Flags,
+    /// What the opcode needs beside its operands.
     pub detail: Detail,
+    /// The operands, in the order that [`Opcode`] gives.
     pub operands: Box<[Constant]>,
+    /// The `inrange` mark, if it has one.
     pub in_range: Option<InRange>,
 }
 
@@ -56,12 +68,14 @@ pub struct Expression {
 pub enum InRange {
     /// Up to LLVM 18: on the operand at this position.
     Operand(u32),
+    /// From LLVM 19 on: a range of byte offsets, as written.
     Offsets(Symbol),
 }
 
 pub(super) type ConstantTable = Interner<Box<(Type, ConstantKind, Option<Symbol>)>>;
 
 impl Context {
+    /// The id of the constant of this type and kind.
     pub fn intern_constant(&self, ty: Type, kind: ConstantKind) -> Constant {
         self.tagged_constant(ty, kind, None)
     }
@@ -79,10 +93,12 @@ impl Context {
         )
     }
 
+    /// What the constant is.
     pub fn constant_kind(&self, constant: Constant) -> &ConstantKind {
         &self.constants[constant.0 as usize].1
     }
 
+    /// The type of the constant.
     pub fn constant_type(&self, constant: Constant) -> Type {
         self.constants[constant.0 as usize].0
     }
@@ -104,10 +120,12 @@ impl Context {
         self.intern_constant(ty, kind)
     }
 
+    /// `true` or `false`, as an `i1`.
     pub fn boolean(&self, value: bool) -> Constant {
         self.integer(Type::I1, u128::from(value))
     }
 
+    /// The constant of this type whose bits are all zero.
     pub fn zero(&self, ty: Type) -> Constant {
         match self.type_kind(ty) {
             TypeKind::Integer(_) => self.integer(ty, 0),
@@ -116,6 +134,7 @@ impl Context {
         }
     }
 
+    /// The `undef` of this type.
     pub fn undef(&self, ty: Type) -> Constant {
         self.intern_constant(ty, ConstantKind::Undef)
     }
@@ -140,6 +159,7 @@ impl Context {
         }
     }
 
+    /// A struct, an array or a vector of these members.
     pub fn aggregate(&self, ty: Type, members: Vec<Constant>) -> Constant {
         if members.iter().all(|member| self.is_zero(*member)) {
             return self.zero(ty);
@@ -147,6 +167,7 @@ impl Context {
         self.intern_constant(ty, ConstantKind::Aggregate(members.into()))
     }
 
+    /// The value of a scalar integer constant, zero-extended.
     pub fn as_integer(&self, constant: Constant) -> Option<u128> {
         match self.constant_kind(constant) {
             ConstantKind::Integer(value) => Some(*value),
@@ -154,12 +175,14 @@ impl Context {
         }
     }
 
+    /// The value of a scalar integer constant, sign-extended.
     pub fn as_signed(&self, constant: Constant) -> Option<i128> {
         let value = self.as_integer(constant)?;
         let spare = 128 - self.integer_bits(self.constant_type(constant))?;
         Some((value << spare) as i128 >> spare)
     }
 
+    /// The global that the constant is the address of, without looking through casts.
     pub fn as_global(&self, constant: Constant) -> Option<GlobalId> {
         match self.constant_kind(constant) {
             ConstantKind::Global(id) => Some(*id),
@@ -183,7 +206,7 @@ impl Context {
 
     /// Whether a constant may stand for any value of the type. LLVM's intrinsics take no constant
     /// tile.
-    pub fn has_constants(&self, ty: Type) -> bool {
+    pub(crate) fn has_constants(&self, ty: Type) -> bool {
         !matches!(self.type_kind(ty), TypeKind::Other(name) if self.text(*name) == "x86_amx")
     }
 
@@ -193,6 +216,7 @@ impl Context {
         matches!(self.constant_kind(constant), Integer(0) | Float(0) | Zero)
     }
 
+    /// Whether the whole constant is `undef` or `poison`.
     pub fn is_undef_or_poison(&self, constant: Constant) -> bool {
         matches!(self.constant_kind(constant), ConstantKind::Undef | ConstantKind::Poison)
     }
@@ -218,7 +242,7 @@ impl Context {
     }
 
     /// The constants that this one is directly made of.
-    pub fn constant_operands(&self, constant: Constant) -> &[Constant] {
+    pub(crate) fn constant_operands(&self, constant: Constant) -> &[Constant] {
         match self.constant_kind(constant) {
             ConstantKind::Aggregate(parts) | ConstantKind::Wrapped(_, parts) => parts,
             ConstantKind::Splat(element) => std::slice::from_ref(element),
@@ -228,7 +252,7 @@ impl Context {
     }
 
     /// Whether `test` holds for the constant or any part of it. Readers bound the depth.
-    pub fn any_part(
+    pub(crate) fn any_part(
         &self,
         constant: Constant,
         test: &mut impl FnMut(&ConstantKind) -> bool,
@@ -238,7 +262,7 @@ impl Context {
     }
 
     /// Calls `visit` for each mention of a global in the constant.
-    pub fn visit_globals(&self, constant: Constant, visit: &mut impl FnMut(GlobalId)) {
+    pub(crate) fn visit_globals(&self, constant: Constant, visit: &mut impl FnMut(GlobalId)) {
         self.any_part(constant, &mut |kind| {
             if let ConstantKind::Global(id) | ConstantKind::BlockAddress(id, _) = kind {
                 visit(*id);

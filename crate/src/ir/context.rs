@@ -32,22 +32,24 @@ pub struct Context {
 }
 
 impl Context {
+    /// Interns a text.
     pub fn symbol(&self, text: &str) -> Symbol {
         self.find_symbol(text)
             .unwrap_or_else(|| Symbol(self.symbols.insert_full(text.to_owned()).0 as u32))
     }
 
     /// The symbol for `text`, if anything has used it.
-    pub fn find_symbol(&self, text: &str) -> Option<Symbol> {
+    pub(crate) fn find_symbol(&self, text: &str) -> Option<Symbol> {
         self.symbols.get_full(text).map(|(index, _)| Symbol(index as u32))
     }
 
+    /// The text of a symbol.
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.symbols[symbol.0 as usize]
     }
 
     /// The identity of the global that is first called `name`, whether or not it is defined yet.
-    pub fn global_id(&self, name: Name) -> GlobalId {
+    pub(crate) fn global_id(&self, name: Name) -> GlobalId {
         *self.global_ids.borrow_mut().entry(name).or_insert_with(|| {
             let mut names = self.global_names.borrow_mut();
             names.push(name);

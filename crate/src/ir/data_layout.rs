@@ -114,10 +114,12 @@ impl DataLayout {
         layout
     }
 
+    /// Whether the most significant byte comes first in memory.
     pub fn is_big_endian(&self) -> bool {
         self.big_endian
     }
 
+    /// The width of a pointer in an address space.
     pub fn pointer_bits(&self, space: u32) -> u32 {
         self.pointer(space).bits
     }
@@ -182,6 +184,7 @@ impl Module {
         self.store_size(ty)?.checked_next_multiple_of(self.alignment(ty)?.bytes())
     }
 
+    /// The ABI alignment of a type.
     pub fn alignment(&self, ty: Type) -> Option<Alignment> {
         let layout = self.data_layout();
         let listed_or_natural = |kind| {

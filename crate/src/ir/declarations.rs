@@ -64,32 +64,32 @@ pub(crate) struct Numbering {
 }
 
 impl Declarations {
-    pub fn definition(&self, id: &str) -> Option<&Record> {
+    pub(crate) fn definition(&self, id: &str) -> Option<&Record> {
         Some(match &self.items[*self.places.get(id)?] {
             Item::Record(record) => record,
             Item::Function(_, frame) => &frame.definition,
         })
     }
 
-    pub fn type_definition(&self, ty: Type) -> Option<&Record> {
+    pub(crate) fn type_definition(&self, ty: Type) -> Option<&Record> {
         self.definition(self.type_ids.get(&ty)?)
     }
 
-    pub fn records(&self) -> impl Iterator<Item = &Record> {
+    pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
         self.items.iter().filter_map(|item| match item {
             Item::Record(record) => Some(record),
             Item::Function(..) => None,
         })
     }
 
-    pub fn frame(&self, function: GlobalId) -> Option<&Frame> {
+    pub(crate) fn frame(&self, function: GlobalId) -> Option<&Frame> {
         match &self.items[*self.places.get(&self.globals.get(&function)?.0)?] {
             Item::Function(_, frame) => Some(frame),
             Item::Record(_) => None,
         }
     }
 
-    pub fn has_capability(&self, name: &str) -> bool {
+    pub(crate) fn has_capability(&self, name: &str) -> bool {
         self.capabilities.iter().any(|capability| **capability == *name)
     }
 }

@@ -6,16 +6,20 @@ use super::{
     Attributes, Declarations, Function, GlobalId, Instruction, Module, Opcode, Type, TypeKind,
 };
 
+/// The IR that a module is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Dialect {
+    /// LLVM IR.
     #[default]
     Llvm,
+    /// SPIR-V.
     Spirv,
 }
 
 impl Dialect {
+    /// Every dialect.
     pub const ALL: &[Dialect] = &[Dialect::Llvm, Dialect::Spirv];
 
     /// Whether an overflow or a long shift gives poison, which any value may stand for. In SPIR-V
@@ -28,7 +32,7 @@ impl Dialect {
     }
 
     /// Whether branches may become a switch. SPIR-V's is a construct, and takes no boolean.
-    pub fn allows_new_switches(self) -> bool {
+    pub(crate) fn allows_new_switches(self) -> bool {
         match self {
             Dialect::Llvm => true,
             Dialect::Spirv => false,
@@ -220,7 +224,7 @@ impl Module {
     }
 
     /// `Private`, `StorageBuffer` and the like for a SPIR-V variable, and otherwise "".
-    pub fn storage_class(&self, variable: GlobalId) -> &str {
+    pub(crate) fn storage_class(&self, variable: GlobalId) -> &str {
         let definition = self
             .declarations()
             .globals

@@ -7,13 +7,18 @@ use super::{
 };
 
 bitflags::bitflags! {
+    /// What an instruction can do beside computing a result.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Effects: u8 {
+        /// It may read memory.
         const READS = 1;
+        /// It may write memory.
         const WRITES = 1 << 1;
         /// It may be undefined behaviour, so it must not run where it did not run before.
         const MAY_TRAP = 1 << 2;
+        /// It may loop for ever or end the program.
         const MAY_NOT_RETURN = 1 << 3;
+        /// It may throw an exception.
         const MAY_UNWIND = 1 << 4;
         /// The set of threads that run it together must not change.
         const CONVERGENT = 1 << 5;
@@ -42,9 +47,12 @@ impl Effects {
 }
 
 bitflags::bitflags! {
+    /// What may be done to one kind of memory.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct MemoryAccess: u8 {
+        /// It may be read.
         const READ = Effects::READS.bits();
+        /// It may be written.
         const WRITE = Effects::WRITES.bits();
     }
 }
@@ -56,17 +64,22 @@ pub struct MemoryEffects {
     pub arguments: MemoryAccess,
     /// Memory that no code in this module can reach.
     pub inaccessible: MemoryAccess,
+    /// All other memory.
     pub other: MemoryAccess,
 }
 
 impl MemoryEffects {
+    /// No access to any memory.
     pub const NONE: MemoryEffects = MemoryEffects::everywhere(MemoryAccess::empty());
+    /// Any access to any memory.
     pub const ANY: MemoryEffects = MemoryEffects::everywhere(MemoryAccess::all());
 
+    /// The same access to every kind of memory.
     pub const fn everywhere(access: MemoryAccess) -> MemoryEffects {
         MemoryEffects { arguments: access, inaccessible: access, other: access }
     }
 
+    /// What may be done to any kind of memory.
     pub fn overall(self) -> MemoryAccess {
         self.arguments | self.inaccessible | self.other
     }
@@ -121,6 +134,7 @@ pub(super) struct Promises {
 }
 
 impl Module {
+    /// What the instruction can do beside computing its result.
     pub fn effects(&self, instruction: &Instruction) -> Effects {
         use Opcode::*;
         let everything_in_memory = Effects::READS | Effects::WRITES | Effects::MAY_TRAP;

@@ -21,8 +21,11 @@ slotmap::new_key_type! {
 /// Anything in a function that has a name and a history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entity {
+    /// An instruction.
     Instruction(InstId),
+    /// A block.
     Block(BlockId),
+    /// The argument at this position.
     Argument(u32),
 }
 
@@ -49,25 +52,33 @@ impl Value {
     }
 }
 
+/// A parameter of a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Parameter {
+    /// The name of its argument in the body.
     pub name: Name,
+    /// Its type.
     pub ty: Type,
+    /// Attributes such as `noundef`.
     pub attributes: Attributes,
+    /// Where it is in the input.
     pub span: Span,
 }
 
+/// A basic block. [`Function::instructions_in`] gives its instructions.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Block {
+    /// Its label.
     pub name: Name,
     /// The name by which `blockaddress` constants know this block, if any does.
-    pub address: Option<Name>,
+    pub(crate) address: Option<Name>,
     /// Set on the header of a SPIR-V construct.
     pub merge: Option<Merge>,
     /// The SPIR-V id that it was read with.
     pub(crate) source: Option<Symbol>,
+    /// Where it is in the input.
     pub span: Span,
     ends: Ends<InstId>,
     links: Links<BlockId>,
@@ -86,10 +97,12 @@ pub struct Merge {
 }
 
 impl Merge {
+    /// A merge without control hints. It is a loop's if it has a continue target.
     pub fn new(block: BlockId, continue_target: Option<BlockId>) -> Merge {
         Merge { block, continue_target, control: [Term::word("None", 0)].into() }
     }
 
+    /// Whether it is an `OpLoopMerge`.
     pub fn is_loop(&self) -> bool {
         self.continue_target.is_some()
     }
@@ -104,14 +117,16 @@ impl Merge {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Fault {
+    /// The block that the fault is in, if any.
     pub block: Option<BlockId>,
+    /// What is wrong.
     pub message: String,
 }
 
 /// Counts edits along one chain of versions. Equal counts mean that nothing of that kind changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Revision {
+pub(crate) struct Revision {
     pub control_flow: u32,
     /// Includes the edits to control flow, but not to names.
     pub code: u32,
@@ -208,26 +223,32 @@ impl Function {
         }
     }
 
+    /// The name, the linkage and the rest that all globals have.
     pub fn header(&self) -> &Header {
         &self.header
     }
 
+    /// The type that it returns.
     pub fn result_type(&self) -> Type {
         self.result
     }
 
+    /// Its parameters, in order.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
     }
 
+    /// Whether it takes more arguments after its parameters.
     pub fn is_variadic(&self) -> bool {
         self.variadic
     }
 
+    /// Its function attributes.
     pub fn attributes(&self) -> Attributes {
         self.attributes
     }
 
+    /// Whether it is a definition.
     pub fn has_body(&self) -> bool {
         self.ends.first.is_some()
     }
@@ -238,6 +259,7 @@ impl Function {
         self.is_graph
     }
 
+    /// What the reader and the verifier found wrong with it.
     pub fn faults(&self) -> &[Fault] {
         &self.faults
     }
@@ -247,7 +269,7 @@ impl Function {
         self.has_body() && self.faults.is_empty()
     }
 
-    pub fn revision(&self) -> Revision {
+    pub(crate) fn revision(&self) -> Revision {
         self.revision
     }
 
@@ -257,22 +279,27 @@ impl Function {
         self.ends.first.expect("only a function with a body has an entry")
     }
 
+    /// The blocks in layout order, the entry first.
     pub fn blocks(&self) -> impl Iterator<Item = BlockId> + '_ {
         successors(self.ends.first, |block| self.next_block(*block))
     }
 
+    /// The block after this one in layout order.
     pub fn next_block(&self, block: BlockId) -> Option<BlockId> {
         self.blocks[block].links.next
     }
 
+    /// The block before this one in layout order.
     pub fn previous_block(&self, block: BlockId) -> Option<BlockId> {
         self.blocks[block].links.previous
     }
 
+    /// The last block in layout order.
     pub fn last_block(&self) -> Option<BlockId> {
         self.ends.last
     }
 
+    /// How many blocks it has.
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
@@ -292,6 +319,7 @@ impl Function {
         SecondaryMap::with_capacity(self.blocks.capacity())
     }
 
+    /// Whether the instruction, block or argument exists in this version.
     pub fn contains(&self, entity: impl Into<Entity>) -> bool {
         match entity.into() {
             Entity::Instruction(id) => self.instructions.contains_key(id),
@@ -305,6 +333,7 @@ impl Function {
         self.blocks().flat_map(|block| self.instructions_in(block))
     }
 
+    /// The instructions of a block, in order.
     pub fn instructions_in(&self, block: BlockId) -> impl Iterator<Item = InstId> + '_ {
         successors(self.first(block), |id| self.next(*id))
     }
@@ -319,26 +348,32 @@ impl Function {
         successors(self.previous(id), |id| self.previous(*id))
     }
 
+    /// The phis at the start of a block.
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = InstId> + '_ {
         self.instructions_in(block).take_while(|id| self[*id].is_phi())
     }
 
+    /// The first instruction of a block.
     pub fn first(&self, block: BlockId) -> Option<InstId> {
         self.blocks[block].ends.first
     }
 
+    /// The last instruction of a block.
     pub fn last(&self, block: BlockId) -> Option<InstId> {
         self.blocks[block].ends.last
     }
 
+    /// The next instruction in the same block.
     pub fn next(&self, id: InstId) -> Option<InstId> {
         self.instructions[id].links.next
     }
 
+    /// The previous instruction in the same block.
     pub fn previous(&self, id: InstId) -> Option<InstId> {
         self.instructions[id].links.previous
     }
 
+    /// The block that an instruction is in.
     pub fn block_of(&self, id: InstId) -> BlockId {
         self.instructions[id].block
     }
@@ -379,20 +414,24 @@ impl Function {
         }
     }
 
+    /// Its `ret` instructions, in layout order.
     pub fn returns(&self) -> impl Iterator<Item = InstId> + '_ {
         self.blocks()
             .filter_map(|block| self.last(block))
             .filter(|id| self[*id].opcode == Opcode::Ret)
     }
 
+    /// How many `ret` instructions it has.
     pub fn return_count(&self) -> usize {
         self.returns().count()
     }
 
+    /// Whether it has exactly one `ret`.
     pub fn has_single_return(&self) -> bool {
         self.return_count() == 1
     }
 
+    /// The type of a value in this function.
     pub fn type_of(&self, value: Value, context: &Context) -> Type {
         match value {
             Value::Instruction(id) => self[id].ty,
@@ -401,6 +440,7 @@ impl Function {
         }
     }
 
+    /// The name of an instruction, a block or an argument.
     pub fn name_of(&self, entity: impl Into<Entity>) -> Name {
         match entity.into() {
             Entity::Instruction(id) => self[id].name,
@@ -409,7 +449,7 @@ impl Function {
         }
     }
 
-    pub fn span_of(&self, entity: impl Into<Entity>) -> Span {
+    pub(crate) fn span_of(&self, entity: impl Into<Entity>) -> Span {
         match entity.into() {
             Entity::Instruction(id) => self[id].span,
             Entity::Block(id) => self[id].span,

@@ -10,14 +10,19 @@ use super::{
 };
 use crate::diagnostic::Span;
 
+/// Anything that can be an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
+    /// The result of an instruction.
     Instruction(InstId),
+    /// The argument at this position.
     Argument(u32),
+    /// A constant, or the address of a global.
     Constant(Constant),
 }
 
 impl Value {
+    /// The instruction, if the value is the result of one.
     pub fn as_instruction(self) -> Option<InstId> {
         match self {
             Value::Instruction(id) => Some(id),
@@ -25,6 +30,7 @@ impl Value {
         }
     }
 
+    /// The constant, if the value is one.
     pub fn as_constant(self) -> Option<Constant> {
         match self {
             Value::Constant(constant) => Some(constant),
@@ -49,22 +55,29 @@ impl From<Constant> for Value {
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Instruction {
+    /// What it does.
     pub opcode: Opcode,
     /// The type of the result, or void.
     pub ty: Type,
+    /// Flags such as `nsw` and `volatile`.
     pub flags: Flags,
+    /// Its operands, in the order that [`Opcode`] gives.
     pub operands: SmallVec<[Value; 2]>,
     /// The successors of a terminator, or the incoming blocks of a phi.
     pub blocks: SmallVec<[BlockId; 2]>,
+    /// What the opcode needs beside its operands.
     pub detail: Detail,
+    /// The name of its result.
     pub name: Name,
     /// The debug location.
     pub location: Option<Metadata>,
+    /// Its metadata, without the debug location.
     pub attachments: Attachments,
     /// Those of SPIR-V. Two instructions are the same value only if these are equal.
     pub decorations: Attributes,
     /// The SPIR-V id that it, or what it is a copy of, was read with. Its `OpName` goes by that.
     pub(crate) source: Option<Symbol>,
+    /// Where it is in the input.
     pub span: Span,
 }
 
@@ -84,21 +97,29 @@ impl Clone for Instruction {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Detail {
+    /// The opcode needs nothing more.
     #[default]
     None,
     /// The type that a `getelementptr` steps over.
     Element(Type),
+    /// The slot of an `alloca`.
     Alloca {
+        /// The type of one element.
         ty: Type,
+        /// The alignment, if it is stated.
         align: Option<Alignment>,
     },
+    /// How a load, a store, a fence or an atomic operation touches memory.
     Access(Access),
     /// The path of `extractvalue` and `insertvalue`, or the weights of a SPIR-V branch.
     Indices(Rc<[u32]>),
+    /// The signature and the attributes of a call.
     Call(Rc<CallSite>),
+    /// The contents of a debug record.
     Debug(Rc<DebugRecord>),
     /// The blocks of a phi as they were written, if any was repeated.
     WrittenOrder(Rc<[BlockId]>),
+    /// The text of an instruction that the reader does not know.
     Opaque(Rc<[Piece]>),
     /// An opaque or debug instruction of SPIR-V.
     Operation(Rc<Operation>),
@@ -109,12 +130,15 @@ pub enum Detail {
 pub struct Alignment(u8);
 
 impl Alignment {
+    /// An alignment of one byte.
     pub const BYTE: Alignment = Alignment(0);
 
+    /// `None` unless `bytes` is a power of two.
     pub fn new(bytes: u64) -> Option<Alignment> {
         bytes.is_power_of_two().then(|| Alignment(bytes.trailing_zeros() as u8))
     }
 
+    /// The alignment in bytes.
     pub fn bytes(self) -> u64 {
         1 << self.0
     }
@@ -129,18 +153,23 @@ impl Alignment {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Access {
+    /// The alignment, if it is stated.
     pub align: Option<Alignment>,
     /// Set for atomic accesses only.
     pub ordering: Option<Ordering>,
+    /// The ordering of a `cmpxchg` that fails.
     pub failure_ordering: Option<Ordering>,
+    /// The `syncscope`, if it is stated.
     pub scope: Option<Symbol>,
     /// The operation of an `atomicrmw`.
     pub operation: Option<Symbol>,
 }
 
+/// What a call states beside its callee and its arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct CallSite {
+    /// The type that the callee is called with.
     pub function_type: Type,
     /// The calling convention, if it is not the default.
     pub convention: Attributes,
@@ -148,14 +177,18 @@ pub struct CallSite {
     pub result: Attributes,
     /// One entry for each argument.
     pub arguments: Vec<Attributes>,
+    /// The function attributes of the call.
     pub attributes: Attributes,
+    /// The operand bundles, whose operands follow the arguments.
     pub bundles: Vec<Bundle>,
 }
 
+/// An operand bundle of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bundle {
     /// With its quotes.
     pub tag: Symbol,
+    /// How many of the call's operands belong to it.
     pub operand_count: u32,
 }
 
@@ -166,13 +199,13 @@ pub struct DebugRecord {
     /// `value`, `declare`, `assign`, `label`...
     pub kind: Symbol,
     /// Without the location, which is the instruction's.
-    pub arguments: Vec<DebugArgument>,
+    pub(crate) arguments: Vec<DebugArgument>,
     /// The attributes of the call, where it is one.
-    pub as_call: Option<Attributes>,
+    pub(crate) as_call: Option<Attributes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DebugArgument {
+pub(crate) enum DebugArgument {
     Node(Metadata),
     /// The next operand.
     Value,
@@ -186,6 +219,7 @@ pub enum DebugArgument {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Piece {
+    /// Text that is printed as it is.
     Text(Symbol),
     /// The next operand.
     Operand,
@@ -194,6 +228,7 @@ pub enum Piece {
 }
 
 impl Instruction {
+    /// An unnamed instruction without flags, blocks or detail. `ty` is the type of its result.
     pub fn new(opcode: Opcode, ty: Type, operands: impl IntoIterator<Item = Value>) -> Instruction {
         Instruction {
             opcode,
@@ -211,33 +246,40 @@ impl Instruction {
         }
     }
 
+    /// A binary operation on two values of type `ty`.
     pub fn binary(operation: BinaryOp, ty: Type, left: Value, right: Value) -> Instruction {
         Instruction::new(Opcode::Binary(operation), ty, [left, right])
     }
 
+    /// A cast of `value` to the type `to`.
     pub fn cast(operation: CastOp, value: Value, to: Type) -> Instruction {
         Instruction::new(Opcode::Cast(operation), to, [value])
     }
 
+    /// A phi with one value for each distinct predecessor.
     pub fn phi(ty: Type, incoming: impl IntoIterator<Item = (BlockId, Value)>) -> Instruction {
         let (blocks, operands) = incoming.into_iter().unzip();
         Instruction { blocks, operands, ..Instruction::new(Opcode::Phi, ty, []) }
     }
 
+    /// A load that is neither volatile nor atomic.
     pub fn load(ty: Type, pointer: Value, align: Option<Alignment>) -> Instruction {
         Instruction::new(Opcode::Load, ty, [pointer])
             .with_detail(Detail::Access(Access { align, ..Access::default() }))
     }
 
+    /// A store that is neither volatile nor atomic.
     pub fn store(value: Value, pointer: Value, align: Option<Alignment>) -> Instruction {
         Instruction::new(Opcode::Store, Type::VOID, [value, pointer])
             .with_detail(Detail::Access(Access { align, ..Access::default() }))
     }
 
+    /// An unconditional branch.
     pub fn jump(target: BlockId) -> Instruction {
         Instruction { blocks: smallvec![target], ..Instruction::new(Opcode::Jump, Type::VOID, []) }
     }
 
+    /// A conditional branch.
     pub fn branch(condition: Value, if_true: BlockId, if_false: BlockId) -> Instruction {
         Instruction {
             blocks: smallvec![if_true, if_false],
@@ -245,6 +287,7 @@ impl Instruction {
         }
     }
 
+    /// A switch with a default block and its cases.
     pub fn switch(
         condition: Value,
         default: BlockId,
@@ -259,26 +302,32 @@ impl Instruction {
         switch
     }
 
+    /// A return, with a value unless the function returns void.
     pub fn ret(result: Option<Value>) -> Instruction {
         Instruction::new(Opcode::Ret, Type::VOID, result)
     }
 
+    /// An `unreachable`.
     pub fn unreachable() -> Instruction {
         Instruction::new(Opcode::Unreachable, Type::VOID, [])
     }
 
+    /// Sets the name of the result. The editor makes it unique.
     pub fn named(self, name: Name) -> Instruction {
         Instruction { name, ..self }
     }
 
+    /// Sets the flags.
     pub fn with_flags(self, flags: Flags) -> Instruction {
         Instruction { flags, ..self }
     }
 
+    /// Sets the detail.
     pub fn with_detail(self, detail: Detail) -> Instruction {
         Instruction { detail, ..self }
     }
 
+    /// Whether it ends a block.
     pub fn is_terminator(&self) -> bool {
         self.opcode.is_terminator()
             || self.opcode == Opcode::Opaque
@@ -286,6 +335,7 @@ impl Instruction {
                     || self.operation().is_some_and(|operation| operation.ends_block))
     }
 
+    /// The SPIR-V operation, if it has no shared opcode.
     pub fn operation(&self) -> Option<&Operation> {
         match &self.detail {
             Detail::Operation(operation) => Some(operation),
@@ -298,18 +348,22 @@ impl Instruction {
         self.operation().is_some_and(|operation| operation.title() == title)
     }
 
+    /// Whether it is a phi.
     pub fn is_phi(&self) -> bool {
         self.opcode == Opcode::Phi
     }
 
+    /// Whether it is a debug record.
     pub fn is_debug(&self) -> bool {
         self.opcode == Opcode::Debug
     }
 
+    /// Whether its type is not void.
     pub fn has_result(&self) -> bool {
         self.ty != Type::VOID
     }
 
+    /// The targets of a terminator, one for each edge. Empty for any other instruction.
     pub fn successors(&self) -> &[BlockId] {
         if self.is_phi() { &[] } else { &self.blocks }
     }
@@ -319,6 +373,7 @@ impl Instruction {
         self.blocks.iter().copied().zip(self.operands.iter().copied())
     }
 
+    /// The value that a phi takes from `predecessor`.
     pub fn incoming_from(&self, predecessor: BlockId) -> Option<Value> {
         self.blocks.iter().position(|block| *block == predecessor).map(|index| self.operands[index])
     }
@@ -337,6 +392,7 @@ impl Instruction {
         }
     }
 
+    /// How it touches memory. The default for an instruction that is not an access.
     pub fn access(&self) -> Access {
         match self.detail {
             Detail::Access(access) => access,
@@ -359,6 +415,7 @@ impl Instruction {
         }
     }
 
+    /// The indices of [`Detail::Indices`], or none.
     pub fn indices(&self) -> &[u32] {
         match &self.detail {
             Detail::Indices(indices) => indices,
@@ -366,6 +423,7 @@ impl Instruction {
         }
     }
 
+    /// The signature and the attributes, if it is a call.
     pub fn call_site(&self) -> Option<&CallSite> {
         match &self.detail {
             Detail::Call(site) => Some(site),
@@ -373,14 +431,17 @@ impl Instruction {
         }
     }
 
+    /// The operand that is called, if it is a call.
     pub fn callee(&self) -> Option<Value> {
         self.call_site().map(|_| self.operands[0])
     }
 
+    /// The arguments of a call, without the callee and the operands of bundles.
     pub fn arguments(&self) -> &[Value] {
         self.call_site().map_or(&[], |site| &self.operands[1..=site.arguments.len()])
     }
 
+    /// The contents, if it is a debug record.
     pub fn debug_record(&self) -> Option<&DebugRecord> {
         match &self.detail {
             Detail::Debug(record) => Some(record),

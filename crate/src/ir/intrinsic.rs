@@ -9,73 +9,124 @@ use super::{Instruction, Module, Name};
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Intrinsic {
+    /// `llvm.lifetime.start`.
     #[strum(serialize = "lifetime.start")]
     LifetimeStart,
+    /// `llvm.lifetime.end`.
     #[strum(serialize = "lifetime.end")]
     LifetimeEnd,
+    /// `llvm.assume`.
     Assume,
+    /// `llvm.memcpy`.
     Memcpy,
+    /// `llvm.memmove`.
     Memmove,
+    /// `llvm.memset`.
     Memset,
+    /// `llvm.trap`.
     Trap,
+    /// `llvm.stacksave`.
     StackSave,
+    /// `llvm.stackrestore`.
     StackRestore,
+    /// `llvm.localescape`.
     LocalEscape,
+    /// `llvm.va_start`.
     #[strum(serialize = "va_start")]
     VaStart,
+    /// `llvm.va_end`.
     #[strum(serialize = "va_end")]
     VaEnd,
+    /// `llvm.va_copy`.
     #[strum(serialize = "va_copy")]
     VaCopy,
+    /// `llvm.experimental.deoptimize`.
     #[strum(disabled)]
     Deoptimize,
+    /// `llvm.experimental.noalias.scope.decl`.
     #[strum(serialize = "experimental.noalias.scope.decl")]
     NoAliasScopeDeclaration,
+    /// `llvm.expect`.
     Expect,
+    /// `llvm.abs`.
     Abs,
+    /// `llvm.smax`.
     SMax,
+    /// `llvm.smin`.
     SMin,
+    /// `llvm.umax`.
     UMax,
+    /// `llvm.umin`.
     UMin,
+    /// `llvm.scmp`.
     SCmp,
+    /// `llvm.ucmp`.
     UCmp,
+    /// `llvm.ctpop`.
     Ctpop,
+    /// `llvm.ctlz`.
     Ctlz,
+    /// `llvm.cttz`.
     Cttz,
+    /// `llvm.bswap`.
     BSwap,
+    /// `llvm.bitreverse`.
     BitReverse,
+    /// `llvm.fshl`.
     Fshl,
+    /// `llvm.fshr`.
     Fshr,
+    /// `llvm.sadd.with.overflow`.
     #[strum(serialize = "sadd.with.overflow")]
     SAddWithOverflow,
+    /// `llvm.uadd.with.overflow`.
     #[strum(serialize = "uadd.with.overflow")]
     UAddWithOverflow,
+    /// `llvm.ssub.with.overflow`.
     #[strum(serialize = "ssub.with.overflow")]
     SSubWithOverflow,
+    /// `llvm.usub.with.overflow`.
     #[strum(serialize = "usub.with.overflow")]
     USubWithOverflow,
+    /// `llvm.smul.with.overflow`.
     #[strum(serialize = "smul.with.overflow")]
     SMulWithOverflow,
+    /// `llvm.umul.with.overflow`.
     #[strum(serialize = "umul.with.overflow")]
     UMulWithOverflow,
+    /// `llvm.sadd.sat`.
     #[strum(serialize = "sadd.sat")]
     SAddSat,
+    /// `llvm.uadd.sat`.
     #[strum(serialize = "uadd.sat")]
     UAddSat,
+    /// `llvm.ssub.sat`.
     #[strum(serialize = "ssub.sat")]
     SSubSat,
+    /// `llvm.usub.sat`.
     #[strum(serialize = "usub.sat")]
     USubSat,
+    /// `llvm.fabs`.
     FAbs,
+    /// `llvm.copysign`.
     CopySign,
+    /// `llvm.sqrt`.
     Sqrt,
+    /// `llvm.floor`.
     Floor,
+    /// `llvm.ceil`.
     Ceil,
+    /// `llvm.trunc`.
     Trunc,
+    /// `llvm.round`.
     Round,
+    /// `llvm.fma`.
     Fma,
+    /// `llvm.fmuladd`.
     FMulAdd,
+    /// `llvm.minnum`.
     MinNum,
+    /// `llvm.maxnum`.
     MaxNum,
     /// Any other function whose name starts with `llvm.`.
     #[strum(disabled)]
@@ -84,7 +135,7 @@ pub enum Intrinsic {
 
 impl Intrinsic {
     /// `None` if the name is not an intrinsic's.
-    pub fn from_name(name: &str) -> Option<Intrinsic> {
+    pub(crate) fn from_name(name: &str) -> Option<Intrinsic> {
         let mut base = name.strip_prefix("llvm.")?;
         // Its suffix can be any type, `isVoid` included.
         if base.starts_with("experimental.deoptimize") {
@@ -104,6 +155,7 @@ impl Intrinsic {
         (Intrinsic::Expect as u8..Intrinsic::Other as u8).contains(&(self as u8))
     }
 
+    /// Whether it is `llvm.lifetime.start` or `llvm.lifetime.end`.
     pub fn is_lifetime_marker(self) -> bool {
         matches!(self, Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
     }

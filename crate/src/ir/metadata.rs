@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::context::Interner;
 use super::{Constant, Context, Symbol};
 
+/// The id of a metadata node, string or value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Metadata(u32);
 
@@ -19,34 +20,45 @@ impl Metadata {
     }
 }
 
+/// What a piece of metadata is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MetadataKind {
     /// With its quotes and escapes.
     String(Symbol),
+    /// A constant.
     Value(Constant),
+    /// A tuple or a specialised node.
     Node(Node),
 }
 
+/// A metadata tuple, or a specialised node such as `!DILocation(...)`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
     /// `DILocation` and the like; a tuple has none.
     pub kind: Option<Symbol>,
+    /// Whether it is `distinct`, and so differs from every other node.
     pub distinct: bool,
+    /// Its fields, in the order they were written.
     pub fields: Box<[Field]>,
 }
 
+/// One field of a metadata node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
+    /// Its name; the fields of a tuple have none.
     pub key: Option<Symbol>,
+    /// Its contents.
     pub value: FieldValue,
 }
 
+/// What a field of a metadata node holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FieldValue {
     /// A number, a string, flags or `null`, as written.
     Text(Symbol),
+    /// Other metadata.
     Reference(Metadata),
     /// `{a, b}`
     List(Box<[Field]>),
@@ -57,6 +69,7 @@ pub enum FieldValue {
 pub struct Attachments(u32);
 
 impl Attachments {
+    /// The empty list.
     pub const NONE: Attachments = Attachments(0);
 }
 
@@ -97,7 +110,7 @@ impl Node {
 
 impl Context {
     /// Equal content gives an equal id, unless the node is distinct.
-    pub fn intern_metadata(&self, kind: MetadataKind) -> Metadata {
+    pub(crate) fn intern_metadata(&self, kind: MetadataKind) -> Metadata {
         if let Some(known) = self.metadata.unique.borrow().get(&kind) {
             return *known;
         }
@@ -110,13 +123,13 @@ impl Context {
     }
 
     /// An id whose content comes later, which is how cycles are built.
-    pub fn reserve_metadata(&self) -> Metadata {
+    pub(crate) fn reserve_metadata(&self) -> Metadata {
         self.metadata.entries.push(Box::default());
         Metadata(self.metadata.entries.len() as u32 - 1)
     }
 
     /// Fills a reserved id. False if it had content already.
-    pub fn define_metadata(&self, id: Metadata, kind: MetadataKind) -> bool {
+    pub(crate) fn define_metadata(&self, id: Metadata, kind: MetadataKind) -> bool {
         self.metadata.entries[id.0 as usize].kind.set(Rc::new(kind)).is_ok()
     }
 
@@ -125,6 +138,7 @@ impl Context {
         self.metadata.entries[id.0 as usize].kind.get().map(|kind| &**kind)
     }
 
+    /// The node, unless `id` is a string, a value or undefined.
     pub fn node(&self, id: Metadata) -> Option<&Node> {
         match self.metadata_kind(id)? {
             MetadataKind::Node(node) => Some(node),
@@ -137,11 +151,13 @@ impl Context {
         self.node(id).and_then(|node| node.kind).map_or("", |kind| self.text(kind))
     }
 
+    /// The field `key` of a node.
     pub fn field(&self, id: Metadata, key: &str) -> Option<&FieldValue> {
         let has_key = |field: &&Field| field.key.is_some_and(|symbol| self.text(symbol) == key);
         self.node(id)?.fields.iter().find(has_key).map(|field| &field.value)
     }
 
+    /// The metadata that the field `key` refers to.
     pub fn field_reference(&self, id: Metadata, key: &str) -> Option<Metadata> {
         match self.field(id, key)? {
             FieldValue::Reference(target) => Some(*target),
@@ -149,6 +165,7 @@ impl Context {
         }
     }
 
+    /// The field `key` as written, if it is plain text.
     pub fn field_text(&self, id: Metadata, key: &str) -> Option<&str> {
         match self.field(id, key)? {
             FieldValue::Text(text) => Some(self.text(*text)),
@@ -172,7 +189,7 @@ impl Context {
         self.metadata.entries[id.0 as usize].number.set(Some(number));
     }
 
-    pub fn intern_attachments(&self, list: &[(Symbol, Metadata)]) -> Attachments {
+    pub(crate) fn intern_attachments(&self, list: &[(Symbol, Metadata)]) -> Attachments {
         if list.is_empty() {
             return Attachments::NONE;
         }
@@ -182,16 +199,19 @@ impl Context {
         )
     }
 
+    /// Each kind with its node.
     pub fn attachment_list(&self, attachments: Attachments) -> &[(Symbol, Metadata)] {
         &self.metadata.attachments[attachments.0 as usize]
     }
 
+    /// The node that is attached as `kind`, such as `"range"`.
     pub fn attachment(&self, attachments: Attachments, kind: &str) -> Option<Metadata> {
         let found =
             self.attachment_list(attachments).iter().find(|(symbol, _)| self.text(*symbol) == kind);
         found.map(|(_, node)| *node)
     }
 
+    /// The attachments whose kind and node pass `keep`.
     pub fn filtered_attachments(
         &self,
         attachments: Attachments,

@@ -39,10 +39,10 @@ pub use editor::{
     Place, Remark, RemarkKind,
 };
 pub use effects::{Effects, MemoryAccess, MemoryEffects};
-pub use function::{Block, BlockId, Entity, Fault, Function, InstId, Merge, Parameter, Revision};
+pub use function::{Block, BlockId, Entity, Fault, Function, InstId, Merge, Parameter};
+pub(crate) use instruction::DebugArgument;
 pub use instruction::{
-    Access, Alignment, Bundle, CallSite, DebugArgument, DebugRecord, Detail, Instruction, Piece,
-    Value,
+    Access, Alignment, Bundle, CallSite, DebugRecord, Detail, Instruction, Piece, Value,
 };
 pub use intrinsic::Intrinsic;
 pub use metadata::{Attachments, Field, FieldValue, Metadata, MetadataKind, Node};

@@ -21,30 +21,43 @@ pub struct GlobalId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Flavour {
+    /// The IR that it is written in.
     pub dialect: Dialect,
     /// Also means LLVM 14 or older: no `memory(...)`, `nneg`, `disjoint` or `splat`.
     pub typed_pointers: bool,
     /// LLVM 15 or older, which says `readonly` and `argmemonly` for `memory(...)`.
-    pub old_memory_attributes: bool,
+    pub(crate) old_memory_attributes: bool,
     /// The major and minor version of SPIR-V, if the module states it.
     pub version: Option<(u8, u8)>,
 }
 
+/// How the linker treats a global, as in LLVM's language reference.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Linkage {
+    /// Visible to other modules.
     #[default]
     External,
+    /// Local to the module, and absent from the symbol table.
     Private,
+    /// Local to the module.
     Internal,
+    /// A copy of a definition that another module provides.
     AvailableExternally,
+    /// Merged with other definitions, which may differ. It may be dropped if unused.
     Linkonce,
+    /// Like `Linkonce`, but all definitions are equivalent.
     LinkonceOdr,
+    /// Like `Linkonce`, but kept even if unused.
     Weak,
+    /// Like `Weak`, but all definitions are equivalent.
     WeakOdr,
+    /// A tentative definition, as in C.
     Common,
+    /// An array that the linker concatenates with those of the same name.
     Appending,
+    /// A declaration that is null if nothing defines it.
     ExternWeak,
 }
 
@@ -65,20 +78,28 @@ impl Linkage {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Header {
+    /// Its name, without sigil.
     pub name: Name,
+    /// How the linker treats it.
     pub linkage: Linkage,
+    /// The address space that it lives in.
     pub address_space: u32,
     /// `dso_local`, visibility, `thread_local`, `unnamed_addr`, `addrspace` and the like.
     pub qualifiers: Attributes,
     /// `section`, `comdat`, `align`, `personality` and the like.
     pub placement: Attributes,
+    /// Its metadata.
     pub attachments: Attachments,
+    /// Where it is in the input.
     pub span: Span,
 }
 
 impl Header {
     /// The personality, prefix and prologue.
-    pub fn constants<'c>(&self, context: &'c Context) -> impl Iterator<Item = Constant> + use<'c> {
+    pub(crate) fn constants<'c>(
+        &self,
+        context: &'c Context,
+    ) -> impl Iterator<Item = Constant> + use<'c> {
         context.attribute_list(self.placement).iter().filter_map(|attribute| {
             match attribute.value {
                 AttributeValue::Constant(constant) => Some(constant),
@@ -88,13 +109,18 @@ impl Header {
     }
 }
 
+/// Which kind of global a [`Variable`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum VariableKind {
+    /// A variable that may be written.
     Global,
+    /// A variable that is never written.
     Constant,
+    /// Another name for an address.
     Alias,
+    /// A function that a resolver picks at load time.
     IFunc,
 }
 
@@ -102,21 +128,29 @@ pub enum VariableKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Variable {
+    /// The name, the linkage and the rest that all globals have.
     pub header: Header,
+    /// Which kind of global it is.
     pub kind: VariableKind,
+    /// The type of its contents.
     pub value_type: Type,
     /// The initial value, the target of an alias or the resolver of an ifunc.
     pub initializer: Option<Constant>,
+    /// Its attributes.
     pub attributes: Attributes,
 }
 
+/// A named thing at the top level of a module.
 #[derive(Clone, Debug)]
 pub enum Global {
+    /// A variable, an alias or an ifunc.
     Variable(Rc<Variable>),
+    /// A function definition or declaration.
     Function(Rc<Function>),
 }
 
 impl Global {
+    /// The name, the linkage and the rest that all globals have.
     pub fn header(&self) -> &Header {
         match self {
             Global::Variable(variable) => &variable.header,
@@ -124,6 +158,7 @@ impl Global {
         }
     }
 
+    /// The function, if it is one.
     pub fn as_function(&self) -> Option<&Rc<Function>> {
         match self {
             Global::Function(function) => Some(function),
@@ -133,7 +168,7 @@ impl Global {
 
     /// Calls `visit` for each constant that the global holds, in its header, initializer or code,
     /// debug records apart.
-    pub fn visit_constants(&self, context: &Context, mut visit: impl FnMut(Constant)) {
+    pub(crate) fn visit_constants(&self, context: &Context, mut visit: impl FnMut(Constant)) {
         self.header().constants(context).for_each(&mut visit);
         match self {
             Global::Variable(variable) => variable.initializer.into_iter().for_each(visit),
@@ -182,14 +217,17 @@ pub struct Module {
 }
 
 impl Module {
+    /// The tables of types, constants and names that all versions share.
     pub fn context(&self) -> &Context {
         &self.context
     }
 
+    /// The dialect and the version that it is written for.
     pub fn flavour(&self) -> Flavour {
         self.flavour
     }
 
+    /// The stated data layout, or the one that the target implies.
     pub fn data_layout(&self) -> &DataLayout {
         &self.preamble.data_layout
     }
@@ -209,10 +247,12 @@ impl Module {
         self.globals.get(&id)
     }
 
+    /// `None` unless `id` is a function of this version.
     pub fn function(&self, id: GlobalId) -> Option<&Rc<Function>> {
         self.global(id)?.as_function()
     }
 
+    /// `None` unless `id` is a variable, an alias or an ifunc of this version.
     pub fn variable(&self, id: GlobalId) -> Option<&Variable> {
         match self.global(id)? {
             Global::Variable(variable) => Some(variable),
@@ -224,6 +264,7 @@ impl Module {
         self.removed.contains(&id)
     }
 
+    /// The name of a global.
     pub fn global_name(&self, id: GlobalId) -> Name {
         self.global(id).map_or_else(|| self.context.first_name(id), |global| global.header().name)
     }
@@ -234,6 +275,7 @@ impl Module {
         self.globals().find(|(_, global)| has_name(global)).map(|(id, _)| id)
     }
 
+    /// The type of a function, from its result and its parameters.
     pub fn function_type(&self, function: &Function) -> Type {
         self.context.intern_type(TypeKind::Function {
             result: function.result,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Context, Symbol};
 
+/// The name of a global, a value, a block or a type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Name {
     /// An instruction without a result, or one that is not yet in a function.
@@ -16,6 +17,7 @@ pub enum Name {
 }
 
 impl Context {
+    /// The name with this text.
     pub fn name(&self, text: &str) -> Name {
         Name::Text(self.symbol(text))
     }

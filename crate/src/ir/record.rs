@@ -14,9 +14,13 @@ pub type Id = Rc<str>;
 pub struct Record {
     /// `OpLoad` and the like.
     pub name: &'static str,
+    /// The id of its result type, if it has one.
     pub ty: Option<Id>,
+    /// The id that it defines, if any.
     pub result: Option<Id>,
+    /// Its other operands.
     pub terms: Vec<Term>,
+    /// Where it is in the input.
     pub span: Span,
 }
 
@@ -24,11 +28,14 @@ pub struct Record {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Term {
+    /// A reference to an id.
     Id(Id),
     /// A number, an enumerant, a mask or the name of an extended instruction.
     #[non_exhaustive]
     Literal {
+        /// How it is written in assembly.
         spelling: Rc<str>,
+        /// Its value in the binary.
         bits: u64,
         /// Whether it takes two words.
         is_wide: bool,
@@ -41,13 +48,15 @@ pub enum Term {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Operation {
+    /// The name of its opcode, such as `OpDot`.
     pub name: &'static str,
     /// `None` stands for the next operand of the instruction.
     pub terms: Box<[Option<Term>]>,
+    /// What it can do beside computing a result.
     pub effects: Effects,
     /// Set even where the result is void.
-    pub has_id: bool,
-    pub ends_block: bool,
+    pub(crate) has_id: bool,
+    pub(crate) ends_block: bool,
 }
 
 impl Record {
@@ -95,6 +104,7 @@ impl Term {
         Term::Literal { spelling: spelling.into(), bits: value.into(), is_wide: false }
     }
 
+    /// The id, if it is one.
     pub fn as_id(&self) -> Option<&Id> {
         match self {
             Term::Id(id) => Some(id),
@@ -102,6 +112,7 @@ impl Term {
         }
     }
 
+    /// The value, if it is a literal.
     pub fn bits(&self) -> Option<u64> {
         match self {
             Term::Literal { bits, .. } => Some(*bits),
@@ -134,7 +145,7 @@ impl Operation {
     }
 
     /// The operands that are no ids.
-    pub fn literals(&self) -> impl Iterator<Item = u64> + '_ {
+    pub(crate) fn literals(&self) -> impl Iterator<Item = u64> + '_ {
         self.terms.iter().flatten().filter_map(Term::bits)
     }
 }

@@ -7,46 +7,74 @@ use strum::{EnumString, IntoStaticStr};
 use super::context::Interner;
 use super::{Context, Name, Symbol};
 
+/// The id of an interned type. [`Context::type_kind`] says what it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
 
+/// The structure of a type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TypeKind {
+    /// The result of what returns nothing.
     Void,
+    /// The type of a block.
     Label,
+    /// The type of metadata that is passed as a value.
     Metadata,
+    /// A value that cannot go through a phi or a select.
     Token,
+    /// An integer of this many bits.
     Integer(u32),
+    /// A floating-point number.
     Float(FloatKind),
     /// `pointee` is set in modules with typed pointers only.
     Pointer {
+        /// The address space.
         space: u32,
+        /// The type that it points to, where pointers are typed.
         pointee: Option<Type>,
     },
+    /// A vector.
     Vector {
+        /// The type of each lane.
         element: Type,
+        /// The number of lanes.
         length: u32,
+        /// Whether the length is multiplied by `vscale`.
         scalable: bool,
     },
+    /// An array.
     Array {
+        /// The type of each element.
         element: Type,
+        /// The number of elements.
         length: u64,
     },
+    /// A struct without a name.
     Struct {
+        /// The types of its fields.
         fields: Box<[Type]>,
+        /// Whether it has no padding.
         packed: bool,
     },
     /// A nominal struct; [`Context::resolved`] gives its body, if it has one.
     Named(Name),
+    /// The signature of a function.
     Function {
+        /// The type that it returns.
         result: Type,
+        /// The types of its parameters.
         parameters: Box<[Type]>,
+        /// Whether more arguments may follow.
         variadic: bool,
     },
+    /// A `target("name", ...)` extension type.
     Target {
+        /// The name that the target gives it.
         name: Symbol,
+        /// Its type parameters.
         types: Box<[Type]>,
+        /// Its integer parameters.
         integers: Box<[u32]>,
     },
     /// A type that is only a keyword to us, such as `x86_amx`.
@@ -55,22 +83,31 @@ pub enum TypeKind {
     Unknown,
 }
 
+/// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum FloatKind {
+    /// IEEE 754 binary16.
     Half,
+    /// The upper 16 bits of a binary32.
     BFloat,
+    /// IEEE 754 binary32.
     Float,
+    /// IEEE 754 binary64.
     Double,
+    /// The 80-bit format of the x87.
     #[strum(serialize = "x86_fp80")]
     X87,
+    /// IEEE 754 binary128.
     Fp128,
+    /// PowerPC's pair of doubles.
     #[strum(serialize = "ppc_fp128")]
     DoubleDouble,
 }
 
 impl FloatKind {
+    /// The width of the format.
     pub fn bits(self) -> u32 {
         match self {
             FloatKind::Half | FloatKind::BFloat => 16,
@@ -83,14 +120,23 @@ impl FloatKind {
 }
 
 impl Type {
+    /// `void`.
     pub const VOID: Type = Type(0);
+    /// `label`.
     pub const LABEL: Type = Type(1);
+    /// `metadata`.
     pub const METADATA: Type = Type(2);
+    /// `token`.
     pub const TOKEN: Type = Type(3);
+    /// The type of something that could not be read.
     pub const UNKNOWN: Type = Type(4);
+    /// `i1`, the type of conditions.
     pub const I1: Type = Type(5);
+    /// `i8`.
     pub const I8: Type = Type(6);
+    /// `i32`.
     pub const I32: Type = Type(7);
+    /// `i64`.
     pub const I64: Type = Type(8);
     /// The opaque pointer of address space 0. Passes ask [`super::Module::pointer_to`] instead.
     pub(crate) const PTR: Type = Type(9);
@@ -120,6 +166,7 @@ impl Default for TypeTable {
 }
 
 impl Context {
+    /// The id of the type with this structure.
     pub fn intern_type(&self, kind: TypeKind) -> Type {
         self.tagged_type(kind, None)
     }
@@ -132,6 +179,7 @@ impl Context {
         Type(index as u32)
     }
 
+    /// The structure of a type.
     pub fn type_kind(&self, ty: Type) -> &TypeKind {
         &self.types.kinds[ty.0 as usize].0
     }
@@ -158,6 +206,7 @@ impl Context {
         bodies[index] = body;
     }
 
+    /// The integer type of this width.
     pub fn integer_type(&self, bits: u32) -> Type {
         match bits {
             1 => Type::I1,
@@ -176,6 +225,7 @@ impl Context {
         }
     }
 
+    /// The format of a scalar floating-point type.
     pub fn float_kind(&self, ty: Type) -> Option<FloatKind> {
         match self.type_kind(ty) {
             TypeKind::Float(kind) => Some(*kind),
@@ -191,10 +241,12 @@ impl Context {
         }
     }
 
+    /// Whether it is a scalar pointer type.
     pub fn is_pointer(&self, ty: Type) -> bool {
         self.address_space(ty).is_some()
     }
 
+    /// Whether it is an array or a struct.
     pub fn is_aggregate(&self, ty: Type) -> bool {
         matches!(
             self.type_kind(ty),

@@ -85,7 +85,7 @@ impl Context {
     }
 
     /// The width of an integer, a float or a vector of them, and whether it is scalable.
-    pub fn primitive_bits(&self, ty: Type) -> Option<(u64, bool)> {
+    pub(crate) fn primitive_bits(&self, ty: Type) -> Option<(u64, bool)> {
         let scalar = self.scalar_type(ty);
         let bits = self.integer_bits(scalar).or_else(|| Some(self.float_kind(scalar)?.bits()))?;
         let (length, scalable) = self.vector_shape(ty).unwrap_or((1, false));

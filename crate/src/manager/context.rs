@@ -8,6 +8,7 @@ use super::{PassInfo, RunOptions};
 use crate::analysis::{Analyses, Analysis, Subject, Unit};
 use crate::ir::{Editor, GlobalId, Module};
 
+/// A running pass's access to analyses, earlier passes and the options of the run.
 pub struct PassContext<'r> {
     pub(super) info: &'r PassInfo,
     pub(super) analyses: &'r mut Analyses,

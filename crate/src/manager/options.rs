@@ -3,6 +3,7 @@
 use crate::analysis::Clock;
 use crate::ir::{Function, Module};
 
+/// What a run leaves out, and what it checks.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct RunOptions {

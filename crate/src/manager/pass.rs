@@ -12,6 +12,7 @@ pub trait FunctionPass: Any {
     /// Called once, before the first run.
     fn prepare(&mut self, _module: &Module) {}
 
+    /// Runs on one function.
     fn run(&mut self, editor: &mut Editor, context: &mut PassContext);
 }
 
@@ -21,6 +22,7 @@ pub trait SccPass: Any {
     /// Called once, before the first run.
     fn prepare(&mut self, _module: &Module) {}
 
+    /// Runs on the component whose functions are `members`.
     fn run(&mut self, module: &mut ModuleEditor, members: &[GlobalId], context: &mut PassContext);
 }
 
@@ -29,6 +31,7 @@ pub trait ModulePass: Any {
     /// Called once, before the run.
     fn prepare(&mut self, _module: &Module) {}
 
+    /// Runs on the module.
     fn run(&mut self, module: &mut ModuleEditor, context: &mut PassContext);
 }
 
@@ -58,7 +61,7 @@ pub(super) enum Instance {
 }
 
 impl Instance {
-    pub fn prepare(&mut self, module: &Module) {
+    pub(crate) fn prepare(&mut self, module: &Module) {
         match self {
             Instance::Function(pass) => pass.prepare(module),
             Instance::Scc(pass) => pass.prepare(module),
@@ -67,7 +70,7 @@ impl Instance {
         }
     }
 
-    pub fn as_any(&self) -> &dyn Any {
+    pub(crate) fn as_any(&self) -> &dyn Any {
         match self {
             Instance::Function(pass) => &**pass,
             Instance::Scc(pass) => &**pass,
@@ -77,10 +80,13 @@ impl Instance {
     }
 }
 
+/// Whether a pass may change the IR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum PassKind {
+    /// It may change the IR.
     Transform,
+    /// It only computes or reports.
     Analysis,
 }
 
@@ -88,11 +94,15 @@ pub enum PassKind {
 /// change to what it reads, and all survive when nothing changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preserves {
+    /// No result.
     Nothing,
+    /// The results of these analyses.
     Only(&'static [&'static str]),
     /// The analyses that read only control flow. Changing it all the same is an error.
     Cfg,
+    /// Every result.
     All,
+    /// Every result but those of these analyses.
     AllExcept(&'static [&'static str]),
 }
 
@@ -112,7 +122,9 @@ impl Preserves {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PassOption {
+    /// The name that a pipeline gives it.
     pub name: &'static str,
+    /// One line for the list of passes.
     pub description: &'static str,
     /// Set for `name=N`, and absent for a flag, which is off unless it is named.
     pub default: Option<u64>,
@@ -123,6 +135,7 @@ pub struct PassOption {
 pub struct PassOptions(pub(super) Vec<(&'static str, u64)>);
 
 impl PassOptions {
+    /// Whether the flag was given.
     pub fn flag(&self, name: &str) -> bool {
         self.number(name) != 0
     }
@@ -140,19 +153,27 @@ type OptSpelling = fn(&PassOptions) -> Option<&'static str>;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct PassInfo {
+    /// The name that pipelines use.
     pub name: &'static str,
+    /// One line for the list of passes.
     pub description: &'static str,
+    /// Whether it may change the IR.
     pub kind: PassKind,
+    /// The kind of unit that it runs on.
     pub level: Level,
+    /// The dialects that it runs on. It is skipped on the others.
     pub dialects: &'static [Dialect],
     /// Why it does not apply to the other dialects.
     pub limitation: Option<&'static str>,
     /// Analyses and transforms that run first.
     pub requires: &'static [&'static str],
+    /// The results that stay cached after it has changed something.
     pub preserves: Preserves,
     /// It looks at nothing but blocks and edges.
     pub cfg_only: bool,
+    /// Whether the options of a run may leave it out.
     pub skippable: bool,
+    /// What may follow its name in `<>`.
     pub options: Vec<PassOption>,
     /// A small module on which the pass shows what it does.
     pub example: Option<&'static str>,
@@ -175,6 +196,7 @@ impl PassInfo {
         )
     }
 
+    /// Like [`PassInfo::function`], for a pass on components of the call graph.
     pub fn scc<P: SccPass>(
         name: &'static str,
         description: &'static str,
@@ -188,6 +210,7 @@ impl PassInfo {
         )
     }
 
+    /// Like [`PassInfo::function`], for a pass on the whole module.
     pub fn module<P: ModulePass>(
         name: &'static str,
         description: &'static str,
@@ -201,6 +224,7 @@ impl PassInfo {
         )
     }
 
+    /// An analysis, which pipelines and `requires` can then name.
     pub fn analysis<A: Analysis>(description: &'static str) -> PassInfo {
         let factory = Rc::new(|_: &PassOptions| {
             Instance::Analysis(|analyses, subject| drop(analyses.get::<A>(subject)))
@@ -235,18 +259,22 @@ impl PassInfo {
         }
     }
 
+    /// Names the analyses and transforms that must run first.
     pub fn requires(self, requires: &'static [&'static str]) -> PassInfo {
         PassInfo { requires, ..self }
     }
 
+    /// Declares the results that stay cached. The default is none.
     pub fn preserves(self, preserves: Preserves) -> PassInfo {
         PassInfo { preserves, ..self }
     }
 
+    /// Sets the dialects that it runs on. The default is LLVM IR alone.
     pub fn dialects(self, dialects: &'static [Dialect]) -> PassInfo {
         PassInfo { dialects, ..self }
     }
 
+    /// Gives the reason that is shown when it is skipped on another dialect.
     pub fn limited_because(self, reason: &'static str) -> PassInfo {
         PassInfo { limitation: Some(reason), ..self }
     }
@@ -263,19 +291,23 @@ impl PassInfo {
         PassInfo { kind: PassKind::Analysis, ..self }
     }
 
+    /// Declares that it looks at nothing but blocks and edges.
     pub fn cfg_only(self) -> PassInfo {
         PassInfo { cfg_only: true, ..self }
     }
 
+    /// Makes it run whatever the options skip.
     pub fn unskippable(self) -> PassInfo {
         PassInfo { skippable: false, ..self }
     }
 
+    /// Adds an option that is off unless it is named.
     pub fn flag(mut self, name: &'static str, description: &'static str) -> PassInfo {
         self.options.push(PassOption { name, description, default: None });
         self
     }
 
+    /// Adds an option that is written `name=N`.
     pub fn number(
         mut self,
         name: &'static str,
@@ -286,6 +318,7 @@ impl PassInfo {
         self
     }
 
+    /// Sets the module on which the manual shows it.
     pub fn example(self, example: &'static str) -> PassInfo {
         PassInfo { example: Some(example), ..self }
     }

@@ -8,12 +8,14 @@ use crate::analysis::Level;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 
+/// A parsed pipeline: a tree of managers, whose leaves are rows.
 #[derive(Clone, Default)]
 pub struct Pipeline {
     nodes: Vec<PipelineNode>,
     rows: Vec<Row>,
 }
 
+/// A pass or a manager in the tree of a pipeline.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PipelineNode {
@@ -21,14 +23,23 @@ pub enum PipelineNode {
     Pass(usize),
     /// Runs all its children on one unit before the next. One that is not `written` was put around
     /// neighbouring passes of its level.
-    Manager { level: Level, written: bool, children: Vec<PipelineNode> },
+    Manager {
+        /// The kind of unit that it visits.
+        level: Level,
+        /// Whether the text of the pipeline names it.
+        written: bool,
+        /// What it runs on each unit, in order.
+        children: Vec<PipelineNode>,
+    },
 }
 
 /// One mention of a pass.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Row {
+    /// The pass.
     pub info: Rc<PassInfo>,
+    /// The options of this mention.
     pub options: PassOptions,
     /// The name with its options, as written.
     pub text: String,
@@ -54,6 +65,7 @@ impl Pipeline {
         &self.nodes
     }
 
+    /// Every mention of a pass, in order.
     pub fn rows(&self) -> &[Row] {
         &self.rows
     }

@@ -80,7 +80,7 @@ impl Recording {
     }
 
     /// One function after the given number of rows.
-    pub fn function_at(&self, id: GlobalId, position: usize) -> Option<&Rc<Function>> {
+    pub(crate) fn function_at(&self, id: GlobalId, position: usize) -> Option<&Rc<Function>> {
         match self.edits_of(id, 0..position).filter(|(_, edit)| !edit.changes.is_empty()).last() {
             Some((_, edit)) => edit.after.as_ref()?.as_function(),
             None => self.start.function(id),
@@ -88,7 +88,7 @@ impl Recording {
     }
 
     /// What the given rows did to a global or said about it, in order.
-    pub fn edits_of(
+    pub(crate) fn edits_of(
         &self,
         id: GlobalId,
         rows: Range<usize>,

@@ -10,18 +10,29 @@ use crate::ir::Dialect;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Preset {
+    /// The name that pipelines use.
     pub name: &'static str,
+    /// The name that menus show.
     pub title: &'static str,
+    /// The pipeline that it stands for.
     pub pipeline: &'static str,
 }
 
+/// Why a name cannot be registered or found.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RegistryError {
+    /// A pass or a preset has this name already.
     #[error("'{0}' is registered already")]
     Duplicate(String),
+    /// No pass has this name.
     #[error("unknown pass '{name}'{}", suggestion(nearest))]
-    Unknown { name: String, nearest: Option<String> },
+    Unknown {
+        /// The name that was asked for.
+        name: String,
+        /// The most similar name that is registered.
+        nearest: Option<String>,
+    },
 }
 
 /// `Registry::default()` is empty; [`crate::passes::registry`] has ours.
@@ -35,12 +46,14 @@ pub struct Registry {
 }
 
 impl Registry {
+    /// Adds a pass. Fails if its name is taken.
     pub fn register(&mut self, info: PassInfo) -> Result<(), RegistryError> {
         self.check_free(info.name)?;
         self.passes.insert(info.name, Rc::new(info));
         Ok(())
     }
 
+    /// Adds a name for a pipeline. Fails if the name is taken.
     pub fn register_preset(
         &mut self,
         name: &'static str,
@@ -54,7 +67,12 @@ impl Registry {
     }
 
     /// Lets a preset stand for other passes once [`Registry::set_dialect`] has chosen `dialect`.
-    pub fn vary_preset(&mut self, name: &'static str, dialect: Dialect, pipeline: &'static str) {
+    pub(crate) fn vary_preset(
+        &mut self,
+        name: &'static str,
+        dialect: Dialect,
+        pipeline: &'static str,
+    ) {
         self.pipelines.push((name, Some(dialect), pipeline));
     }
 
@@ -73,10 +91,12 @@ impl Registry {
         self.passes.values().map(|info| &**info)
     }
 
+    /// The presets, in the order they were registered.
     pub fn presets(&self) -> &[Preset] {
         &self.presets
     }
 
+    /// The pass of this name. The error suggests a similar one.
     pub fn pass(&self, name: &str) -> Result<&Rc<PassInfo>, RegistryError> {
         self.passes.get(name).ok_or_else(|| {
             let known =

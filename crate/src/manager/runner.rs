@@ -15,6 +15,7 @@ pub trait Observer {
         false
     }
 
+    /// Called before a pass runs on a unit.
     fn before(&mut self, _pass: &str, _unit: &Unit, _module: &Module) {}
 
     /// Not called for a step that failed, so an observer sees only good versions.
@@ -40,11 +41,15 @@ impl Observer for Recording {
 pub struct Failure {
     /// Unknown if only the result was verified.
     pub pass: Option<String>,
+    /// The row of the pipeline that failed, if that is known.
     pub row: Option<usize>,
+    /// The function that it failed on, if that is known.
     pub function: Option<GlobalId>,
+    /// What went wrong.
     pub message: String,
 }
 
+/// One run of a pipeline over a module.
 pub struct Runner {
     pub(super) module: Module,
     pub(super) options: RunOptions,
@@ -118,7 +123,7 @@ impl Runner {
 
     /// A runner that gives one function's result sooner, by leaving out the others. `None` if they
     /// could matter: a pass works on a module or an SCC, or steps are counted.
-    pub fn for_function(self, id: GlobalId) -> Option<Runner> {
+    pub(crate) fn for_function(self, id: GlobalId) -> Option<Runner> {
         let mut active = self.slots.iter().filter(|slot| self.rows[slot.row].skipped.is_none());
         let is_apart = active.all(|slot| slot.info.level == Level::Function);
         (is_apart && self.options.stop_after.is_none()).then_some(Runner { only: Some(id), ..self })

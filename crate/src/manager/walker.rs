@@ -5,15 +5,19 @@ use crate::ir::{BlockId, Function, Global, GlobalId, InstId, Module, Opcode, Var
 /// Every method for a kind of instruction falls back on [`Walker::visit_instruction`].
 #[allow(unused_variables)]
 pub trait Walker {
+    /// Called for each global that is not a function.
     fn visit_variable(&mut self, id: GlobalId, variable: &Variable) {}
 
     /// Called for declarations too, before any blocks.
     fn visit_function(&mut self, id: GlobalId, function: &Function) {}
 
+    /// Called before the instructions of a block.
     fn visit_block(&mut self, function: &Function, block: BlockId) {}
 
+    /// Called for each instruction that no more specific method handles.
     fn visit_instruction(&mut self, function: &Function, id: InstId) {}
 
+    /// A phi.
     fn visit_phi(&mut self, function: &Function, id: InstId) {
         self.visit_instruction(function, id);
     }
@@ -23,22 +27,27 @@ pub trait Walker {
         self.visit_instruction(function, id);
     }
 
+    /// A load.
     fn visit_load(&mut self, function: &Function, id: InstId) {
         self.visit_instruction(function, id);
     }
 
+    /// A store.
     fn visit_store(&mut self, function: &Function, id: InstId) {
         self.visit_instruction(function, id);
     }
 
+    /// A binary operation.
     fn visit_binary(&mut self, function: &Function, id: InstId) {
         self.visit_instruction(function, id);
     }
 
+    /// An integer or floating-point comparison.
     fn visit_comparison(&mut self, function: &Function, id: InstId) {
         self.visit_instruction(function, id);
     }
 
+    /// A cast.
     fn visit_cast(&mut self, function: &Function, id: InstId) {
         self.visit_instruction(function, id);
     }
@@ -51,6 +60,7 @@ pub trait Walker {
     /// Debug records are no instructions to a walker, unless it overrides this.
     fn visit_debug_record(&mut self, function: &Function, id: InstId) {}
 
+    /// Visits every global, and all that is in it.
     fn walk_module(&mut self, module: &Module) {
         for (id, global) in module.globals() {
             match global {
@@ -60,6 +70,7 @@ pub trait Walker {
         }
     }
 
+    /// Visits a function, its blocks and their instructions.
     fn walk_function(&mut self, id: GlobalId, function: &Function) {
         self.visit_function(id, function);
         for block in function.blocks() {

@@ -63,7 +63,7 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
         if editor[id].opcode == Opcode::Alloca {
             ssa::remove_lifetime_markers(editor, id.into());
         }
-        let (mut variable, mut closing) = (ssa::Variable::new(id, editor[id].ty), Vec::new());
+        let (mut variable, mut closing) = (ssa::Updater::new(id, editor[id].ty), Vec::new());
         for &exit in exits.entry(innermost).or_insert_with(|| loops.exit_blocks(innermost)).iter() {
             if dominators.is_available_at(editor, id.into(), editor.terminator(exit)) {
                 let phi = Instruction::phi(

@@ -39,7 +39,7 @@ mod simplifycfg;
 mod single_return;
 mod sroa;
 mod tailcallelim;
-mod utils;
+pub mod utils;
 mod verify;
 
 pub use metrics::Metrics;

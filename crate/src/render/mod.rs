@@ -22,18 +22,24 @@ use crate::diff::{EdgeDiff, EdgeKind, LineStatus, Status};
 /// Which versions a picture shows. All three share their coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum View {
+    /// Both versions, with the differences marked.
     #[default]
     Unified,
+    /// The old version alone.
     Before,
+    /// The new version alone.
     After,
 }
 
+/// The colours of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Theme {
     /// Follows `prefers-color-scheme`.
     #[default]
     Auto,
+    /// Dark text on a light background.
     Light,
+    /// Light text on a dark background.
     Dark,
 }
 

@@ -21,6 +21,7 @@ impl Picture {
         diff.clone().into()
     }
 
+    /// The diff that it draws.
     pub fn diff(&self) -> &GraphDiff {
         &self.diff
     }
@@ -36,7 +37,7 @@ impl Picture {
     }
 
     /// The top of one of a block's lines.
-    pub fn line_top(&self, view: View, block: usize, line: usize) -> i32 {
+    pub(crate) fn line_top(&self, view: View, block: usize, line: usize) -> i32 {
         let above = self.diff.blocks[block].lines[..line].iter();
         let paragraphs = above.flat_map(|line| card::paragraphs(line, view, card::MAX_COLUMNS));
         let rows: usize = paragraphs.map(|paragraph| paragraph.rows.len()).sum();

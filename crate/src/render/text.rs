@@ -10,24 +10,32 @@ use crate::diff::{Anchor, BlockDiff, GraphDiff, LineDiff, LineStatus, Status, To
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TextRow<'a> {
+    /// What the row shows.
     pub kind: TextRowKind,
     /// An index into the diff's blocks; none for the signature.
     pub block: Option<usize>,
+    /// What identifies its block or instruction in every version.
     pub anchor: Anchor,
     /// A space, `+`, `-`, `>` (moved in), `<` (moved out), `~` (a changed block) or `!` (a fault).
     /// A changed line is a `-` row and a `+` row, in which the changed tokens are marked.
     pub sign: char,
+    /// The text, without the sign.
     pub text: Cow<'a, str>,
     /// Empty for headings and faults.
     pub tokens: &'a [Token],
 }
 
+/// What a row of a text diff shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TextRowKind {
+    /// The signature of the function.
     Signature,
+    /// The label of a block.
     Heading,
+    /// An instruction.
     Instruction,
+    /// An error that the verifier found.
     Fault,
 }
 

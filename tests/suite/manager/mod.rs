@@ -5,6 +5,7 @@ mod kept_uses;
 mod options;
 mod phases;
 mod registry;
+mod utilities;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -6,10 +6,13 @@ use crate::ir::{BlockId, ConstantKind, Entity, InstId, Instruction, Name, Opcode
 /// Where an instruction goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// Directly before an instruction.
     Before(InstId),
+    /// Directly after an instruction.
     After(InstId),
     /// After the phis that the block has: the place for another.
     AfterPhis(BlockId),
+    /// Directly before the terminator of a block.
     BeforeTerminator(BlockId),
     /// Last in a block that has no terminator yet.
     End(BlockId),
@@ -77,6 +80,7 @@ impl Editor<'_> {
         }
     }
 
+    /// Replaces one operand of an instruction.
     pub fn set_operand(&mut self, user: InstId, index: usize, value: impl Into<Value>) {
         let (old, new) = (self[user].operands[index], value.into());
         if old == new {
@@ -130,6 +134,7 @@ impl Editor<'_> {
         self.modify(id, |old| *old = Instruction { location: old.location, span: old.span, ..new });
     }
 
+    /// Moves an instruction, which keeps its identity and its users.
     pub fn move_to(&mut self, id: InstId, place: Place) {
         let (block, next) = self.resolve(place);
         let source = self.block_of(id);

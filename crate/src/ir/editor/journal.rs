@@ -8,29 +8,39 @@ use crate::ir::{
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Journal {
+    /// The edits, in the order they were made.
     pub events: Vec<Event>,
+    /// The remarks, in the order they were made.
     pub remarks: Vec<Remark>,
 }
 
+/// One edit to one instruction, block or argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
+    /// What was edited.
     pub subject: Entity,
+    /// What happened to it.
     pub kind: EventKind,
     /// The index of the remark that says why.
     pub remark: Option<u32>,
 }
 
+/// What an edit did to its subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EventKind {
+    /// It is new.
     Created(Origin),
     /// Its operands, flags, targets or name changed.
     Changed,
     /// It left this block.
     Moved(BlockId),
+    /// Its users now use this value.
     ReplacedBy(Value),
+    /// The block's instructions or its role went to this block.
     MergedInto(BlockId),
+    /// It was deleted.
     Removed,
 }
 
@@ -40,7 +50,9 @@ pub enum EventKind {
 pub enum Origin {
     /// It was made to do some of the work of this one.
     CreatedFrom(Entity),
+    /// It is a copy of this one.
     ClonedFrom(Entity),
+    /// It is the second half of this block.
     SplitFrom(BlockId),
     /// It was copied out of this function.
     InlinedFrom(GlobalId),
@@ -58,14 +70,19 @@ impl From<BlockId> for Origin {
     }
 }
 
+/// A pass's explanation of what it did or left alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Remark {
+    /// Whether it explains an edit, a refusal or neither.
     pub kind: RemarkKind,
+    /// What it is about; `None` for the function as a whole.
     pub subject: Option<Entity>,
+    /// The text that the user sees.
     pub message: String,
 }
 
+/// What a remark explains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -74,6 +91,7 @@ pub enum RemarkKind {
     Applied,
     /// Why something was left alone.
     Declined,
+    /// Information that explains no edit.
     Note,
 }
 
@@ -115,15 +133,18 @@ impl Describer<'_> {
         }
     }
 
+    /// The label of a block, such as `%entry`.
     pub fn block(&self, block: BlockId) -> String {
         self.entity(block)
     }
 
+    /// The name of a global, such as `@main`.
     pub fn global(&self, id: GlobalId) -> String {
         let sigil = self.module.dialect().global_sigil();
         format!("{sigil}{}", self.module.context().bare_name(self.module.global_name(id)))
     }
 
+    /// The name of an instruction, a block or an argument.
     pub fn entity(&self, entity: impl Into<Entity>) -> String {
         match entity.into() {
             gone if !self.function.contains(gone) => "something since removed".into(),

@@ -34,11 +34,13 @@ bitflags::bitflags! {
     pub struct Changes: u8 {
         /// Blocks or edges.
         const CONTROL_FLOW = 1;
+        /// Instructions or their operands.
         const INSTRUCTIONS = 1 << 1;
         /// Calls, or other mentions of globals.
         const CALLS = 1 << 2;
         /// The attributes or the existence of a global.
         const SIGNATURE = 1 << 3;
+        /// The name of a value, a block or a global.
         const NAMES = 1 << 4;
     }
 }
@@ -95,22 +97,27 @@ impl<'m> Editor<'m> {
         self.module
     }
 
+    /// The tables of types, constants and names.
     pub fn context(&self) -> &'m Context {
         self.module.context()
     }
 
+    /// The function that is being edited.
     pub fn id(&self) -> GlobalId {
         self.id
     }
 
+    /// The kinds of change that have been made so far.
     pub fn changes(&self) -> Changes {
         self.changes
     }
 
+    /// The type of a value.
     pub fn ty(&self, value: impl Into<Value>) -> Type {
         self.type_of(value.into(), self.context())
     }
 
+    /// What the instruction can do beside computing its result.
     pub fn effects(&self, id: InstId) -> Effects {
         self.module.effects(&self[id])
     }
@@ -125,6 +132,7 @@ impl<'m> Editor<'m> {
         self.use_index().count(value.into())
     }
 
+    /// Whether anything but a debug record uses the value.
     pub fn is_used(&self, value: impl Into<Value>) -> bool {
         self.use_count(value) > 0
     }
@@ -139,6 +147,7 @@ impl<'m> Editor<'m> {
         users
     }
 
+    /// The debug records that use the value.
     pub fn debug_users(&self, value: impl Into<Value>) -> SmallVec<[InstId; 4]> {
         let value = value.into();
         if !self.use_index().may_have_records(value) {
@@ -179,6 +188,7 @@ impl<'m> Editor<'m> {
         self.push_remark(RemarkKind::Declined, Some(subject.into()), message);
     }
 
+    /// Records a remark that explains no edit.
     pub fn note(&mut self, message: impl FnOnce(Describer) -> String) {
         self.push_remark(RemarkKind::Note, None, message);
     }
@@ -211,18 +221,21 @@ impl<'m> Editor<'m> {
         self.record(entity, EventKind::Changed);
     }
 
+    /// Replaces the function's attributes.
     pub fn set_attributes(&mut self, attributes: Attributes) {
         if self.attributes != attributes {
             self.write(Changes::SIGNATURE).attributes = attributes;
         }
     }
 
+    /// Replaces the attributes of the function's result.
     pub fn set_result_attributes(&mut self, attributes: Attributes) {
         if self.result_attributes != attributes {
             self.write(Changes::SIGNATURE).result_attributes = attributes;
         }
     }
 
+    /// Replaces the attributes of one parameter.
     pub fn set_parameter_attributes(&mut self, index: usize, attributes: Attributes) {
         if self.parameters[index].attributes != attributes {
             self.write(Changes::SIGNATURE).parameters[index].attributes = attributes;
@@ -230,7 +243,7 @@ impl<'m> Editor<'m> {
     }
 
     /// Replaces the section, comdat, personality and the like.
-    pub fn set_placement(&mut self, placement: Attributes) {
+    pub(crate) fn set_placement(&mut self, placement: Attributes) {
         if self.header.placement != placement {
             self.write(Changes::SIGNATURE | Changes::CALLS).header.placement = placement;
         }

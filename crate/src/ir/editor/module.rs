@@ -11,11 +11,13 @@ use crate::ir::{Dialect, Function, Global, GlobalId, Module, Name};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Edit {
+    /// The global that it concerns.
     pub global: GlobalId,
     /// Empty if there are only remarks.
     pub changes: Changes,
     /// The new version; `None` if the global was removed or did not change.
     pub after: Option<Global>,
+    /// The single edits and the remarks.
     pub journal: Journal,
 }
 

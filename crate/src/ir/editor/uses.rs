@@ -61,7 +61,7 @@ pub(crate) struct KeptUses {
 }
 
 impl UseIndex {
-    pub fn new(function: &Function) -> UseIndex {
+    pub(crate) fn new(function: &Function) -> UseIndex {
         let mut index = UseIndex {
             instructions: function.instruction_table(),
             arguments: vec![Uses::default(); function.parameters.len()],
@@ -72,19 +72,19 @@ impl UseIndex {
         index
     }
 
-    pub fn add_all(&mut self, user: InstId, instruction: &Instruction) {
+    pub(crate) fn add_all(&mut self, user: InstId, instruction: &Instruction) {
         for operand in &instruction.operands {
             self.add(*operand, user, instruction.is_debug());
         }
     }
 
-    pub fn remove_all(&mut self, instruction: &Instruction) {
+    pub(crate) fn remove_all(&mut self, instruction: &Instruction) {
         for operand in &instruction.operands {
             self.remove(*operand, instruction.is_debug());
         }
     }
 
-    pub fn add(&mut self, value: Value, user: InstId, is_debug: bool) {
+    pub(crate) fn add(&mut self, value: Value, user: InstId, is_debug: bool) {
         if let Some(uses) = self.uses(value) {
             uses.count += u32::from(!is_debug);
             uses.may_have_records |= is_debug;
@@ -96,24 +96,24 @@ impl UseIndex {
         }
     }
 
-    pub fn remove(&mut self, value: Value, is_debug: bool) {
+    pub(crate) fn remove(&mut self, value: Value, is_debug: bool) {
         if let Some(uses) = self.uses(value) {
             uses.count -= u32::from(!is_debug);
             uses.has_stale_users = true;
         }
     }
 
-    pub fn count(&mut self, value: Value) -> u32 {
+    pub(crate) fn count(&mut self, value: Value) -> u32 {
         self.uses(value).map_or(0, |uses| uses.count)
     }
 
     /// False if no debug record uses `value`.
-    pub fn may_have_records(&mut self, value: Value) -> bool {
+    pub(crate) fn may_have_records(&mut self, value: Value) -> bool {
         self.uses(value).is_some_and(|uses| uses.may_have_records)
     }
 
     /// Each user once, debug records included, in an order that does not depend on earlier edits.
-    pub fn users(&mut self, value: Value, function: &Function) -> &[InstId] {
+    pub(crate) fn users(&mut self, value: Value, function: &Function) -> &[InstId] {
         let Some(uses) = self.uses(value) else { return &[] };
         if std::mem::take(&mut uses.is_unsorted) {
             #[expect(clippy::disallowed_methods, reason = "every pass spends time here")]
@@ -143,7 +143,7 @@ pub(super) struct PredecessorIndex {
 }
 
 impl PredecessorIndex {
-    pub fn new(function: &Function) -> PredecessorIndex {
+    pub(crate) fn new(function: &Function) -> PredecessorIndex {
         let mut index = PredecessorIndex { lists: function.block_table() };
         for block in function.blocks() {
             index.add(block, function.successors(block));
@@ -152,7 +152,7 @@ impl PredecessorIndex {
     }
 
     /// `source` must have no edges in the index.
-    pub fn add(&mut self, source: BlockId, targets: &[BlockId]) {
+    pub(crate) fn add(&mut self, source: BlockId, targets: &[BlockId]) {
         for target in targets {
             if let Some(entry) = self.lists.entry(*target) {
                 let blocks = entry.or_default();
@@ -163,7 +163,7 @@ impl PredecessorIndex {
         }
     }
 
-    pub fn remove(&mut self, source: BlockId, targets: &[BlockId]) {
+    pub(crate) fn remove(&mut self, source: BlockId, targets: &[BlockId]) {
         for target in targets {
             if let Some(list) = self.lists.get_mut(*target)
                 && let Some(position) = list.iter().rposition(|block| *block == source)
@@ -173,7 +173,7 @@ impl PredecessorIndex {
         }
     }
 
-    pub fn of(&self, block: BlockId) -> &[BlockId] {
+    pub(crate) fn of(&self, block: BlockId) -> &[BlockId] {
         self.lists.get(block).map_or(&[], |list| list)
     }
 }

@@ -70,7 +70,7 @@ pub(super) enum Token {
 
 impl Token {
     /// How an error names the token when it is missing.
-    pub fn description(self) -> &'static str {
+    pub(crate) fn description(self) -> &'static str {
         match self {
             Token::Local => "a local name such as %x",
             Token::Global => "a global name such as @f",

@@ -69,16 +69,16 @@ pub(super) fn class(opcode: &str) -> &'static str {
 }
 
 impl Table {
-    pub fn named(&self, name: &str) -> Option<&Entry> {
+    pub(crate) fn named(&self, name: &str) -> Option<&Entry> {
         self.by_name.get(name).map(|index| &self.entries[*index])
     }
 
-    pub fn numbered(&self, value: u32) -> Option<&Entry> {
+    pub(crate) fn numbered(&self, value: u32) -> Option<&Entry> {
         self.by_value.get(&value).map(|index| &self.entries[*index])
     }
 
     /// What to add to a message about a name that is not in the table.
-    pub fn hint(&self, wrong: &str) -> String {
+    pub(crate) fn hint(&self, wrong: &str) -> String {
         let wrong = wrong[..wrong.floor_char_boundary(80)].to_ascii_lowercase();
         let distance =
             |entry: &Entry| strsim::levenshtein(&entry.name.to_ascii_lowercase(), &wrong);

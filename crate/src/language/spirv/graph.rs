@@ -41,7 +41,9 @@ pub struct Visit {
 }
 
 impl Visit {
+    /// Every instruction.
     pub const ALL: Visit = Visit { debug_lines: true, non_semantic: true };
+    /// Only the instructions that affect the result.
     pub const SEMANTIC: Visit = Visit { debug_lines: false, non_semantic: false };
 
     fn includes(self, kind: Kind) -> bool {
@@ -105,26 +107,32 @@ impl Graph {
         self.add(Part::After, kind(&record, true), record);
     }
 
+    /// The `OpGraphARM` instruction.
     pub fn definition(&self) -> &Record {
         &self.parts[0].2
     }
 
+    /// The id of the graph.
     pub fn id(&self) -> &str {
         self.definition().result.as_deref().unwrap_or_default()
     }
 
+    /// The id of the graph's type.
     pub fn type_id(&self) -> &str {
         self.definition().ty.as_deref().unwrap_or_default()
     }
 
+    /// The `OpGraphInputARM` instructions.
     pub fn inputs(&self) -> impl Iterator<Item = &Record> {
         self.part(Part::Inputs)
     }
 
+    /// The instructions between the inputs and the outputs.
     pub fn body(&self) -> impl Iterator<Item = &Record> {
         self.part(Part::Body)
     }
 
+    /// The `OpGraphSetOutputARM` instructions.
     pub fn outputs(&self) -> impl Iterator<Item = &Record> {
         self.part(Part::Outputs)
     }

@@ -37,7 +37,9 @@ const UNREADABLE: &str = "";
 /// A SPIR-V module as the list of its instructions. It need not be valid.
 #[derive(Clone, Debug, Default)]
 pub struct Assembly {
+    /// The version of SPIR-V, if the module states one.
     pub version: Option<Version>,
+    /// Its instructions, in order.
     pub records: Vec<Record>,
     numbering: Numbering,
 }
@@ -89,6 +91,7 @@ impl fmt::Display for Assembly {
 impl Version {
     const LATEST: Version = Version(6);
 
+    /// `None` unless it is from 1.0 to 1.6.
     pub fn new(major: u8, minor: u8) -> Option<Version> {
         (major == 1 && minor <= Version::LATEST.0).then_some(Version(minor))
     }
@@ -107,6 +110,7 @@ impl Version {
         }
     }
 
+    /// The number after the point.
     pub fn minor(self) -> u8 {
         self.0
     }

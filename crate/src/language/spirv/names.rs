@@ -94,7 +94,7 @@ pub(super) struct Taken {
 
 impl Taken {
     /// A free id that is as close to `wanted` as may be, and is not a number.
-    pub fn claim(&mut self, wanted: &str) -> Id {
+    pub(crate) fn claim(&mut self, wanted: &str) -> Id {
         let mut base = plain(wanted);
         if is_number(&base) {
             base.insert(0, '_');

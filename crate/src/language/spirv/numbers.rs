@@ -9,12 +9,12 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub const WORD: Format = Format::Integer { bits: 32, signed: false };
-    pub const SINGLE: Format = Format::Float { exponent: 8, fraction: 23 };
+    pub(crate) const WORD: Format = Format::Integer { bits: 32, signed: false };
+    pub(crate) const SINGLE: Format = Format::Float { exponent: 8, fraction: 23 };
     const DOUBLE: Format = Format::Float { exponent: 11, fraction: 52 };
 
     /// The format of a scalar type.
-    pub fn of(definition: &Record) -> Option<Format> {
+    pub(crate) fn of(definition: &Record) -> Option<Format> {
         let bits = definition.bits(0).filter(|bits| (1..=64).contains(bits))? as u32;
         let exponent = match (definition.name, bits, definition.spelling(1)) {
             ("OpTypeInt", _, _) => {
@@ -29,14 +29,14 @@ impl Format {
         Some(Format::Float { exponent, fraction: bits - 1 - exponent })
     }
 
-    pub fn is_wide(self) -> bool {
+    pub(crate) fn is_wide(self) -> bool {
         match self {
             Format::Integer { bits, .. } => bits > 32,
             Format::Float { .. } => self == Format::DOUBLE,
         }
     }
 
-    pub fn title(self) -> String {
+    pub(crate) fn title(self) -> String {
         match self {
             Format::Integer { bits, signed: true } => format!("a signed number of {bits} bits"),
             Format::Integer { bits, .. } => format!("an unsigned number of {bits} bits"),
@@ -47,7 +47,7 @@ impl Format {
     }
 
     /// The literal with these bits.
-    pub fn term(self, bits: u64) -> Term {
+    pub(crate) fn term(self, bits: u64) -> Term {
         let spelling = match self {
             Format::Integer { bits: width, signed: true } => sign_extended(bits, width).to_string(),
             Format::Integer { .. } => bits.to_string(),
@@ -57,7 +57,7 @@ impl Format {
     }
 
     /// The literal, which keeps its spelling.
-    pub fn parse(self, text: &str) -> Option<Term> {
+    pub(crate) fn parse(self, text: &str) -> Option<Term> {
         let is_negative = text.starts_with('-');
         let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
         let hexadecimal = digits.strip_prefix("0x").or(digits.strip_prefix("0X"));

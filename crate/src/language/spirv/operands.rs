@@ -35,7 +35,11 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
-    pub fn record(&mut self, entry: &'static Entry, source: &mut dyn Source) -> Read<Record> {
+    pub(crate) fn record(
+        &mut self,
+        entry: &'static Entry,
+        source: &mut dyn Source,
+    ) -> Read<Record> {
         let mut record = Record::new(entry.name, []);
         let mut pending: Vec<&'static str> = kinds(entry).collect();
         while let Some(quantified) = pending.pop() {
@@ -109,7 +113,7 @@ impl Decoder {
         Ok(entry.map_or_else(|| Term::number(value), |entry| Term::word(entry.name, value)))
     }
 
-    pub fn learn(&mut self, record: &Record) {
+    pub(crate) fn learn(&mut self, record: &Record) {
         let Some(result) = record.result.clone() else { return };
         if record.name == "OpExtInstImport" {
             self.imports.insert(result, record.text(0).into_owned());

@@ -23,7 +23,7 @@ pub(super) struct Conditions {
 }
 
 impl Conditions {
-    pub fn new(editor: &Editor) -> Conditions {
+    pub(crate) fn new(editor: &Editor) -> Conditions {
         let context = editor.context();
         let mut conditions = Conditions::default();
         let allows_null = |key: &&str| context.has_attribute(editor.attributes(), key);
@@ -38,12 +38,12 @@ impl Conditions {
         conditions
     }
 
-    pub fn enter(&mut self, depth: u32) {
+    pub(crate) fn enter(&mut self, depth: u32) {
         self.ranges.enter(depth);
     }
 
     /// Notes a comparison that holds from here on.
-    pub fn assume(&mut self, editor: &Editor, comparison: Comparison) {
+    pub(crate) fn assume(&mut self, editor: &Editor, comparison: Comparison) {
         let Some((value, range)) = implied::tested_range(editor, comparison) else { return };
         let both = self
             .ranges
@@ -53,7 +53,7 @@ impl Conditions {
     }
 
     /// Notes that the address of a plain load or store is not null.
-    pub fn pass(&mut self, editor: &Editor, access: &Instruction) {
+    pub(crate) fn pass(&mut self, editor: &Editor, access: &Instruction) {
         if self.tested.is_empty() || !access.is_simple_access() {
             return;
         }
@@ -71,7 +71,7 @@ impl Conditions {
     }
 
     /// The result of the instruction, if it is a comparison that is decided.
-    pub fn answer(&self, editor: &Editor, id: InstId) -> Option<bool> {
+    pub(crate) fn answer(&self, editor: &Editor, id: InstId) -> Option<bool> {
         let comparison = editor.comparison(id.into())?;
         if editor[id].ty != Type::I1 || !editor.module().allows_folding(&editor[id]) {
             return None;

@@ -92,7 +92,7 @@ fn replace(editor: &mut Editor, load: InstId, mut sources: Vec<Source>, lacking:
     let value = match sources[..] {
         [(_, only, _)] => only,
         _ => {
-            let mut variable = ssa::Variable::new(load, editor[load].ty);
+            let mut variable = ssa::Updater::new(load, editor[load].ty);
             for (block, value, _) in sources.iter() {
                 variable.define(*block, *value);
             }

@@ -18,7 +18,7 @@ pub(super) struct Profile {
 }
 
 impl Profile {
-    pub fn new(module: &Module, id: GlobalId, callee: &Function) -> Profile {
+    pub(crate) fn new(module: &Module, id: GlobalId, callee: &Function) -> Profile {
         let mut profile = Profile {
             obstacle: legality::obstacle_in_body(module, id, callee),
             size: 0,
@@ -47,7 +47,7 @@ impl Profile {
     }
 
     /// Why the call is inlined, or why not.
-    pub fn judge(
+    pub(crate) fn judge(
         &self,
         editor: &Editor,
         call: InstId,

@@ -20,7 +20,7 @@ pub(super) struct Relocator<'m> {
 }
 
 impl<'m> Relocator<'m> {
-    pub fn new(editor: &Editor<'m>, call: InstId, callee: &Function) -> Relocator<'m> {
+    pub(crate) fn new(editor: &Editor<'m>, call: InstId, callee: &Function) -> Relocator<'m> {
         let context = editor.context();
         let subprogram =
             |function: &Function| context.attachment(function.header().attachments, "dbg");
@@ -37,7 +37,7 @@ impl<'m> Relocator<'m> {
     }
 
     /// False for a debug record that has no place in the caller.
-    pub fn relocate(&mut self, instruction: &mut Instruction) -> bool {
+    pub(crate) fn relocate(&mut self, instruction: &mut Instruction) -> bool {
         let context = self.context;
         let relocated = instruction.location.and_then(|location| self.location(location));
         let needs_one = self.site.is_none() && instruction.opcode != crate::ir::Opcode::Alloca

@@ -36,7 +36,7 @@ pub(super) struct Inline {
 }
 
 impl Inline {
-    pub fn new(threshold: u64, ignores_noinline: bool) -> Inline {
+    pub(crate) fn new(threshold: u64, ignores_noinline: bool) -> Inline {
         let threshold = threshold.min(limits::GROWN_FUNCTION_SIZE as u64) as usize;
         Inline {
             threshold,

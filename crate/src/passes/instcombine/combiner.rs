@@ -37,7 +37,11 @@ impl DerefMut for Combiner<'_, '_> {
 }
 
 impl<'a, 'm> Combiner<'a, 'm> {
-    pub fn new(editor: &'a mut Editor<'m>, graph: &'a Cfg, aliases: &'a AliasAnalysis) -> Self {
+    pub(crate) fn new(
+        editor: &'a mut Editor<'m>,
+        graph: &'a Cfg,
+        aliases: &'a AliasAnalysis,
+    ) -> Self {
         let blocks = graph.reverse_postorder().iter();
         let all = blocks.flat_map(|block| editor.instructions_in(*block));
         let mut pending: Vec<InstId> = all.filter(|id| !editor[*id].is_debug()).collect();
@@ -48,7 +52,7 @@ impl<'a, 'm> Combiner<'a, 'm> {
     }
 
     /// Unreachable code is left alone, since an instruction there may use itself.
-    pub fn next_instruction(&mut self) -> Option<InstId> {
+    pub(crate) fn next_instruction(&mut self) -> Option<InstId> {
         loop {
             self.id = self.pending.pop()?;
             self.is_pending.remove(self.id);
@@ -59,12 +63,12 @@ impl<'a, 'm> Combiner<'a, 'm> {
     }
 
     /// Whether the value is an instruction that goes when its one user does.
-    pub fn is_single_use(&self, value: Value) -> bool {
+    pub(crate) fn is_single_use(&self, value: Value) -> bool {
         value.as_instruction().is_some() && self.use_count(value) == 1
     }
 
     /// In a funclet, a call needs a bundle that names it.
-    pub fn can_add_calls(&self) -> bool {
+    pub(crate) fn can_add_calls(&self) -> bool {
         let is_funclet =
             |block| self.pad(block).is_some_and(|pad| self[pad].opcode != Opcode::LandingPad);
         !self.context().has_attribute(self.header().placement, "personality")
@@ -72,17 +76,17 @@ impl<'a, 'm> Combiner<'a, 'm> {
     }
 
     /// Says why the rewrite that follows is made.
-    pub fn because(&mut self, reason: &str) {
+    pub(crate) fn because(&mut self, reason: &str) {
         let id = self.id;
         self.remark(id, |say| format!("{}: {reason}", say.value(id)));
     }
 
     /// Adds an instruction before the current one.
-    pub fn emit(&mut self, instruction: Instruction) -> Value {
+    pub(crate) fn emit(&mut self, instruction: Instruction) -> Value {
         self.emit_at(Place::Before(self.id), instruction)
     }
 
-    pub fn emit_at(&mut self, place: Place, instruction: Instruction) -> Value {
+    pub(crate) fn emit_at(&mut self, place: Place, instruction: Instruction) -> Value {
         let suffix = format!(".{}", instruction.opcode.name());
         let name = self.context().derived_name(self[self.id].name, &suffix);
         let new = self.editor.insert(place, instruction.named(name), self.id);
@@ -90,7 +94,7 @@ impl<'a, 'm> Combiner<'a, 'm> {
         new.into()
     }
 
-    pub fn becomes(&mut self, new: Instruction) -> Option<Done> {
+    pub(crate) fn becomes(&mut self, new: Instruction) -> Option<Done> {
         let (id, old) = (self.id, self.shared(self.id));
         self.editor.rewrite(id, new);
         self.revisit_users(id.into());
@@ -99,7 +103,7 @@ impl<'a, 'm> Combiner<'a, 'm> {
         Some(Done)
     }
 
-    pub fn becomes_binary(
+    pub(crate) fn becomes_binary(
         &mut self,
         operation: BinaryOp,
         [a, b]: [Value; 2],
@@ -108,7 +112,7 @@ impl<'a, 'm> Combiner<'a, 'm> {
         self.becomes(Instruction::binary(operation, self[self.id].ty, a, b).with_flags(flags))
     }
 
-    pub fn becomes_comparison(
+    pub(crate) fn becomes_comparison(
         &mut self,
         predicate: IntPredicate,
         a: Value,
@@ -117,12 +121,12 @@ impl<'a, 'm> Combiner<'a, 'm> {
         self.becomes(Instruction::new(Opcode::ICmp(predicate), self[self.id].ty, [a, b]))
     }
 
-    pub fn becomes_cast(&mut self, operation: CastOp, operand: Value) -> Option<Done> {
+    pub(crate) fn becomes_cast(&mut self, operation: CastOp, operand: Value) -> Option<Done> {
         self.becomes(Instruction::cast(operation, operand, self[self.id].ty))
     }
 
     /// Replaces the current instruction.
-    pub fn gives(&mut self, value: Value) -> Option<Done> {
+    pub(crate) fn gives(&mut self, value: Value) -> Option<Done> {
         let (id, old) = (self.id, self.shared(self.id));
         self.revisit_users(id.into());
         self.editor.replace(id, value);
@@ -130,7 +134,7 @@ impl<'a, 'm> Combiner<'a, 'm> {
         Some(Done)
     }
 
-    pub fn delete(&mut self, id: InstId) -> Option<Done> {
+    pub(crate) fn delete(&mut self, id: InstId) -> Option<Done> {
         let old = self.shared(id);
         self.editor.remove(id);
         self.release(&old);
@@ -138,7 +142,7 @@ impl<'a, 'm> Combiner<'a, 'm> {
     }
 
     /// An integer at another width, extended with `extension` if that is wider.
-    pub fn resized(&mut self, value: Value, ty: Type, extension: CastOp) -> Value {
+    pub(crate) fn resized(&mut self, value: Value, ty: Type, extension: CastOp) -> Value {
         let bits = |ty: Type| self.context().integer_bits(self.context().scalar_type(ty));
         match bits(self.ty(value)).cmp(&bits(ty)) {
             std::cmp::Ordering::Less => self.emit(Instruction::cast(extension, value, ty)),

@@ -122,7 +122,7 @@ fn rewrite(
     let (ty, align) = (load.ty, load.access().align);
     let load = load.named(editor.context().name("promoted"));
     let initial = editor.insert(Place::BeforeTerminator(motion.simple_loop.preheader), load, store);
-    let mut variable = ssa::Variable::new(initial, ty);
+    let mut variable = ssa::Updater::new(initial, ty);
     variable.define(motion.simple_loop.preheader, initial.into());
     for &id in accesses.iter().filter(|id| editor[**id].opcode == Opcode::Store) {
         variable.define(editor.block_of(id), editor[id].operands[0]);

@@ -3,7 +3,7 @@
 use crate::ir::{Attribute, Attributes, MemoryAccess, MemoryEffects, Module};
 
 /// In every version of LLVM.
-pub const MEMORY_KEYS: &[&str] = &[
+pub(crate) const MEMORY_KEYS: &[&str] = &[
     "memory",
     "readnone",
     "readonly",
@@ -14,7 +14,7 @@ pub const MEMORY_KEYS: &[&str] = &[
 ];
 
 /// `attributes`, allowing for any memory what they allowed for that of the arguments.
-pub fn beyond_arguments(module: &Module, attributes: Attributes) -> Attributes {
+pub(crate) fn beyond_arguments(module: &Module, attributes: Attributes) -> Attributes {
     let (context, declared) = (module.context(), module.declared_memory_effects(attributes));
     if declared.other.contains(declared.arguments) {
         return attributes;
@@ -31,7 +31,7 @@ pub fn beyond_arguments(module: &Module, attributes: Attributes) -> Attributes {
 }
 
 /// The attributes that come nearest to `memory` in the module's flavour, and what they say.
-pub fn spell_memory(module: &Module, memory: MemoryEffects) -> (Vec<String>, MemoryEffects) {
+pub(crate) fn spell_memory(module: &Module, memory: MemoryEffects) -> (Vec<String>, MemoryEffects) {
     let word =
         |access: MemoryAccess| ["none", "read", "write", "readwrite"][usize::from(access.bits())];
     if !module.flavour().old_memory_attributes {

@@ -9,26 +9,26 @@ use crate::ir::{BinaryOp, CastOp, Editor, Flags, Instruction, Opcode, Value};
 const DEPTH: u32 = 5;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct KnownBits {
+pub(crate) struct KnownBits {
     pub zeros: u128,
     pub ones: u128,
 }
 
-pub fn known(editor: &Editor, value: Value) -> KnownBits {
+pub(crate) fn known(editor: &Editor, value: Value) -> KnownBits {
     known_within(editor, value, DEPTH)
 }
 
 /// Whether all the bits of `mask` are clear in the value.
-pub fn are_clear(editor: &Editor, value: Value, mask: u128) -> bool {
+pub(crate) fn are_clear(editor: &Editor, value: Value, mask: u128) -> bool {
     known(editor, value).zeros & mask == mask
 }
 
-pub fn is_non_negative(editor: &Editor, value: Value) -> bool {
+pub(crate) fn is_non_negative(editor: &Editor, value: Value) -> bool {
     editor.width(value).is_some_and(|width| are_clear(editor, value, width.sign_bit()))
 }
 
 /// The unsigned operation that can stand for a signed one, because no operand is negative.
-pub fn unsigned_form(
+pub(crate) fn unsigned_form(
     instruction: &Instruction,
     is_non_negative: impl Fn(Value) -> bool,
 ) -> Option<Opcode> {
@@ -45,7 +45,7 @@ pub fn unsigned_form(
 }
 
 /// A range that holds the value.
-pub fn range(editor: &Editor, value: Value, width: Width) -> Range {
+pub(crate) fn range(editor: &Editor, value: Value, width: Width) -> Range {
     if let Some((CastOp::SExt, narrow)) = editor.cast(value)
         && let Some(half) = editor.width(narrow).map(Width::sign_bit)
         && !is_non_negative(editor, narrow)
@@ -60,7 +60,7 @@ pub fn range(editor: &Editor, value: Value, width: Width) -> Range {
 }
 
 /// Whether the value is never undef or poison.
-pub fn is_well_defined(editor: &Editor, value: Value) -> bool {
+pub(crate) fn is_well_defined(editor: &Editor, value: Value) -> bool {
     is_well_defined_within(editor, value, DEPTH)
 }
 

@@ -8,7 +8,7 @@ use crate::ir::{
 };
 
 /// A call of the intrinsic `name`, which is declared if need be.
-pub fn intrinsic_call(
+pub(crate) fn intrinsic_call(
     editor: &mut Editor,
     name: &str,
     result: Type,
@@ -33,14 +33,19 @@ pub fn intrinsic_call(
 }
 
 /// An `alloca` of one `ty`.
-pub fn slot(editor: &Editor, ty: Type, align: Option<Alignment>) -> Instruction {
+pub(crate) fn slot(editor: &Editor, ty: Type, align: Option<Alignment>) -> Instruction {
     let module = editor.module();
     Instruction::new(Opcode::Alloca, module.pointer_to(ty, module.data_layout().alloca_space), [])
         .with_detail(Detail::Alloca { ty, align })
 }
 
 /// `pointer` as a pointer to `pointee`, which takes a cast only where pointers are typed.
-pub fn as_pointer_to(editor: &mut Editor, pointer: Value, pointee: Type, before: InstId) -> Value {
+pub(crate) fn as_pointer_to(
+    editor: &mut Editor,
+    pointer: Value,
+    pointee: Type,
+    before: InstId,
+) -> Value {
     let pointer_type = editor.ty(pointer);
     let wanted = editor
         .module()
@@ -59,7 +64,7 @@ pub fn as_pointer_to(editor: &mut Editor, pointer: Value, pointee: Type, before:
 }
 
 /// A pointer to a `pointee` that lies `offset` bytes after `pointer`, within the same object.
-pub fn offset_pointer(
+pub(crate) fn offset_pointer(
     editor: &mut Editor,
     mut pointer: Value,
     offset: u64,
@@ -79,7 +84,7 @@ pub fn offset_pointer(
 }
 
 /// Copies `length` bytes between two places that do not overlap, each given with its alignment.
-pub fn copy_memory(
+pub(crate) fn copy_memory(
     editor: &mut Editor,
     places: [(Value, Alignment); 2],
     length: u64,
@@ -88,7 +93,7 @@ pub fn copy_memory(
     block_operation(editor, "memcpy", &places, None, length, before);
 }
 
-pub fn fill_memory(
+pub(crate) fn fill_memory(
     editor: &mut Editor,
     place: (Value, Alignment),
     byte: Value,
@@ -129,7 +134,11 @@ fn block_operation(
 }
 
 /// The `align` that a call promises of an argument.
-pub fn argument_alignment(editor: &Editor, call: &Instruction, index: usize) -> Option<Alignment> {
+pub(crate) fn argument_alignment(
+    editor: &Editor,
+    call: &Instruction,
+    index: usize,
+) -> Option<Alignment> {
     match editor.module().argument_attribute(call, index, "align")? {
         AttributeValue::Word(text) | AttributeValue::Parenthesised(text) => {
             Alignment::new(editor.context().text(text).parse().ok()?)

@@ -9,7 +9,7 @@ use crate::ir::{BlockId, Editor, InstId, Instruction, Name, Opcode, Place, Value
 
 /// Deletes the blocks that the entry does not lead to. Those that a SPIR-V header names stay as
 /// stubs.
-pub fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
+pub(crate) fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
     let mut unreachable: Vec<BlockId> = cfg.unreachable_blocks().collect();
     let made_stubs =
         editor.module().dialect().has_merge_blocks() && stubs::keep(editor, cfg, &mut unreachable);
@@ -25,7 +25,7 @@ pub fn remove_unreachable(editor: &mut Editor, cfg: &Cfg) -> bool {
 }
 
 /// Deletes a block that only it leads to, or nothing.
-pub fn remove_if_orphan(editor: &mut Editor, block: BlockId) -> bool {
+pub(crate) fn remove_if_orphan(editor: &mut Editor, block: BlockId) -> bool {
     let is_orphan =
         block != editor.entry() && editor.predecessors(block).iter().all(|source| *source == block);
     if is_orphan {
@@ -36,7 +36,7 @@ pub fn remove_if_orphan(editor: &mut Editor, block: BlockId) -> bool {
 }
 
 /// The targets of back edges. Every cycle, natural or not, has one.
-pub fn cycle_headers(graph: &Cfg) -> FxHashSet<BlockId> {
+pub(crate) fn cycle_headers(graph: &Cfg) -> FxHashSet<BlockId> {
     let is_header = |block: &BlockId| {
         graph.predecessors(*block).any(|source| graph.rank(source) >= graph.rank(*block))
     };
@@ -44,7 +44,7 @@ pub fn cycle_headers(graph: &Cfg) -> FxHashSet<BlockId> {
 }
 
 /// Appends to `block` each block that only its jump leads to.
-pub fn merge_chain(editor: &mut Editor, block: BlockId) {
+pub(crate) fn merge_chain(editor: &mut Editor, block: BlockId) {
     while let (Opcode::Jump, &[next]) =
         (editor[editor.terminator(block)].opcode, editor.successors(block))
         && next != block
@@ -56,7 +56,11 @@ pub fn merge_chain(editor: &mut Editor, block: BlockId) {
 }
 
 /// The block that a branch or a switch goes to when its condition is `value`.
-pub fn target_for(terminator: &Instruction, editor: &Editor, value: Value) -> Option<BlockId> {
+pub(crate) fn target_for(
+    terminator: &Instruction,
+    editor: &Editor,
+    value: Value,
+) -> Option<BlockId> {
     let known = editor.as_integer(value)?;
     match terminator.opcode {
         Opcode::Branch => Some(terminator.blocks[usize::from(known == 0)]),
@@ -73,7 +77,7 @@ pub fn target_for(terminator: &Instruction, editor: &Editor, value: Value) -> Op
 }
 
 /// Gives a block a terminator that leads to no new block, and deletes what only the old one needed.
-pub fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instruction) {
+pub(crate) fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instruction) {
     let id = editor.terminator(block);
     let (old, kept): (_, FxHashSet<BlockId>) =
         (editor.shared(id), new.blocks.iter().copied().collect());
@@ -93,7 +97,7 @@ pub fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instruction) 
 }
 
 /// Replaces `first` and all after it in its block with `unreachable`.
-pub fn cut_off(editor: &mut Editor, first: InstId) {
+pub(crate) fn cut_off(editor: &mut Editor, first: InstId) {
     let block = editor.block_of(first);
     let end = editor.terminator(block);
     let dead_code: Vec<InstId> =
@@ -105,14 +109,14 @@ pub fn cut_off(editor: &mut Editor, first: InstId) {
 }
 
 /// Whether the edges from `source` to `target` can be turned towards another ordinary block.
-pub fn can_redirect(editor: &Editor, source: BlockId, target: BlockId) -> bool {
+pub(crate) fn can_redirect(editor: &Editor, source: BlockId, target: BlockId) -> bool {
     let opcode = editor[editor.terminator(source)].opcode;
     matches!(opcode, Opcode::Jump | Opcode::Branch | Opcode::Switch | Opcode::Invoke)
         && editor.pad(target).is_none()
 }
 
 /// Leads the edges from `sources` to `target` through a new block. Each must pass [`can_redirect`].
-pub fn split_predecessors(
+pub(crate) fn split_predecessors(
     editor: &mut Editor,
     target: BlockId,
     sources: &[BlockId],
@@ -155,14 +159,14 @@ pub fn split_predecessors(
 }
 
 /// The instructions of a block but its phis, its debug records and its terminator.
-pub fn body<'e>(editor: &'e Editor, block: BlockId) -> impl Iterator<Item = InstId> + 'e {
+pub(crate) fn body<'e>(editor: &'e Editor, block: BlockId) -> impl Iterator<Item = InstId> + 'e {
     editor.instructions_in(block).filter(|id| {
         !editor[*id].is_phi() && !editor[*id].is_debug() && !editor[*id].is_terminator()
     })
 }
 
 /// Whether a `ret` must stay directly behind the call before it.
-pub fn is_bound_to_call(editor: &Editor, ret: InstId) -> bool {
+pub(crate) fn is_bound_to_call(editor: &Editor, ret: InstId) -> bool {
     use crate::ir::{CastOp, Flags, Intrinsic};
     let mut before = editor.preceding(ret).map(|id| &editor[id]);
     let call = before.find(|instruction| {
@@ -175,7 +179,7 @@ pub fn is_bound_to_call(editor: &Editor, ret: InstId) -> bool {
 }
 
 /// Sends the given returns to one new block, with a phi for the result.
-pub fn merge_returns(editor: &mut Editor, returns: &[InstId], name: &str) {
+pub(crate) fn merge_returns(editor: &mut Editor, returns: &[InstId], name: &str) {
     let (context, ty) = (editor.context(), editor.result_type());
     let exit = editor.create_block(editor.last_block(), context.name(name), returns[0]);
     let results = returns

@@ -23,16 +23,20 @@ type Content = Vec<(InstId, Rc<Instruction>)>;
 /// Maps originals to their copies. Anything that was not copied maps to itself.
 #[derive(Default)]
 pub struct Copies {
+    /// The copy of each value.
     pub values: FxHashMap<Value, Value>,
+    /// The copy of each block.
     pub blocks: FxHashMap<BlockId, BlockId>,
 }
 
 impl Copies {
+    /// The copy of a value, or the value itself.
     pub fn value(&self, original: impl Into<Value>) -> Value {
         let original = original.into();
         self.values.get(&original).copied().unwrap_or(original)
     }
 
+    /// The copy of a block, or the block itself.
     pub fn block(&self, original: BlockId) -> BlockId {
         self.blocks.get(&original).copied().unwrap_or(original)
     }
@@ -59,6 +63,7 @@ pub fn obstacle(editor: &Editor, blocks: &[BlockId]) -> Option<&'static str> {
 }
 
 impl Region {
+    /// Takes a snapshot of these blocks.
     pub fn new(function: &Function, blocks: &[BlockId]) -> Region {
         let content = |block: BlockId| {
             function.instructions_in(block).map(|id| (id, function.shared(id))).collect()
@@ -78,7 +83,7 @@ impl Region {
 
     /// Blocks of another function. Every argument must be mapped before copying, and the blocks
     /// must branch only to one another.
-    pub fn of_other(id: GlobalId, function: &Function, blocks: &[BlockId]) -> Region {
+    pub(crate) fn of_other(id: GlobalId, function: &Function, blocks: &[BlockId]) -> Region {
         Region { source: Some(id), ..Region::new(function, blocks) }
     }
 

@@ -7,7 +7,7 @@ use crate::ir::{Editor, Instruction, Opcode, Value};
 const DEPTH: usize = 64;
 
 /// The caller checks that the value has the instruction's type.
-pub fn result(editor: &Editor, instruction: &Instruction) -> Option<Value> {
+pub(crate) fn result(editor: &Editor, instruction: &Instruction) -> Option<Value> {
     if instruction.opcode == Opcode::ExtractValue {
         return member(editor, instruction.operands[0], instruction.indices().to_vec());
     }

@@ -9,7 +9,7 @@ use crate::ir::{
 };
 
 /// The `declare` records that say a variable lives in the whole of `slot`.
-pub fn declarations(editor: &Editor, slot: InstId) -> Vec<InstId> {
+pub(crate) fn declarations(editor: &Editor, slot: InstId) -> Vec<InstId> {
     let context = editor.context();
     let is_plain = |record: &DebugRecord| match record.arguments[..] {
         [DebugArgument::Value, _, DebugArgument::Node(expression)] => {
@@ -37,7 +37,7 @@ pub fn declarations(editor: &Editor, slot: InstId) -> Vec<InstId> {
 }
 
 /// Adds a record that the variable of `declaration` has `value` from `place` on.
-pub fn record_value(editor: &mut Editor, declaration: InstId, value: Value, place: Place) {
+pub(crate) fn record_value(editor: &mut Editor, declaration: InstId, value: Value, place: Place) {
     let old = editor.shared(declaration);
     if let Some(mut operation) = old.operation().cloned() {
         operation.terms[1] = editor.module().declarations().debug_value.clone();
@@ -66,7 +66,12 @@ pub fn record_value(editor: &mut Editor, declaration: InstId, value: Value, plac
 
 /// Adds a record that these bytes of the slot of `declaration` now live at `pointer`. Bytes of
 /// padding, or of a variable whose size is not known, get none.
-pub fn declare_part(editor: &mut Editor, declaration: InstId, pointer: Value, bytes: Range<u64>) {
+pub(crate) fn declare_part(
+    editor: &mut Editor,
+    declaration: InstId,
+    pointer: Value,
+    bytes: Range<u64>,
+) {
     let (context, old) = (editor.context(), editor.shared(declaration));
     let narrowed = || {
         let mut record = old.debug_record()?.clone();
@@ -115,7 +120,11 @@ fn variable_bits(context: &Context, variable: Metadata) -> Option<u64> {
 }
 
 /// Makes some of the records of a value forget it, because it no longer means the same there.
-pub fn forget(editor: &mut Editor, id: InstId, is_affected: impl Fn(&Editor, InstId) -> bool) {
+pub(crate) fn forget(
+    editor: &mut Editor,
+    id: InstId,
+    is_affected: impl Fn(&Editor, InstId) -> bool,
+) {
     let poison = editor.context().poison(editor[id].ty);
     for record in editor.debug_users(id) {
         if is_affected(editor, record) {

@@ -6,7 +6,7 @@ use crate::ir::{Editor, Effects, InstId, Instruction, Opcode, Place, Type, Value
 
 /// Computes a handle again at each use that it no longer dominates, or else keeps it in a variable.
 /// What the copies use may need [`super::ssa::restore_dominance`] in turn.
-pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
+pub(crate) fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
     let mut pending: Vec<InstId> = editor
         .instructions()
         .filter(|id| !editor[*id].is_debug() && !editor[*id].is_phi())
@@ -47,7 +47,7 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
 
 /// Repeats each `OpSampledImage` in the other blocks that use it, since its result may not leave
 /// its own.
-pub fn keep_in_block(editor: &mut Editor) {
+pub(crate) fn keep_in_block(editor: &mut Editor) {
     for id in editor
         .instructions()
         .filter(|id| editor[*id].is_operation("OpSampledImage"))
@@ -62,7 +62,7 @@ pub fn keep_in_block(editor: &mut Editor) {
     }
 }
 
-pub fn new_slot(editor: &mut Editor, ty: Type, origin: InstId) -> InstId {
+pub(crate) fn new_slot(editor: &mut Editor, ty: Type, origin: InstId) -> InstId {
     let slot = build::slot(editor, ty, None).named(editor.context().name("handle"));
     editor.insert(Place::AfterPhis(editor.entry()), slot, origin)
 }

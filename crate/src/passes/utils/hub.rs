@@ -8,7 +8,7 @@ use crate::ir::{BlockId, Editor, Instruction, Place, Type, Value};
 
 /// Each edge must pass [`cfg::can_redirect`], and they must have two targets or more. Values may be
 /// left not dominating their uses; [`super::ssa::restore_dominance`] repairs that.
-pub fn route(
+pub(crate) fn route(
     editor: &mut Editor,
     edges: &[(BlockId, BlockId)],
     name: &str,

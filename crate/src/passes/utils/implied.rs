@@ -8,13 +8,13 @@ use crate::eval::Width;
 use crate::ir::{BinaryOp, BlockId, Editor, IntPredicate, Opcode, Value};
 
 /// `left PREDICATE right`, which need not be an instruction.
-pub type Comparison = (IntPredicate, Value, Value);
+pub(crate) type Comparison = (IntPredicate, Value, Value);
 
 /// How many single-predecessor blocks the search walks up.
 const CHAIN_LENGTH: usize = 8;
 
 /// The value of `asked`, where `known` has the value `holds`.
-pub fn by(editor: &Editor, known: Value, holds: bool, asked: Value) -> Option<bool> {
+pub(crate) fn by(editor: &Editor, known: Value, holds: bool, asked: Value) -> Option<bool> {
     let comparison = editor.comparison(asked);
     consequences(editor, known, holds).into_iter().find_map(|(fact, holds)| {
         if fact == asked { Some(holds) } else { by_comparison(editor, fact, holds, comparison?) }
@@ -23,7 +23,7 @@ pub fn by(editor: &Editor, known: Value, holds: bool, asked: Value) -> Option<bo
 
 /// The value of a condition when control goes from `source` to `target`, from the branches on the
 /// only path there. `asked` gives its answer from one fact.
-pub fn on_edge(
+pub(crate) fn on_edge(
     editor: &Editor,
     mut source: BlockId,
     mut target: BlockId,
@@ -40,10 +40,14 @@ pub fn on_edge(
 }
 
 /// That a condition is true or false, or that an integer has a value.
-pub type Fact = (Value, u128);
+pub(crate) type Fact = (Value, u128);
 
 /// What taking an edge shows.
-pub fn facts_on_edge(editor: &Editor, source: BlockId, target: BlockId) -> SmallVec<[Fact; 2]> {
+pub(crate) fn facts_on_edge(
+    editor: &Editor,
+    source: BlockId,
+    target: BlockId,
+) -> SmallVec<[Fact; 2]> {
     let terminator = &editor[editor.terminator(source)];
     match terminator.opcode {
         Opcode::Branch if terminator.blocks[0] != terminator.blocks[1] => {
@@ -66,13 +70,13 @@ pub fn facts_on_edge(editor: &Editor, source: BlockId, target: BlockId) -> Small
 }
 
 /// The value of a comparison, by one fact.
-pub fn by_fact(editor: &Editor, (value, bits): Fact, asked: Comparison) -> Option<bool> {
+pub(crate) fn by_fact(editor: &Editor, (value, bits): Fact, asked: Comparison) -> Option<bool> {
     let equality = (IntPredicate::Eq, value, editor.constant(editor.ty(value), bits));
     between(editor, equality, asked).or_else(|| by_comparison(editor, value, bits == 1, asked))
 }
 
 /// The value that a comparison tests, and the range in which it is true. Null counts as zero.
-pub fn tested_range(
+pub(crate) fn tested_range(
     editor: &Editor,
     (predicate, left, right): Comparison,
 ) -> Option<(Value, Range)> {

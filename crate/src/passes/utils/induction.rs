@@ -15,7 +15,7 @@ use crate::ir::{
 const DEPTH: u32 = 12;
 
 /// A loop in the form that `loop-simplify` gives.
-pub struct SimpleLoop<'a> {
+pub(crate) struct SimpleLoop<'a> {
     pub loops: &'a Loops,
     pub id: Loop,
     pub preheader: BlockId,
@@ -25,7 +25,7 @@ pub struct SimpleLoop<'a> {
 
 /// A block that runs on every iteration, and leaves the loop on trip number `trips`, counted from
 /// one.
-pub struct TripCount {
+pub(crate) struct TripCount {
     pub exiting: BlockId,
     pub exit: BlockId,
     pub stay: BlockId,
@@ -34,7 +34,7 @@ pub struct TripCount {
 
 impl<'a> SimpleLoop<'a> {
     /// `None`, with a remark, if `loop-simplify` could not bring the loop into form.
-    pub fn new(editor: &mut Editor, loops: &'a Loops, id: Loop) -> Option<SimpleLoop<'a>> {
+    pub(crate) fn new(editor: &mut Editor, loops: &'a Loops, id: Loop) -> Option<SimpleLoop<'a>> {
         let header = loops.header(id);
         let (latches, entering): (Vec<BlockId>, Vec<BlockId>) =
             editor.predecessors(header).iter().partition(|source| loops.contains(id, **source));
@@ -49,23 +49,23 @@ impl<'a> SimpleLoop<'a> {
         None
     }
 
-    pub fn contains(&self, block: BlockId) -> bool {
+    pub(crate) fn contains(&self, block: BlockId) -> bool {
         self.loops.contains(self.id, block)
     }
 
     /// Whether the value is computed outside the loop.
-    pub fn is_invariant(&self, editor: &Editor, value: Value) -> bool {
+    pub(crate) fn is_invariant(&self, editor: &Editor, value: Value) -> bool {
         value.as_instruction().is_none_or(|id| !self.contains(editor.block_of(id)))
     }
 
-    pub fn decline(&self, editor: &mut Editor, verb: &str, obstacle: &str) {
+    pub(crate) fn decline(&self, editor: &mut Editor, verb: &str, obstacle: &str) {
         editor.decline(self.header, |say| {
             format!("the loop at {} is not {verb}: {obstacle}", say.block(self.header))
         });
     }
 
     /// Whether the loop's metadata has a hint such as `llvm.loop.mustprogress`.
-    pub fn has_hint(&self, editor: &Editor, hint: &str) -> bool {
+    pub(crate) fn has_hint(&self, editor: &Editor, hint: &str) -> bool {
         let context = editor.context();
         let hints =
             context.attachment(editor[editor.terminator(self.latch)].attachments, "llvm.loop");
@@ -81,7 +81,7 @@ impl<'a> SimpleLoop<'a> {
     }
 
     /// Finds a constant trip count of at most `most` by running the loop's counters.
-    pub fn trip_count(
+    pub(crate) fn trip_count(
         &self,
         editor: &Editor,
         dominators: &Dominators,
@@ -115,7 +115,7 @@ impl<'a> SimpleLoop<'a> {
     }
 
     /// Whether a counter is sure to reach its bound, or else to overflow, which would be undefined.
-    pub fn counts_to_a_bound(&self, editor: &Editor, dominators: &Dominators) -> bool {
+    pub(crate) fn counts_to_a_bound(&self, editor: &Editor, dominators: &Dominators) -> bool {
         use IntPredicate::*;
         let ends = |stays_while: IntPredicate, counter: Value, bound: Value| {
             let (step, flags) = self.step_of(editor, counter)?;

@@ -6,7 +6,7 @@ use crate::eval::Width;
 use crate::ir::{BinaryOp, CastOp, Flags, IntPredicate, Intrinsic};
 
 /// Wider integers have no range, so that sums and differences of bounds fit in `i128`.
-pub const WIDEST: u32 = 64;
+pub(crate) const WIDEST: u32 = 64;
 
 /// The least and the greatest value.
 type Bounds = (i128, i128);
@@ -14,18 +14,18 @@ type Bounds = (i128, i128);
 /// [`signed`] or [`unsigned`].
 type View = fn(Range) -> Bounds;
 
-pub fn full(width: Width) -> Range {
+pub(crate) fn full(width: Width) -> Range {
     Range::between(width, 0, u128::MAX)
 }
 
-pub fn unsigned(range: Range) -> Bounds {
+pub(crate) fn unsigned(range: Range) -> Bounds {
     match range.start <= range.last() {
         true => (range.start as i128, range.last() as i128),
         false => (0, range.width.all_ones() as i128),
     }
 }
 
-pub fn signed(range: Range) -> Bounds {
+pub(crate) fn signed(range: Range) -> Bounds {
     let half = range.width.sign_bit();
     let (least, most) = unsigned(range.shifted(half));
     (least - half as i128, most - half as i128)
@@ -40,7 +40,7 @@ fn wrapped(width: Width, (least, most): Bounds) -> Range {
 }
 
 /// The shortest range that holds both.
-pub fn hull(a: Range, b: Range) -> Range {
+pub(crate) fn hull(a: Range, b: Range) -> Range {
     let candidates = [
         a,
         b,
@@ -51,7 +51,7 @@ pub fn hull(a: Range, b: Range) -> Range {
     holding.min_by_key(|range| range.span).unwrap_or(full(a.width))
 }
 
-pub fn cast(operation: CastOp, from: Range, to: Width) -> Range {
+pub(crate) fn cast(operation: CastOp, from: Range, to: Width) -> Range {
     match operation {
         CastOp::ZExt => wrapped(to, unsigned(from)),
         CastOp::SExt => wrapped(to, signed(from)),
@@ -60,7 +60,7 @@ pub fn cast(operation: CastOp, from: Range, to: Width) -> Range {
     }
 }
 
-pub fn binary(operation: BinaryOp, flags: Flags, a: Range, b: Range) -> Range {
+pub(crate) fn binary(operation: BinaryOp, flags: Flags, a: Range, b: Range) -> Range {
     use BinaryOp::*;
     let width = a.width;
     let ((a_least, a_most), (b_least, b_most)) = (unsigned(a), unsigned(b));
@@ -122,7 +122,7 @@ fn shortest(width: Width, options: impl IntoIterator<Item = Bounds>) -> Range {
 }
 
 /// For a minimum or a maximum.
-pub fn extremum(intrinsic: Intrinsic, a: Range, b: Range) -> Option<Range> {
+pub(crate) fn extremum(intrinsic: Intrinsic, a: Range, b: Range) -> Option<Range> {
     let (bounds, pick): (View, fn(i128, i128) -> i128) = match intrinsic {
         Intrinsic::UMin => (unsigned, Ord::min),
         Intrinsic::UMax => (unsigned, Ord::max),
@@ -135,7 +135,7 @@ pub fn extremum(intrinsic: Intrinsic, a: Range, b: Range) -> Option<Range> {
 }
 
 /// The answer of a comparison, if it is the same for all values of both.
-pub fn compare(predicate: IntPredicate, a: Range, b: Range) -> Option<bool> {
+pub(crate) fn compare(predicate: IntPredicate, a: Range, b: Range) -> Option<bool> {
     use IntPredicate::*;
     let bounds = if predicate.is_signed() { signed } else { unsigned };
     let ((a_least, a_most), (b_least, b_most)) = (bounds(a), bounds(b));

@@ -8,13 +8,13 @@ use crate::ir::{
 
 /// Whether the instruction gives the location's base or one of its indices. Above that instruction,
 /// the same values may denote another address.
-pub fn is_computed_from(location: &Location, id: InstId) -> bool {
+pub(crate) fn is_computed_from(location: &Location, id: InstId) -> bool {
     location.base == Base::Value(id.into())
         || location.indices.iter().any(|(index, _)| *index == id.into())
 }
 
 /// The intrinsic, if this is a plain call of `memcpy`, `memmove` or `memset` that is not volatile.
-pub fn block_operation(editor: &Editor, call: &Instruction) -> Option<Intrinsic> {
+pub(crate) fn block_operation(editor: &Editor, call: &Instruction) -> Option<Intrinsic> {
     editor.module().intrinsic(call).filter(|intrinsic| {
         matches!(intrinsic, Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset)
             && call.opcode == Opcode::Call
@@ -24,7 +24,7 @@ pub fn block_operation(editor: &Editor, call: &Instruction) -> Option<Intrinsic>
 }
 
 /// What a plain store or block operation writes.
-pub fn written(editor: &Editor, id: InstId) -> Option<Location> {
+pub(crate) fn written(editor: &Editor, id: InstId) -> Option<Location> {
     let (module, instruction) = (editor.module(), &editor[id]);
     if instruction.opcode == Opcode::Store && instruction.is_simple_access() {
         return Location::of_access(module, editor, instruction);
@@ -34,13 +34,13 @@ pub fn written(editor: &Editor, id: InstId) -> Option<Location> {
 }
 
 /// Whether zero bytes read as the zero of this type.
-pub fn is_number_or_pointer(editor: &Editor, ty: Type) -> bool {
+pub(crate) fn is_number_or_pointer(editor: &Editor, ty: Type) -> bool {
     let context = editor.context();
     context.primitive_bits(ty).is_some() || context.address_space(ty) == Some(0)
 }
 
 /// Whether the load cannot fault wherever its address is available.
-pub fn is_always_readable(editor: &Editor, load: &Instruction) -> bool {
+pub(crate) fn is_always_readable(editor: &Editor, load: &Instruction) -> bool {
     let module = editor.module();
     let is_inside = || {
         let location = Location::of_access(module, editor, load)
@@ -88,13 +88,13 @@ fn extent(editor: &Editor, base: Base) -> Option<(u64, Alignment)> {
 }
 
 /// Whether this is an `alloca` of one element in the entry block.
-pub fn is_fixed_slot(editor: &Editor, id: InstId) -> bool {
+pub(crate) fn is_fixed_slot(editor: &Editor, id: InstId) -> bool {
     editor[id].opcode == Opcode::Alloca
         && editor.block_of(id) == editor.entry()
         && editor[id].operands.iter().all(|count| editor.as_integer(*count) == Some(1))
 }
 
-pub fn slot_alignment(editor: &Editor, slot: InstId) -> Option<Alignment> {
+pub(crate) fn slot_alignment(editor: &Editor, slot: InstId) -> Option<Alignment> {
     let crate::ir::Detail::Alloca { ty, align } = editor[slot].detail else { return None };
     align.or_else(|| editor.module().alignment(ty))
 }

@@ -1,26 +1,29 @@
-//! Edits and questions that several passes share.
+//! Utilities that several passes share. [`ssa`], [`clone`] and [`fold`] serve passes in other crates
+//! too.
 
-pub mod attributes;
-pub mod bits;
-pub mod build;
-pub mod cfg;
+pub(super) mod attributes;
+pub(super) mod bits;
+pub(super) mod build;
+pub(super) mod cfg;
 pub mod clone;
-pub mod composites;
-pub mod dead;
-pub mod debug;
-pub mod handles;
-pub mod hub;
-pub mod implied;
-pub mod induction;
-pub mod intervals;
-pub mod memory;
-pub mod motion;
-pub mod numbering;
-pub mod pattern;
-pub mod phis;
-pub mod promote;
-pub mod propagate;
-pub mod range;
-pub mod simplify;
+pub(super) mod composites;
+pub(super) mod dead;
+pub(super) mod debug;
+pub(super) mod handles;
+pub(super) mod hub;
+pub(super) mod implied;
+pub(super) mod induction;
+pub(super) mod intervals;
+pub(super) mod memory;
+pub(super) mod motion;
+pub(super) mod numbering;
+pub(super) mod pattern;
+pub(super) mod phis;
+pub(super) mod promote;
+pub(super) mod propagate;
+pub(super) mod range;
+pub(super) mod simplify;
 pub mod ssa;
-pub mod structured;
+pub(super) mod structured;
+
+pub use crate::eval::fold;

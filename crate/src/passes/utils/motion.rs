@@ -6,7 +6,7 @@ use crate::ir::{Attachments, Detail, Editor, InstId, Place};
 
 /// Moves an instruction to where it runs on paths that it did not, and drops the promises that only
 /// the old place kept.
-pub fn speculate(editor: &mut Editor, id: InstId, place: Place) {
+pub(crate) fn speculate(editor: &mut Editor, id: InstId, place: Place) {
     let context = editor.context();
     let weakened = |attributes| {
         context.edited_attributes(
@@ -29,7 +29,7 @@ pub fn speculate(editor: &mut Editor, id: InstId, place: Place) {
 }
 
 /// Whether the instruction may run on paths where it did not.
-pub fn can_speculate(editor: &Editor, id: InstId) -> bool {
+pub(crate) fn can_speculate(editor: &Editor, id: InstId) -> bool {
     let instruction = &editor[id];
     !instruction.is_phi()
         && !instruction.is_debug()
@@ -39,7 +39,7 @@ pub fn can_speculate(editor: &Editor, id: InstId) -> bool {
 }
 
 /// Up to LLVM 14, a constant expression can divide by zero.
-pub fn may_trap(editor: &Editor, value: crate::ir::Value) -> bool {
+pub(crate) fn may_trap(editor: &Editor, value: crate::ir::Value) -> bool {
     use crate::ir::{ConstantKind, Opcode};
     let divides = &mut |kind: &ConstantKind| {
         let ConstantKind::Expression(expression) = kind else { return false };

@@ -12,7 +12,7 @@ use crate::ir::{
 
 /// What an instruction computes, whatever its flags and the order of operands that commute.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Expression {
+pub(crate) struct Expression {
     opcode: Opcode,
     ty: Type,
     operands: SmallVec<[Value; 2]>,
@@ -21,7 +21,7 @@ pub struct Expression {
 }
 
 impl Expression {
-    pub fn of(instruction: &Instruction) -> Expression {
+    pub(crate) fn of(instruction: &Instruction) -> Expression {
         let Instruction { mut opcode, ty, .. } = *instruction;
         let mut operands = SmallVec::from_slice(&instruction.operands);
         let swapped = match opcode {
@@ -53,13 +53,13 @@ fn order(value: Value) -> (bool, Option<InstId>, u32) {
 
 /// On what, beside its operands, the result of an instruction depends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dependence {
+pub(crate) enum Dependence {
     Nothing,
     Memory,
 }
 
 /// `None` if a second run of the instruction cannot be left out. Phis are not judged here.
-pub fn dependence(editor: &Editor, id: InstId) -> Option<Dependence> {
+pub(crate) fn dependence(editor: &Editor, id: InstId) -> Option<Dependence> {
     let (instruction, effects) = (&editor[id], editor.effects(id));
     // A coroutine can resume on another thread, where "pure" calls give other thread-local
     // addresses.
@@ -77,7 +77,7 @@ pub fn dependence(editor: &Editor, id: InstId) -> Option<Dependence> {
 }
 
 /// Replaces `repeated` with `leader`, which computes the same, and says so.
-pub fn replace_repeated(editor: &mut Editor, repeated: InstId, leader: Value) {
+pub(crate) fn replace_repeated(editor: &mut Editor, repeated: InstId, leader: Value) {
     editor.remark(repeated, |say| match leader {
         Value::Constant(_) => format!("{} is {} here", say.value(repeated), say.value(leader)),
         _ => format!("{} repeats {}", say.value(repeated), say.value(leader)),
@@ -90,7 +90,7 @@ pub fn replace_repeated(editor: &mut Editor, repeated: InstId, leader: Value) {
 
 /// Drops the flags and metadata of `leader` that `other` lacks, so that it can serve both their
 /// users.
-pub fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) {
+pub(crate) fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) {
     let (context, kept, other) = (editor.context(), editor.shared(leader), editor.shared(other));
     let flags = kept.flags - ((Flags::POISON_GENERATING | Flags::FAST) - other.flags);
     if (flags, kept.attachments) != (kept.flags, other.attachments) {
@@ -105,7 +105,7 @@ pub fn keep_shared_promises(editor: &mut Editor, leader: InstId, other: InstId) 
 
 /// A table for a preorder walk of the dominator tree, which forgets what a block added on leaving
 /// it.
-pub struct Scoped<K, V> {
+pub(crate) struct Scoped<K, V> {
     entries: IndexMap<K, V, FxBuildHasher>,
     /// For each insertion its depth, its place in `entries`, and what stood there.
     shadowed: Vec<(u32, usize, Option<V>)>,
@@ -119,7 +119,7 @@ impl<K, V> Default for Scoped<K, V> {
 }
 
 impl<K: Eq + Hash, V: Copy> Scoped<K, V> {
-    pub fn enter(&mut self, depth: u32) {
+    pub(crate) fn enter(&mut self, depth: u32) {
         while let Some((_, place, old)) =
             self.shadowed.pop_if(|(scope_depth, ..)| *scope_depth >= depth)
         {
@@ -131,11 +131,11 @@ impl<K: Eq + Hash, V: Copy> Scoped<K, V> {
         self.depth = depth;
     }
 
-    pub fn get(&self, key: &K) -> Option<V> {
+    pub(crate) fn get(&self, key: &K) -> Option<V> {
         self.entries.get(key).copied()
     }
 
-    pub fn insert(&mut self, key: K, value: V) {
+    pub(crate) fn insert(&mut self, key: K, value: V) {
         let (place, old) = self.entries.insert_full(key, value);
         self.shadowed.push((self.depth, place, old));
     }

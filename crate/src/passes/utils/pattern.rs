@@ -4,7 +4,7 @@ use crate::eval::Width;
 use crate::ir::{BinaryOp, CastOp, Editor, Flags, IntPredicate, Opcode, Type, Value};
 
 /// Vectors match as their lanes do, so a constant is a scalar or a splat.
-pub trait Patterns {
+pub(crate) trait Patterns {
     fn integer(&self, value: Value) -> Option<u128>;
     /// The width of an integer value, or of its lanes.
     fn width(&self, value: Value) -> Option<Width>;

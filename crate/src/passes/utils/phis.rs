@@ -5,7 +5,7 @@ use crate::ir::{ConstantKind, Editor, InstId, Value};
 
 /// The one value that a phi can have, which is then available wherever the phi is, in reachable
 /// code.
-pub fn only_value(editor: &Editor, phi: InstId) -> Option<Value> {
+pub(crate) fn only_value(editor: &Editor, phi: InstId) -> Option<Value> {
     let context = editor.context();
     let kind = |value: Value| value.as_constant().map(|constant| context.constant_kind(constant));
     let (mut only, mut has_undef, mut has_poison) = (None, false, false);
@@ -39,7 +39,7 @@ pub fn only_value(editor: &Editor, phi: InstId) -> Option<Value> {
 }
 
 /// Replaces those of `phis` that have only one value, and then the phis that this leaves so.
-pub fn remove_trivial(editor: &mut Editor, phis: impl IntoIterator<Item = InstId>) -> bool {
+pub(crate) fn remove_trivial(editor: &mut Editor, phis: impl IntoIterator<Item = InstId>) -> bool {
     let (mut pending, mut changed): (Vec<InstId>, _) = (phis.into_iter().collect(), false);
     pending.reverse();
     while let Some(phi) = pending.pop() {

@@ -11,7 +11,7 @@ use crate::ir::{
 };
 
 /// The `alloca`s of the entry block, which run once for each call.
-pub fn entry_slots(editor: &Editor) -> Vec<InstId> {
+pub(crate) fn entry_slots(editor: &Editor) -> Vec<InstId> {
     editor
         .instructions_in(editor.entry())
         .filter(|id| editor[*id].opcode == Opcode::Alloca)
@@ -19,7 +19,7 @@ pub fn entry_slots(editor: &Editor) -> Vec<InstId> {
 }
 
 /// Why a slot must stay in memory.
-pub fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
+pub(crate) fn obstacle(editor: &Editor, slot: InstId) -> Option<&'static str> {
     let alloca = &editor[slot];
     if alloca.operands.iter().any(|count| editor.as_integer(*count) != Some(1)) {
         return Some("it holds several elements");
@@ -106,7 +106,7 @@ struct Promotion {
 }
 
 /// Promotes slots that have no [`obstacle`].
-pub fn promote(editor: &mut Editor, slots: &[InstId], dominators: &Dominators) {
+pub(crate) fn promote(editor: &mut Editor, slots: &[InstId], dominators: &Dominators) {
     if slots.is_empty() {
         return;
     }

@@ -22,7 +22,7 @@ const MAX_WIDENINGS: usize = 8;
 
 /// What is known of a value. It only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fact {
+pub(crate) enum Fact {
     /// Nothing that runs has given it a value yet.
     #[default]
     Unseen,
@@ -38,7 +38,7 @@ pub enum Fact {
 
 impl Fact {
     /// What is known of a value that may be either.
-    pub fn meet(self, other: Fact, context: &Context) -> Fact {
+    pub(crate) fn meet(self, other: Fact, context: &Context) -> Fact {
         let yields = |weak: Constant, strong: Constant| match context.constant_kind(weak) {
             ConstantKind::Poison => true,
             ConstantKind::Undef => fold::is_well_defined(context, strong),
@@ -63,7 +63,7 @@ impl Fact {
     }
 
     /// `None` unless it is known to be one integer, or one of a run.
-    pub fn range(self, context: &Context) -> Option<Range> {
+    pub(crate) fn range(self, context: &Context) -> Option<Range> {
         match self {
             Fact::Within { width, start, span } => {
                 Some(Range { width, start: start.into(), span: span.into() })
@@ -97,7 +97,7 @@ impl Fact {
     }
 
     /// The fact, unless it is only a range.
-    pub fn without_range(self) -> Fact {
+    pub(crate) fn without_range(self) -> Fact {
         if matches!(self, Fact::Within { .. }) { Fact::Varies } else { self }
     }
 }
@@ -106,7 +106,7 @@ fn tracked_width(context: &Context, ty: Type) -> Option<Width> {
     Width::of(context, ty).filter(|width| width.bits() <= intervals::WIDEST)
 }
 
-pub struct Solution {
+pub(crate) struct Solution {
     arguments: Vec<Fact>,
     facts: SecondaryMap<InstId, Fact>,
     running: SecondaryMap<BlockId, ()>,
@@ -114,7 +114,7 @@ pub struct Solution {
 }
 
 /// `call_result` may know better than the folder what a call gives.
-pub fn solve(
+pub(crate) fn solve(
     editor: &Editor,
     arguments: Vec<Fact>,
     call_result: &dyn Fn(&Instruction) -> Option<Fact>,
@@ -151,7 +151,7 @@ pub fn solve(
 }
 
 impl Solution {
-    pub fn fact(&self, value: Value) -> Fact {
+    pub(crate) fn fact(&self, value: Value) -> Fact {
         match value {
             Value::Instruction(id) => self.facts.get(id).copied().unwrap_or_default(),
             Value::Argument(index) => self.arguments[index as usize],
@@ -159,13 +159,13 @@ impl Solution {
         }
     }
 
-    pub fn runs(&self, block: BlockId) -> bool {
+    pub(crate) fn runs(&self, block: BlockId) -> bool {
         self.running.contains_key(block)
     }
 
     /// Puts the constants in, and folds the branches on them. Blocks that never run are left
     /// unreachable.
-    pub fn apply(&self, editor: &mut Editor) {
+    pub(crate) fn apply(&self, editor: &mut Editor) {
         for argument in (0..self.arguments.len() as u32).map(Value::Argument) {
             if let (Fact::Constant(constant), true) =
                 (self.fact(argument), editor.is_used(argument))

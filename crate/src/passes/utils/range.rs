@@ -5,7 +5,7 @@ use crate::ir::IntPredicate;
 
 /// `start` and the `span` values after it. It is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Range {
+pub(crate) struct Range {
     pub width: Width,
     pub start: u128,
     pub span: u128,
@@ -13,12 +13,12 @@ pub struct Range {
 
 impl Range {
     /// From `first` up to and with `last`.
-    pub fn between(width: Width, first: u128, last: u128) -> Range {
+    pub(crate) fn between(width: Width, first: u128, last: u128) -> Range {
         Range { width, start: width.wrap(first), span: width.wrap(last.wrapping_sub(first)) }
     }
 
     /// The values `x` for which `x PREDICATE bound` holds, if there are any.
-    pub fn satisfying(width: Width, predicate: IntPredicate, bound: u128) -> Option<Range> {
+    pub(crate) fn satisfying(width: Width, predicate: IntPredicate, bound: u128) -> Option<Range> {
         use IntPredicate::*;
         let least = if predicate.is_signed() { width.sign_bit() } else { 0 };
         let most = width.wrap(least.wrapping_sub(1));
@@ -32,30 +32,30 @@ impl Range {
         }
     }
 
-    pub fn last(self) -> u128 {
+    pub(crate) fn last(self) -> u128 {
         self.width.wrap(self.start.wrapping_add(self.span))
     }
 
-    pub fn is_full(self) -> bool {
+    pub(crate) fn is_full(self) -> bool {
         self.span == self.width.all_ones()
     }
 
-    pub fn complement(self) -> Option<Range> {
+    pub(crate) fn complement(self) -> Option<Range> {
         let (first, last) = (self.last().wrapping_add(1), self.start.wrapping_sub(1));
         (!self.is_full()).then(|| Range::between(self.width, first, last))
     }
 
-    pub fn shifted(self, by: u128) -> Range {
+    pub(crate) fn shifted(self, by: u128) -> Range {
         Range { start: self.width.wrap(self.start.wrapping_add(by)), ..self }
     }
 
-    pub fn contains(self, inner: Range) -> bool {
+    pub(crate) fn contains(self, inner: Range) -> bool {
         let distance = self.width.wrap(inner.start.wrapping_sub(self.start));
         self.is_full() || distance <= self.span && inner.span <= self.span - distance
     }
 
     /// Whether a value from `self` lies in `tested`, if all of them give one answer.
-    pub fn lies_in(self, tested: Option<Range>) -> Option<bool> {
+    pub(crate) fn lies_in(self, tested: Option<Range>) -> Option<bool> {
         match tested {
             Some(tested) if tested.contains(self) => Some(true),
             Some(tested) => tested.complement()?.contains(self).then_some(false),
@@ -64,7 +64,7 @@ impl Range {
     }
 
     /// The values of both, if they form one run.
-    pub fn union(self, other: Range) -> Option<Range> {
+    pub(crate) fn union(self, other: Range) -> Option<Range> {
         let extended = |first: Range, second: Range| {
             let distance = self.width.wrap(second.start.wrapping_sub(first.start));
             let reach = distance.saturating_add(second.span).min(self.width.all_ones());

@@ -10,7 +10,7 @@ use crate::ir::{
 };
 
 /// Replaces a reachable instruction with its [`value`], and says so.
-pub fn replace(editor: &mut Editor, id: InstId) -> bool {
+pub(crate) fn replace(editor: &mut Editor, id: InstId) -> bool {
     let Some(known) = value(editor, id) else { return false };
     editor.remark(id, |say| format!("{} is always {}", say.value(id), say.value(known)));
     editor.replace(id, known);
@@ -18,7 +18,7 @@ pub fn replace(editor: &mut Editor, id: InstId) -> bool {
 }
 
 /// Simplifies each of the reachable instructions in turn, and deletes what that leaves dead.
-pub fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) {
+pub(crate) fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) {
     let mut maybe_dead = Vec::new();
     for id in instructions {
         if editor.contains(id) {
@@ -32,7 +32,7 @@ pub fn all(editor: &mut Editor, instructions: impl IntoIterator<Item = InstId>) 
 }
 
 /// What can stand for a reachable instruction, which may then be deleted.
-pub fn value(editor: &Editor, id: InstId) -> Option<Value> {
+pub(crate) fn value(editor: &Editor, id: InstId) -> Option<Value> {
     let instruction = &editor[id];
     let found = match (instruction.opcode, &instruction.operands[..]) {
         (Opcode::Phi, _) => phi(editor, id),
@@ -68,7 +68,7 @@ fn with_type_of(editor: &Editor, id: InstId, value: Value) -> Option<Value> {
 }
 
 /// What an instruction that is not a phi gives. It need not be in the function.
-pub fn result(editor: &Editor, instruction: &Instruction) -> Option<Value> {
+pub(crate) fn result(editor: &Editor, instruction: &Instruction) -> Option<Value> {
     if !instruction.has_result() {
         return None;
     }

@@ -9,13 +9,16 @@ use rustc_hash::FxHashMap;
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Editor, InstId, Instruction, Intrinsic, Opcode, Place, Type, Value};
 
-/// One variable. The CFG must not change while it is in use. Tokens cannot be variables.
-pub struct Variable {
+/// Rebuilds SSA form for one variable that has several definitions.
+///
+/// The CFG must not change while it is in use. Tokens cannot be variables.
+pub struct Updater {
     /// The instruction that new phis are named after and come from.
     origin: InstId,
     ty: Type,
     at_end: FxHashMap<BlockId, Value>,
     at_start: FxHashMap<BlockId, Value>,
+    /// The phis that have been inserted so far.
     pub new_phis: Vec<InstId>,
 }
 
@@ -26,9 +29,10 @@ enum Source {
     StartOf(BlockId),
 }
 
-impl Variable {
-    pub fn new(origin: InstId, ty: Type) -> Variable {
-        Variable {
+impl Updater {
+    /// A variable of type `ty`. New phis take their name and their lineage from `origin`.
+    pub fn new(origin: InstId, ty: Type) -> Updater {
+        Updater {
             origin,
             ty,
             at_end: FxHashMap::default(),
@@ -43,6 +47,7 @@ impl Variable {
         self.at_end.insert(block, value);
     }
 
+    /// The value at the end of `block`. Inserts the phis that this needs.
     pub fn value_at_end(&mut self, editor: &mut Editor, block: BlockId) -> Value {
         self.at_end.get(&block).copied().unwrap_or_else(|| self.value_at_start(editor, block))
     }
@@ -183,7 +188,7 @@ pub fn merge_copies(editor: &mut Editor, original: InstId, copies: &[(BlockId, V
             .any(|(source, value)| value == original.into() && source != home),
         false => editor.block_of(user) != home,
     };
-    let mut variable = Variable::new(original, editor[original].ty);
+    let mut variable = Updater::new(original, editor[original].ty);
     variable.define(home, original.into());
     for (block, value) in copies.iter() {
         variable.define(*block, *value);
@@ -261,7 +266,7 @@ fn top_of_uses(editor: &Editor, dominators: &Dominators, definition: InstId) -> 
     Some(top)
 }
 
-pub fn remove_lifetime_markers(editor: &mut Editor, slot: Value) {
+pub(crate) fn remove_lifetime_markers(editor: &mut Editor, slot: Value) {
     for user in editor.users(slot) {
         if editor[user].opcode == Opcode::Call
             && editor.module().intrinsic(&editor[user]).is_some_and(Intrinsic::is_lifetime_marker)

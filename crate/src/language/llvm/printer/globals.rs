@@ -11,7 +11,7 @@ use crate::listing::TokenKind;
 use crate::sorting::Order;
 
 impl Printer<'_> {
-    pub fn variable(&mut self, variable: &Variable) {
+    pub(crate) fn variable(&mut self, variable: &Variable) {
         let header = &variable.header;
         self.defined_name(header);
         self.mark(" = ");
@@ -41,14 +41,14 @@ impl Printer<'_> {
     }
 
     /// A constant's name and what it holds, without linkage and placement.
-    pub fn literal_definition(&mut self, variable: &Variable) {
+    pub(crate) fn literal_definition(&mut self, variable: &Variable) {
         self.defined_name(&variable.header);
         self.mark(" = ");
         self.separated(variable.initializer, Self::typed_constant);
     }
 
     /// The attributes of a group: keywords, then strings, each in alphabetical order.
-    pub fn group_in_order(&mut self, group: Attributes) {
+    pub(crate) fn group_in_order(&mut self, group: Attributes) {
         let context = self.context;
         let mut sorted = context.attribute_list(group).to_vec();
         sorted.order_by(|attribute| {
@@ -63,7 +63,7 @@ impl Printer<'_> {
         }
     }
 
-    pub fn function(&mut self, function: &Function) {
+    pub(crate) fn function(&mut self, function: &Function) {
         self.local_numbers = numbering::local_numbers(function);
         self.repeated_edges = numbering::repeated_edges(function);
         self.signature(function);
@@ -107,7 +107,7 @@ impl Printer<'_> {
         }
     }
 
-    pub fn signature(&mut self, function: &Function) {
+    pub(crate) fn signature(&mut self, function: &Function) {
         let (context, header) = (self.context, &function.header);
         self.token(TokenKind::Keyword, if function.has_body() { "define" } else { "declare" });
         if !function.has_body() {

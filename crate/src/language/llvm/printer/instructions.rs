@@ -13,7 +13,7 @@ use crate::listing::TokenKind;
 use crate::sorting::Order;
 
 impl Printer<'_> {
-    pub fn instruction(&mut self, function: &Function, id: InstId) {
+    pub(crate) fn instruction(&mut self, function: &Function, id: InstId) {
         let instruction = &function[id];
         if instruction.has_result() {
             self.local(function, id.into());

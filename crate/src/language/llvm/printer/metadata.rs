@@ -30,7 +30,7 @@ impl Printer<'_> {
         self.out.text.extend(lines.into_iter().map(|(_, range)| &unsorted[range]));
     }
 
-    pub fn node_definition(&mut self, id: Metadata, node: &Node) {
+    pub(crate) fn node_definition(&mut self, id: Metadata, node: &Node) {
         self.metadata(id);
         self.mark(" = ");
         self.node(node);
@@ -99,7 +99,7 @@ impl Printer<'_> {
         if is_stale { self.context.poison(self.context.constant_type(constant)) } else { constant }
     }
 
-    pub fn node(&mut self, node: &Node) {
+    pub(crate) fn node(&mut self, node: &Node) {
         if node.distinct {
             self.lead("distinct");
         }

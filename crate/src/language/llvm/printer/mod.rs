@@ -95,7 +95,7 @@ pub(crate) struct Printer<'m> {
 }
 
 impl<'m> Printer<'m> {
-    pub fn new(module: &'m Module) -> Printer<'m> {
+    pub(crate) fn new(module: &'m Module) -> Printer<'m> {
         Printer {
             global_numbers: numbering::global_numbers(module),
             ..Printer::with_stored_numbers(module)
@@ -121,17 +121,17 @@ impl<'m> Printer<'m> {
         }
     }
 
-    pub fn for_picture(module: &'m Module, shows_locations: bool) -> Printer<'m> {
+    pub(crate) fn for_picture(module: &'m Module, shows_locations: bool) -> Printer<'m> {
         Printer { for_picture: true, shows_locations, ..Printer::with_stored_numbers(module) }
     }
 
     /// What has been printed since the last call.
-    pub fn take(&mut self) -> Printed {
+    pub(crate) fn take(&mut self) -> Printed {
         std::mem::take(&mut self.out)
     }
 
     /// The name that each block has in printed text, in layout order.
-    pub fn printed_block_names(function: &Function) -> Vec<Name> {
+    pub(crate) fn printed_block_names(function: &Function) -> Vec<Name> {
         let numbers = numbering::local_numbers(function);
         function
             .blocks()
@@ -248,7 +248,7 @@ impl<'m> Printer<'m> {
         );
     }
 
-    pub fn global(&mut self, id: GlobalId) {
+    pub(crate) fn global(&mut self, id: GlobalId) {
         let name = self
             .global_numbers
             .get(&id)

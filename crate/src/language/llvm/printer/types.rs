@@ -20,7 +20,7 @@ impl Printer<'_> {
         self.line(&format!("{name} = type {body}"));
     }
 
-    pub fn type_text(&mut self, ty: Type) -> Rc<str> {
+    pub(crate) fn type_text(&mut self, ty: Type) -> Rc<str> {
         if let Some(text) = self.type_texts.get(&ty) {
             return text.clone();
         }

@@ -22,7 +22,7 @@ pub(super) struct Cursor<'t> {
 
 impl<'t> Cursor<'t> {
     /// A cursor on the first token of `text` from `start` on.
-    pub fn new(text: &'t str, start: usize, demangled: Option<&'t Extents>) -> Cursor<'t> {
+    pub(crate) fn new(text: &'t str, start: usize, demangled: Option<&'t Extents>) -> Cursor<'t> {
         let mut lexer = Token::lexer(text);
         lexer.bump(start);
         let mut cursor = Cursor {
@@ -36,7 +36,7 @@ impl<'t> Cursor<'t> {
         cursor
     }
 
-    pub fn advance(&mut self) {
+    pub(crate) fn advance(&mut self) {
         self.previous_end = self.span.end;
         // Most tokens follow one space, which the lexer would take a whole round to skip.
         if self.lexer.source().as_bytes().get(self.span.end as usize) == Some(&b' ') {

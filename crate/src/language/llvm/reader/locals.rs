@@ -32,7 +32,7 @@ pub(super) struct LooseName {
 }
 
 impl Locals {
-    pub fn new(mut function: Function, likely_statements: usize) -> Locals {
+    pub(crate) fn new(mut function: Function, likely_statements: usize) -> Locals {
         function.reserve_instructions(likely_statements);
         let names = FxHashMap::with_capacity_and_hasher(likely_statements, FxBuildHasher);
         Locals {
@@ -44,11 +44,11 @@ impl Locals {
         }
     }
 
-    pub fn find(&self, name: Name) -> Option<Entity> {
+    pub(crate) fn find(&self, name: Name) -> Option<Entity> {
         self.names.get(&name).copied()
     }
 
-    pub fn fault(&mut self, block: Option<BlockId>, message: &str) {
+    pub(crate) fn fault(&mut self, block: Option<BlockId>, message: &str) {
         self.function.faults.push(Fault { block, message: message.to_owned() });
     }
 

@@ -18,15 +18,15 @@ pub(super) struct Memory {
 
 impl Memory {
     /// Whether pointers of this storage class are logical, so that no phi may choose between them.
-    pub fn is_logical(&self, space: u32) -> bool {
+    pub(crate) fn is_logical(&self, space: u32) -> bool {
         !self.has_addresses && space != storage_class("PhysicalStorageBuffer")
     }
 
-    pub fn has_volatile(&self) -> bool {
+    pub(crate) fn has_volatile(&self) -> bool {
         !self.volatile.is_empty()
     }
 
-    pub fn is_volatile(&self, space: u32) -> bool {
+    pub(crate) fn is_volatile(&self, space: u32) -> bool {
         self.volatile.contains(&space)
     }
 }

@@ -17,7 +17,7 @@ pub(in super::super) struct Declarer<'m> {
 }
 
 impl<'m> Declarer<'m> {
-    pub fn new(module: &'m Module) -> Declarer<'m> {
+    pub(crate) fn new(module: &'m Module) -> Declarer<'m> {
         Declarer {
             module,
             taken: Taken::default(),
@@ -27,7 +27,7 @@ impl<'m> Declarer<'m> {
         }
     }
 
-    pub fn global(&self, id: GlobalId) -> Id {
+    pub(crate) fn global(&self, id: GlobalId) -> Id {
         let name = self.module.global_name(id);
         match self.module.declarations().globals.get(&id) {
             Some((source, given)) if *given == name => source.clone(),
@@ -35,7 +35,7 @@ impl<'m> Declarer<'m> {
         }
     }
 
-    pub fn ty(&mut self, ty: Type) -> Id {
+    pub(crate) fn ty(&mut self, ty: Type) -> Id {
         if let Some(id) = self.module.declarations().type_ids.get(&ty).or(self.types.get(&ty)) {
             return id.clone();
         }
@@ -58,7 +58,7 @@ impl<'m> Declarer<'m> {
         id
     }
 
-    pub fn constant(&mut self, constant: Constant) -> Id {
+    pub(crate) fn constant(&mut self, constant: Constant) -> Id {
         if let Some(id) =
             self.module.declarations().constant_ids.get(&constant).or(self.constants.get(&constant))
         {

@@ -13,14 +13,14 @@ use crate::sorting::Order;
 type Edge = (BlockId, BlockId);
 
 /// Whether the function has several returns, or one inside a construct.
-pub fn has_early_return(editor: &Editor) -> bool {
+pub(crate) fn has_early_return(editor: &Editor) -> bool {
     let mut returns = editor.returns();
     let is_nested = |ret| Constructs::new(editor).around(editor.block_of(ret)).is_some();
     returns.next().is_some_and(|first| returns.next().is_some() || is_nested(first))
 }
 
 /// Leaves one return, outside every construct. There must be no unreachable code but stubs.
-pub fn unify_returns(editor: &mut Editor) {
+pub(crate) fn unify_returns(editor: &mut Editor) {
     let (context, body, ty) = (editor.context(), editor.entry(), editor.result_type());
     let returns: Vec<InstId> = editor.returns().collect();
     editor.remark(returns[0], |_| {
@@ -65,7 +65,7 @@ fn belongs_in_entry(instruction: &Instruction) -> bool {
 }
 
 /// A `continue` from inside a switch counts as leaving it.
-pub fn leave_one_at_a_time(editor: &mut Editor) {
+pub(crate) fn leave_one_at_a_time(editor: &mut Editor) {
     let constructs = Constructs::new(editor);
     // The header of the nearest loop or switch around each block's terminator.
     let mut regions = FxHashMap::<BlockId, BlockId>::default();

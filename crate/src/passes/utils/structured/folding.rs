@@ -5,7 +5,7 @@ use super::{applies, ends_body, spine, stubs};
 use crate::ir::{BlockId, Editor, Instruction, Merge, Opcode};
 
 /// How to fold a terminator that always takes the same successor.
-pub enum Fold {
+pub(crate) enum Fold {
     Jump,
     /// The selection now starts at this later branch, which can end it early.
     MoveMerge(BlockId),
@@ -16,7 +16,7 @@ pub enum Fold {
 }
 
 /// `None` if the structure needs the terminator as it is.
-pub fn plan(editor: &Editor, block: BlockId, target: BlockId) -> Option<Fold> {
+pub(crate) fn plan(editor: &Editor, block: BlockId, target: BlockId) -> Option<Fold> {
     if !applies(editor) {
         return Some(Fold::Jump);
     }
@@ -57,7 +57,7 @@ pub fn plan(editor: &Editor, block: BlockId, target: BlockId) -> Option<Fold> {
 
 impl Fold {
     /// What is no longer reached is left for [`cfg::remove_unreachable`].
-    pub fn apply(self, editor: &mut Editor, block: BlockId, target: BlockId) {
+    pub(crate) fn apply(self, editor: &mut Editor, block: BlockId, target: BlockId) {
         let mut terminator = Instruction::jump(target);
         match self {
             Fold::Jump => {}

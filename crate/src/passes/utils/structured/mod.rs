@@ -1,20 +1,20 @@
 //! Edits that keep SPIR-V's structured control flow valid.
 
-pub mod exits;
-pub mod folding;
-pub mod stubs;
+pub(crate) mod exits;
+pub(crate) mod folding;
+pub(crate) mod stubs;
 
 use crate::ir::{BlockId, Editor, Opcode};
 
 /// Whether the function is held to the rules of structured control flow.
-pub fn applies(editor: &Editor) -> bool {
+pub(crate) fn applies(editor: &Editor) -> bool {
     editor.module().is_structured(editor)
 }
 
 /// Whether `next`, which only the jump of `block` leads to, may be appended to it.
 ///
 /// Where `next` is a continue target, `block` becomes the continue target.
-pub fn may_merge(editor: &Editor, block: BlockId, next: BlockId) -> bool {
+pub(crate) fn may_merge(editor: &Editor, block: BlockId, next: BlockId) -> bool {
     let is_header = |block: BlockId| editor[block].merge.is_some();
     let branches = matches!(editor[editor.terminator(next)].opcode, Opcode::Jump | Opcode::Branch);
     if is_header(block) && (is_header(next) || !branches)
@@ -38,7 +38,7 @@ pub fn may_merge(editor: &Editor, block: BlockId, next: BlockId) -> bool {
 
 /// Whether `last` is the header, or the last block of the construct that lies in no other within
 /// it.
-pub fn ends_body(editor: &Editor, header: BlockId, last: BlockId) -> bool {
+pub(crate) fn ends_body(editor: &Editor, header: BlockId, last: BlockId) -> bool {
     match onward(editor, header) {
         Some(Some(first)) => {
             spine(editor, first).is_some_and(|blocks| blocks.last() == Some(&last))

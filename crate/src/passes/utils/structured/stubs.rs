@@ -5,7 +5,7 @@ use crate::ir::{BlockId, Editor, Instruction, Opcode, Place};
 
 /// Empties the unreachable merge blocks and continue targets of reachable headers, and takes them
 /// out of `unreachable`. True if any was not empty yet.
-pub fn keep(editor: &mut Editor, cfg: &Cfg, unreachable: &mut Vec<BlockId>) -> bool {
+pub(crate) fn keep(editor: &mut Editor, cfg: &Cfg, unreachable: &mut Vec<BlockId>) -> bool {
     let is_named = |block: &mut BlockId| {
         editor.header_of(*block).is_some_and(|header| cfg.is_reachable(header))
     };
@@ -60,7 +60,7 @@ fn empty(editor: &mut Editor, block: BlockId, target: Option<BlockId>) {
 }
 
 /// A new continue target that nothing leads to. The caller must update the header's merge.
-pub fn new_continue(editor: &mut Editor, header: BlockId, previous: BlockId) -> BlockId {
+pub(crate) fn new_continue(editor: &mut Editor, header: BlockId, previous: BlockId) -> BlockId {
     let name = editor.context().derived_name(editor[header].name, ".continue");
     let stub = editor.create_block(Some(previous), name, header);
     editor.insert(Place::End(stub), Instruction::jump(header), header);
@@ -69,7 +69,7 @@ pub fn new_continue(editor: &mut Editor, header: BlockId, previous: BlockId) -> 
 }
 
 /// Whether nothing leads to the block, and it does nothing.
-pub fn is_stub(editor: &Editor, block: BlockId) -> bool {
+pub(crate) fn is_stub(editor: &Editor, block: BlockId) -> bool {
     block != editor.entry()
         && editor.predecessors(block).is_empty()
         && editor
