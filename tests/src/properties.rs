@@ -6,7 +6,7 @@
 use passlens::Reading;
 use passlens::diagnostic::Diagnostic;
 use passlens::diff::{Comparison, DiffOptions, GraphDiff, Side, Status};
-use passlens::interpreter::{Checker, Options, Scope};
+use passlens::interpreter::{Checker, Options, Scope, Verdict};
 use passlens::ir::Module;
 use passlens::log::{Log, LogError, LogReader};
 use passlens::manager::{Pipeline, Recording, Runner};
@@ -94,7 +94,7 @@ pub fn pipeline(text: &str) -> bool {
 }
 
 /// A valid module stays valid under the pipeline in its first line, `; passes: PIPELINE`, or else
-/// under `default`. The change can be drawn, and both versions can be run.
+/// under `default`. The change can be drawn, and the check finds no difference in behaviour.
 pub fn optimise(text: &str) -> bool {
     let Some(Reading { module, .. }) = Some(passlens::read(text)).filter(is_valid) else {
         return false;
@@ -117,8 +117,12 @@ pub fn optimise(text: &str) -> bool {
     for (id, _) in edited.take(MAX_DRAWN) {
         comparison.function(id, DiffOptions::default()).iter().for_each(draw);
         if let Some((arguments, _)) = checker.sample(id, 0) {
+            // Tight limits must end a run cleanly. The verdict is left to `check`, which also knows
+            // that an internal function may rely on its callers.
             _ = checker.run(id, &arguments, &options);
         }
+        let verdict = checker.check(id);
+        assert!(!matches!(verdict, Verdict::Differs(_)), "it {verdict}");
     }
     for subject in [Subject::CallGraph, Subject::Module] {
         let pair = comparison.pair(subject, DiffOptions::default()).expect("a run has modules");

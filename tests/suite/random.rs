@@ -30,12 +30,13 @@ fn random_pipelines_refine_random_programs() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    eprintln!("MEASURE {unchecked}");
     assert!(unchecked * 5 <= seeds(0..40).count() as u64, "{unchecked} programs were not checked");
 }
 
 #[test]
 fn peephole_rules_refine_random_expressions() {
-    let (mut failures, mut changed) = (Vec::new(), 0);
+    let (mut failures, mut changed, mut unchecked) = (Vec::new(), 0, 0);
     for seed in seeds(0..40).flat_map(|seed| seed * 40..(seed + 1) * 40) {
         let (text, pass) = (
             expressions::function(seed),
@@ -44,17 +45,17 @@ fn peephole_rules_refine_random_expressions() {
         let result = optimise(&text, pass);
         if result != passlens::print(&module(&text)) {
             changed += 1;
-            failures.extend(
-                outcome(&text, &[pass])
-                    .err()
-                    .map(|fault| format!("{pass}: {fault}\n{text}{result}")),
-            );
+            match outcome(&text, &[pass]) {
+                Ok(is_checked) => unchecked += u64::from(!is_checked),
+                Err(fault) => failures.push(format!("{pass}: {fault}\n{text}{result}")),
+            }
         }
         if remarks(&record(&text, pass)).iter().any(|remark| remark.contains("did not settle")) {
             failures.push(format!("{pass} does not settle:\n{text}"));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+    eprintln!("MEASURE {unchecked} of {changed}");
     assert!(changed > 500, "only {changed} expressions changed");
 }
 
