@@ -17,9 +17,12 @@ export default defineConfig(
   },
   {
     // These folders are for any page to use, so they know nothing of the playground.
-    files: ["www/src/{drafts,editor,embed,engine,graph,offline,sharing}/**"],
+    files: ["www/src/{controller,drafts,editor,embed,engine,graph,offline,sharing}/**"],
     rules: {
-      "no-restricted-imports": ["error", { patterns: ["preact*", "@preact/*", "**/page/**"] }],
+      "no-restricted-imports": [
+        "error",
+        { patterns: ["preact*", "@preact/*", "!@preact/signals-core", "**/page/**"] },
+      ],
     },
   },
 );

@@ -54,3 +54,12 @@ test("two files are compared, and each mode keeps its input", async ({ app, page
   await app.button("Compare").click();
   await expect(app.line("= add")).toHaveAttribute("data-status", "changed");
 });
+
+test("@src against @tgt gets a verdict, and can be run", async ({ app, page }) => {
+  const half = (name: string, step: string) =>
+    `define i8 @${name}(i8 %x) {\n  %r = ${step}\n  ret i8 %r\n}\n`;
+  await app.compare(half("src", "sdiv i8 %x, 2"), half("tgt", "ashr i8 %x, 1"));
+  await page.getByRole("button", { name: /^Differs on/ }).click();
+  await app.button("Run this input").click();
+  await expect(page.getByText("They differ.")).toBeVisible();
+});

@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import type { Locator, Page } from "@playwright/test";
 import { withMdBook } from "../../www/tools/toolchain";
 import { embedding, expect, ir, root, site, test, view } from "./hosts";
+import { folding, unusedGlobal } from "./playground";
 
 const block = (page: Page, name: string) => page.locator(`g[data-block="${name}"]`);
 
@@ -221,6 +222,12 @@ test("markup in names stays text, and a code block cannot set a handler", async 
 });
 
 const chapter = `# Passes\n\n\`\`\`llvm\n; passlens passes=dce,simplifycfg editable\n${ir}\`\`\`\n\n\`\`\`llvm\n; not marked\n\`\`\`\n`;
+/** The manual's recipe for two texts. */
+const twoTexts = () =>
+  /````markdown\n(.*?)````/s.exec(
+    readFileSync(path.join(root, "docs/embedding.md"), "utf8"),
+  )?.[1] ?? "";
+
 /** Types the keys that hosts take as shortcuts, one by one, and pans the picture with the arrows. */
 async function expectKeysToStay(view: Locator) {
   const [page, editor] = [view.page(), view.getByRole("textbox", { name: "IR input" })];
@@ -240,28 +247,30 @@ async function expectKeysToStay(view: Locator) {
 
 const generators = {
   mdBook: {
+    next: "next.html",
     command: ["mdbook", "build", "--dest-dir", "out"],
     files: () => ({
       "book.toml": '[book]\ntitle = "Host"',
       "theme/head.hbs": snippet("docs/embedding.md", "html"),
       "src/SUMMARY.md": "[Passes](index.md)\n[Next](next.md)",
-      "src/next.md": "# Next",
+      "src/next.md": `# Next\n\n${twoTexts()}`,
       "src/index.md": chapter,
     }),
   },
   MkDocs: {
+    next: "next/",
     command: ["mkdocs", "build", "--quiet", "--site-dir", "out"],
     files: () => ({
       "mkdocs.yml":
         "site_name: Host\ntheme: { name: mkdocs, highlightjs: false }\nextra_javascript: [passlens.js]",
       "docs/passlens.js": snippet("docs/embedding.md", "js"),
       "docs/index.md": chapter,
-      "docs/next.md": "# Next",
+      "docs/next.md": `# Next\n\n${twoTexts()}`,
     }),
   },
 };
-for (const [name, { command, files }] of Object.entries(generators)) {
-  test(`a marked block in ${name} becomes a view that takes keys, and stays code without JavaScript`, async ({
+for (const [name, { command, files, next }] of Object.entries(generators)) {
+  test(`a marked block in ${name} becomes a view that takes keys, two are compared, and it stays code without JavaScript`, async ({
     page,
     browser,
     folder,
@@ -275,6 +284,13 @@ for (const [name, { command, files }] of Object.entries(generators)) {
     await expect(page.locator("passlens-view")).toHaveCount(1);
     await expect(page.getByText("; not marked")).toBeVisible();
     await expectKeysToStay(page.locator("passlens-view"));
+
+    await page.goto(address + next);
+    await expect(page.locator("passlens-view .line", { hasText: "shl" })).toHaveAttribute(
+      "data-status",
+      /added|changed/,
+    );
+    await expect(page.locator("pre:visible")).toHaveCount(0);
 
     const plain = await browser.newPage({ javaScriptEnabled: false });
     await plain.route(
@@ -312,4 +328,104 @@ test("a fixed view lists only the passes that run", async ({ page, folder, host 
     "dce",
     "sccp",
   ]);
+});
+
+test("a view keeps its function when a pass is toggled, and recovers when that is edited away", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const body = view('passes="dce,sccp" editable', folding("g") + ir + folding("h"));
+  await page.goto(await host(folder({ "index.html": embedding(body) })));
+  const picture = page.locator(".viewport");
+  await expect(picture).toHaveAccessibleName(/^Graph of g\./);
+  await page.getByRole("checkbox", { name: "sccp" }).uncheck();
+  await expect(picture).toHaveAccessibleName("Graph of g. Nothing changed.");
+
+  await page.getByRole("combobox", { name: "Function" }).selectOption("h");
+  await expect(picture).toHaveAccessibleName(/^Graph of h\./);
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByRole("textbox", { name: "IR input" }).fill(ir);
+  await expect(picture).toHaveAccessibleName(/^Graph of f\./);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("the function may have its sigil, and one that never existed is an error", async ({
+  page,
+  folder,
+  host,
+}) => {
+  const body = view('function="@g"', ir + folding("g")) + view('function="typo"');
+  await page.goto(await host(folder({ "index.html": embedding(body) })));
+  await expect(page.locator(".viewport").first()).toHaveAccessibleName(/^Graph of g\./);
+  await expect(page.getByRole("alert")).toHaveText(["The IR defines no function @typo."]);
+});
+
+test("a long toolbar leaves the picture its room within the height", async ({
+  page,
+  folder,
+  host,
+}) => {
+  await page.setViewportSize({ width: 390, height: 700 });
+  const body = view(
+    `passes="${"dce,simplifycfg,".repeat(8)}sccp" height="200" editable`,
+    ir + folding("g"),
+  );
+  await page.goto(await host(folder({ "index.html": embedding(body) })));
+  await expect(block(page, "entry")).toBeVisible();
+  expect((await page.locator("passlens-view").boundingBox())?.height).toBe(200);
+  expect((await page.locator(".viewport").boundingBox())?.height).toBeGreaterThan(130);
+  await page.getByRole("checkbox", { name: "sccp" }).uncheck();
+  await page.getByRole("button", { name: "Edit" }).click();
+  await expect(page.getByRole("textbox", { name: "IR input" })).toBeInViewport();
+});
+
+test("a view keeps the reader's choices when it is moved, or taken out and put back", async ({
+  page,
+  folder,
+  host,
+}) => {
+  await page.goto(
+    await host(folder({ "index.html": embedding(view('passes="dce,simplifycfg"')) })),
+  );
+  const box = page.getByRole("checkbox", { name: "simplifycfg" });
+  await box.uncheck();
+  await expect(block(page, "next")).toHaveAttribute("data-status", "same");
+  for (const isAtOnce of [true, false]) {
+    await page.locator("passlens-view").evaluate(async (element, isAtOnce) => {
+      element.remove();
+      if (!isAtOnce) await new Promise(requestAnimationFrame);
+      document.body.prepend(element);
+      await new Promise((resolve) => element.addEventListener("passlens-render", resolve));
+    }, isAtOnce);
+    await expect(box).not.toBeChecked();
+    await expect(block(page, "next")).toHaveAttribute("data-status", "same");
+  }
+  await box.check();
+  await expect(block(page, "next")).toHaveAttribute("data-status", "removed");
+});
+
+test("a view shows what changed outside functions, and does not count that as one", async ({
+  page,
+  folder,
+  host,
+}) => {
+  await page.goto(await host(folder({ "index.html": embedding("") })));
+  const detail = await page.evaluate((text) => {
+    const element = Object.assign(document.createElement("passlens-view"), {
+      text,
+      passes: "globaldce",
+    });
+    document.body.append(element);
+    return new Promise((resolve) =>
+      element.addEventListener("passlens-render", ({ detail }) => resolve(detail)),
+    );
+  }, unusedGlobal + ir);
+  expect(detail).toMatchObject({
+    summary: expect.stringContaining("1 removed"),
+    functions: [{ name: "f", status: "same" }],
+  });
+  await page.getByRole("combobox", { name: "Function" }).selectOption("f");
+  await page.getByRole("button", { name: "Changed outside functions" }).click();
+  await expect(page.locator('.line[data-status="removed"]')).toContainText("@unused");
 });

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import path from "node:path";
 import { mergeTests } from "@playwright/test";
 import { test as hosts } from "./hosts";
-import { expect, folding, logOf, test } from "./playground";
+import { dump, expect, folding, logOf, test } from "./playground";
 
 const source = path.resolve(import.meta.dirname, "../programs/loops.c");
 const flags = ["-O2", "-S", "-o", "-", "-mllvm", "-print-after-all", source];
@@ -35,23 +35,19 @@ test("a log is a timeline with folds, a search and machine steps", async ({ app,
 
   await page.getByRole("searchbox", { name: "Search passes" }).fill("virtregrewriter");
   await steps.getByRole("button", { name: /MIR/ }).first().click();
-  await expect(page.getByRole("textbox", { name: "Text diff" })).toContainText("@@");
+  await expect(app.picture).toHaveAccessibleName(/Blocks changed: bb\./);
 });
 
-test("an instruction's history leads from step to step", async ({ app, page }) => {
+test("a step that the log does not print says so", async ({ app, page }) => {
   await app.button("Pass log").click();
   await expect(page.getByText("spirv-opt -O --print-all")).toBeVisible();
-  await app.button("Try an example").click();
-  await expect(page.getByLabel("Passes shown")).toHaveText("Whole log");
-  await app.view("After");
-  await expect(app.picture.locator("svg[data-view=after]")).toBeVisible();
-  await app.line("= shl").getByText("shl").click();
-  const history = page.getByRole("complementary", { name: "History" });
-  await history.getByRole("button", { name: /LICMPass moved to/ }).click();
-  await expect(page.getByLabel("Passes shown")).toHaveText("LICMPass");
-  await expect(app.line("= shl")).toHaveClass(/selected/);
-  await app.button("Next pass").click();
-  await expect(history).toHaveCount(0);
+  const silent = "*** IR Pass SilentPass on f invalidated ***\n";
+  await app.open(
+    "a.log",
+    Buffer.from(logOf("SecondPass") + silent + dump("LastPass", "f", folding("f"))),
+  );
+  await page.getByRole("button", { name: /^SilentPass.*not printed/ }).click();
+  await expect(page.getByText("The log does not say what this pass did")).toBeVisible();
 });
 
 test("a log pasted as IR, or saved by PowerShell, opens as a log", async ({ app, page }) => {

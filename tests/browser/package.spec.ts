@@ -4,8 +4,9 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
-import { load } from "../../www/lib/node.js";
+import { load, PasslensError } from "../../www/lib/node.js";
 import { root } from "./hosts";
+import { folding, logOf, unusedGlobal } from "./playground";
 
 const cargo = (...args: string[]) => execFileSync("cargo", args, { cwd: root, encoding: "utf8" });
 
@@ -91,4 +92,36 @@ test("nesting up to the limits, and long chains, fit the stack", async () => {
     expect(passlens.run(passlens.run(text, passes), "verify")).toContain("@main");
     expect(passlens.render(text, { passes })).toContain("</svg>");
   }
+});
+
+test("the API checks functions, lists declarations, and reads a log step by step", async () => {
+  const passlens = await load();
+  const [wrong] = passlens.diff(folding("f"), {
+    compare: folding("f").replace("40", "41"),
+    check: true,
+  });
+  expect(wrong.check?.verdict).toBe("differs");
+  expect(passlens.diff(folding("f"), { passes: "sccp", check: true })[0].check?.verdict).toBe(
+    "agrees",
+  );
+  expect(passlens.diff(folding("f"), { passes: "sccp" })[0].check).toBeUndefined();
+
+  const module = unusedGlobal + folding("f");
+  expect(passlens.declarations(module, { passes: "globaldce" })).toContainEqual({
+    name: "unused",
+    status: "removed",
+  });
+  expect(passlens.diff(module, { passes: "globaldce" })).toMatchObject([
+    { name: "f", status: "same" },
+  ]);
+
+  const log = logOf("MulPass");
+  expect(passlens.steps(log)).toMatchObject([
+    { step: 1, pass: "FirstPass" },
+    { step: 2, pass: "MulPass", changes: [{ name: "f", kind: "body" }] },
+  ]);
+  expect(passlens.diff(log, { step: 2 })).toMatchObject([{ name: "f", status: "changed" }]);
+  expect(passlens.render(log, { step: 2, format: "text" })).toMatch(/\+ +%sum = mul/);
+  expect(() => passlens.diff(log, { step: 3 })).toThrow(PasslensError);
+  expect(() => passlens.steps(module)).toThrow(PasslensError);
 });

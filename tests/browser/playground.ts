@@ -106,6 +106,17 @@ export class Playground {
     return text;
   }
 
+  /** The address in the frame that Share gives. */
+  async frameAddress() {
+    return String(/src="([^"]+)"/.exec(await this.shared("Frame for another page"))?.[1]);
+  }
+
+  async compare(before: string, after: string) {
+    await this.button("Compare").click();
+    await this.page.getByRole("textbox", { name: "Before" }).fill(before);
+    await this.page.getByRole("textbox", { name: "After" }).fill(after);
+  }
+
   /** All that is in the database of drafts, as JSON. */
   stored() {
     return this.page.evaluate(
@@ -178,10 +189,14 @@ export function diamonds(name: string, count: number, dead: number[]) {
   return `define void @${name}(i1 %c) {\n${parts.join("")}top${count}:\n  ret void\n}\n`;
 }
 
-/** A log in which this pass changes `@f`. */
-export function logOf(pass: string) {
-  const dump = (name: string, text: string) => `; *** IR Dump After ${name} on f ***\n${text}\n`;
-  return dump("FirstPass", folding("f")) + dump(pass, folding("f").replace("add", "mul"));
+export function dump(pass: string, unit: string, text: string) {
+  return `; *** IR Dump After ${pass} on ${unit} ***\n${text}\n`;
 }
 
+/** A log in which this pass changes `@f`. */
+export function logOf(pass: string) {
+  return dump("FirstPass", "f", folding("f")) + dump(pass, "f", folding("f").replace("add", "mul"));
+}
+
+export const unusedGlobal = "@unused = internal global i32 1\n";
 export const declarations = "declare void @use(i32)\n";

@@ -100,3 +100,16 @@ hosts("the embed loads a binary", async ({ page, folder, host }) => {
   await expect(page.getByTitle(/does not apply to SPIR-V/)).toHaveText("dse");
   await expect(page.getByRole("alert")).toContainText("cut.spv, word 7");
 });
+
+test("a SPIR-V result is exported as a binary", async ({ app, page }) => {
+  await app.button("Export").click();
+  await expect(page.getByRole("button", { name: /^SPIR-V/ })).toHaveCount(0);
+  await page.keyboard.press("Escape");
+  await app.pick("Examples", "A shader that returns early");
+  await expect(app.button("Function")).toContainText("factor");
+  const text = readFileSync(await (await app.export("IR")).path(), "utf8");
+  const download = await app.export("SPIR-V");
+  expect(download.suggestedFilename()).toBe("result.spv");
+  const assembly = execFileSync("spirv-dis", [await download.path()], { encoding: "utf8", env: withSpirvTools() });
+  expect(assembly.match(/OpLabel/g)).toEqual(text.match(/OpLabel/g));
+});

@@ -16,7 +16,7 @@ pub(crate) fn catalog(registry: &Registry, dialect: Dialect) -> Catalog {
         analysis: pass.kind == PassKind::Analysis,
         skippable: pass.skippable,
         example: pass.example.map(Into::into),
-        objection: pass.skip_reason(dialect),
+        skip_reason: pass.skip_reason(dialect),
     });
     let presets = registry.presets().iter().map(|preset| Preset {
         name: preset.name.into(),

@@ -51,7 +51,9 @@ export class Passlens {
   render(text: string, options: RenderOptions): string {
     const { format = "svg", view = "diff", theme = "auto" } = options;
     const side = view === "diff" ? "unified" : view;
-    return withChange(text, options, (session) => session.render(query(options), format, side, theme));
+    return withChange(text, options, (session) =>
+      session.render(query(options), format, side, theme),
+    );
   }
 
   /** Every step of a pass log, with what it changed. */
@@ -75,7 +77,8 @@ function withSession<T>(use: (session: Session) => T): T {
 /** Gives a session its versions first. */
 function withChange<T>(text: string, change: Change, use: (session: Session) => T): T {
   return withSession((session) => {
-    if ("compare" in change) refuse(session.compare(text, change.compare).flatMap(({ notes }) => notes));
+    if ("compare" in change)
+      refuse(session.compare(text, change.compare).flatMap(({ notes }) => notes));
     else if ("passes" in change) record(session, text, change.passes);
     else readLog(session, text);
     return use(session);

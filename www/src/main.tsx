@@ -3,11 +3,13 @@ import { render } from "preact";
 import { workOffline } from "./offline/register";
 import { App } from "./page/app";
 import { editor, linkEditor, newRelease } from "./page/model/actions";
+import { reading, viewport } from "./page/model/controller";
 import { resume } from "./page/model/persistence";
-import { reading } from "./page/model/results";
+import { theme } from "./page/model/theme";
 
 render(<App />, document.body);
 effect(() => editor.showNotes(reading.value?.notes ?? []));
 effect(linkEditor);
+effect(() => viewport.setTheme(theme.value));
 resume();
 void workOffline((reload) => (newRelease.value = reload));

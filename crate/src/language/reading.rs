@@ -111,14 +111,15 @@ impl ReadText {
 
     /// Refuses a language that is only drawn.
     pub fn for_passes(self) -> ReadText {
-        match self.language.dialect {
-            Some(_) => self,
-            None => ReadText::refused(format!(
-                "this is {}, on which our passes do not run; compare two versions of it, or open \
-                 the log of its compiler",
-                self.language.title
-            )),
+        if self.language.dialect.is_some() {
+            return self;
         }
+        let message = format!(
+            "this is {}, on which our passes do not run; compare two versions of it, or open the \
+             log of its compiler",
+            self.language.title
+        );
+        ReadText { language: self.language, ..ReadText::refused(message) }
     }
 
     /// Reads a text with errors again without the lines that are no code, if that helps.

@@ -14,3 +14,8 @@ pub fn dump_order(names: &[&str]) -> Vec<usize> {
     dumps.order_by(|index| (key(names[*index]), names[*index]));
     dumps
 }
+
+/// The line that stands before each file of a folder where they are joined into one log.
+pub fn dump_heading(name: &str) -> String {
+    format!("; *** IR Dump File {} ***\n", name.replace(['\n', '\r'], " "))
+}

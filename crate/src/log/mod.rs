@@ -20,6 +20,7 @@
 //! ```
 
 mod documents;
+mod excerpt;
 mod folder;
 mod history;
 mod prefix;
@@ -30,7 +31,8 @@ mod track;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use folder::dump_order;
+pub use excerpt::Excerpt;
+pub use folder::{dump_heading, dump_order};
 pub use reader::{LogError, LogReader};
 use smallvec::SmallVec;
 use track::Track;

@@ -101,10 +101,7 @@ impl LogReader {
     pub fn start_file(&mut self, name: &str) -> Result<(), LogError> {
         let line_end =
             if self.pending.is_empty() || self.pending.ends_with('\n') { "" } else { "\n" };
-        self.push(&format!(
-            "{line_end}; *** IR Dump File {} ***\n",
-            name.replace(['\n', '\r'], " ")
-        ))
+        self.push(&format!("{line_end}{}", super::dump_heading(name)))
     }
 
     /// Says that the log is over.

@@ -87,6 +87,21 @@ impl Catalog {
         functions.chain(module).collect()
     }
 
+    pub fn first_to_show(
+        &self,
+        timeline: &dyn Timeline,
+        steps: Range<usize>,
+        status: StatusOf,
+    ) -> Result<Subject> {
+        let entries = self.entries(timeline, steps.clone(), status);
+        let is_shown = |entry: &&Entry| status(entry.subject, steps.clone()).is_some();
+        let changed = entries.iter().find(|entry| entry.status == Status::Changed);
+        let first = changed
+            .or_else(|| entries.iter().filter(is_shown).find(|entry| entry.status != Status::Same))
+            .or_else(|| entries.iter().find(is_shown));
+        first.map(|entry| entry.subject).ok_or(Error::NothingToDraw)
+    }
+
     pub fn find_all(&self, wanted: &str) -> Result<Vec<Subject>> {
         if wanted == Listing::MODULE_NAME {
             return Ok(vec![Subject::Module]);

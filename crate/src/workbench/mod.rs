@@ -141,14 +141,8 @@ impl Workbench {
     /// What to show where the user has not chosen: the first that changed, or else the first that was
     /// added or removed, or else the first function.
     pub fn first_to_show(&self, steps: Range<usize>) -> Result<Subject> {
-        let entries = self.entries(steps.clone());
-        let with_status =
-            |test: fn(Status) -> bool| entries.iter().find(|entry| test(entry.status));
-        let is_shown = |entry: &&Entry| self.source.status(entry.subject, steps.clone()).is_some();
-        let first = with_status(|status| status == Status::Changed)
-            .or_else(|| entries.iter().filter(is_shown).find(|entry| entry.status != Status::Same))
-            .or_else(|| entries.iter().find(is_shown));
-        first.map(|entry| entry.subject).ok_or(Error::NothingToDraw)
+        let status = |subject, steps| self.source.status(subject, steps);
+        self.source.catalog.first_to_show(self.timeline(), steps, &status)
     }
 
     /// Whether the diff shows a change. This is the one meaning of "changed".

@@ -140,6 +140,17 @@ impl Run {
         Catalog::new(&self.recording).entries(&self.recording, steps, &status)
     }
 
+    /// The name of the entry that is so called or, without a name, of the first to show so far.
+    pub fn choose(&self, name: Option<&str>, steps: Range<usize>) -> Result<String> {
+        let catalog = Catalog::new(&self.recording);
+        let status = |subject, steps| Comparison::new(&self.recording, steps).status(subject);
+        let subject = match name {
+            Some(name) => catalog.find_all(name)?[0],
+            None => catalog.first_to_show(&self.recording, steps, &status)?,
+        };
+        Ok(catalog.key(subject).into())
+    }
+
     /// What it has done, which is all once [`Run::advance`] has said so.
     pub fn finish(self) -> (Workbench, RunOutcome) {
         let rows = self.row_outcomes();

@@ -37,7 +37,8 @@ pub struct Session {
     log: Option<Rc<Workbench>>,
     /// The latest is last.
     scenes: Vec<Scene>,
-    scenes_made: u32,
+    /// The scene that stays however many are drawn after it.
+    kept_scene: Option<u32>,
 }
 
 /// A workbench, with the texts that its spans point into.
@@ -87,7 +88,7 @@ impl Session {
             log_reader: None,
             log: None,
             scenes: Vec::new(),
-            scenes_made: 0,
+            kept_scene: None,
         }
     }
 

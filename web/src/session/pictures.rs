@@ -1,6 +1,7 @@
 //! Pictures, and what can be asked about the things in them.
 
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use passlens::render;
 use passlens::workbench;
@@ -11,8 +12,8 @@ use super::{Session, from_js, to_js};
 use crate::refusal::{Thrown, answer};
 use crate::types::*;
 
-/// The picture on screen, and the one that is about to replace it.
-const KEPT_SCENES: usize = 2;
+/// No two sessions share an id, so a question that reaches the wrong one gets no answer.
+static NEXT_SCENE: AtomicU32 = AtomicU32::new(1);
 
 #[wasm_bindgen]
 impl Session {
@@ -40,13 +41,11 @@ impl Session {
         };
         let id = match self.scenes.iter().position(|scene| Rc::ptr_eq(&scene.drawing, &drawing)) {
             Some(index) => self.scenes.remove(index).id,
-            None => {
-                self.scenes_made += 1;
-                self.scenes_made
-            }
+            None => NEXT_SCENE.fetch_add(1, Ordering::Relaxed),
         };
         let scene = Scene::new(id, &drawing, view);
-        self.scenes.drain(..self.scenes.len().saturating_sub(KEPT_SCENES - 1));
+        let on_screen = self.scenes.last().map(|scene| scene.id);
+        self.scenes.retain(|scene| [on_screen, self.kept_scene].contains(&Some(scene.id)));
         self.scenes.push(super::Scene { id, drawing, view, shown });
         Ok(Some(to_js(scene)))
     }
@@ -107,7 +106,12 @@ impl Session {
         Some(to_js(Details::new(scene, anchor, details, &shown.texts)))
     }
 
-    /// What a scene calls the thing that has this anchor in the scene before it, or what became of that.
+    /// Only the last two scenes stay, and this one until another is named.
+    pub fn keep(&mut self, scene: u32) {
+        self.kept_scene = Some(scene);
+    }
+
+    /// What a scene calls the thing that has this anchor in an earlier one, or what became of that.
     pub fn follow(&self, scene: u32, previous: u32, anchor: &str) -> Option<String> {
         let previous = &self.scene(previous)?.drawing;
         self.scene(scene)?.drawing.follow(previous, parse_anchor(anchor)?).map(anchor_text)

@@ -1,5 +1,6 @@
 //! What can be asked without a picture.
 
+use passlens::log;
 use passlens::render::{self, Picture};
 use passlens::timeline::Subject;
 use passlens::workbench::{self, Workbench};
@@ -7,7 +8,7 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{Session, from_js, to_js};
-use crate::refusal::{Thrown, refusal};
+use crate::refusal::{Thrown, answer, refusal};
 use crate::types::*;
 
 #[wasm_bindgen]
@@ -25,6 +26,9 @@ impl Session {
     /// The entry of the function that is so called or, without a name, of the first to show.
     pub fn choose(&self, function: Option<String>, range: Ts<Range>) -> Thrown<Option<String>> {
         let steps = from_js(range)?.into();
+        if let (None, Some((run, _))) = (&self.shown, &self.run) {
+            return answer(run.choose(function.as_deref(), steps));
+        }
         self.ask(function.as_deref(), |workbench, named| {
             let subject =
                 if function.is_some() { named } else { workbench.first_to_show(steps)? };
@@ -93,6 +97,15 @@ impl Session {
             Ok(workbench.rows_on(subject).iter().map(to_js).collect())
         })?;
         Ok(rows.unwrap_or_default())
+    }
+
+    /// What some steps of a log did to a function, as a log of its own.
+    pub fn excerpt(&self, function: &str, range: Ts<Range>) -> Thrown<Option<Ts<Excerpt>>> {
+        let steps = from_js(range)?.into();
+        let excerpt = self.ask(Some(function), |workbench, subject| {
+            Ok(log::Excerpt::new(workbench.timeline(), subject, steps))
+        })?;
+        Ok(excerpt.flatten().map(to_js))
     }
 
     /// Every step, with what it changed.

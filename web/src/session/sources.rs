@@ -143,6 +143,12 @@ impl Session {
         log::dump_order(&names.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
+    /// For each of these files, the line that stands before it in that log.
+    #[wasm_bindgen(js_name = dumpHeadings)]
+    pub fn dump_headings(&self, names: Vec<String>) -> Vec<String> {
+        names.iter().map(|name| log::dump_heading(name)).collect()
+    }
+
     /// The reason for which a log of so many bytes would be refused.
     #[wasm_bindgen(js_name = checkLogSize)]
     pub fn check_log_size(&self, bytes: f64) -> Option<String> {
@@ -159,13 +165,10 @@ impl Session {
         }
     }
 
-    /// Takes the next piece of a log, with the name of its file where it starts one of a folder's.
-    /// Gives the reason if that log is refused.
+    /// Takes the next piece of a log. Gives the reason if that log is refused.
     #[wasm_bindgen(js_name = continueLog)]
-    pub fn continue_log(&mut self, text: &str, file: Option<String>) -> Option<String> {
-        let reader = self.log_reader.get_or_insert_with(LogReader::default);
-        let started = file.map_or(Ok(()), |name| reader.start_file(&name));
-        let problem = started.and_then(|()| reader.push(text)).err()?;
+    pub fn continue_log(&mut self, text: &str) -> Option<String> {
+        let problem = self.log_reader.get_or_insert_with(LogReader::default).push(text).err()?;
         self.log_reader = None;
         Some(problem.to_string())
     }
@@ -198,8 +201,15 @@ fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
         notes.partition(|note| note.severity == Severity::Error);
     let (errors, warnings) = (notes.len(), others.len());
     notes.extend(others);
-    let language = input.language().into();
-    let reading =
-        Reading { notes, errors, warnings, drawn: true, module: 0, log: is_log, language };
+    let reading = Reading {
+        notes,
+        errors,
+        warnings,
+        drawn: true,
+        module: 0,
+        log: is_log,
+        language: input.language().into(),
+        has_module: input.module().is_some(),
+    };
     (input, Rc::new(text), reading)
 }

@@ -1,6 +1,6 @@
 //! Pass logs.
 
-use passlens::log::Log;
+use passlens::log::{self, Log};
 use passlens::timeline::Timeline;
 use passlens::workbench::StepRow;
 use serde::Serialize;
@@ -31,6 +31,20 @@ pub struct LogRow {
     pub uncertain: bool,
     /// The log does not say what it did.
     pub unprinted: bool,
+}
+
+/// A part of a log, as a log of its own.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Excerpt {
+    pub text: String,
+    /// For each of its steps, the index of that step in the whole log.
+    pub steps: Vec<usize>,
+}
+
+impl From<log::Excerpt> for Excerpt {
+    fn from(log::Excerpt { text, steps, .. }: log::Excerpt) -> Excerpt {
+        Excerpt { text, steps }
+    }
 }
 
 impl From<&Log> for LogSummary {

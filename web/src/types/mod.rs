@@ -43,6 +43,7 @@ pub struct Note {
 }
 
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Reading {
     /// Errors first.
     pub notes: Vec<Note>,
@@ -56,6 +57,8 @@ pub struct Reading {
     pub log: bool,
     /// "LLVM IR", "SPIR-V" or "machine IR".
     pub language: String,
+    /// Whether that language has modules, which passes, runs and the call graph need.
+    pub has_module: bool,
 }
 
 /// A SPIR-V binary as assembly, or else what is wrong with it and at which word.
@@ -84,6 +87,7 @@ pub struct Catalog {
 }
 
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct PassEntry {
     pub name: String,
     pub description: String,
@@ -92,7 +96,7 @@ pub struct PassEntry {
     pub skippable: bool,
     pub example: Option<String>,
     /// Why it does not apply to the catalog's dialect.
-    pub objection: Option<String>,
+    pub skip_reason: Option<String>,
 }
 
 #[derive(Debug, Serialize, Tsify)]

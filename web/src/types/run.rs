@@ -91,7 +91,10 @@ pub struct Range {
 }
 
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct FunctionEntry {
+    /// False for the entry of what stands outside the functions.
+    pub is_function: bool,
     pub name: String,
     /// The name as people read it.
     pub title: String,
@@ -188,8 +191,10 @@ impl From<workbench::RunOutcome> for Outcome {
 }
 
 impl From<workbench::Entry> for FunctionEntry {
-    fn from(workbench::Entry { name, title, status, size, .. }: workbench::Entry) -> FunctionEntry {
-        FunctionEntry { name, title, status: status.into(), size }
+    fn from(entry: workbench::Entry) -> FunctionEntry {
+        let workbench::Entry { subject, name, title, status, size, .. } = entry;
+        let is_function = matches!(subject, timeline::Subject::Function(_));
+        FunctionEntry { is_function, name, title, status: status.into(), size }
     }
 }
 

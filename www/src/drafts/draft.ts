@@ -3,19 +3,8 @@
 import { download } from "../sharing/files";
 import { completeState } from "../sharing/state";
 import type { State } from "../sharing/state";
-
-export interface Log {
-  name: string;
-  blob: Blob;
-  /** The content of a small one. Unlike a blob, it can be saved while the page is being left. */
-  text?: string;
-}
-
-/** All that is on a page. */
-export interface Work {
-  state: State;
-  log: Log | undefined;
-}
+import { logFrom, mostLogBytes } from "../sharing/work";
+import type { Work } from "../sharing/work";
 
 export interface Heading {
   id: string;
@@ -47,9 +36,6 @@ export interface Outline extends Heading {
   label: string;
 }
 
-/** A larger log is not kept. */
-export const mostLogBytes = 32 << 20;
-
 export function outlineOf({ work, ...heading }: Draft): Outline {
   const choices: State = { ...work.state, text: "", compared: ["", ""], log: undefined };
   return { ...heading, choices, logName: work.log?.name, label: labelOf(work) };
@@ -67,16 +53,15 @@ export function assemble(outline: Outline, [text, before, after, content]: Input
   return { id, tab, isCopy, edited, used, revised, link, work: { state, log } };
 }
 
-export function logFrom(name: string, content: string | Blob): Log {
-  if (content instanceof Blob) return { name, blob: content };
-  return { name, blob: new Blob([content]), text: content };
-}
-
 /** Whether the two differ in no more than where the user is looking. */
 export function isSameInput(first: Work, second: Work): boolean {
+  const calls = (state: State) => {
+    const all = { ...state.bookmarks, [state.mode]: state };
+    return [all.passes?.call, all.compare?.call];
+  };
   const parts = ({ state, log }: Work) => [
     ...[state.text, ...state.compared, log?.blob],
-    JSON.stringify([state.passes, state.unticked, state.options, state.call]),
+    JSON.stringify([state.passes, state.unticked, state.options, calls(state)]),
   ];
   const others = parts(second);
   return parts(first).every((part, index) => part === others[index]);

@@ -1,9 +1,10 @@
 // The two drafts that release 0.1 kept: the user's own, and one for the latest link.
 
 import { completeState } from "../sharing/state";
+import type { Log } from "../sharing/work";
 import type { Database } from "./database";
 import { digest } from "./draft";
-import type { Draft, Log } from "./draft";
+import type { Draft } from "./draft";
 
 export interface OldDraft {
   draft: Draft;

@@ -1,11 +1,13 @@
 // Decides what a tab shows, and keeps what is done in it.
 //
 // An address with a link always shows that link. The first edit moves to a new history entry without
-// it, and every such entry names its draft. So reload, Back and Forward need no rules of their own.
+// it, and every such entry names its draft. So reload, Back and Forward need no special rules.
 
-import { fromFragment, isLink, LinkError } from "../sharing/link";
-import { digest, isSameInput, logFrom, newId } from "./draft";
-import type { Draft, Outline, Work } from "./draft";
+import { isLink, LinkError } from "../sharing/link";
+import { fromLink } from "../sharing/work";
+import type { Work } from "../sharing/work";
+import { digest, isSameInput, newId } from "./draft";
+import type { Draft, Outline } from "./draft";
 import { Library } from "./library";
 import { Tab } from "./tab";
 
@@ -102,8 +104,9 @@ export class Keeper {
   /** Goes back to what the tab had before the link, or else to the latest work that is no link's. */
   async leaveLink(): Promise<void> {
     const all = await this.library.list();
-    const own = all.find(({ id }) => id === this.tab.own) ?? all.find(({ link }) => !link);
-    if (own) this.goTo({ draft: own.id });
+    const earlier =
+      all.find(({ id }) => id === this.tab.beforeLink) ?? all.find(({ link }) => !link);
+    if (earlier) this.goTo({ draft: earlier.id });
     else {
       const draft = this.newDraft(this.example);
       this.library.put(draft);
@@ -147,7 +150,7 @@ export class Keeper {
     const isShown = draft.id === this.shown.id && draft.revised <= this.shown.revised;
     if (!isShown) {
       this.screen.show(draft.work);
-      // The screen spells some things in its own way, and that is no edit.
+      // The screen spells some things differently, and that is no edit.
       this.shown = { ...draft, work: this.screen.read() };
       this.displaced = undefined;
     }
@@ -161,9 +164,7 @@ export class Keeper {
   private async readLink(fragment: string): Promise<{ draft?: Draft; problem?: string }> {
     if (!isLink(fragment)) return {};
     try {
-      const { log: text, ...state } = await fromFragment(fragment);
-      const log = text === undefined ? undefined : logFrom(state.title, text);
-      return { draft: { ...this.newDraft({ state, log }), link: digest(fragment) } };
+      return { draft: { ...this.newDraft(await fromLink(fragment)), link: digest(fragment) } };
     } catch (error) {
       if (error instanceof LinkError) return { problem: error.message };
       throw error;
@@ -210,7 +211,7 @@ export class Keeper {
     this.library.put(this.shown);
     if (this.opening) return;
     const followsLink = this.link === "edited";
-    this.tab.remember({ last: draft.id, own: followsLink ? this.tab.own : draft.id });
+    this.tab.remember({ last: draft.id, own: followsLink ? this.tab.beforeLink : draft.id });
     // Browsers limit how often the history may be written.
     if ((history.state as Entry | null)?.draft === draft.id) return;
     history.replaceState({ draft: draft.id, followsLink } satisfies Entry, "");

@@ -8,7 +8,7 @@ interface Memory {
   isOpen: boolean;
   /** The draft that it showed last. */
   last?: string;
-  /** The same, but for edits to a link. */
+  /** The same, not counting edits to a link. */
   own?: string;
 }
 
@@ -33,7 +33,7 @@ export class Tab {
     return this.memory.last;
   }
 
-  get own(): string | undefined {
+  get beforeLink(): string | undefined {
     return this.memory.own;
   }
 

@@ -1,4 +1,4 @@
-// Splits a line of either dialect into tokens. A line tells its dialect, so none needs another.
+// Splits a line into tokens. Each line shows which language it is in, so no context is needed.
 
 export interface Token {
   kind: string;
@@ -35,15 +35,40 @@ const spirv = lexicon({
   literal: String.raw`-?\b\d[\w.+-]*`,
   keyword: String.raw`[a-zA-Z_][\w.]*`,
 });
-/** After the sign of a text diff, if there is one. */
-const instruction = /^[-+~<>]?[ \t]*(?:%\S+[ \t]+=[ \t]+)?Op[A-Z]\w*(?:\s|$)/m;
 
-export function isAssembly(text: string): boolean {
-  return instruction.test(text);
+/** What may stand before the code on a line of machine IR: a diff's sign, and a slot index. */
+const lead = String.raw`^[-+~<> \t]{0,12}(?:\d+B[ \t]{1,8})?`;
+/** Its results and flags come first. Targets write opcodes such as `ADD32rr` and `t2LDRi12`. */
+const beforeOpcode = String.raw`${lead}(?:(?:[a-z-]+ )*[%$][^=;\n]{1,200}= )?(?:(?:frame-\w+|n[a-z]{2,9}|exact|disjoint|samesign) )*`;
+const machineOpcode = String.raw`(?:[a-z]\d?)?[A-Z]\w*(?=\s|$)`;
+const machine = lexicon({
+  comment: String.raw`[;#].*|/\*.*?\*/`,
+  label: String.raw`%?\bbb\.\d+[-\w.]*`,
+  string: `"[^"]*"?`,
+  local: String.raw`[%$][-\w.]+`,
+  global: `[@&]${name}`,
+  metadata: String.raw`![-\w$.]*|^\d+B\b|::.*`,
+  type: String.raw`(?<=[%$][\w.]+:)\w+|\b[sp]\d+\b`,
+  literal: String.raw`-?\b\d[\w.]*`,
+  opcode: String.raw`(?=\w)(?<=${beforeOpcode})${machineOpcode}`,
+  keyword: String.raw`[a-zA-Z_][-\w.]*`,
+});
+
+const lexicons = { llvm, spirv, machine };
+const spirvLine = /^[-+~<>]?[ \t]*(?:%\S+[ \t]+=[ \t]+)?Op[A-Z]\w*(?:\s|$)/m;
+const machineLine = new RegExp(
+  String.raw`${lead}(?:bb\.\d+[^\n]*:|successors: %|liveins: \$|# )|${beforeOpcode}${machineOpcode}`,
+  "m",
+);
+
+/** Of a line, or of a whole text. */
+export function languageOf(text: string): keyof typeof lexicons {
+  if (spirvLine.test(text)) return "spirv";
+  return machineLine.test(text) ? "machine" : "llvm";
 }
 
 export function tokens(line: string): Token[] {
-  const { kinds, pattern } = isAssembly(line) ? spirv : llvm;
+  const { kinds, pattern } = lexicons[languageOf(line)];
   return [...line.matchAll(pattern)].map((match) => ({
     kind: kinds[match.indexOf(match[0], 1) - 1] ?? "",
     from: match.index,

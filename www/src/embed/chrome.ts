@@ -1,7 +1,8 @@
 // The frame around an embedded picture: its toolbar and its messages.
 
 import fontAddress from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2";
-import type { FunctionEntry, ParsedRow } from "../engine/protocol";
+import type { Row } from "../controller/rows";
+import type { FunctionEntry, PassEntry } from "../engine/protocol";
 import colours from "../styles/colours.css?inline";
 import rules from "./embed.css?inline";
 import { keepKeys } from "./keys";
@@ -16,6 +17,7 @@ document.fonts.add(
 interface Listeners {
   toggle: (row: number, ticked: boolean) => void;
   choose: (name: string) => void;
+  showAll: () => void;
   zoom: (factor: number) => void;
   fit: () => void;
   fold: () => void;
@@ -36,6 +38,18 @@ export class Chrome {
   readonly canvas = make("div", { className: "canvas-frame" });
   readonly problem = make("p", { className: "problem", role: "alert", hidden: true });
   readonly element: HTMLElement;
+  private readonly steps = make("button", {
+    className: "steps",
+    title: "Show all steps",
+    hidden: true,
+  });
+  private readonly outside = make(
+    "button",
+    { className: "outside", hidden: true },
+    "Changed outside functions",
+  );
+  private readonly listing = make("div", { className: "listing", tabIndex: 0, hidden: true });
+  private readonly caption = make("p", { className: "caption", hidden: true });
 
   constructor(private readonly listeners: Listeners) {
     const button = (sign: string, label: string, onclick: () => void) =>
@@ -51,45 +65,85 @@ export class Chrome {
       ),
     );
     this.fold.onclick = listeners.fold;
+    this.steps.onclick = listeners.showAll;
+    this.outside.onclick = () => listeners.choose(this.outside.value);
     this.edit.onclick = listeners.edit;
     this.functions.onchange = () => listeners.choose(this.functions.value);
-    const actions = make("div", { className: "actions" }, this.functions, this.edit, this.link);
+    const actions = make(
+      "div",
+      { className: "actions" },
+      this.steps,
+      this.outside,
+      this.functions,
+      this.edit,
+      this.link,
+    );
     const bar = make("div", { className: "toolbar" }, this.passes, actions);
-    this.element = make("div", { className: "embed" }, bar, this.editor, this.problem, this.canvas);
+    this.element = make(
+      "div",
+      { className: "embed" },
+      bar,
+      this.editor,
+      this.problem,
+      this.canvas,
+      this.listing,
+      this.caption,
+    );
     keepKeys(this.element);
   }
 
+  /** In pixels, or as a CSS length. Without one, the picture decides. */
+  setHeight(height: string): void {
+    this.element.style.height = /^\d+$/.test(height) ? `${height}px` : height;
+    this.element.toggleAttribute("data-sized", /\d[^%]*$/.test(height));
+  }
+
   /** Boxes that are there already stay, and with them the focus. */
-  showPasses(rows: ParsedRow[], unticked: Set<number>, fixed: boolean): void {
+  showPasses(all: Row[], catalog: PassEntry[], fixed: boolean): void {
+    // Without its box, an unticked pass would look as if it ran.
+    const rows = all.filter(({ ticked }) => ticked || !fixed);
     const key = JSON.stringify([rows.map(({ text }) => text), fixed]);
     if (this.passes.dataset.key !== key) {
       this.passes.dataset.key = key;
       this.passes.replaceChildren(...rows.map(({ text }, index) => this.pass(text, index, fixed)));
     }
-    for (const [index, box] of this.passes.querySelectorAll("input").entries()) {
-      box.checked = !unticked.has(index);
+    for (const [index, pass] of this.passes.querySelectorAll<HTMLElement>(":scope > *").entries()) {
+      const [row, box] = [rows[index], pass.querySelector("input")];
+      const reason = catalog.find(({ name }) => name === row?.name)?.skipReason;
+      if (box) box.checked = row?.ticked ?? false;
+      pass.title = reason ? `Skipped, as ${reason}` : "";
+      pass.toggleAttribute("data-skipped", reason !== undefined);
     }
   }
 
-  /** For each pass, why it does not apply to the text. */
-  showObjections(objections: (string | undefined)[]): void {
-    for (const [index, pass] of this.passes.querySelectorAll<HTMLElement>(":scope > *").entries()) {
-      const objection = objections[index];
-      pass.title = objection ? `Skipped, as ${objection}` : "";
-      pass.toggleAttribute("data-skipped", objection !== undefined);
-    }
+  /** Names the passes that the picture is of, unless it is of all. */
+  showSteps(passes: string | undefined): void {
+    this.steps.textContent = `Only ${passes ?? ""} ×`;
+    this.steps.hidden = passes === undefined;
   }
 
   showFunctions(all: FunctionEntry[], chosen: string | undefined): void {
-    const options = all.map(({ name, status }) =>
-      make(
-        "option",
-        { value: name, selected: name === chosen },
-        `@${name}${status === "same" ? "" : " •"}`,
-      ),
-    );
+    const options = all.map(({ name, title, status, isFunction }) => {
+      const label = `${isFunction ? "@" : ""}${title}${status === "same" ? "" : " •"}`;
+      return make("option", { value: name, selected: name === chosen }, label);
+    });
     this.functions.replaceChildren(...options);
     this.functions.hidden = all.length < 2;
+    const outside = all.find(({ isFunction, status }) => !isFunction && status !== "same");
+    this.outside.value = outside?.name ?? "";
+    this.outside.hidden = !outside || outside.name === chosen;
+  }
+
+  /** Text in place of the picture. */
+  showListing(text: string | undefined): void {
+    this.listing.textContent = text ?? "";
+    this.listing.hidden = text === undefined;
+    this.canvas.hidden = text !== undefined;
+  }
+
+  showCaption(text: string | undefined): void {
+    this.caption.textContent = text ?? "";
+    this.caption.hidden = !text;
   }
 
   /** A small picture has no need of the button, until it has been of use. */

@@ -1,6 +1,7 @@
 // The element's attributes, properties and events. What it shows is in widget.ts, which loads later.
 
 import type { PasslensElement, ThemeName, ViewName } from "../../api/element";
+import type { Work } from "../sharing/work";
 import type { Widget } from "./widget";
 
 const properties = [
@@ -27,11 +28,14 @@ export class PasslensView extends HTMLElement implements PasslensElement {
     (entries) => entries.some((entry) => entry.isIntersecting) && void this.#start(),
     { rootMargin: "400px" },
   );
+  readonly #work: Work | undefined;
   #widget: Widget | undefined;
   #text: string | undefined;
 
-  constructor() {
+  /** A frame gives the `work` in its link. */
+  constructor(work?: Work) {
     super();
+    this.#work = work;
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(hostRules);
     this.#root.adoptedStyleSheets = [sheet];
@@ -106,18 +110,21 @@ export class PasslensView extends HTMLElement implements PasslensElement {
 
   connectedCallback(): void {
     // What a script set before the element was defined would hide the accessor.
-    for (const name of properties.filter((own) => Object.hasOwn(this, own))) {
+    for (const name of properties.filter((each) => Object.hasOwn(this, each))) {
       const early: unknown = this[name];
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, early);
     }
-    this.#nearness.observe(this);
+    if (this.#widget) this.#widget.connect();
+    else this.#nearness.observe(this);
   }
 
   disconnectedCallback(): void {
     this.#nearness.disconnect();
-    this.#widget?.close();
-    this.#widget = undefined;
+    // An element that is only being moved is back by then.
+    queueMicrotask(() => {
+      if (!this.isConnected) this.#widget?.disconnect();
+    });
   }
 
   attributeChangedCallback(): void {
@@ -128,7 +135,7 @@ export class PasslensView extends HTMLElement implements PasslensElement {
     this.#nearness.disconnect();
     try {
       const { Widget } = await import("./widget");
-      if (this.isConnected) this.#widget ??= new Widget(this, this.#root);
+      if (this.isConnected) this.#widget ??= new Widget(this, this.#root, this.#work);
     } catch (error) {
       const detail = { message: `Passlens could not be loaded: ${String(error)}` };
       this.dispatchEvent(new CustomEvent("passlens-error", { detail, bubbles: true }));

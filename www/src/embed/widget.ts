@@ -1,279 +1,302 @@
-// What an embedded view shows: it runs the element's passes, and keeps the picture in step with it.
+// An embedded view: a controller, the chrome that shows it, and the events that tell the host.
 
+import { computed, effect, signal, untracked } from "@preact/signals-core";
 import type { PasslensElement } from "../../api/element";
+import { createController } from "../controller/controller";
+import { resource } from "../controller/resource";
+import { tickedText } from "../controller/rows";
 import type { Editor } from "../editor/editor";
-import { Abandoned, Engine } from "../engine/client";
+import { Abandoned } from "../engine/client";
 import { Connection } from "../engine/connection";
-import { printTicked } from "../engine/pipeline";
-import type { ParsedRow, Range, Scene } from "../engine/protocol";
+import type { Scene } from "../engine/protocol";
 import { describe } from "../graph/description";
-import { layouts, loadDrawing } from "../graph/drawing";
-import { leastSplitWidth, Viewport } from "../graph/viewport";
-import { toFragment } from "../sharing/link";
-import { readSource } from "../sharing/source";
-import type { PartialState } from "../sharing/state";
+import { leastSplitWidth } from "../graph/viewport";
+import { toLink } from "../sharing/work";
+import type { Work } from "../sharing/work";
+import { Attributes } from "./attributes";
 import { Chrome, styleSheet } from "./chrome";
-
 import { themeAround, watchTheme } from "./theme";
 
 const tallest = 620;
 /** This file is in the site's `assets` folder. */
 const playground = import.meta.url.replace(/[^/]*\/[^/]*$/, "");
-
-const workerLost = new EventTarget();
-const connection = new Connection((detail) =>
-  workerLost.dispatchEvent(new CustomEvent("lost", { detail })),
-);
+const connection = new Connection();
 
 export class Widget {
-  private readonly engine = new Engine(connection);
-  private readonly lifetime = new AbortController();
-  private work = new AbortController();
-  private readonly fetched = new Map<string, Promise<string>>();
-  private unticked = new Set<number>();
-  private rows: ParsedRow[] = [];
-  /** What the session and the toolbar were last given. */
-  private known: { text?: string; passes?: string } = {};
-  private editor: Editor | undefined;
-  /** What the editor was given or last gave, with its own line ends. */
-  private editorText: string | undefined;
-  private isEdited = false;
-  private scale = 1;
-  /** The picture on screen, and the folds that the reader has opened in it. */
-  private shown: { name: string; range: Range; opened: string[] } | undefined;
-  private readonly viewport = new Viewport(
-    {
-      pick: (hit) => this.viewport.select(hit?.anchor),
-      open: () => undefined,
-      unfold: (anchor) => this.unfold(anchor),
-      zoom: (scale) => (this.scale = scale),
-    },
-    true,
-  );
+  private readonly controller = createController(connection, {
+    embedded: true,
+    makeRoom: (scene) => untracked(() => this.makeRoom(scene)),
+  });
   private readonly chrome = new Chrome({
     toggle: (row, ticked) => {
-      this.unticked[ticked ? "delete" : "add"](row);
-      this.changed();
+      this.controller.tick(row, ticked);
+      this.tellOfChange();
     },
-    choose: (name) => (this.host.function = name),
-    zoom: (factor) => this.viewport.zoomTo(this.scale * factor),
-    fit: () => this.viewport.fit(),
+    choose: (name) => {
+      this.knownNames.add(name);
+      this.controller.switchFunction(name);
+      this.host.function = name;
+    },
+    showAll: () => (this.controller.chosenRange.value = undefined),
+    zoom: this.controller.zoomBy,
+    fit: () => this.controller.viewport.fit(),
     fold: () => {
-      const isOn = this.chrome.fold.ariaPressed === "true";
-      this.host.setAttribute("fold", isOn ? "off" : "on");
+      this.controller.toggleFolding();
+      this.host.setAttribute("fold", this.controller.foldChoice.value ? "on" : "off");
     },
     edit: () => void this.toggleEditor(),
   });
+  private readonly attributes: Attributes;
+  /** Lasts while the element is in a document. */
+  private presence: AbortController | undefined;
+  private updating = new AbortController();
+  private readonly isUpdating = signal(true);
+  private readonly isFixed = signal(false);
+  private readonly loadProblem = signal<string>();
+  /** Chosen names that a function has had. If one goes with an edit, that is no mistake of the host's. */
+  private readonly knownNames = new Set<string>();
+  private hasRendered = false;
+  private editor: Editor | undefined;
+  /** What the editor was given or last gave, which may differ from its text in the line ends. */
+  private editorText: string | undefined;
+  private isEdited = false;
 
+  /** A frame starts from the `work` in its link. */
   constructor(
     private readonly host: PasslensElement,
     private readonly root: ShadowRoot,
+    work: Work | undefined,
   ) {
-    const { signal } = this.lifetime;
-    if (!root.adoptedStyleSheets.includes(styleSheet)) root.adoptedStyleSheets.push(styleSheet);
-    this.chrome.canvas.prepend(this.viewport.element);
-    watchTheme(() => this.applyTheme(), signal);
-    const onLost = (event: Event) => {
-      this.known.text = undefined;
-      this.fail(`The engine stopped. ${(event as CustomEvent<string>).detail}`);
-    };
-    workerLost.addEventListener("lost", onLost, { signal });
+    root.adoptedStyleSheets.push(styleSheet);
+    this.chrome.canvas.prepend(this.controller.viewport.element);
+    this.attributes = new Attributes(host, this.controller, work !== undefined);
+    if (work) this.controller.showWork(work);
+    this.showController();
+    this.watchOutcome();
+    this.rereadPresets();
+    this.connect();
+  }
+
+  connect(): void {
+    if (this.presence?.signal.aborted) this.controller.restart();
+    this.presence?.abort();
+    this.presence = new AbortController();
+    watchTheme(() => this.applyTheme(), this.presence.signal);
     this.update();
   }
 
+  /** It gives the engine's memory back, and keeps the reader's choices for when it returns. */
+  disconnect(): void {
+    if (this.presence?.signal.aborted) return;
+    this.presence?.abort();
+    this.updating.abort();
+    this.isUpdating.value = true;
+    this.controller.close();
+  }
+
+  /** To be called whenever the host has changed anything. */
   update(): void {
-    this.work.abort();
-    this.work = new AbortController();
-    this.shown = undefined;
+    if (this.presence?.signal.aborted) return;
+    const { host, chrome } = this;
     this.applyTheme();
-    const height = this.host.getAttribute("height") ?? "";
-    this.chrome.element.style.height = /^\d+$/.test(height) ? `${height}px` : height;
-    this.chrome.edit.hidden = !this.host.editable;
-    this.chrome.editor.hidden ||= !this.host.editable;
-    this.begin((signal) => this.render(signal));
+    chrome.setHeight(host.getAttribute("height") ?? "");
+    chrome.edit.hidden = !host.editable;
+    chrome.editor.hidden ||= !host.editable;
+    this.isFixed.value = host.fixed;
+    this.updating.abort();
+    const { signal } = (this.updating = new AbortController());
+    this.isUpdating.value = true;
+    const finish = (problem?: string) => {
+      if (signal.aborted) return;
+      this.loadProblem.value = problem;
+      this.isUpdating.value = false;
+    };
+    this.attributes.apply(signal).then(
+      () => finish(),
+      (error: unknown) => finish(error instanceof Abandoned ? undefined : (error as Error).message),
+    );
   }
 
-  close(): void {
-    this.work.abort();
-    this.lifetime.abort();
-    this.engine.close();
-    this.root.replaceChildren(document.createElement("slot"));
+  /** The text that the reader can edit. */
+  private get text(): string {
+    const { mode, source, compared } = this.controller;
+    return mode.value === "compare" ? compared.value[0] : (source.value?.text ?? "");
   }
 
-  /** The next update aborts it. */
-  private begin(work: (signal: AbortSignal) => Promise<unknown>): void {
-    const { signal } = this.work;
-    work(signal).catch((error: unknown) => {
-      if (!signal.aborted && !(error instanceof Abandoned)) this.fail((error as Error).message);
+  private showController(): void {
+    const { chrome, controller } = this;
+    const { mode, rows, catalog, functions, functionName, tab, subject, engine } = controller;
+    effect(() => {
+      const listed = mode.value === "passes" ? (rows.value ?? []) : [];
+      chrome.showPasses(listed, catalog.value?.passes ?? [], this.isFixed.value);
+    });
+    effect(() => chrome.showSteps(controller.chosenPasses.value));
+    effect(() => {
+      const list = tab.value === "calls" ? [] : (functions.value?.list ?? []);
+      chrome.showFunctions(list, functionName.value);
+    });
+    effect(() => chrome.showFolding(controller.mounted.value?.scene.folding ?? false));
+    effect(() => {
+      const [before, after] = controller.currentTrial.value?.runs ?? [];
+      const endings = before && after && `Before: ${before.ending}. After: ${after.ending}.`;
+      chrome.showCaption(endings ?? controller.caption.value);
+    });
+
+    // Only a link has a view that is no picture. The trace needs the page, so it becomes the diff.
+    effect(() => {
+      if (tab.value === "trace") tab.value = "diff";
+    });
+    const listing = resource(async (signal) => {
+      if (!subject.value || controller.layout.value) return;
+      const { name, range } = subject.value;
+      if (tab.value === "ir") return engine().call("print", [name, range.to], signal);
+      return (await engine().call("textDiff", [name, range], signal))?.text;
+    });
+    effect(() => {
+      chrome.showListing(listing.value);
+      if (listing.value !== undefined) untracked(() => this.makeRoom());
+    });
+
+    effect(() => this.giveEditor(this.text));
+    effect(() => {
+      const { reading, readings } = controller;
+      const notes = (mode.value === "compare" ? readings.value?.[0] : reading.value)?.notes;
+      this.editor?.showNotes(notes ?? []);
     });
   }
 
-  private async render(signal: AbortSignal): Promise<void> {
-    const { host, engine, chrome } = this;
-    const text = (await this.load("src")) ?? host.text;
-    const other = (await this.load("compare-src")) ?? host.compare;
-    signal.throwIfAborted();
-    if (this.editor && this.editorText !== text) {
-      this.editorText = text;
-      // Undo leads back to what the reader typed, but not to an earlier text of the host.
-      if (this.isEdited) this.editor.replace(text);
-      else this.editor.reset(text);
+  /** Whenever the controller comes to rest, the reader and the host learn how it went. */
+  private watchOutcome(): void {
+    const { isWorking, crash } = this.controller;
+    const isAtRest = computed(() => {
+      const isStopped = this.loadProblem.value !== undefined || crash.value !== undefined;
+      return !this.isUpdating.value && (isStopped || !isWorking.value);
+    });
+    effect(() => {
+      if (!isAtRest.value) return;
+      const [problem, resting] = [this.problem(), new AbortController()];
+      // One stage of the work may end just before the next begins.
+      const timer = setTimeout(() => {
+        if (problem === undefined) void this.succeed(resting.signal);
+        else this.fail(problem);
+      });
+      return () => {
+        clearTimeout(timer);
+        resting.abort();
+      };
+    });
+  }
+
+  /** A preset such as `default` has other passes in another dialect. */
+  private rereadPresets(): void {
+    const { catalog, moduleKey } = this.controller;
+    let known: string | undefined;
+    effect(() => {
+      const { dialect, module } = catalog.value ?? {};
+      if (module === undefined || module !== moduleKey.value) return;
+      if (known !== undefined && known !== dialect) untracked(() => this.attributes.setPipeline());
+      known = dialect;
+    });
+  }
+
+  private problem(): string | undefined {
+    const { crash, mode, reading, readings, pipelineError, outcome, logSummary } = this.controller;
+    const { subject, chosenFunction, isChoiceMissing, whyNotDrawn } = this.controller;
+    if (crash.value !== undefined) return `The engine stopped. ${crash.value}`;
+    if (this.loadProblem.value !== undefined) return this.loadProblem.value;
+    if (mode.value === "log" && logSummary.value?.problem) return logSummary.value.problem;
+    // Faulty texts are compared too, with their faults marked, as long as they have a function.
+    const texts = mode.value === "passes" ? [reading.value] : subject.value ? [] : readings.value;
+    const notes = texts?.flatMap((text) => text?.notes ?? []);
+    const error = notes?.find(({ severity }) => severity === "error");
+    if (error) return `Line ${error.line}: ${error.message}.`;
+    if (mode.value === "passes" && pipelineError.value) {
+      return `In the passes: ${pipelineError.value.message}`;
     }
-    const range = await (other === undefined
-      ? this.runPasses(text, signal)
-      : this.compare(text, other, signal));
-    const functions = await engine.call("functions", [range], signal);
-    const name =
-      host.function ?? (functions.find(({ status }) => status !== "same") ?? functions[0])?.name;
-    chrome.showFunctions(functions, name);
-    if (name === undefined) throw new Error("The IR defines no function.");
-    this.shown = { name, range, opened: [] };
-    const scene = await this.draw(name, range, [], signal);
-    const input: PartialState =
-      other === undefined
-        ? { text, passes: host.passes, unticked: [...this.unticked] }
-        : { mode: "compare", compared: [text, other] };
-    const state = { ...input, function: name, view: host.view, fold: this.foldChoice() };
-    const fragment = await toFragment(state).catch(() => undefined);
-    signal.throwIfAborted();
-    chrome.link.hidden = fragment === undefined;
-    chrome.link.href = playground + (fragment ?? "");
+    if (outcome.value?.problem) return outcome.value.problem;
+    if (!subject.value) return "The IR defines no function.";
+    const name = chosenFunction.value ?? "";
+    if (isChoiceMissing.value && !this.isEdited && !this.knownNames.has(name)) {
+      return `The IR defines no function @${name.replace(/^@/, "")}.`;
+    }
+    return whyNotDrawn.value;
+  }
+
+  private async succeed(signal: AbortSignal): Promise<void> {
+    const { currentWork, functionName, chosenFunction, functions, mounted } = this.controller;
+    const [{ state, log }, name] = [currentWork(), functionName.value ?? ""];
+    if (chosenFunction.value !== undefined) this.knownNames.add(chosenFunction.value);
+    this.hasRendered = true;
+    this.makeRoom();
+    this.chrome.showProblem(undefined);
+    const work = { state: { ...state, function: name }, log };
+    const fragment = await toLink(work).catch(() => undefined);
+    if (signal.aborted) return;
+    this.chrome.link.hidden = fragment === undefined;
+    this.chrome.link.href = playground + (fragment ?? "");
+    if (!mounted.value) return;
+    const entries = functions.value?.list.filter(({ isFunction }) => isFunction) ?? [];
     this.tell("passlens-render", {
       function: name,
-      summary: describe(scene),
-      functions: functions.map(({ name, status }) => ({ name, status })),
+      summary: describe(mounted.value.scene),
+      functions: entries.map(({ name, status }) => ({ name, status })),
     });
-  }
-
-  private async draw(name: string, range: Range, opened: string[], signal: AbortSignal) {
-    const [layout, folding] = [layouts[this.host.view], { on: this.foldChoice(), opened }];
-    const drawing = await loadDrawing(this.engine, name, range, layout, folding, signal);
-    if (!drawing) throw new Error(`The IR defines no function @${name}.`);
-    this.chrome.showProblem(undefined);
-    this.chrome.showFolding(drawing.scene.folding);
-    this.mount(drawing.scene);
-    await this.viewport.show(drawing);
-    return drawing.scene;
-  }
-
-  private unfold(anchor: string): void {
-    if (!this.shown) return;
-    const { name, range, opened } = this.shown;
-    opened.push(anchor);
-    this.begin((signal) => this.draw(name, range, [...opened], signal));
-  }
-
-  private foldChoice(): boolean | undefined {
-    const choice = this.host.getAttribute("fold");
-    return choice === null || choice === "auto" ? undefined : choice !== "off";
-  }
-
-  /** The text at the address that an attribute holds. */
-  private async load(attribute: string): Promise<string | undefined> {
-    const address = this.host.getAttribute(attribute);
-    if (address === null) return undefined;
-    const text = this.fetched.get(address) ?? fetchText(address, this.engine);
-    this.fetched.set(address, text);
-    return text;
-  }
-
-  private async read(text: string, signal: AbortSignal): Promise<void> {
-    if (text === this.known.text) return;
-    this.known.text = undefined;
-    const { notes } = await this.engine.call("read", [text, false], signal);
-    this.editor?.showNotes(notes);
-    const error = notes.find(({ severity }) => severity === "error");
-    if (error) throw new Error(`Line ${error.line}: ${error.message}.`);
-    this.known.text = text;
-  }
-
-  /** Faulty texts are drawn too, with their faults marked. */
-  private async compare(before: string, after: string, signal: AbortSignal): Promise<Range> {
-    this.chrome.showPasses([], this.unticked, true);
-    const [reading] = await this.engine.call("compare", [before, after], signal);
-    this.editor?.showNotes(reading?.notes ?? []);
-    return { from: 0, to: 1 };
-  }
-
-  private async runPasses(text: string, signal: AbortSignal): Promise<Range> {
-    await this.read(text, signal);
-    const { passes, fixed } = this.host;
-    const { rows, error } = await this.engine.call("parsePipeline", [passes], signal);
-    if (error) throw new Error(`In the passes: ${error.message}`);
-    const unticked = this.host.getAttribute("unticked")?.match(/\d+/g)?.map(Number) ?? [];
-    const given = JSON.stringify([rows.map(({ text }) => text), unticked]);
-    if (given !== this.known.passes) this.unticked = new Set(unticked);
-    [this.known.passes, this.rows] = [given, rows];
-    const catalog = await this.engine.call("catalog", [], signal);
-    // Without its box, an unticked pass would look as if it ran.
-    const listed = rows.filter((_, index) => !fixed || !this.unticked.has(index));
-    this.chrome.showPasses(listed, this.unticked, fixed);
-    this.chrome.showObjections(
-      listed.map((row) => catalog.passes.find(({ name }) => name === row.name)?.objection),
-    );
-    const options = {
-      skip: [...this.unticked],
-      functions: [],
-      verifyEach: false,
-      honourOptnone: false,
-    };
-    const { problem } = await this.engine.run(passes, options, signal, () => undefined);
-    if (problem) throw new Error(problem);
-    return { from: 0, to: rows.length };
-  }
-
-  /** The first picture decides the height, so that a toggle does not move the page under the reader. */
-  private mount(scene?: Scene): void {
-    const { element, canvas } = this.chrome;
-    if (this.root.lastChild !== element) this.root.replaceChildren(element);
-    if (!scene || canvas.style.getPropertyValue("--natural-height")) return;
-    const panes = layouts[this.host.view].length;
-    const [columns, rows] = canvas.clientWidth < leastSplitWidth ? [1, panes] : [panes, 1];
-    const width = canvas.clientWidth / columns - 32;
-    const scale = Math.max(0.72, Math.min(1, width / scene.width));
-    canvas.style.setProperty(
-      "--natural-height",
-      `${Math.min(tallest, rows * (Math.ceil(scene.height * scale) + 32))}px`,
-    );
   }
 
   private fail(message: string): void {
-    this.mount();
+    this.makeRoom();
     this.chrome.showProblem(message);
-    // With no picture to show, the reader should at least have the code.
-    const hasPicture = this.viewport.element.childElementCount > 0;
-    if (!hasPicture) this.root.replaceChildren(this.chrome.element, document.createElement("slot"));
+    // With no good picture to show, the reader should at least have the code.
+    if (!this.hasRendered) this.root.append(document.createElement("slot"));
     this.tell("passlens-error", { message });
   }
 
-  private changed(): void {
-    this.update();
-    const passes = printTicked(this.rows, (index) => !this.unticked.has(index));
-    this.tell("passlens-change", {
-      text: this.editor?.text() ?? this.known.text ?? this.host.text,
-      passes,
-    });
+  /** The first picture decides the height, so that a toggle does not move the page under the reader. */
+  private makeRoom(scene?: Scene): void {
+    const { element, canvas } = this.chrome;
+    this.root.querySelector("slot")?.remove();
+    if (!element.parentNode) this.root.append(element);
+    if (!scene || canvas.style.getPropertyValue("--natural-height")) return;
+    const panes = this.controller.layout.value?.length ?? 1;
+    const [columns, rows] = canvas.clientWidth < leastSplitWidth ? [1, panes] : [panes, 1];
+    const width = canvas.clientWidth / columns - 32;
+    const scale = Math.max(0.72, Math.min(1, width / scene.width));
+    const height = Math.min(tallest, rows * (Math.ceil(scene.height * scale) + 32));
+    canvas.style.setProperty("--natural-height", `${height}px`);
   }
 
   private async toggleEditor(): Promise<void> {
     const { editor: parent, edit } = this.chrome;
     parent.hidden = !parent.hidden;
     edit.ariaExpanded = String(!parent.hidden);
-    const [{ mountEditor }, text] = await Promise.all([import("./editing"), this.load("src")]);
+    const { mountEditor } = await import("./editing");
     if (this.editor) return;
-    this.editorText = text ?? this.host.text;
+    this.editorText = this.text;
     this.editor = mountEditor(parent, this.editorText, (edited) => {
       if (edited === this.editorText) return;
       this.isEdited = true;
       this.host.text = this.editorText = edited;
-      this.changed();
+      this.tellOfChange();
     });
+  }
+
+  /** Undo leads back to what the reader typed, but not to an earlier text of the host. */
+  private giveEditor(text: string): void {
+    if (!this.editor || this.editorText === text) return;
+    this.editorText = text;
+    if (this.isEdited) this.editor.replace(text);
+    else this.editor.reset(text);
   }
 
   private applyTheme(): void {
     const theme = this.host.theme === "auto" ? themeAround(this.host) : this.host.theme;
     this.chrome.element.dataset.theme = theme;
-    this.viewport.setTheme(theme);
+    this.controller.viewport.setTheme(theme);
+  }
+
+  private tellOfChange(): void {
+    const passes = tickedText(this.controller.rows.value ?? []);
+    this.tell("passlens-change", { text: this.editor?.text() ?? this.text, passes });
   }
 
   private tell<Type extends "passlens-render" | "passlens-change" | "passlens-error">(
@@ -282,11 +305,4 @@ export class Widget {
   ): void {
     this.host.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
   }
-}
-
-async function fetchText(address: string, engine: Engine): Promise<string> {
-  const response = await fetch(address).catch(() => undefined);
-  if (!response?.ok)
-    throw new Error(`${address} could not be loaded${response ? ` (${response.status})` : ""}.`);
-  return readSource(address, await response.blob(), engine);
 }

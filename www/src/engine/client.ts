@@ -1,6 +1,7 @@
 // One session of the engine, as typed calls. Several can share a worker.
 
-import { Connection, ignoreAbandoned } from "./connection";
+import { ignoreAbandoned } from "./connection";
+import type { Connection } from "./connection";
 import type { Arguments, Method, Outcome, Progress, Result, RunOptions } from "./protocol";
 
 export { Abandoned, ignoreAbandoned, Refusal } from "./connection";
@@ -12,12 +13,8 @@ let lastSession = 0;
 
 export class Engine {
   private readonly session = ++lastSession;
-  private readonly connection: Connection;
 
-  /** It shares a connection, or has its own and tells a listener when the worker is lost. */
-  constructor(worker: Connection | ((reason: string) => void)) {
-    this.connection = worker instanceof Connection ? worker : new Connection(worker);
-  }
+  constructor(private readonly connection: Connection) {}
 
   call<M extends Method>(method: M, args: Arguments<M>, signal?: AbortSignal): Promise<Result<M>> {
     const request = { session: this.session, method, args };

@@ -31,9 +31,13 @@ export class Connection {
   private active: Call | undefined;
   private holds = 0;
   private watchdog: ReturnType<typeof setTimeout> | undefined;
+  private readonly listeners = new Set<(reason: string) => void>();
 
-  /** After `onLost`, the next call starts a new worker, whose sessions are empty. */
-  constructor(private readonly onLost: (reason: string) => void) {}
+  /** After a loss, the next call starts a new worker, whose sessions are empty. The result unsubscribes. */
+  onLost(listener: (reason: string) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
 
   send(request: Request, signal?: AbortSignal): Promise<unknown> {
     return new Promise((resolve, reject) => {
@@ -99,7 +103,7 @@ export class Connection {
     this.ready = false;
     this.active = undefined;
     this.waiting = [];
-    this.onLost(reason);
+    for (const listener of [...this.listeners]) listener(reason);
   }
 }
 

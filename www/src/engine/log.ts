@@ -19,6 +19,7 @@ export async function readLog(
   onProgress: (fraction: number) => void,
 ): Promise<LogSummary> {
   const refuse = (problem: string) => ({ steps: 0, functions: 0, notes: [], problem });
+  onProgress(0);
   const tooLarge = await engine.call("checkLogSize", [blob.size], signal);
   if (tooLarge) return refuse(tooLarge);
   const decoder = new TextDecoder();

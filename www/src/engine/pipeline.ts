@@ -47,7 +47,7 @@ const managerNames: Record<Level, string> = {
   function: "function",
 };
 
-/** The managers that the engine makes of the rows' text, each with an id of its own. */
+/** The managers that the engine makes of the rows' text, each with a distinct id. */
 function withAllManagers(rows: ParsedRow[]): (Omit<ParsedRow, "groups"> & { groups: Manager[] })[] {
   let open: Manager[] = [];
   return rows.map((row, id) => {

@@ -1,4 +1,4 @@
-// The examples menu: a few short stories, then the example that each pass brings along.
+// The examples menu: a few short ones, then the example that each pass brings along.
 
 import type { PassEntry } from "../engine/protocol";
 import deadBranch from "./dead-branch.ll?raw";
@@ -25,7 +25,7 @@ export const firstExample: Example = {
   pipeline: "mem2reg,sccp,simplifycfg,dce",
 };
 
-const stories: Example[] = [
+const featured: Example[] = [
   firstExample,
   {
     title: "Into SSA",
@@ -69,8 +69,8 @@ const stories: Example[] = [
 ];
 
 export function allExamples(passes: PassEntry[]): Example[] {
-  const own = passes.flatMap(({ name, description, example }) =>
+  const ofPasses = passes.flatMap(({ name, description, example }) =>
     example ? [{ title: name, summary: description, text: example, pipeline: name }] : [],
   );
-  return [...stories, ...own];
+  return [...featured, ...ofPasses];
 }

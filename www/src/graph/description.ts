@@ -4,19 +4,20 @@ import type { Scene, Status } from "../engine/protocol";
 
 const mostNamed = 6;
 
-export function describe({ title, blocks, edges, tally }: Scene): string {
+export function describe({ title, noun, blocks, edges, tally }: Scene): string {
+  const [parts, lines] = noun === "section" ? ["Sections", "Lines"] : ["Blocks", "Instructions"];
   const named = (status: Status) => {
     const labels = blocks.filter((block) => block.status === status).map(({ label }) => label);
     const more = labels.length > mostNamed ? ` and ${labels.length - mostNamed} more` : "";
     return (
-      labels.length > 0 && `Blocks ${status}: ${labels.slice(0, mostNamed).join(", ")}${more}.`
+      labels.length > 0 && `${parts} ${status}: ${labels.slice(0, mostNamed).join(", ")}${more}.`
     );
   };
   const counted = (subject: string, counts: [string, number][]) => {
-    const parts = counts
+    const phrases = counts
       .filter(([, count]) => count > 0)
       .map(([kind, count]) => `${count} ${kind}`);
-    return parts.length > 0 && `${subject}: ${parts.join(", ")}.`;
+    return phrases.length > 0 && `${subject}: ${phrases.join(", ")}.`;
   };
   const edgeCount = (status: Status): [string, number] => [
     status,
@@ -29,7 +30,7 @@ export function describe({ title, blocks, edges, tally }: Scene): string {
     named("changed"),
     counted("Edges", [edgeCount("added"), edgeCount("removed")]),
     counted(
-      "Instructions",
+      lines,
       kinds.map((kind) => [kind, tally[kind]]),
     ),
     blocks.some(({ fold }) => fold) && "Unchanged blocks are folded.",

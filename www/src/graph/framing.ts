@@ -26,10 +26,10 @@ export function fitting(scene: Size, pane: Size): Pose {
 /** The whole picture if it can be read that way, or else the function `home`, or its first change. */
 export function opening(scene: Scene, pane: Size, home?: string): Pose {
   const whole = fitting(scene, pane);
-  const own = scene.blocks.find((block) => home !== undefined && block.function === home);
-  const block = own ?? scene.blocks[scene.changes[0]?.block ?? 0];
+  const homeBlock = scene.blocks.find((block) => home !== undefined && block.function === home);
+  const block = homeBlock ?? scene.blocks[scene.changes[0]?.block ?? 0];
   if (whole.k >= readableScale || !block) return whole;
-  return showing(scene, block, (own ?? scene.changes[0] ?? block).y, whole.k, pane);
+  return showing(scene, block, (homeBlock ?? scene.changes[0] ?? block).y, whole.k, pane);
 }
 
 /** Brings a block to the middle, with the line at height `y` in the upper part of the pane. */
@@ -60,8 +60,8 @@ export function steady(old: Scene, scene: Scene, pose: Pose, pane: Size, pinned?
 
   let best: { distance: number; pose: Pose } | undefined;
   for (const from of old.blocks) {
-    const heir = old.blocks[from.mergedInto ?? -1];
-    const to = blocks.get(from.anchor) ?? (heir && blocks.get(heir.anchor));
+    const mergeTarget = old.blocks[from.mergedInto ?? -1];
+    const to = blocks.get(from.anchor) ?? (mergeTarget && blocks.get(mergeTarget.anchor));
     if (!to) continue;
     const distance =
       from.anchor === pinned

@@ -10,7 +10,7 @@ export interface Shell {
   frames: string[];
 }
 
-// The engine escapes `<` and `>` in users' text, so these match its own tags alone.
+// The engine escapes `<` and `>` in users' text, so these match only its tags.
 const edge = /<g class="edge[ "].*?<\/g>/gs;
 const block = /(<g class="block[ "][^>]*>)(.*?)<g class="lines"><\/g>/gs;
 

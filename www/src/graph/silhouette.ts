@@ -19,18 +19,18 @@ export function silhouette({ blocks, edges }: Scene, view: View): SVGElement {
     layer.append(element);
   };
   for (const status of statuses) {
-    const own = edges.filter((edge) => edge.status === status);
+    const alike = edges.filter((edge) => edge.status === status);
     add(
       "edge",
       status,
       "wire",
-      own.map(({ points }) => `M${points.join(" ")}`),
+      alike.map(({ points }) => `M${points.join(" ")}`),
     );
   }
   for (const status of statuses) {
-    const own = blocks.filter((block) => block.status === status);
-    add("block", status, "frame", own.filter(({ faulty }) => !faulty).map(outline));
-    add("block faulty", status, "frame", own.filter(({ faulty }) => faulty).map(outline));
+    const alike = blocks.filter((block) => block.status === status);
+    add("block", status, "frame", alike.filter(({ faulty }) => !faulty).map(outline));
+    add("block faulty", status, "frame", alike.filter(({ faulty }) => faulty).map(outline));
   }
   return layer;
 }

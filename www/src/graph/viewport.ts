@@ -12,7 +12,7 @@ import { Minimap } from "./minimap";
 import { hit, Pane } from "./pane";
 import type { Hit } from "./pane";
 import { describe } from "./description";
-import ownRules from "./viewport.css?inline";
+import interactionRules from "./viewport.css?inline";
 
 interface Listeners {
   /** Nothing means that the background was clicked. */
@@ -20,7 +20,7 @@ interface Listeners {
   /** A double click. */
   open: (hit: Hit) => void;
   unfold: (anchor: string) => void;
-  zoom: (scale: number) => void;
+  move: (pose: Pose) => void;
 }
 
 const arrows: Partial<Record<string, [number, number]>> = {
@@ -29,6 +29,8 @@ const arrows: Partial<Record<string, [number, number]>> = {
   ArrowUp: [0, -80],
   ArrowDown: [0, 80],
 };
+
+const lineHeight = 20;
 
 /** Narrower than this, two panes stand one above the other. */
 export const leastSplitWidth = 560;
@@ -188,6 +190,29 @@ export class Viewport {
     if (!isThere || target.k !== pose.k) this.camera.glide(target);
   }
 
+  /** Moves only if a line has left the pane, and keeps the scale if that can be read. */
+  keepInSight(place: Place): void {
+    const [box] = this.boxesOf(place);
+    if (!this.shown || !box) return;
+    const { width, height } = this.shown.size;
+    // A line is read from its start.
+    const isAcross = box.left >= 0 && box.left + Math.min(box.width, width / 2) <= width;
+    if (!isAcross || box.top < 0 || box.bottom > height) this.reveal(place);
+  }
+
+  /** Where each pane has a line, from the corner of the viewport. */
+  boxesOf({ block: index, y }: Place): DOMRect[] {
+    const block = this.shown?.scene.blocks[index];
+    if (!this.shown || !block) return [];
+    const [{ width, height }, { pose }] = [this.shown.size, this.camera];
+    const [across, down] = this.element.hasAttribute("data-stacked") ? [0, height] : [width, 0];
+    return this.panes.map((_, pane) => {
+      const left = pane * across + pose.x + block.x * pose.k;
+      const top = pane * down + pose.y + (y - lineHeight / 2) * pose.k;
+      return new DOMRect(left, top, block.width * pose.k, 1.5 * lineHeight * pose.k);
+    });
+  }
+
   /** Draws the eye to a block for a moment. */
   flash(block: number): void {
     for (const pane of this.panes) pane.flash(block);
@@ -233,7 +258,7 @@ export class Viewport {
 
   private adopt(rules: string): void {
     if (this.styleSheet.cssRules.length > 0) return;
-    this.styleSheet.replaceSync(rules + ownRules);
+    this.styleSheet.replaceSync(rules + interactionRules);
     (this.element.getRootNode() as Document | ShadowRoot).adoptedStyleSheets.push(this.styleSheet);
   }
 
@@ -278,7 +303,7 @@ export class Viewport {
     if (this.shown) this.sight = inSight(this.shown.scene, pose, this.shown.size);
     for (const pane of this.panes) pane.place(pose, this.sight);
     if (this.shown) this.minimap.place(pose, this.shown.size);
-    this.listeners.zoom(pose.k);
+    this.listeners.move(pose);
     if (!this.filling) this.fillInView().catch(ignoreAbandoned);
   }
 

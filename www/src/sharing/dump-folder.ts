@@ -1,9 +1,7 @@
 // The folder that `opt -ir-dump-directory` writes, as one log.
 
-import type { Log } from "../drafts/draft";
-
-/** As in `12-209bcbd71f3c566b-module-GlobalDCEPass-after.ll`. */
-const dumpName = /^\d+-.+-(before|after|invalidated)\.ll$/;
+import type { Engine } from "../engine/client";
+import type { Log } from "./work";
 
 export interface Dropped {
   files: File[];
@@ -11,18 +9,16 @@ export interface Dropped {
   folder?: string;
 }
 
-export function isDump(file: File): boolean {
-  return dumpName.test(file.name);
+/** The files that are named as dumps are, in the order in which the passes ran. */
+export async function findDumps(engine: Engine, files: File[]): Promise<File[]> {
+  const order = await engine.call("dumpOrder", [files.map(({ name }) => name)]);
+  return [...order].flatMap((index) => files[index] ?? []);
 }
 
-/** Each dump follows a line with its file's name, in the order in which the passes ran. */
-export function joinDumps(name: string, dumps: File[]): Log {
-  const number = (file: File) => parseInt(file.name);
-  const side = (file: File) => (file.name.endsWith("-before.ll") ? 0 : 1);
-  const parts = dumps
-    .toSorted((a, b) => number(a) - number(b) || side(a) - side(b) || a.name.localeCompare(b.name))
-    .flatMap((file) => [`; *** IR Dump File ${file.name} ***\n`, file, "\n"]);
-  return { name, blob: new Blob(parts) };
+/** One blob, so that a draft or a link can hold it like any log. */
+export async function joinDumps(engine: Engine, name: string, dumps: File[]): Promise<Log> {
+  const headings = await engine.call("dumpHeadings", [dumps.map(({ name }) => name)]);
+  return { name, blob: new Blob(dumps.flatMap((file, at) => [headings[at] ?? "", file, "\n"])) };
 }
 
 /** It must be called during the drop, after which the browser empties `transfer`. */

@@ -1,4 +1,4 @@
-// All that the user has chosen, as links and drafts hold it.
+// All that the user has chosen, as drafts, links and frames hold it.
 //
 // Links live for ever. A new field must be optional; any other change needs a new version, and a
 // migration from this one.
@@ -11,8 +11,20 @@ const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const views = ["diff", "split", "before", "after", "text", "ir", "calls", "trace"] as const;
 const overlays = ["dominators", "postDominators", "frontier", "loops", "liveness"] as const;
 
+const modes = ["passes", "compare", "log"] as const;
+
+const bookmark = v.object({
+  function: v.optional(v.string()),
+  range: v.optional(v.object({ from: count, to: count })),
+  /** Whether the function is run, and on what. */
+  running: v.optional(v.boolean(), false),
+  call: v.optional(
+    v.object({ function: v.string(), arguments: v.optional(v.array(v.string())), seed: count }),
+  ),
+});
+
 const schema = v.object({
-  mode: v.optional(v.picklist(["passes", "compare", "log"]), "passes"),
+  mode: v.optional(v.picklist(modes), "passes"),
   /** The input of each mode: the text that passes run on, the texts before and after, and a log. */
   text: v.optional(v.string(), ""),
   compared: v.optional(v.tuple([v.string(), v.string()]), ["", ""]),
@@ -33,19 +45,16 @@ const schema = v.object({
     }),
     {},
   ),
-  range: v.optional(v.object({ from: count, to: count })),
-  function: v.optional(v.string()),
   view: v.optional(v.picklist(views), "diff"),
   overlay: v.optional(v.picklist(overlays)),
   fold: v.optional(v.boolean()),
-  /** Whether the function is run, and on what. */
-  running: v.optional(v.boolean(), false),
-  call: v.optional(
-    v.object({ function: v.string(), arguments: v.optional(v.array(v.string())), seed: count }),
-  ),
+  /** Where the user is in the mode on screen, and was in the others. */
+  ...bookmark.entries,
+  bookmarks: v.optional(v.record(v.picklist(modes), v.optional(bookmark)), {}),
 });
 
 export type State = v.InferOutput<typeof schema>;
+export type Bookmark = v.InferOutput<typeof bookmark>;
 export type PartialState = v.InferInput<typeof schema>;
 
 /** Fills in what is left out. It throws if `data` is no state. */

@@ -1,6 +1,7 @@
 // What the user can do to the text.
 
 import { batch, signal } from "@preact/signals";
+import { noOptions } from "../../controller/choices";
 import { Editor } from "../../editor/editor";
 import type { Edit } from "../../editor/editor";
 import { swapper } from "../../editor/undo";
@@ -8,14 +9,14 @@ import { ignoreAbandoned } from "../../engine/client";
 import type { Note } from "../../engine/protocol";
 import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
-import { chooseFunction, chosenFunction, editCount, noOptions, options } from "./input";
-import { chooseMode, mode, selection, source, tab } from "./input";
-import { currentPipeline, setPipeline } from "./pipeline";
-import { catalog, details, engine, reading } from "./results";
+import { catalog, chooseFunction, chooseMode, chosenFunction, details, engine } from "./controller";
+import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
+import { tab, title } from "./controller";
+import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 
-/** The name of the file or example that the text came from. */
-export const title = signal("");
+/** Goes up at once with every edit in any editor. */
+export const editCount = signal(0);
 /** Why a file could not be opened. */
 export const refusal = signal<string>();
 /** Switches to a newer release of the site, once one is there. */
@@ -48,7 +49,7 @@ function inStep(): boolean {
 
 function selectAt(offset: number): void {
   if (!inStep()) return;
-  engine.call("locate", [offset]).then((place) => {
+  engines.passes.call("locate", [offset]).then((place) => {
     if (!place || tab.value === "calls") return;
     batch(() => {
       chooseFunction(place.function);
@@ -59,9 +60,8 @@ function selectAt(offset: number): void {
 
 /** Shows a function in the picture and in the editor. */
 export function goToFunction(name: string): void {
-  chooseFunction(name);
-  if (tab.value === "calls") tab.value = "diff";
-  engine.call("definition", [name]).then((span) => {
+  switchFunction(name);
+  engines.passes.call("definition", [name]).then((span) => {
     if (span && inStep()) editor.reveal(span);
   }, ignoreAbandoned);
 }
@@ -88,7 +88,7 @@ export function openExample(example: Example): void {
   replaceInput("opening the example", example.text, swapper(currentSetting, applySetting));
   applySetting({
     title: example.title,
-    pipeline: { passes: example.pipeline, unticked: [] },
+    pipeline: { passes: example.pipeline, unticked: [], range: undefined },
     options: noOptions,
     function: example.function,
     tab: example.tab ?? "diff",
@@ -99,7 +99,7 @@ export function openExample(example: Example): void {
 function currentSetting() {
   return {
     title: title.value,
-    pipeline: currentPipeline(),
+    pipeline: readPipeline(),
     options: options.value,
     function: chosenFunction.value,
     tab: tab.value,
@@ -112,7 +112,7 @@ function applySetting(setting: ReturnType<typeof currentSetting>): void {
     options.value = setting.options;
     chooseFunction(setting.function);
     tab.value = setting.tab;
-    setPipeline(setting.pipeline);
+    writePipeline(setting.pipeline);
   });
 }
 
@@ -156,17 +156,15 @@ export function readFile(file: File, use: (text: string) => void): void {
     refusal.value = `${file.name} has ${megabytes(file.size)}; the limit is ${megabytes(limit)}.`;
     return;
   }
-  readSource(file.name, file, engine).then(use, (error: unknown) => {
+  readSource(file.name, file, engine()).then(use, (error: unknown) => {
     if (error instanceof SourceError) refusal.value = error.message;
     else ignoreAbandoned(error);
   });
 }
 
-/** Nothing of the text before is left: no step to undo, and no last good picture. */
-export function resetText(name: string, text: string): void {
+/** Nothing of the text before is left to undo. */
+export function resetEditor(text: string): void {
   clearTimeout(typingTimer);
   typingTimer = undefined;
   editor.reset(text);
-  title.value = name;
-  source.value = { text: editor.text(), acceptErrors: true };
 }

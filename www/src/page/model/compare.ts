@@ -1,20 +1,17 @@
-// Two texts: their editors, and what the engine makes of them.
+// Two texts: their editors.
 
 import { batch, effect, signal } from "@preact/signals";
 import { Editor } from "../../editor/editor";
 import { swapper } from "../../editor/undo";
 import { ignoreAbandoned } from "../../engine/client";
-import type { Verdict } from "../../engine/protocol";
-import { chooseFunction, chooseMode, compared, editCount, mode, selection, tab } from "./input";
-import { resource } from "./resource";
-import { details, engine, foreignActivity, foreignSteps, functionName } from "./results";
-import { functions, query } from "./results";
+import { editCount } from "./actions";
+import { chooseFunction, chooseMode, compared, details, engines, mode } from "./controller";
+import { readings, selection, tab } from "./controller";
 import { undo } from "./undo";
 
 export type Side = 0 | 1;
 export const sides = [0, 1] as const;
 export const sideNames = ["Before", "After"] as const;
-export const oneStep = { from: 0, to: 1 };
 
 /** The names of the files that the texts came from. */
 export const titles = [signal(""), signal("")] as const;
@@ -47,7 +44,6 @@ export function resetSides(texts: [string, string]): void {
     editors[side].reset(texts[side]);
     titles[side].value = "";
   }
-  compared.value = [editors[0].text(), editors[1].text()];
 }
 
 export function replaceSide(side: Side, title: string, text: string): void {
@@ -96,38 +92,24 @@ function writeSides(contents: [Content, Content]): void {
   for (const side of sides) writeSide(side, contents[side]);
 }
 
-/** What there is to say about each text. */
-export const readings = query((signal) =>
-  mode.value === "compare" ? engine.call("compare", compared.value, signal) : undefined,
-);
-
 effect(() => {
-  for (const side of sides) editors[side].showNotes(readings.value?.at(side)?.notes ?? []);
-  if (mode.value !== "compare") return;
-  const isReady = readings.value !== undefined && compared.peek().every((text) => text.trim());
-  batch(() => {
-    foreignSteps.value = isReady ? { count: 1 } : undefined;
-    // Anchors of one pair of texts mean nothing in the next.
-    selection.value = undefined;
-  });
-});
-
-effect(() => {
-  if (mode.value !== "compare") return;
-  foreignActivity.value = readings.pending.value ? "Matching" : undefined;
+  for (const side of sides) editors[side].showNotes(readings.value?.[side]?.notes ?? []);
 });
 
 effect(() => {
   const scrolls = selection.peek()?.origin;
   for (const side of sides) {
-    const span = typingTimer === undefined ? details.value?.sources[side]?.span : undefined;
+    const span =
+      typingTimer === undefined && mode.value === "compare"
+        ? details.value?.sources[side]?.span
+        : undefined;
     editors[side].link(span, scrolls !== "editor" || !editors[side].hasFocus);
   }
 });
 
 function selectAt(side: Side, offset: number): void {
   if (typingTimer !== undefined || readings.pending.value) return;
-  engine.call("locateCompared", [side, offset]).then((place) => {
+  engines.compare.call("locateCompared", [side, offset]).then((place) => {
     if (!place || tab.value === "calls") return;
     batch(() => {
       chooseFunction(place.function);
@@ -135,26 +117,3 @@ function selectAt(side: Side, offset: number): void {
     });
   }, ignoreAbandoned);
 }
-
-/** For each changed function, by its name. */
-export const functionVerdicts = signal(new Map<string, Verdict>());
-
-resource(async (signal) => {
-  // A verdict on the texts before an edit says nothing of those after it.
-  const isCurrent = mode.value === "compare" && !readings.pending.value && !functions.pending.value;
-  const list = isCurrent ? (functions.value?.list ?? []) : [];
-  const waiting = new Set(
-    list.filter(({ status }) => status === "changed").map(({ name }) => name),
-  );
-  functionVerdicts.value = new Map();
-  for (;;) {
-    await engine.idle();
-    // The function on screen goes first.
-    const name = [functionName.peek(), waiting.values().next().value].find(
-      (each) => each !== undefined && waiting.delete(each),
-    );
-    if (name === undefined) return;
-    const verdict = await engine.call("check", [name, oneStep], signal);
-    if (verdict) functionVerdicts.value = new Map(functionVerdicts.peek()).set(name, verdict);
-  }
-});

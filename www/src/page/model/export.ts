@@ -1,26 +1,18 @@
 // Saving the result as a file.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
-import { isAssembly } from "../../editor/tokens";
-import { ignoreAbandoned } from "../../engine/client";
-import type { Format } from "../../engine/protocol";
+import { effect, signal, untracked } from "@preact/signals";
+import { languageOf } from "../../editor/tokens";
+import { ignoreAbandoned, Refusal } from "../../engine/client";
+import { composeFigure } from "../../graph/figure";
 import { download, rasterise } from "../../sharing/files";
 import { refusal } from "./actions";
-import { mode, tab } from "./input";
-import { isLoadingLog } from "./log";
-import { rowsOutdated } from "./pipeline";
-import { activity, crash, engine, range, subject, unfolding } from "./results";
+import { crash, engine, isWorking, layout, mode, overlays, range, subject } from "./controller";
+import { tab, trial, unfolding } from "./controller";
 import { theme } from "./theme";
 
-export type ExportKind = "svg" | "png" | "dot" | "ir";
+export type ExportKind = "svg" | "png" | "dot" | "ir" | "spv";
 
-/** Until the engine is done, it has an earlier result, or only that of one function. */
-export const isWorking = computed(
-  () =>
-    activity.value !== undefined ||
-    rowsOutdated.value ||
-    (mode.value === "log" && isLoadingLog.value),
-);
+const extensions = { llvm: "ll", spirv: "spvasm", machine: "mir" };
 
 /** The exports that wait for the result. */
 export const waitingExports = signal<ExportKind[]>([]);
@@ -31,39 +23,67 @@ export function requestExport(kind: ExportKind): void {
 
 effect(() => {
   const kinds = waitingExports.value;
-  if (kinds.length === 0 || (isWorking.value && crash.value === undefined)) return;
+  if (kinds.length === 0) return;
+  const isWaiting = isWorking.value || trial.pending.value || overlays.pending.value;
+  if (isWaiting && crash.value === undefined) return;
   // One stage of the work may end just before the next begins.
   const timer = setTimeout(() => {
     waitingExports.value = [];
-    for (const kind of kinds) untracked(() => save(kind)).catch(ignoreAbandoned);
+    for (const kind of kinds) untracked(() => save(kind)).catch(explain);
   });
   return () => clearTimeout(timer);
 });
 
+function explain(error: unknown): void {
+  if (error instanceof Refusal) refusal.value = `Nothing was exported: ${error.message}.`;
+  else ignoreAbandoned(error);
+}
+
 async function save(kind: ExportKind): Promise<void> {
-  const file = await (kind === "ir" ? irFile() : pictureFile(kind));
+  const isCode = kind === "ir" || kind === "spv";
+  const file = await (isCode ? (kind === "ir" ? irFile() : binaryFile()) : pictureFile(kind));
   if (file) download(file.name, file);
-  else refusal.value = `There is no ${kind === "ir" ? "IR" : "picture"} to export.`;
+  else refusal.value = `There is no ${isCode ? "IR" : "picture"} to export.`;
 }
 
 async function irFile(): Promise<File | undefined> {
   // A log has functions, but no module.
   const name = mode.value === "log" ? subject.value?.name : undefined;
-  const text = range.value && (await engine.call("print", [name, range.value.to]));
-  if (text === undefined) return undefined;
-  return new File([text], isAssembly(text) ? "result.spvasm" : "result.ll");
+  const text = range.value && (await engine().call("print", [name, range.value.to]));
+  return text === undefined ? text : new File([text], `result.${extensions[languageOf(text)]}`);
 }
 
+async function binaryFile(): Promise<File | undefined> {
+  const bytes = range.value && (await engine().call("binary", [range.value.to]));
+  return bytes && new File([Uint8Array.from(bytes)], "result.spv");
+}
+
+/** Behind a view that is no picture, it is the diff. */
 async function pictureFile(kind: "svg" | "png" | "dot"): Promise<File | undefined> {
   if (!subject.value) return undefined;
+  const [session, views, shown] = [engine(), layout.value ?? ["unified" as const], overlays.value];
   const name = tab.value === "calls" ? undefined : subject.value.name;
-  const view = tab.value === "before" || tab.value === "after" ? tab.value : "unified";
-  const folding = unfolding.folding.value;
-  const scene = await engine.call("draw", [name, subject.value.range, view, folding]);
-  const format: Format = kind === "dot" ? "dot" : "svg";
-  const text = scene && (await engine.call("document", [scene.id, format, view, theme.value]));
-  if (text === undefined) return undefined;
-  const drawn = new Blob([text], { type: kind === "dot" ? "text/vnd.graphviz" : "image/svg+xml" });
-  const blob = kind === "png" ? await rasterise(drawn) : drawn;
-  return new File([blob], `${(name ?? "calls").slice(0, 80)}.${kind}`, { type: blob.type });
+  const measured = views.length > 1 ? "unified" : views[0];
+  const scene = await session.call("draw", [
+    name,
+    subject.value.range,
+    measured,
+    unfolding.folding.value,
+  ]);
+  if (!scene) return undefined;
+  const fileName = `${(name ?? "calls").slice(0, 80)}.${kind}`;
+  if (kind === "dot") {
+    const text = await session.call("document", [scene.id, "dot", measured, theme.value]);
+    return text === undefined ? text : new File([text], fileName, { type: "text/vnd.graphviz" });
+  }
+  const panels = [];
+  for (const view of views) {
+    const markup = await session.call("document", [scene.id, "svg", view, theme.value]);
+    if (markup === undefined) return undefined;
+    panels.push({ markup, overlay: shown?.[view] });
+  }
+  const figure = composeFigure(scene, panels, getComputedStyle(document.documentElement));
+  const svg = new Blob([figure], { type: "image/svg+xml" });
+  const blob = kind === "png" ? await rasterise(svg) : svg;
+  return new File([blob], fileName, { type: blob.type });
 }

@@ -1,25 +1,19 @@
-// A pass log: streaming it to the engine, and the steps of the function on screen.
+// Opening and closing a pass log.
 
-import { batch, computed, effect, signal } from "@preact/signals";
-import { mostLogBytes } from "../../drafts/draft";
-import type { Log } from "../../drafts/draft";
+import { batch, signal } from "@preact/signals";
 import { swapper } from "../../editor/undo";
 import { ignoreAbandoned } from "../../engine/client";
-import type { Engine } from "../../engine/client";
 import { readLog, unreadable } from "../../engine/log";
-import type { Tally } from "../../engine/protocol";
 import { readText } from "../../sharing/source";
-import { chooseFunction, chooseMode, chooseRow, chosenFunction, chosenRange } from "./input";
-import { logSource, mode, selection } from "./input";
-import { resource } from "./resource";
-import { engine, foreignActivity, foreignSteps, functionName, query } from "./results";
+import type { Bookmark } from "../../sharing/state";
+import { mostLogBytes } from "../../sharing/work";
+import type { Log } from "../../sharing/work";
+import { chooseMode, currentBookmark, engines, goTo, logProgress, logSource } from "./controller";
 import { undo } from "./undo";
 
 /** A log of this size is read in a moment. */
 const quickBytes = 2 ** 20;
 
-/** From 0 to 1. */
-export const logProgress = signal(0);
 /** A log that is being tried. The open one stays until this is known to be good. */
 export const offeredLog = signal<Log>();
 export const refusedLog = signal<Log & { problem: string }>();
@@ -54,11 +48,6 @@ export function cancelLog(): void {
   else closeLog();
 }
 
-export function resetLog(log: Log | undefined): void {
-  withdrawOffer();
-  logSource.value = log;
-}
-
 async function consider(log: Log, signal: AbortSignal): Promise<void> {
   const kept = await inMemory(log);
   const problem = kept ? await tryOut(kept, signal) : unreadable;
@@ -83,9 +72,9 @@ async function inMemory({ name, blob }: Log): Promise<Log | undefined> {
 async function tryOut({ blob }: Log, signal: AbortSignal): Promise<string | undefined> {
   // With no log to lose, a large one is not worth reading twice.
   if (!logSource.value && blob.size > quickBytes) return undefined;
-  const session = engine.sibling();
+  const session = engines.log.sibling();
   try {
-    return (await read(session, blob, signal)).problem;
+    return (await readLog(session, blob, signal, (at) => (logProgress.value = at))).problem;
   } finally {
     session.close();
   }
@@ -94,88 +83,17 @@ async function tryOut({ blob }: Log, signal: AbortSignal): Promise<string | unde
 function replaceLog(label: string, log: Log | undefined): void {
   replacement = logSource.value && log;
   if (logSource.value) undo.log.steps.add({ label, swap: swapper(currentPlace, goToPlace) });
-  goToPlace({ log, name: undefined, range: undefined });
+  goToPlace({ log });
 }
 
-function currentPlace() {
-  return { log: logSource.value, name: chosenFunction.value, range: chosenRange.value };
+function currentPlace(): { log: Log | undefined; bookmark?: Bookmark } {
+  return { log: logSource.value, bookmark: currentBookmark() };
 }
 
-function goToPlace({ log, name, range }: ReturnType<typeof currentPlace>): void {
+function goToPlace({ log, bookmark }: ReturnType<typeof currentPlace>): void {
   batch(() => {
     refusedLog.value = undefined;
     logSource.value = log;
-    // The user may have gone to another mode while the log was tried.
-    if (mode.value !== "log") return;
-    chooseFunction(name);
-    chosenRange.value = range;
+    goTo("log", bookmark);
   });
-}
-
-function read(session: Engine, blob: Blob, signal: AbortSignal) {
-  logProgress.value = 0;
-  return readLog(session, blob, signal, (fraction) => (logProgress.value = fraction));
-}
-
-export const logSummary = query(async (signal) => {
-  const source = logSource.value;
-  await engine.call("closeLog", [], signal);
-  return source && read(engine, source.blob, signal);
-});
-
-export const isLoadingLog = computed(
-  () => logSource.value !== undefined && logSummary.pending.value,
-);
-
-const shownLog = resource((signal) => {
-  const summary = mode.value === "log" && !logSummary.pending.value ? logSummary.value : undefined;
-  if (!summary || summary.problem) return undefined;
-  return engine.call("showLog", [], signal).then(() => ({ count: summary.steps }));
-});
-
-effect(() => {
-  if (mode.value !== "log") return;
-  foreignSteps.value = shownLog.value;
-  foreignActivity.value = undefined;
-});
-
-export const logRows = resource((signal) => {
-  const name = functionName.value;
-  return shownLog.value && name !== undefined ? engine.call("logRows", [name], signal) : undefined;
-});
-
-/** The steps among the chosen ones that changed the function on screen. */
-export const chosenSteps = computed(() => {
-  const { from = 0, to = Infinity } = chosenRange.value ?? {};
-  return logRows.value?.filter(({ step, changed }) => changed && from <= step && step < to) ?? [];
-});
-
-// Versions in a log are read apart, so an anchor holds for one picture only.
-chosenRange.subscribe(() => {
-  if (mode.value === "log" && selection.value?.origin !== "history") selection.value = undefined;
-  else if (selection.value?.origin === "history")
-    selection.value = { ...selection.value, origin: "list" };
-});
-
-/** For each step that changed the function on screen. */
-export const logTallies = signal(new Map<number, Tally>());
-
-resource(async (signal) => {
-  const [name, rows] = [functionName.peek(), logRows.value ?? []];
-  logTallies.value = new Map();
-  for (const { step } of rows.filter(({ changed }) => changed)) {
-    await engine.idle();
-    const tally = await engine.call("tally", [name ?? "", { from: step, to: step + 1 }], signal);
-    if (tally) logTallies.value = new Map(logTallies.peek()).set(step, tally);
-  }
-});
-
-/** Goes to the next or previous step that changed the function. The whole log lies past both ends. */
-export function stepThroughLog(direction: 1 | -1): void {
-  const steps = logRows.value?.filter(({ changed }) => changed).map(({ step }) => step) ?? [];
-  const { from = Infinity, to = 0 } = chosenRange.value ?? {};
-  const next =
-    direction > 0 ? steps.find((step) => step >= to) : steps.findLast((step) => step < from);
-  if (next === undefined) chosenRange.value = undefined;
-  else chooseRow(next);
 }

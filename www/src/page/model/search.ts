@@ -1,9 +1,8 @@
 // Search in the picture's labels and instructions, folded ones included.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { mounted, viewport } from "./picture";
-import { resource } from "./resource";
-import { engine, unfolding } from "./results";
+import { resource } from "../../controller/resource";
+import { engine, mounted, unfolding, viewport } from "./controller";
 
 /** A new object each time that the field should take the focus. */
 export const searching = signal<object>();
@@ -16,7 +15,7 @@ const isDue = signal(false);
 export const found = resource(async (signal) => {
   const [scene, text] = [mounted.value?.scene.id, query.value];
   if (!searching.value || scene === undefined || !text.trim()) return;
-  return { scene, text, matches: await engine.call("search", [scene, text], signal) };
+  return { scene, text, matches: await engine().call("search", [scene, text], signal) };
 });
 
 export const position = computed(() => {
@@ -59,7 +58,7 @@ resource(async (signal) => {
   const match = matches?.[position.value];
   const isCurrent = scene === mounted.value?.scene.id && text === query.value;
   if (!isDue.value || !match || scene === undefined || !isCurrent) return;
-  const place = await engine.call("place", [scene, match.anchor], signal);
+  const place = await engine().call("place", [scene, match.anchor], signal);
   if (!place || signal.aborted) return;
   if (place.folded) unfolding.peekAt(match.anchor);
   else viewport.reveal(place);

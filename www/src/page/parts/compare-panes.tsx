@@ -3,18 +3,11 @@
 import { signal } from "@preact/signals";
 import { ArrowUpDown } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import {
-  editors,
-  functionVerdicts,
-  readings,
-  sideNames,
-  swapSides,
-  titles,
-} from "../model/compare";
+import { editors, sideNames, swapSides, titles } from "../model/compare";
 import type { Side } from "../model/compare";
+import { functionName, functions, openFunction, readings } from "../model/controller";
 import { openFiles } from "../model/files";
-import { openFunction } from "../model/input";
-import { functionName, functions } from "../model/results";
+import { functionVerdicts } from "../model/verdicts";
 import { FileButton } from "../widgets/file-button";
 import { IconButton, PaneHeading, plural, StatusSign } from "../widgets/small";
 import { NoteBadges, NoteList } from "./input-pane";
@@ -36,11 +29,14 @@ export function ComparePanes() {
 }
 
 function Differences() {
-  const [all, verdicts] = [functions.value?.list ?? [], functionVerdicts.value];
-  const isWrong = (name: string) => verdicts.get(name)?.kind === "differs";
-  const differing = all.filter(({ status }) => status !== "same");
-  const wrong = differing.filter(({ name }) => isWrong(name));
-  const listed = [...wrong, ...differing.filter(({ name }) => !isWrong(name))].slice(0, mostListed);
+  const [entries, verdicts] = [functions.value?.list ?? [], functionVerdicts.value];
+  const all = entries.filter(({ isFunction }) => isFunction);
+  const changed = all.filter(({ status }) => status !== "same");
+  const wrong = all.filter(({ name }) => verdicts.get(name)?.kind === "differs");
+  const outside = entries.filter(({ isFunction, status }) => !isFunction && status !== "same");
+  const affected = all.filter(({ name }) => verdicts.has(name));
+  const differing = [...new Set([...outside, ...wrong, ...changed, ...affected])];
+  const listed = differing.slice(0, mostListed);
   return (
     <section class="pane differences" aria-label="Differences" data-folded={listFolded.value}>
       <PaneHeading title="Functions" folded={listFolded}>
@@ -48,15 +44,16 @@ function Differences() {
           <span class="badge error">{plural(wrong.length, "behaves", "behave")} differently</span>
         )}
         <span class="quiet">
-          {differing.length.toLocaleString("en")} of {all.length.toLocaleString("en")} changed
+          {changed.length.toLocaleString("en")} of {all.length.toLocaleString("en")} changed
         </span>
       </PaneHeading>
       <ol class="passes">
-        {listed.map(({ name, title, status }) => (
+        {listed.map(({ name, title, status, isFunction }) => (
           <li key={name} class="pass" data-chosen={name === functionName.value}>
             <StatusSign status={status} />
             <button class="pass-name" title={title} onClick={() => openFunction(name)}>
-              <code>{title}</code>
+              {isFunction ? <code>{title}</code> : <span>{title}</span>}
+              {status === "same" && <span class="counts quiet">affected from outside</span>}
             </button>
             <VerdictBadge
               verdict={verdicts.get(name)}

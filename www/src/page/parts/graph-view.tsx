@@ -4,9 +4,9 @@ import { Minus, Play, Plus, Search } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ignoreAbandoned } from "../../engine/client";
 import type { OverlayKind, Scene } from "../../engine/protocol";
-import { foldChoice, mode, overlayKind, running, selection, tab } from "../model/input";
-import { mounted, overlays, scale, viewport } from "../model/picture";
-import { drawing, drawingLimit, engine, subject } from "../model/results";
+import { canOverlay, canRun, caption, engine, isRunning, mounted } from "../model/controller";
+import { overlayKind, pose, running, selected, selection, subject, tab } from "../model/controller";
+import { toggleFolding, viewport, whyNotDrawn, zoomBy } from "../model/controller";
 import { openSearch, searching } from "../model/search";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton, plural, signs } from "../widgets/small";
@@ -41,23 +41,25 @@ function visit(direction: 1 | -1): void {
 function selectNeighbour(forward: boolean): void {
   const scene = mounted.value?.scene;
   if (!scene) return;
-  engine.call("neighbour", [scene.id, selection.value?.anchor, forward]).then((anchor) => {
-    if (anchor) selection.value = { anchor, origin: "list" };
-  }, ignoreAbandoned);
+  engine()
+    .call("neighbour", [scene.id, selected.value?.anchor, forward])
+    .then((anchor) => {
+      if (anchor) selection.value = { anchor, origin: "list" };
+    }, ignoreAbandoned);
 }
 
 export function GraphView({ hidden }: { hidden: boolean }) {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => host.current?.prepend(viewport.element), []);
-  const zoomBy = (factor: number) => () => viewport.zoomTo(scale.value * factor);
+  const [zoomIn, zoomOut] = [() => zoomBy(1.4), () => zoomBy(1 / 1.4)];
   useShortcuts({
     n: () => visit(1),
     p: () => visit(-1),
     j: () => selectNeighbour(true),
     k: () => selectNeighbour(false),
-    "+": zoomBy(1.4),
-    "=": zoomBy(1.4),
-    "-": zoomBy(1 / 1.4),
+    "+": zoomIn,
+    "=": zoomIn,
+    "-": zoomOut,
     r: toggleRun,
     f: toggleFolding,
     "/": (event) => {
@@ -70,30 +72,20 @@ export function GraphView({ hidden }: { hidden: boolean }) {
   });
 
   const scene = mounted.value?.scene;
-
-  const caption = Object.values(overlays.value ?? {}).at(-1)?.caption;
   return (
     <div class="graph" hidden={hidden}>
       {scene && <Signature lines={scene.signature} />}
-      {running.value && tab.value !== "calls" && <RunPanel />}
+      {isRunning.value && <RunPanel />}
       <div ref={host} class="canvas">
-        {subject.value &&
-          !drawing.value &&
-          !drawing.pending.value && (
-            <p class="empty prose quiet">
-              {drawingLimit.value
-                ? `Not drawn: ${drawingLimit.value}.`
-                : `The function does not exist at this point of the ${mode.value === "log" ? "log" : "pipeline"}.`}
-            </p>
-          )}
+        {whyNotDrawn.value && <p class="empty prose quiet">{whyNotDrawn.value}</p>}
         {searching.value && <GraphSearch />}
         <Inspector />
       </div>
-      {caption && <p class="caption">{caption}</p>}
+      {caption.value && <p class="caption">{caption.value}</p>}
       <footer class="status">
         {scene && <Summary scene={scene} />}
-        {tab.value !== "calls" && mode.value !== "log" && <RunButton />}
-        {tab.value !== "calls" && <OverlayChoice />}
+        {canRun.value && <RunButton />}
+        {canOverlay.value && <OverlayChoice />}
         <button
           class="button toggle"
           aria-label="Fold"
@@ -107,9 +99,9 @@ export function GraphView({ hidden }: { hidden: boolean }) {
         <IconButton icon={Search} label="Search the graph" shortcut="/" onClick={openSearch} />
         <Changes count={scene?.changes.length ?? 0} />
         <div class="cluster">
-          <IconButton icon={Minus} label="Zoom out" shortcut="−" onClick={zoomBy(1 / 1.4)} />
+          <IconButton icon={Minus} label="Zoom out" shortcut="−" onClick={zoomOut} />
           <Percentage />
-          <IconButton icon={Plus} label="Zoom in" shortcut="+" onClick={zoomBy(1.4)} />
+          <IconButton icon={Plus} label="Zoom in" shortcut="+" onClick={zoomIn} />
           <IconButton icon={Maximize} label="Fit" shortcut="0" onClick={() => viewport.fit()} />
         </div>
       </footer>
@@ -138,13 +130,10 @@ function Summary({ scene }: { scene: Scene }) {
   );
 }
 
-function toggleFolding(): void {
-  foldChoice.value = !(foldChoice.value ?? mounted.value?.scene.folding);
-}
-
 /** The path is an overlay too, so it takes the place of any other. */
 function toggleRun(): void {
-  running.value = !running.value && mode.value !== "log";
+  if (!canRun.value) return;
+  running.value = !running.value;
   if (running.value) overlayKind.value = undefined;
 }
 
@@ -209,9 +198,9 @@ function Changes({ count }: { count: number }) {
   );
 }
 
-/** On its own, so that zooming renders nothing else. */
+/** A separate part, so that zooming renders nothing else. */
 function Percentage() {
-  const percent = scale.value * 100;
+  const percent = pose.value.k * 100;
   return (
     <button class="button percentage" title="Zoom to 100%" onClick={() => viewport.zoomTo(1)}>
       {percent.toFixed(percent < 1 ? 1 : 0)}%

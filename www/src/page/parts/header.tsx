@@ -1,13 +1,12 @@
 import { ChevronDown, CircleHelp, FolderOpen, Moon, Sun } from "lucide-preact";
 import { useMemo, useRef } from "preact/hooks";
+import type { Mode } from "../../controller/choices";
 import { allExamples } from "../../examples";
 import logo from "../../logo.svg";
 import { openExample } from "../model/actions";
+import { catalog, chooseMode, mode } from "../model/controller";
 import { openFiles } from "../model/files";
-import { chooseMode, mode } from "../model/input";
-import type { Mode } from "../model/input";
 import { keeper } from "../model/persistence";
-import { catalog } from "../model/results";
 import { theme, toggleTheme } from "../model/theme";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";

@@ -1,9 +1,8 @@
 import { CircleAlert, TriangleAlert } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note, Reading } from "../../engine/protocol";
-import { editor, editorFolded, goToNote, title } from "../model/actions";
-import { source } from "../model/input";
-import { catalog, reading } from "../model/results";
+import { editor, editorFolded, goToNote } from "../model/actions";
+import { catalog, reading, source, title } from "../model/controller";
 import { PaneHeading, plural } from "../widgets/small";
 
 const mostListed = 50;

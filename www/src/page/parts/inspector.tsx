@@ -1,13 +1,14 @@
 // The card over the picture: the history of what is selected, or else the remarks of one pass.
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { resource } from "../../controller/resource";
 import type { Details, Remark } from "../../engine/protocol";
 import { sideNames } from "../model/compare";
-import { chooseRow, chosenRange, mode, openFunction, rows, selection, tab } from "../model/input";
-import { resource } from "../model/resource";
-import { catalog, details, engine, subject } from "../model/results";
+import { catalog, chooseRow, chosenRange, details, engine, mode } from "../model/controller";
+import { mounted, openFunction, pose, rows, selection, subject, tab } from "../model/controller";
+import { viewport } from "../model/controller";
 import { IconButton, plural } from "../widgets/small";
 
 const mostListed = 200;
@@ -18,13 +19,29 @@ const remarks = resource(async (signal) => {
     return;
   const { name, range } = subject.value;
   if (range.to - range.from !== 1) return;
-  const list = await engine.call("remarks", [name, range.from], signal);
+  const list = await engine().call("remarks", [name, range.from], signal);
   return { row: range.from, list: list ?? [] };
 });
 
 // Closing the card lasts while one steps from pass to pass.
 chosenRange.subscribe((range) => {
   if (!range) remarksClosed.value = false;
+});
+
+/** Below this width of the stage, the card lies across the bottom and not in the top right corner. */
+const leastWidthForCorner = 720;
+const cardWidth = 300;
+
+/** Whether the card's usual place has the line that it explains: the selection, or the first change. */
+const isInTheWay = computed(() => {
+  const scene = mounted.value?.scene;
+  const found = selection.value && details.value;
+  const place = found ? found.place : scene?.changes[0];
+  if (!place || pose.value.k <= 0) return false;
+  const { clientWidth: width, clientHeight: height } = viewport.element;
+  const boxes = viewport.boxesOf(place);
+  if (width < leastWidthForCorner) return boxes.every(({ top }) => top > height / 2);
+  return boxes.some(({ top, right }) => top <= height / 2 && right > width - cardWidth);
 });
 
 export function Inspector() {
@@ -72,7 +89,7 @@ function History({ found }: { found: Details }) {
   );
 }
 
-/** In a log, each step's picture has its own anchor for what is selected. */
+/** In a log, each step's picture has another anchor for what is selected. */
 function showEvent(row: number, anchor: string | undefined): void {
   batch(() => {
     chooseRow(row);
@@ -86,7 +103,7 @@ function Remarks({ row, list }: { row: number; list: Remark[] }) {
   return (
     <Card label="Remarks" title={text ?? ""} onClose={() => (remarksClosed.value = true)}>
       <p class="quiet">{entry?.description}</p>
-      {entry?.objection && <p class="objection">Skipped, as {entry.objection}.</p>}
+      {entry?.skipReason && <p class="skip-reason">Skipped, as {entry.skipReason}.</p>}
       <ul class="remarks">
         {list.slice(0, mostListed).map(({ kind, message, anchor }) => (
           <li class={kind}>
@@ -115,7 +132,7 @@ interface CardProps {
 
 function Card({ label, title, onClose, children }: CardProps) {
   return (
-    <aside class="inspector" aria-label={label}>
+    <aside class="inspector" aria-label={label} data-aside={isInTheWay.value}>
       <header>
         <code>{title}</code>
         <IconButton icon={X} label="Close" onClick={onClose} />

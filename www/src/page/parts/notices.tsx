@@ -1,12 +1,14 @@
 import { CircleAlert, Info } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { within } from "../../controller/steps";
 import { downloadDrafts, labelOf } from "../../drafts/draft";
 import { drawDespiteErrors, goToNote, newRelease, refusal } from "../model/actions";
+import { replaceSide } from "../model/compare";
+import { activity, chooseMode, chosenRange, compared, crash, logRows } from "../model/controller";
+import { mode, outcome, progress, reading, restart, source, title } from "../model/controller";
 import { waitingExports } from "../model/export";
-import { chosenRange, mode, source } from "../model/input";
-import { chosenSteps, openLog } from "../model/log";
+import { openLog } from "../model/log";
 import { draftStatus, keeper } from "../model/persistence";
-import { activity, crash, outcome, progress, reading, restart } from "../model/results";
 
 /** Says where the work on screen came from, and whether it is safe. No other notice hides these. */
 export function DraftNotices() {
@@ -64,8 +66,8 @@ function LinkNotice() {
 
 /** Says why the picture is not simply the result of the text and the pipeline. */
 export function Notices() {
-  const own = mode.value === "passes" ? reading.value : undefined;
-  const error = own?.notes.find(({ severity }) => severity === "error");
+  const input = mode.value === "passes" ? reading.value : undefined;
+  const error = input?.notes.find(({ severity }) => severity === "error");
   const { problem, remark = logRemark() } = outcome.value ?? {};
   if (crash.value !== undefined) {
     return (
@@ -81,11 +83,22 @@ export function Notices() {
       </Notice>
     );
   }
-  if (own?.log) {
+  if (input?.log) {
     const open = () => openLog({ name: "Pasted log", blob: new Blob([source.value?.text ?? ""]) });
     return (
       <Notice action="Open it as a log" onAction={open}>
         This text is a pass log, not one module.
+      </Notice>
+    );
+  }
+  if (input?.language === "machine IR") {
+    const compare = () => {
+      chooseMode("compare");
+      replaceSide(compared.value[0] ? 1 : 0, title.value || "the text", source.value?.text ?? "");
+    };
+    return (
+      <Notice action="Compare it" onAction={compare}>
+        This is machine IR. Our passes do not run on it, but two versions of it can be compared.
       </Notice>
     );
   }
@@ -116,8 +129,12 @@ export function Notices() {
 
 /** What the log leaves open about the chosen steps. */
 function logRemark(): string | undefined {
-  const steps = chosenRange.value ? chosenSteps.value : [];
+  const rows = chosenRange.value ? within(logRows.value ?? [], chosenRange.value) : [];
+  const steps = rows.filter(({ changed }) => changed);
   const remarks = [
+    steps.length === 0 &&
+      rows.some(({ unprinted }) => unprinted) &&
+      "The log does not say what this pass did. Any change shows at a later step.",
     steps.at(-1)?.partial &&
       "This pass printed only its loop. The rest of the function is as it was last seen.",
     steps[0]?.uncertain &&

@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from "lucide-preact";
-import { noOptions, options, rows, setOptions } from "../model/input";
-import { outcome } from "../model/results";
+import { noOptions } from "../../controller/choices";
+import { options, outcome, rows, setOptions } from "../model/controller";
 import { Popover } from "../widgets/popover";
 
 export function OptionsButton() {

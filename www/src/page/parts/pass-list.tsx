@@ -1,13 +1,14 @@
 import { signal } from "@preact/signals";
 import { GripVertical, X } from "lucide-preact";
 import { Fragment } from "preact";
+import { moveRow, rowName, sharedGroups } from "../../controller/rows";
+import type { Row } from "../../controller/rows";
 import type { Level } from "../../engine/protocol";
-import { chooseRow, chosenRange, rearrange, rows } from "../model/input";
-import { verdicts } from "../model/execution";
-import { rememberPipeline, rowsOutdated } from "../model/pipeline";
-import { catalog, functions, outcome, tallies } from "../model/results";
-import { moveRow, rowName, sharedGroups } from "../model/rows";
-import type { Row } from "../model/rows";
+import { catalog, chooseRow, chosenRange, functions, outcome } from "../model/controller";
+import { rearrange, rows, rowsOutdated, tick } from "../model/controller";
+import { rememberPipeline } from "../model/pipeline";
+import { tallies } from "../model/tallies";
+import { verdicts } from "../model/verdicts";
 import { Counts, duration, IconButton, plural } from "../widgets/small";
 import { VerdictBadge } from "./verdict";
 
@@ -65,7 +66,7 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
   };
   const toggle = () => {
     rememberPipeline(`${row.ticked ? "unticking" : "ticking"} ${name}`);
-    rows.value = list.with(index, { ...row, ticked: !row.ticked });
+    tick(index, !row.ticked);
   };
   const remove = () => {
     rememberPipeline(`removing ${name}`);
@@ -91,7 +92,7 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
       data-key={row.key}
       data-chosen={chosen}
       data-ticked={row.ticked}
-      data-applies={!entry?.objection}
+      data-applies={!entry?.skipReason}
       data-dragged={dragged.value === row.key}
       style={{ "--depth": row.groups.length }}
       onKeyDown={onKeyDown}
@@ -107,14 +108,14 @@ function PassRow({ row, index, list }: { row: Row; index: number; list: Row[] })
       <button
         class="pass-name"
         aria-pressed={chosen}
-        title={entry?.objection ? `Skipped, as ${entry.objection}` : entry?.description}
+        title={entry?.skipReason ? `Skipped, as ${entry.skipReason}` : entry?.description}
         onClick={choose}
       >
         <code>
           {name}
           <span class="quiet">{row.text.slice(name.length)}</span>
         </code>
-        {entry?.objection ? (
+        {entry?.skipReason ? (
           <span class="counts quiet">not for {catalog.value?.dialect}</span>
         ) : (
           <Effect row={row} />
@@ -150,15 +151,16 @@ function Effect({ row }: { row: Row }) {
 
 function Figures(props: { of: number | "whole"; changed: number; milliseconds: number }) {
   const { of, changed, milliseconds } = props;
-  const several = (functions.value?.list.length ?? 0) > 1;
-  const tally = tallies.value?.get(of);
+  const several = functions.value?.list[1]?.isFunction;
+  const count = tallies.value?.get(of);
+  const elsewhere = count?.changesOutside ? "outside functions" : "no change";
   return (
     <>
-      {tallies.value?.has(of) &&
-        (tally ? (
-          <Counts tally={tally} />
+      {count &&
+        (count.tally ? (
+          <Counts tally={count.tally} />
         ) : (
-          <span class="counts quiet">{changed > 0 ? "not here" : "no change"}</span>
+          <span class="counts quiet">{changed > 0 ? "not here" : elsewhere}</span>
         ))}
       {several && (
         <span

@@ -1,11 +1,10 @@
 import { signal, useSignal } from "@preact/signals";
 import { Plus } from "lucide-preact";
 import { useMemo } from "preact/hooks";
+import { tickedText } from "../../controller/rows";
 import type { PassEntry } from "../../engine/protocol";
-import { rows } from "../model/input";
-import { appendPass, pipelineError, rememberPipeline, typePipeline } from "../model/pipeline";
-import { catalog, outcome } from "../model/results";
-import { tickedText } from "../model/rows";
+import { catalog, outcome, pipelineError, rows, typePipeline } from "../model/controller";
+import { appendPass, rememberPipeline } from "../model/pipeline";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
 import { duration, PaneHeading } from "../widgets/small";
@@ -43,7 +42,7 @@ export function PipelinePane({ height }: { height: string | undefined }) {
 function AddPass() {
   const choices = useMemo(() => {
     const { passes = [] } = catalog.value ?? {};
-    const rank = (pass: PassEntry) => (pass.objection ? 2 : Number(pass.analysis));
+    const rank = (pass: PassEntry) => (pass.skipReason ? 2 : Number(pass.analysis));
     return passes
       .map((pass) => ({ ...pass, kind: pass.analysis ? "analysis" : pass.level }))
       .sort((a, b) => rank(a) - rank(b));
@@ -62,14 +61,14 @@ function AddPass() {
           items={choices}
           texts={({ name, description }) => [name, description]}
           rowHeight={48}
-          render={({ name, description, kind, objection }) => (
+          render={({ name, description, kind, skipReason }) => (
             <div class="two-lines">
               <span>
-                <b class={objection ? "code quiet" : "code"}>{name}</b>
-                <i>{objection ? `not for ${catalog.value?.dialect ?? ""}` : kind}</i>
+                <b class={skipReason ? "code quiet" : "code"}>{name}</b>
+                <i>{skipReason ? `not for ${catalog.value?.dialect ?? ""}` : kind}</i>
               </span>
-              <small title={objection ?? description}>
-                {objection ? sentence(objection.replace(/^.*?: /, "")) : description}
+              <small title={skipReason ?? description}>
+                {skipReason ? sentence(skipReason.replace(/^.*?: /, "")) : description}
               </small>
             </div>
           )}

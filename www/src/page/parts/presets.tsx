@@ -3,11 +3,10 @@
 import { useSignal } from "@preact/signals";
 import { ChevronDown } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { tickedText } from "../../controller/rows";
 import { ignoreAbandoned } from "../../engine/client";
-import { rows } from "../model/input";
-import { rememberPipeline, typePipeline } from "../model/pipeline";
-import { catalog, engine } from "../model/results";
-import { tickedText } from "../model/rows";
+import { catalog, engines, rows, typePipeline } from "../model/controller";
+import { rememberPipeline } from "../model/pipeline";
 import { CopyField } from "../widgets/copy";
 import { Popover } from "../widgets/popover";
 
@@ -51,7 +50,7 @@ function NearestCommand() {
   const passes = useSignal("");
   useEffect(() => {
     const ticked = tickedText(rows.value ?? []);
-    engine
+    engines.passes
       .call("nearestOptPasses", [ticked])
       .then((found) => (passes.value = found ?? ""), ignoreAbandoned);
   }, []);

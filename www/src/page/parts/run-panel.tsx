@@ -3,9 +3,8 @@
 import { Dices, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import type { Call, Execution, Trial } from "../../engine/protocol";
-import { currentTrial, trial } from "../model/execution";
-import { chosenCall, running, selection } from "../model/input";
-import { activity, crash, functionName } from "../model/results";
+import { activity, chosenCall, crash, currentTrial, functionName } from "../model/controller";
+import { running, selection, trial } from "../model/controller";
 import { IconButton, plural } from "../widgets/small";
 import { sentence, verdictIcons } from "./verdict";
 

@@ -3,11 +3,11 @@
 import { useSignal } from "@preact/signals";
 import { Download, Link } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import type { LinkError } from "../../sharing/link";
-import { isWorking, requestExport } from "../model/export";
-import { mode } from "../model/input";
-import { currentLink } from "../model/persistence";
-import { range, subject } from "../model/results";
+import { catalog, hasModules, isWorking, mode, range, readings } from "../model/controller";
+import { subject, tab } from "../model/controller";
+import { requestExport } from "../model/export";
+import { offerLinks } from "../model/links";
+import type { Offer } from "../model/links";
 import { CopyField } from "../widgets/copy";
 import { Popover } from "../widgets/popover";
 
@@ -26,29 +26,33 @@ export function ShareButton() {
 }
 
 function Share() {
-  const fragment = useSignal<string | LinkError | undefined>(undefined);
+  const offers = useSignal<Offer[] | Error | undefined>(undefined);
   useEffect(() => {
-    currentLink().then(
-      (made) => (fragment.value = made),
-      (error: unknown) => (fragment.value = error as LinkError),
+    offerLinks().then(
+      (made) => (offers.value = made),
+      (error: unknown) => (offers.value = error as Error),
     );
   }, []);
-  if (fragment.value === undefined) return <p class="prose quiet">Packing…</p>;
-  if (fragment.value instanceof Error) {
+  if (offers.value === undefined) return <p class="prose quiet">Packing…</p>;
+  if (offers.value instanceof Error) {
     return (
       <p class="prose" role="alert">
-        {fragment.value.message}
+        {offers.value.message}
       </p>
     );
   }
-  const [link, frame] = ["./", "embed.html"].map(
-    (page) => new URL(page, location.href).href + String(fragment.value),
-  );
+  const [first] = offers.value;
+  const address = (page: string, fragment = "") => new URL(page, location.href).href + fragment;
+  const frame = address("embed.html", first?.fragment);
   const markup = `<iframe src="${frame}" title="Passlens" width="100%" height="480" style="border: 0"></iframe>`;
   return (
     <div class="prose">
-      <CopyField label="Link" text={link ?? ""} />
-      {mode.value !== "log" && <CopyField label="Frame for another page" text={markup} />}
+      {first?.part && <p>The whole log is too much for a link, but what is on screen fits.</p>}
+      {offers.value.map(({ part, fragment }) => (
+        <CopyField label={part ? `Link to this ${part}` : "Link"} text={address("./", fragment)} />
+      ))}
+      <CopyField label="Frame for another page" text={markup} />
+      {tab.value === "trace" && <p>A frame shows the diff in place of the trace.</p>}
       <small>
         The link holds your IR and all your choices after its #, which browsers send to no server. A
         page that allows scripts can use <a href="manual/embedding.html">the element</a> instead of
@@ -63,7 +67,13 @@ const exports = [
   ["PNG", "The picture, as pixels", "png"],
   ["DOT", "The diff, for Graphviz", "dot"],
   ["IR", "The whole module after the passes", "ir"],
+  ["SPIR-V", "The same, as a .spv binary", "spv"],
 ] as const;
+
+function isSpirv(): boolean {
+  const language = mode.value === "passes" ? catalog.value?.dialect : readings.value?.[1]?.language;
+  return hasModules.value && language === "SPIR-V";
+}
 
 export function ExportButton() {
   const button = (
@@ -76,22 +86,27 @@ export function ExportButton() {
     <Popover label="Export" button={button} width={280}>
       {(close) => (
         <div class="menu">
-          {exports.map(([name, description, kind]) => (
-            <button
-              disabled={!isWorking.value && !(kind === "ir" ? range.value : subject.value)}
-              onClick={() => {
-                close();
-                requestExport(kind);
-              }}
-            >
-              <b>{name}</b>{" "}
-              <small>
-                {kind === "ir" && mode.value === "log"
-                  ? "The function after the steps"
-                  : description}
-              </small>
-            </button>
-          ))}
+          {exports
+            .filter(([, , kind]) => kind !== "spv" || isSpirv())
+            .map(([name, description, kind]) => (
+              <button
+                disabled={
+                  !isWorking.value &&
+                  !(kind === "ir" || kind === "spv" ? range.value : subject.value)
+                }
+                onClick={() => {
+                  close();
+                  requestExport(kind);
+                }}
+              >
+                <b>{name}</b>{" "}
+                <small>
+                  {kind === "ir" && mode.value === "log"
+                    ? "The function after the steps"
+                    : description}
+                </small>
+              </button>
+            ))}
         </div>
       )}
     </Popover>

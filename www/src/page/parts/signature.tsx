@@ -1,5 +1,5 @@
 import type { Piece, SignatureLine } from "../../engine/protocol";
-import { selection } from "../model/input";
+import { selected, selection } from "../model/controller";
 import { StatusSign } from "../widgets/small";
 
 /** The head of the function, which is where its arguments can be selected. */
@@ -35,7 +35,7 @@ function Token({ piece: { text, kind, changed, target } }: { piece: Piece }) {
     );
   return (
     <button
-      aria-pressed={selection.value?.anchor === target}
+      aria-pressed={selected.value?.anchor === target}
       onClick={() => (selection.value = { anchor: target, origin: "picture" })}
     >
       {content}

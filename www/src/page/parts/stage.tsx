@@ -1,19 +1,11 @@
 import { ChevronLeft, ChevronRight, ChevronsUpDown } from "lucide-preact";
 import { PanelLeftClose, PanelLeftOpen } from "lucide-preact";
 import { useMemo } from "preact/hooks";
+import type { Tab } from "../../controller/choices";
 import { goToFunction, sidebarFolded } from "../model/actions";
-import {
-  absentTabs,
-  chosenRange,
-  mode,
-  rows,
-  step as stepThroughPipeline,
-  tab,
-} from "../model/input";
-import type { Tab } from "../model/input";
-import { isLoadingLog, logRows, stepThroughLog } from "../model/log";
-import { activity, crash, functionName, functions, layout, reading } from "../model/results";
-import { rowName } from "../model/rows";
+import { absentTabs, activity, chosenPasses, crash, functionName } from "../model/controller";
+import { functions, isLoadingLog, isOutsideShown, layout, mode } from "../model/controller";
+import { outside, reading, step, stops, tab } from "../model/controller";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
 import { useShortcuts } from "../widgets/shortcuts";
@@ -35,19 +27,14 @@ const allTabs: [Tab, string][] = [
   ["trace", "Trace"],
 ];
 
-function step(direction: 1 | -1): void {
-  if (mode.value === "passes") stepThroughPipeline(direction);
-  if (mode.value === "log") stepThroughLog(direction);
-}
-
 export function Stage() {
   useShortcuts({ "[": () => step(-1), "]": () => step(1) });
   const folded = sidebarFolded.value;
-  const isOwn = mode.value === "passes";
-  const stale = (isOwn && reading.value?.drawn === false) || crash.value !== undefined;
+  const runsPasses = mode.value === "passes";
+  const stale = (runsPasses && reading.value?.drawn === false) || crash.value !== undefined;
   const count = functions.value?.list.length;
   const isWaiting = activity.value !== undefined || isLoadingLog.value;
-  const isEmpty = isOwn ? count === 0 && tab.value !== "ir" : !count && !isWaiting;
+  const isEmpty = runsPasses ? count === 0 && tab.value !== "ir" : !count && !isWaiting;
   return (
     <section class="stage" aria-label="Result">
       <div class="toolbar">
@@ -59,6 +46,7 @@ export function Stage() {
           />
         </span>
         <FunctionPicker />
+        <OutsideButton />
         <Stepper />
         <Tabs />
       </div>
@@ -66,12 +54,7 @@ export function Stage() {
       <div class="notices" data-floating={stale}>
         <Notices />
       </div>
-      <div
-        class="view"
-        role="tabpanel"
-        aria-labelledby={`tab-${tab.value}`}
-        data-stale={stale}
-      >
+      <div class="view" role="tabpanel" aria-labelledby={`tab-${tab.value}`} data-stale={stale}>
         <GraphView hidden={!layout.value} />
         {tab.value === "text" && <TextDiffView />}
         {tab.value === "ir" && <IrView />}
@@ -85,16 +68,21 @@ export function Stage() {
 
 function FunctionPicker() {
   const all = functions.value?.list;
-  const [items, changed] = useMemo(() => {
+  const [items, count, changed] = useMemo(() => {
     const differing = all?.filter(({ status }) => status !== "same") ?? [];
     const same = all?.filter(({ status }) => status === "same") ?? [];
-    return [[...differing, ...same], differing.length];
+    const countOf = (entries = all) => entries?.filter(({ isFunction }) => isFunction).length ?? 0;
+    return [[...differing, ...same], countOf(), countOf(differing)];
   }, [all]);
   const current = items.find(({ name }) => name === functionName.value);
   const button = (
     <>
-      <code class="clipped">{current ? `@${current.title}` : "no function"}</code>
-      {items.length > 1 && <span class="quiet">of {items.length.toLocaleString("en")}</span>}
+      <code class="clipped">
+        {current ? (current.isFunction ? "@" : "") + current.title : "no function"}
+      </code>
+      {count > 1 && current?.isFunction && (
+        <span class="quiet">of {count.toLocaleString("en")}</span>
+      )}
       <ChevronsUpDown />
     </>
   );
@@ -120,23 +108,32 @@ function FunctionPicker() {
             goToFunction(name);
             close();
           }}
-          footer={`${changed.toLocaleString("en")} of ${plural(items.length, "function")} changed`}
+          footer={`${changed.toLocaleString("en")} of ${plural(count, "function")} changed`}
         />
       )}
     </Popover>
   );
 }
 
+/** A changed global can matter more than the function on screen, so it is not left to the list. */
+function OutsideButton() {
+  const entry = outside.value;
+  if (!entry || entry.status === "same" || isOutsideShown.value) return null;
+  return (
+    <button
+      class="button outside"
+      aria-label="Changed outside functions"
+      title="Globals, declarations or settings changed"
+      onClick={() => goToFunction(entry.name)}
+    >
+      <StatusSign status="changed" />
+      {entry.title}
+    </button>
+  );
+}
+
 function Stepper() {
-  const range = chosenRange.value;
-  const isLog = mode.value === "log";
-  const isChosen = ({ step }: { step: number }) => range && range.from <= step && step < range.to;
-  const names =
-    (isLog
-      ? logRows.value?.filter(isChosen).map(({ pass }) => pass)
-      : rows.value?.slice(range?.from, range?.to).map(rowName)) ?? [];
-  const ends = names.length > 1 ? [names[0], names.at(-1)] : names;
-  const disabled = !(isLog ? logRows : rows).value?.length;
+  const disabled = stops.value.length === 0;
   if (mode.value === "compare") return <div class="stepper" />;
   return (
     <div class="stepper">
@@ -155,14 +152,18 @@ function Stepper() {
         onClick={() => step(1)}
       />
       <output class="clipped" aria-label="Passes shown">
-        {range ? <code>{ends.join(" … ")}</code> : `Whole ${isLog ? "log" : "pipeline"}`}
+        {chosenPasses.value === undefined ? (
+          `Whole ${mode.value === "log" ? "log" : "pipeline"}`
+        ) : (
+          <code>{chosenPasses.value}</code>
+        )}
       </output>
     </div>
   );
 }
 
 function Tabs() {
-  const tabs = allTabs.filter(([id]) => !absentTabs[mode.value].includes(id));
+  const tabs = allTabs.filter(([id]) => !absentTabs.value.includes(id));
   const onKeyDown = (event: KeyboardEvent) => {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!direction) return;

@@ -1,10 +1,9 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { resource } from "../../controller/resource";
 import { Viewer } from "../../editor/editor";
 import type { Span } from "../../engine/protocol";
-import { mode, tab } from "../model/input";
-import { resource } from "../model/resource";
-import { engine, range, subject } from "../model/results";
+import { engine, mode, range, subject, tab } from "../model/controller";
 import { CopyButton } from "../widgets/copy";
 import { Choice } from "../widgets/small";
 
@@ -12,13 +11,13 @@ const wholeModule = signal(false);
 
 const textDiff = resource((signal) => {
   if (tab.value !== "text" || !subject.value) return undefined;
-  return engine.call("textDiff", [subject.value.name, subject.value.range], signal);
+  return engine().call("textDiff", [subject.value.name, subject.value.range], signal);
 });
 
 const printed = resource((signal) => {
   if (tab.value !== "ir" || !range.value) return undefined;
   const name = wholeModule.value && mode.value !== "log" ? undefined : subject.value?.name;
-  return engine.call("print", [name, range.value.to], signal);
+  return engine().call("print", [name, range.value.to], signal);
 });
 
 export function TextDiffView() {

@@ -2,10 +2,10 @@
 
 import { batch, signal } from "@preact/signals";
 import { ChevronLeft, ChevronRight, CornerDownRight, OctagonPause } from "lucide-preact";
+import { resource } from "../../controller/resource";
 import type { TraceStep } from "../../engine/protocol";
-import { chooseFunction, chooseRow, options, setOptions, tab } from "../model/input";
-import { resource } from "../model/resource";
-import { engine, subject } from "../model/results";
+import { chooseFunction, chooseRow, engine, options, setOptions } from "../model/controller";
+import { subject, tab } from "../model/controller";
 import { Choice, duration, IconButton, plural } from "../widgets/small";
 
 const pageSize = 100;
@@ -16,7 +16,7 @@ for (const cause of [subject, everyFunction]) cause.subscribe(() => (start.value
 const trace = resource((signal) => {
   if (tab.value !== "trace" || !subject.value) return undefined;
   const name = everyFunction.value ? undefined : subject.value.name;
-  return engine.call("trace", [name, subject.value.range, start.value, pageSize], signal);
+  return engine().call("trace", [name, subject.value.range, start.value, pageSize], signal);
 });
 
 export function TraceView() {

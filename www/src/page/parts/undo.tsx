@@ -1,5 +1,5 @@
 import { Undo2 } from "lucide-preact";
-import { mode } from "../model/input";
+import { mode } from "../model/controller";
 import { undo } from "../model/undo";
 
 const modifier = /Mac|iP/.test(navigator.userAgent) ? "⌘" : "Ctrl+";

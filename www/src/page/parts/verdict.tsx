@@ -1,8 +1,9 @@
 // The badge that says whether a step kept what the function does.
 
 import { Check, CircleDashed, TriangleAlert } from "lucide-preact";
+import { ignoreAbandoned } from "../../engine/client";
 import type { Range, Verdict } from "../../engine/protocol";
-import { showRun } from "../model/execution";
+import { showRun } from "../model/verdicts";
 import { Popover } from "../widgets/popover";
 
 export const verdictIcons = { agrees: Check, differs: TriangleAlert, unchecked: CircleDashed };
@@ -40,7 +41,7 @@ export function VerdictBadge({ verdict, range, onRun }: Props) {
             onClick={() => {
               close();
               onRun?.();
-              showRun(range, example);
+              showRun(range, example).catch(ignoreAbandoned);
             }}
           >
             {example ? "Run this input" : "Run it yourself"}

@@ -3,7 +3,7 @@
 import exampleAfter from "../../examples/compare-after.ll?raw";
 import exampleBefore from "../../examples/compare-before.ll?raw";
 import { compareExample } from "../model/compare";
-import { mode } from "../model/input";
+import { mode } from "../model/controller";
 import { openLog } from "../model/log";
 import { keeper } from "../model/persistence";
 
@@ -38,6 +38,10 @@ function ForTexts() {
             "opt -S -load-pass-plugin=./Mine.so -passes=mine before.ll -o after.ll",
           ],
           "SPIR-V": ["glslang -V a.comp -o before.spv", "spirv-opt -O before.spv -o after.spv"],
+          llc: [
+            "llc -stop-before=machine-sink a.ll -o before.mir",
+            "llc -stop-after=machine-sink a.ll -o after.mir",
+          ],
         }}
       />
       <button
@@ -63,6 +67,7 @@ function ForLog() {
         groups={{
           clang: ["clang -O2 -c a.c -fno-discard-value-names -mllvm -print-changed 2> a.log"],
           opt: ["opt -O2 -print-after-all -disable-output a.ll 2> a.log"],
+          llc: ["llc -O2 -print-after-all a.ll 2> a.log"],
           rustc: ["rustc -O a.rs -C codegen-units=1 -C llvm-args=-print-changed 2> a.log"],
           "SPIR-V": ["spirv-opt -O --print-all a.spv -o b.spv 2> a.log"],
         }}

@@ -1,9 +1,8 @@
 // What the user has unfolded in the picture on screen.
 
-import { computed, signal } from "@preact/signals";
-import type { ReadonlySignal } from "@preact/signals";
-import type { Folding } from "../../engine/protocol";
-import { foldChoice, selection } from "./input";
+import { computed, signal } from "@preact/signals-core";
+import type { ReadonlySignal } from "@preact/signals-core";
+import type { Folding } from "../engine/protocol";
 
 interface Opened {
   anchors: string[];
@@ -14,9 +13,9 @@ interface Opened {
 export class Unfolding {
   /** Each new picture starts folded, but for what is selected. */
   private readonly start = computed(() => {
-    const selected = selection.peek()?.anchor;
+    const selected = this.selected();
     const anchors = selected === undefined ? [] : [selected];
-    return { of: this.subject.value, on: foldChoice.value, opened: signal<Opened>({ anchors }) };
+    return { of: this.subject.value, on: this.choice.value, opened: signal<Opened>({ anchors }) };
   });
 
   readonly folding = computed<Folding>(() => {
@@ -24,7 +23,11 @@ export class Unfolding {
     return { on, opened: all(opened.value) };
   });
 
-  constructor(private readonly subject: ReadonlySignal<unknown>) {}
+  constructor(
+    private readonly subject: ReadonlySignal<unknown>,
+    private readonly choice: ReadonlySignal<boolean | undefined>,
+    private readonly selected: () => string | undefined,
+  ) {}
 
   /** Opens a fold, or takes a block or a line out of its fold. */
   open(anchor: string): void {

@@ -1,9 +1,9 @@
 // The pipeline as a flat list of rows, each knowing the managers that it is nested in.
 
-import { printTicked, sharedGroups } from "../../engine/pipeline";
-import type { Level, ParsedRow } from "../../engine/protocol";
+import { printTicked, sharedGroups } from "../engine/pipeline";
+import type { Level, ParsedRow } from "../engine/protocol";
 
-export { printRows, rowName, sharedGroups } from "../../engine/pipeline";
+export { printRows, rowName, sharedGroups } from "../engine/pipeline";
 
 export interface Row extends ParsedRow {
   /** Stays with the row when it moves. */

@@ -1,0 +1,137 @@
+// What the user has chosen. Everything else on screen follows from these signals.
+
+import { batch, signal } from "@preact/signals-core";
+import type { OverlayKind, Range, RunOptions } from "../engine/protocol";
+import type { Bookmark, State } from "../sharing/state";
+import type { Log } from "../sharing/work";
+import type { Row } from "./rows";
+
+export type Tab = State["view"];
+/** Where the versions come from: our passes, two texts, or another compiler's log. */
+export type Mode = State["mode"];
+export type Options = Omit<RunOptions, "skip">;
+
+export interface Selection {
+  /** As the picture in which it was made calls it. */
+  anchor: string;
+  /** The other side scrolls to it, and the side that was clicked stays put. */
+  origin: "picture" | "editor" | "list" | "history";
+}
+
+export const noOptions: Options = {
+  skipFrom: undefined,
+  skipAfter: undefined,
+  stopAfter: undefined,
+  functions: [],
+  verifyEach: false,
+  honourOptnone: false,
+};
+
+export type Choices = ReturnType<typeof createChoices>;
+
+export function createChoices() {
+  const mode = signal<Mode>("passes");
+  /** The modes that have been on screen. No other is worth the engine's time. */
+  const visitedModes = signal<Mode[]>(["passes"]);
+  /** Where the user was in the modes that are not on screen. */
+  const bookmarks = signal<State["bookmarks"]>({});
+  const rows = signal<Row[]>();
+  const options = signal(noOptions);
+  /** None means all steps. */
+  const chosenRange = signal<Range>();
+  const chosenFunction = signal<string>();
+  const tab = signal<Tab>("diff");
+  const selection = signal<Selection>();
+  /** Whether the user asked to run the function on screen. */
+  const running = signal(false);
+  /** The input for the function of that name. Any other gets one that the engine picks. */
+  const chosenCall = signal<Bookmark["call"]>();
+
+  /** Each mode keeps its input, its function, its step and its run. */
+  function chooseMode(next: Mode): void {
+    if (next === mode.value) return;
+    const { [next]: bookmark, ...others } = bookmarks.value;
+    batch(() => {
+      bookmarks.value = { ...others, [mode.value]: currentBookmark() };
+      visitedModes.value = [...new Set([...visitedModes.value, next])];
+      mode.value = next;
+      goTo(next, bookmark);
+    });
+  }
+
+  function currentBookmark(): Bookmark {
+    return {
+      function: chosenFunction.value,
+      range: chosenRange.value,
+      running: running.value,
+      call: chosenCall.value,
+    };
+  }
+
+  /** For a mode that is not on screen, it takes effect when that mode is chosen. */
+  function goTo(within: Mode, bookmark: Bookmark | undefined): void {
+    if (within !== mode.value) {
+      bookmarks.value = { ...bookmarks.value, [within]: bookmark };
+      return;
+    }
+    batch(() => {
+      chooseFunction(bookmark?.function);
+      chosenRange.value = bookmark?.range;
+      running.value = bookmark?.running ?? false;
+      chosenCall.value = bookmark?.call;
+    });
+  }
+
+  function chooseFunction(name: string | undefined): void {
+    batch(() => {
+      chosenFunction.value = name;
+      selection.value = undefined;
+    });
+  }
+
+  /** Leaves the call graph or the trace for the function's diff. */
+  function openFunction(name: string | undefined): void {
+    batch(() => {
+      chooseFunction(name);
+      tab.value = "diff";
+    });
+  }
+
+  function chooseRow(index: number): void {
+    chosenRange.value = { from: index, to: index + 1 };
+  }
+
+  function setOptions(changes: Partial<Options>): void {
+    options.value = { ...options.value, ...changes };
+  }
+
+  return {
+    mode,
+    visitedModes,
+    bookmarks,
+    /** The text that passes run on, and the name of the file or example that it came from. */
+    source: signal<{ text: string; acceptErrors: boolean }>(),
+    title: signal(""),
+    /** The texts before and after. */
+    compared: signal<[string, string]>(["", ""]),
+    logSource: signal<Log>(),
+    rows,
+    options,
+    chosenRange,
+    chosenFunction,
+    tab,
+    overlayKind: signal<OverlayKind>(),
+    /** Whether what did not change is folded. Without a choice, it is in large functions. */
+    foldChoice: signal<boolean>(),
+    selection,
+    running,
+    chosenCall,
+    chooseMode,
+    currentBookmark,
+    goTo,
+    chooseFunction,
+    openFunction,
+    chooseRow,
+    setOptions,
+  };
+}

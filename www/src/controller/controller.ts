@@ -1,0 +1,94 @@
+// Everything between a state and its picture. The page and the embed show it, and send it actions.
+
+import { batch, computed } from "@preact/signals-core";
+import type { Connection } from "../engine/connection";
+import type { State } from "../sharing/state";
+import type { Work } from "../sharing/work";
+import { createChoices, noOptions } from "./choices";
+import { createPicture } from "./picture";
+import type { Surroundings } from "./picture";
+import { createPipeline } from "./pipeline";
+import { followSelection } from "./selection";
+import { createSessions } from "./sessions";
+import { createSteps } from "./steps";
+import { createSubject } from "./subject";
+import { createTimelines } from "./timelines";
+import { createTrial } from "./trial";
+
+export type Controller = ReturnType<typeof createController>;
+
+export function createController(connection: Connection, surroundings: Surroundings = {}) {
+  const choices = createChoices();
+  const sessions = createSessions(choices, connection);
+  const pipeline = createPipeline(choices, sessions);
+  const timelines = createTimelines(choices, sessions);
+  const subject = createSubject(choices, sessions, timelines);
+  const steps = createSteps(choices, sessions, timelines, subject);
+  const following = followSelection(choices, sessions, timelines, subject);
+  const trial = createTrial(choices, sessions, timelines, subject);
+  const picture = createPicture(choices, sessions, subject, following, trial, surroundings);
+
+  /** Until it is done, the engine has an earlier result, or only that of one function. */
+  const isWorking = computed(
+    () =>
+      subject.activity.value !== undefined ||
+      pipeline.rowsOutdated.value ||
+      (choices.mode.value === "log" && timelines.isLoadingLog.value) ||
+      picture.mounted.pending.value,
+  );
+
+  /** The state without its texts. */
+  function currentChoices(): Omit<State, "text" | "compared"> {
+    return {
+      mode: choices.mode.value,
+      title: choices.title.value,
+      ...pipeline.currentPipeline(),
+      options: choices.options.value,
+      ...choices.currentBookmark(),
+      bookmarks: choices.bookmarks.value,
+      view: choices.tab.value,
+      overlay: choices.overlayKind.value,
+      fold: choices.foldChoice.value,
+    };
+  }
+
+  function currentWork(): Work {
+    const texts = { text: choices.source.value?.text ?? "", compared: choices.compared.value };
+    return { state: { ...currentChoices(), ...texts }, log: choices.logSource.value };
+  }
+
+  /** Replaces all input and all choices. No last good picture is left. */
+  function showWork({ state, log }: Work): void {
+    batch(() => {
+      choices.mode.value = state.mode;
+      choices.visitedModes.value = [state.mode];
+      choices.source.value = { text: state.text, acceptErrors: true };
+      choices.title.value = state.title;
+      choices.compared.value = state.compared;
+      choices.logSource.value = log;
+      choices.options.value = { ...noOptions, ...state.options };
+      choices.bookmarks.value = state.bookmarks;
+      choices.goTo(state.mode, state);
+      choices.tab.value = state.view;
+      choices.overlayKind.value = state.overlay;
+      choices.foldChoice.value = state.fold;
+    });
+    pipeline.setPipeline(state);
+  }
+
+  return {
+    ...choices,
+    ...sessions,
+    ...pipeline,
+    ...timelines,
+    ...subject,
+    ...steps,
+    ...following,
+    ...trial,
+    ...picture,
+    isWorking,
+    currentChoices,
+    currentWork,
+    showWork,
+  };
+}

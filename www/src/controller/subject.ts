@@ -1,0 +1,136 @@
+// The function on screen, and its drawing.
+
+import { computed, effect, signal } from "@preact/signals-core";
+import { Refusal } from "../engine/client";
+import type { Range } from "../engine/protocol";
+import { layouts, loadDrawing } from "../graph/drawing";
+import type { Layout } from "../graph/drawing";
+import type { Choices, Mode, Tab } from "./choices";
+import { resource } from "./resource";
+import type { Sessions } from "./sessions";
+import type { Timelines } from "./timelines";
+import { Unfolding } from "./unfolding";
+
+const tabLayouts: Partial<Record<Tab, Layout>> = { ...layouts, calls: layouts.diff };
+
+export type Subject = ReturnType<typeof createSubject>;
+
+export function createSubject(choices: Choices, { engine, crash }: Sessions, timelines: Timelines) {
+  const { mode, chosenFunction, tab, foldChoice, selection } = choices;
+  const { functions, hasModules, moduleKey, shownRun, preparation } = timelines;
+  const shownLast = new Map<Mode, string>();
+
+  /** The user's choice, or else the function on screen, or else the engine's first to show. */
+  const picked = resource<{ name: string; range: Range; isChosen: boolean }>((signal) => {
+    const [listing, wanted] = [functions.value, chosenFunction.value];
+    const first = listing?.list[0];
+    if (!listing || !first) return undefined;
+    const range = listing.positions;
+    const listed = (name?: string) => listing.list.find((entry) => entry.name === name)?.name;
+    const [exact, last] = [listed(wanted), listed(shownLast.get(listing.mode))];
+    if (exact !== undefined) return { name: exact, range, isChosen: true };
+    if (wanted === undefined && last !== undefined) return { name: last, range, isChosen: false };
+
+    const choose = (name?: string) =>
+      engine().call("choose", [name, range], signal).catch(ignoreRefusal);
+    return (async () => {
+      const called = wanted === undefined ? undefined : await choose(wanted);
+      const name = called ?? last ?? (await choose()) ?? first.name;
+      return { name, range, isChosen: called !== undefined };
+    })();
+  });
+
+  const functionName = computed(() => picked.value?.name);
+  functionName.subscribe((name) => {
+    if (name !== undefined) shownLast.set(mode.value, name);
+  });
+  /** No function is called what the user chose, so another is on screen. */
+  const isChoiceMissing = computed(
+    () => chosenFunction.value !== undefined && picked.value?.isChosen === false,
+  );
+  /** The entry of what stands outside the functions, if any step changes that. */
+  const outside = computed(() => functions.value?.list.find(({ isFunction }) => !isFunction));
+  const isOutsideShown = computed(
+    () => outside.value !== undefined && outside.value.name === functionName.value,
+  );
+
+  const positions = computed(() => picked.value?.range);
+  /** What every view of one function is of. It changes once for each change of the input. */
+  const subject = computed(() => {
+    const [name, range] = [functionName.value, positions.value];
+    return name !== undefined && range ? { name, range } : undefined;
+  });
+
+  /** The views that make no sense for the input on screen. */
+  const absentTabs = computed<Tab[]>(() => {
+    if (mode.value === "passes") return [];
+    return hasModules.value ? ["trace"] : ["calls", "trace"];
+  });
+  effect(() => {
+    if (absentTabs.value.includes(tab.value)) tab.value = "diff";
+  });
+  const layout = computed(() => tabLayouts[tab.value]);
+
+  /** The same for a preview and for the run that follows it, so that open folds stay open. */
+  const topic = computed(() =>
+    JSON.stringify([subject.value, mode.peek(), moduleKey.peek(), shownRun.peek()?.ran]),
+  );
+  // In a log, the anchor of a selection means something else in the next picture.
+  const unfolding = new Unfolding(topic, foldChoice, () =>
+    mode.peek() === "log" ? undefined : selection.peek()?.anchor,
+  );
+
+  /** The limit that keeps the subject from being drawn. */
+  const drawingLimit = signal<string>();
+
+  const drawing = resource((signal) => {
+    if (!subject.value || !layout.value) return undefined;
+    const { range } = subject.value;
+    const name = tab.value === "calls" ? undefined : subject.value.name;
+    const about = topic.peek() + tab.value;
+    drawingLimit.value = undefined;
+    return loadDrawing(engine(), name, range, layout.value, unfolding.folding.value, signal).then(
+      // Two drawings are `about` the same if only their folds differ.
+      (found) => found && { ...found, range, about },
+      (error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        drawingLimit.value = error.message;
+        return undefined;
+      },
+    );
+  });
+
+  /** Why there is a subject but no drawing of it. */
+  const whyNotDrawn = computed(() => {
+    if (!subject.value || !layout.value || drawing.value || drawing.pending.value) return undefined;
+    if (drawingLimit.value) return `Not drawn: ${drawingLimit.value}.`;
+    const steps = mode.value === "log" ? "log" : "pipeline";
+    return `The function does not exist at this point of the ${steps}.`;
+  });
+
+  /** What the engine is doing that the picture waits for. */
+  const activity = computed(() => {
+    if (crash.value !== undefined) return undefined;
+    const isDrawing = picked.pending.value || drawing.pending.value;
+    return preparation.value ?? (isDrawing ? "Drawing" : undefined);
+  });
+
+  return {
+    functionName,
+    isChoiceMissing,
+    outside,
+    isOutsideShown,
+    subject,
+    absentTabs,
+    layout,
+    unfolding,
+    drawing,
+    whyNotDrawn,
+    activity,
+  };
+}
+
+function ignoreRefusal(error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error;
+  return undefined;
+}

@@ -1,0 +1,170 @@
+// Gives each mode's input to its session, and lists the functions of the mode on screen.
+
+import { computed, effect, signal } from "@preact/signals-core";
+import { readLog } from "../engine/log";
+import type { FunctionEntry, Progress, Range } from "../engine/protocol";
+import type { Choices } from "./choices";
+import { resource } from "./resource";
+import { printRows } from "./rows";
+import type { Row } from "./rows";
+import type { Sessions } from "./sessions";
+
+/** How long the rest of a module waits, so that the picture has the worker to itself. */
+const headStartMilliseconds = 150;
+
+export type Timelines = ReturnType<typeof createTimelines>;
+
+export function createTimelines(choices: Choices, sessions: Sessions) {
+  const { mode, visitedModes, source, rows, options, compared, logSource, chosenRange } = choices;
+  const { engines, engine, generation, query } = sessions;
+  const wantsRun = computed(() => visitedModes.value.includes("passes"));
+  const wantsComparison = computed(() => visitedModes.value.includes("compare"));
+
+  const reading = query(async (signal) => {
+    if (!source.value) return;
+    const { text, acceptErrors } = source.value;
+    const worker = generation.value;
+    return { ...(await engines.passes.call("read", [text, acceptErrors], signal)), worker };
+  });
+
+  /** Differs whenever the session holds another module, which text with an error does not give it. */
+  const moduleKey = computed(() => {
+    const { module, worker } = reading.value ?? {};
+    return module !== undefined && worker === generation.value ? `${worker}.${module}` : undefined;
+  });
+
+  /** It follows the module, since passes and presets depend on its dialect. */
+  const catalog = query(async (signal) => {
+    const module = moduleKey.value;
+    return { ...(await engines.passes.call("catalog", [], signal)), module };
+  });
+
+  const progress = signal<Progress>();
+  /** A run that is not over, but already answers for any one function. */
+  const previewed = signal<{ ran: Row[] }>();
+  /** The functions of the last run, and the module that they are of. */
+  let listed: { module: string | undefined; list: FunctionEntry[] } | undefined;
+
+  const lastRun = resource(async (signal) => {
+    const [ran, module] = [rows.value, moduleKey.value];
+    if (!ran || !module || !wantsRun.value) return;
+    const skip = ran.flatMap((row, index) => (row.ticked ? [] : [index]));
+    let hasAsked = false;
+    const report = async (state: Progress) => {
+      progress.value = state;
+      // The first slice of a new module finds a changed function to open on.
+      if (hasAsked || (state.fraction === 0 && listed?.module !== module)) return;
+      hasAsked = true;
+      if (!(await engines.passes.call("preview", [], signal))) return;
+      previewed.value = { ran };
+      await new Promise((resolve) => setTimeout(resolve, headStartMilliseconds));
+    };
+    const settings = { ...options.value, skip };
+    const outcome = await engines.passes.run(printRows(ran), settings, signal, report);
+    const keyed = outcome.rows.map((row, at) => ({ ...row, key: ran[at]?.key }));
+    return { ...outcome, rows: keyed, ran };
+  });
+
+  effect(() => {
+    if (!lastRun.pending.value) previewed.value = undefined;
+  });
+
+  const outcome = computed(() => (mode.value === "passes" ? lastRun.value : undefined));
+  /** Whether `outcome` is still that of an earlier text or pipeline. */
+  const isOutcomeOld = computed(() => reading.pending.value || lastRun.pending.value);
+  /** The run that the picture is of. */
+  const shownRun = computed(() =>
+    mode.value === "passes" ? (previewed.value ?? lastRun.value) : undefined,
+  );
+
+  /** What there is to say about each of the compared texts. */
+  const readings = query((signal) =>
+    wantsComparison.value ? engines.compare.call("compare", compared.value, signal) : undefined,
+  );
+
+  /** From 0 to 1. */
+  const logProgress = signal(0);
+  const logSummary = query(async (signal) => {
+    const log = logSource.value;
+    await engines.log.call("closeLog", [], signal);
+    if (!log) return;
+    const summary = await readLog(engines.log, log.blob, signal, (at) => (logProgress.value = at));
+    await engines.log.call("showLog", [], signal);
+    return summary;
+  });
+  const isLoadingLog = computed(() => logSource.value !== undefined && logSummary.pending.value);
+
+  /** A new object whenever the session of the mode on screen has something new to show. */
+  const timeline = computed<{ steps: number } | undefined>(() => {
+    switch (mode.value) {
+      case "passes":
+        return shownRun.value && { steps: shownRun.value.ran.length };
+      case "compare":
+        return readings.value && compared.peek().every((text) => text.trim())
+          ? { steps: 1 }
+          : undefined;
+      case "log": {
+        const summary = logSummary.pending.value ? undefined : logSummary.value;
+        return summary && !summary.problem ? { steps: summary.steps } : undefined;
+      }
+    }
+  });
+
+  /** Runs and the call graph need whole modules, which neither a log nor machine IR gives. */
+  const hasModules = computed(() => {
+    if (mode.value !== "compare") return mode.value === "passes";
+    return readings.value?.every(({ hasModule }) => hasModule) ?? true;
+  });
+
+  /** The chosen positions, within what the timeline has. */
+  const range = computed<Range | undefined>(() => {
+    if (!timeline.value) return undefined;
+    const { steps } = timeline.value;
+    const { from, to } = chosenRange.value ?? { from: 0, to: steps };
+    return { from: Math.min(from, steps), to: Math.min(to, steps) };
+  });
+
+  const lastFunctions = resource(async (signal) => {
+    const [positions, of] = [range.value, mode.value];
+    if (!positions) return;
+    const list = () => engine().call("functions", [positions], signal);
+    if (of !== "passes") return { list: await list(), positions, mode: of };
+    const module = moduleKey.peek();
+    // Until the run is over, the last list is better than a new one.
+    if (!previewed.peek() || !listed || listed.module !== module) {
+      listed = { module, list: await list() };
+    }
+    return { list: listed.list, positions, mode: of };
+  });
+  const functions = computed(() =>
+    lastFunctions.value?.mode === mode.value ? lastFunctions.value : undefined,
+  );
+
+  /** What the engine is doing that the list of functions waits for. */
+  const preparation = computed(() => {
+    if (!catalog.value) return "Loading the engine";
+    if (mode.value === "compare" && readings.pending.value) return "Matching";
+    if (mode.value === "passes" && reading.pending.value) return "Reading";
+    if (mode.value === "passes" && (lastRun.pending.value || !rows.value)) return "Running passes";
+    return lastFunctions.pending.value ? "Drawing" : undefined;
+  });
+
+  return {
+    reading,
+    moduleKey,
+    catalog,
+    progress,
+    outcome,
+    isOutcomeOld,
+    shownRun,
+    readings,
+    logProgress,
+    logSummary,
+    isLoadingLog,
+    timeline,
+    hasModules,
+    range,
+    functions,
+    preparation,
+  };
+}

@@ -1,0 +1,64 @@
+// The links that Share offers.
+
+import type { Range } from "../../engine/protocol";
+import { LinkError } from "../../sharing/link";
+import { logFrom, toLink } from "../../sharing/work";
+import type { Work } from "../../sharing/work";
+import { engines, functionName, logSummary, outside } from "./controller";
+import { editedWork } from "./persistence";
+
+export interface Offer {
+  /** Nothing means all of the input. */
+  part?: "function" | "step";
+  fragment: string;
+}
+
+/** A link to what is on screen or, of a log that is too large for one, to the parts that fit. */
+export async function offerLinks(): Promise<Offer[]> {
+  const { state, log } = editedWork();
+  const name = functionName.value;
+  const work = { state: { ...state, function: name }, log };
+  try {
+    return [{ fragment: await toLink(work) }];
+  } catch (error) {
+    if (!(error instanceof LinkError) || state.mode !== "log" || name === undefined) throw error;
+    const offers: Offer[] = [];
+    const offer = async (part: Offer["part"], smaller: Work | undefined) => {
+      const fragment = smaller && (await toLink(smaller).catch(() => undefined));
+      if (fragment) offers.push({ part, fragment });
+    };
+    const all = { from: 0, to: logSummary.value?.steps ?? 0 };
+    await offer("function", await asExcerpt(work, name, all));
+    if (state.range) {
+      const step = await asExcerpt(work, name, state.range);
+      await offer("step", step ?? (await asTwoTexts(work, name, state.range)));
+    }
+    if (offers.length === 0) throw error;
+    return offers;
+  }
+}
+
+/** The log of one function over some steps, which opens on the steps that were chosen. */
+async function asExcerpt({ state, log }: Work, name: string, steps: Range) {
+  const excerpt = await engines.log.call("excerpt", [name, steps]);
+  if (!excerpt) return undefined;
+  const position = (at: number) => excerpt.steps.filter((step) => step < at).length;
+  const range = state.range && { from: position(state.range.from), to: position(state.range.to) };
+  return {
+    state: { ...state, range: range && range.from < range.to ? range : undefined },
+    log: logFrom(`Part of ${log?.name ?? "a log"}`, excerpt.text),
+  };
+}
+
+/** For what has no excerpt, such as SPIR-V, whose functions cannot be read without their module. */
+async function asTwoTexts({ state }: Work, name: string, { from, to }: Range) {
+  const print = (position: number) =>
+    engines.log.call("print", [outside.value?.name ?? name, position]);
+  const [before, after] = [await print(from), await print(to)];
+  if (before === undefined || after === undefined) return undefined;
+  const compared: [string, string] = [before, after];
+  return {
+    state: { ...state, mode: "compare" as const, range: undefined, compared },
+    log: undefined,
+  };
+}

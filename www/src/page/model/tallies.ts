@@ -1,0 +1,53 @@
+// What each step did to the function on screen, in numbers. Each takes a diff, so they come last.
+
+import { computed, signal } from "@preact/signals";
+import { resource } from "../../controller/resource";
+import type { Tally } from "../../engine/protocol";
+import { engines, functionName, logRows, moduleKey, outside, shownRun } from "./controller";
+
+export interface Count {
+  /** Nothing if the function did not change. */
+  tally: Tally | undefined;
+  /** Then, whether something outside the functions did. */
+  changesOutside: boolean;
+}
+
+const outsideName = computed(() => outside.value?.name);
+
+/** For each row's key, and under "whole" for all rows. */
+export const lastTallies = resource(async (signal) => {
+  const [name, ran, module] = [functionName.value, shownRun.value?.ran, moduleKey.peek()];
+  const other = outsideName.value;
+  if (name === undefined || !ran) return;
+  const count = async (from: number, to: number): Promise<Count> => {
+    await engines.passes.idle();
+    const tallyOf = (entry: string) => engines.passes.call("tally", [entry, { from, to }], signal);
+    const tally = await tallyOf(name);
+    const changesOutside = !tally && other !== undefined && (await tallyOf(other)) !== undefined;
+    return { tally, changesOutside };
+  };
+  const found = new Map<number | "whole", Count>();
+  for (const [from, { key }] of ran.entries()) found.set(key, await count(from, from + 1));
+  found.set("whole", await count(0, ran.length));
+  return { name, module, found };
+});
+
+/** Old counts may stand while a pass is toggled, but never beside another function. */
+export const tallies = computed(() => {
+  const { name, module, found } = lastTallies.value ?? {};
+  return name === functionName.value && module === moduleKey.value ? found : undefined;
+});
+
+/** For each step of the log that changed the function. */
+export const logTallies = signal(new Map<number, Tally>());
+
+resource(async (signal) => {
+  const [name, rows] = [functionName.peek(), logRows.value ?? []];
+  logTallies.value = new Map();
+  for (const { step } of rows.filter(({ changed }) => changed)) {
+    await engines.log.idle();
+    const range = { from: step, to: step + 1 };
+    const tally = await engines.log.call("tally", [name ?? "", range], signal);
+    if (tally) logTallies.value = new Map(logTallies.peek()).set(step, tally);
+  }
+});
