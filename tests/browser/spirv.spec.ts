@@ -110,6 +110,9 @@ test("a SPIR-V result is exported as a binary", async ({ app, page }) => {
   const text = readFileSync(await (await app.export("IR")).path(), "utf8");
   const download = await app.export("SPIR-V");
   expect(download.suggestedFilename()).toBe("result.spv");
-  const assembly = execFileSync("spirv-dis", [await download.path()], { encoding: "utf8", env: withSpirvTools() });
+  const assembly = execFileSync("spirv-dis", [await download.path()], {
+    encoding: "utf8",
+    env: withSpirvTools(),
+  });
   expect(assembly.match(/OpLabel/g)).toEqual(text.match(/OpLabel/g));
 });
