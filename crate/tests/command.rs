@@ -26,7 +26,8 @@ fn passlens(arguments: &str, input: &[u8]) -> (i32, String, String) {
     // A usage error ends the command before it reads.
     child.stdin.take().unwrap().write_all(input).ok();
     let output = child.wait_with_output().unwrap();
-    let [out, error] = [output.stdout, output.stderr].map(|own| String::from_utf8(own).unwrap());
+    let [out, error] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code().unwrap(), out, error)
 }
 

@@ -17,14 +17,14 @@ const laidByPeers = new Map<string, Laid | undefined>();
 
 export async function measureLayout(subject: Subject): Promise<void> {
   const { graph, laid, moved } = await ours(subject);
-  const row = (own: Laid | undefined) =>
-    own
+  const row = (result: Laid | undefined) =>
+    result
       ? {
-          ms: rounded(own.milliseconds),
-          "times ours": rounded(own.milliseconds / laid.milliseconds),
-          "area, Mpx": rounded(own.area / 1e6),
-          crossings: crossings(own.routes),
-          "loops with a high exit": loopsWithHighExits(graph, own.tops),
+          ms: rounded(result.milliseconds),
+          "times ours": rounded(result.milliseconds / laid.milliseconds),
+          "area, Mpx": rounded(result.area / 1e6),
+          crossings: crossings(result.routes),
+          "loops with a high exit": loopsWithHighExits(graph, result.tops),
         }
       : { ms: `fails, or over ${peerSeconds} s` };
   const rows: Record<string, object> = { passlens: row(laid) };

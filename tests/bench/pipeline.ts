@@ -21,10 +21,10 @@ export async function measurePipeline(file: string): Promise<void> {
     session.free();
     return taken;
   });
-  const row = (own: { milliseconds: number; megabytes?: number }) => ({
-    ms: rounded(own.milliseconds),
-    "of opt's time": rounded(own.milliseconds / opt.milliseconds),
-    "peak MB": own.megabytes,
+  const row = (result: { milliseconds: number; megabytes?: number }) => ({
+    ms: rounded(result.milliseconds),
+    "of opt's time": rounded(result.milliseconds / opt.milliseconds),
+    "peak MB": result.megabytes,
   });
   console.log(path.basename(file));
   console.table({ opt: row(opt), native: row(native), wasm: row({ milliseconds }) });

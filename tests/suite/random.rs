@@ -30,7 +30,6 @@ fn random_pipelines_refine_random_programs() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
-    eprintln!("MEASURE {unchecked}");
     assert!(unchecked * 5 <= seeds(0..40).count() as u64, "{unchecked} programs were not checked");
 }
 
@@ -55,7 +54,7 @@ fn peephole_rules_refine_random_expressions() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    eprintln!("MEASURE {unchecked} of {changed}");
+    assert!(unchecked * 10 <= changed, "{unchecked} of {changed} rewrites were not checked");
     assert!(changed > 500, "only {changed} expressions changed");
 }
 

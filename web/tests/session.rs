@@ -29,7 +29,7 @@ declare void @g()
 #[wasm_bindgen_test]
 fn a_pipeline_runs_and_prints() {
     let (session, outcome) = run(Session::new(), BRANCH, "sccp,simplifycfg");
-    assert_eq!(json(&outcome, "rows.0.changed"), "1");
+    assert_eq!(json(&outcome, "rows.0.edited"), "1");
     assert!(session.print(None, 0).unwrap().unwrap().contains("call void @g()"));
     assert!(!session.print(None, 2).unwrap().unwrap().contains("call void @g()"));
 }

@@ -30,7 +30,7 @@ export class Passlens {
   /** The module after a pipeline, such as `mem2reg,simplifycfg` or `default`. */
   run(text: string, passes: string): string {
     return withSession((session) => {
-      refuse(session.read(text, false).notes);
+      refuse(session.read(text, false).invalid);
       refuseBadPipeline(session, passes);
       return session.optimised(passes);
     });
@@ -78,7 +78,7 @@ function withSession<T>(use: (session: Session) => T): T {
 function withChange<T>(text: string, change: Change, use: (session: Session) => T): T {
   return withSession((session) => {
     if ("compare" in change)
-      refuse(session.compare(text, change.compare).flatMap(({ notes }) => notes));
+      refuse(session.compare(text, change.compare).find(({ invalid }) => invalid)?.invalid);
     else if ("passes" in change) record(session, text, change.passes);
     else readLog(session, text);
     return use(session);
@@ -86,7 +86,7 @@ function withChange<T>(text: string, change: Change, use: (session: Session) => 
 }
 
 function record(session: Session, text: string, passes: string): void {
-  refuse(session.read(text, false).notes);
+  refuse(session.read(text, false).invalid);
   refuseBadPipeline(session, passes);
   session.start(passes, { skip: [], functions: [], verifyEach: false, honourOptnone: false });
   const problem = session.advance(Infinity).outcome?.problem;
@@ -96,7 +96,6 @@ function record(session: Session, text: string, passes: string): void {
 function readLog(session: Session, text: string): void {
   const problem = session.continueLog(text) ?? session.finishLog().problem;
   if (problem) throw new PasslensError(problem);
-  session.showLog();
 }
 
 function query(options: DiffOptions) {
@@ -105,11 +104,9 @@ function query(options: DiffOptions) {
 }
 
 function refuseBadPipeline(session: Session, passes: string): void {
-  const { error } = session.parsePipeline(passes);
-  refuse(error ? [error] : []);
+  refuse(session.parsePipeline(passes).error);
 }
 
-function refuse(notes: Note[]): void {
-  const error = notes.find(({ severity }) => severity === "error");
+function refuse(error: Note | undefined): void {
   if (error) throw new PasslensError(error.message, error.line, error.column);
 }

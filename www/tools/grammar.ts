@@ -86,7 +86,7 @@ function tables(set: string, grammar: Grammar): string[] {
   const hasOperands = !set.startsWith("NonSemantic.");
   const kinds = (grammar.operand_kinds ?? []).filter((kind) => hasOperands && kind.enumerants);
   const qualified = (kind: string) =>
-    set !== "core" && kinds.some((own) => own.kind === kind) ? `${set}/${kind}` : kind;
+    set !== "core" && kinds.some((known) => known.kind === kind) ? `${set}/${kind}` : kind;
   const line = (entry: Entry) => {
     const names = [entry.opname ?? entry.enumerant, ...(entry.aliases ?? [])].join(",");
     const operands = (hasOperands ? (entry.operands ?? entry.parameters ?? []) : []).map(

@@ -59,7 +59,8 @@ pub(crate) fn correspond(documents: [&dyn Document; 2]) -> Correspondence {
             functions.join([before, after]);
         }
     }
-    // A name that the texts give to different things is a change at each use. Settings share theirs.
+    // A name that the texts give to different things is a change at each use. Several
+    // settings may have the same name.
     let named = globals[Side::Before].iter().filter(|global| global.naming != Naming::Fixed);
     let taken: FxHashSet<&str> = named.map(|global| global.name).collect();
     for after in pairer.links.unpaired(Side::After) {
@@ -126,7 +127,7 @@ impl Pairer<'_> {
         let is_named = |global: &Global| global.naming != Naming::Arbitrary;
         self.pair_by(globals, &mut |_, global, _| is_named(global).then(|| of_text(global.name)));
         self.pair_by(globals, &mut |_, global, content| Some(mix(of_text(global.name), content())));
-        // The second time, what refers to those of the first can be told.
+        // A second round pairs the globals that refer to those paired in the first.
         for _ in 0..2 {
             self.pair_by(globals, &mut |_, global, content| {
                 (global.naming != Naming::Fixed).then(content)
@@ -137,10 +138,11 @@ impl Pairer<'_> {
             Some(of_text(&crate::names::rust_path(global.name)?))
         });
 
-        // A text that was stripped of its names may be the one that has them.
+        // One text may be the other without its names, but for those of entry points.
         let documents = self.documents;
-        let is_stripped = documents.map(|document| {
-            document.functions().iter().all(|function| function.naming == Naming::Arbitrary)
+        let is_stripped = Side::BOTH.map(|side| {
+            let mut left = self.links.unpaired(side).into_iter().map(|index| &globals[side][index]);
+            left.all(|global| matches!(global.place, Place::Line(_)) || !is_named(global))
         });
         self.pair_by(globals, &mut |side, global, _| {
             let Place::Function(function) = global.place else { return None };

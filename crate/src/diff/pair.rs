@@ -81,8 +81,8 @@ impl Pair {
             line.is_call.then(|| line.text.spelling(callee))
         });
         let is_recorded = self.pairing.shares_anchors;
-        let is_doubtful = matches!(callees, [Some(old), Some(new)] if old != new);
-        (is_recorded || !is_doubtful).then_some(partner)
+        let is_other_call = matches!(callees, [Some(old), Some(new)] if old != new);
+        (is_recorded || !is_other_call).then_some(partner)
     }
 
     /// What stands on the other side for a part that has no counterpart: the block that it was merged

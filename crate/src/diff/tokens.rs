@@ -177,7 +177,7 @@ impl<'a> TokenComparer<'a> {
         let mut quoted = None;
         while let [Some(old), Some(new)] = symbols.map(|symbol| symbol.definition.text()) {
             let texts = [old, new];
-            // Without a difference, these are two things that look alike.
+            // Equal texts mean two distinct nodes with the same content.
             let marks = self.marks(texts, false).unwrap_or_default();
             let inner = match marks.iter().all(Vec::is_empty) {
                 true => Vec::new(),

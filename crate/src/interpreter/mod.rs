@@ -34,6 +34,7 @@ mod spirv;
 mod wide;
 mod world;
 
+pub(crate) use refinement::SAMPLES;
 pub use refinement::{Checker, Counterexample, Scope, Verdict};
 pub use shader::{Buffer, dispatch};
 
@@ -116,6 +117,8 @@ impl std::fmt::Display for Ending {
 pub struct Execution {
     /// How it ended.
     pub ending: Ending,
+    /// The status that a process would have, if it called `exit`, or returned nothing or a number.
+    pub status: Option<u8>,
     /// The instruction at which it ended, unless it returned.
     pub place: Option<(GlobalId, InstId)>,
     /// The first misaligned access, where those are allowed.

@@ -126,7 +126,16 @@ impl Machine<'_> {
             blocks.extend(entered.into_iter().filter(|(_, count)| *count > 0));
         }
         let program = self.program;
+        let status = match &result {
+            Ok(Seen { private: scalars, .. }) if scalars.is_empty() => Some(0),
+            Ok(Seen { value: Datum::Word(word), .. }) => {
+                (word.undefined == 0).then_some(word.bits as u8)
+            }
+            Err(Ending::Exited(status)) => Some(*status as u8),
+            _ => None,
+        };
         let execution = Execution {
+            status,
             ending: result
                 .as_ref()
                 .map_or_else(Ending::clone, |seen| Ending::Returned(seen.text.clone())),

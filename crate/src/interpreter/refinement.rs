@@ -15,11 +15,12 @@ use super::world::World;
 use super::{CallError, Ending, Execution, Options, literal};
 use crate::analysis::{Analyses, CallGraph, Subject};
 use crate::ir::{Function, GlobalId, Module};
+use crate::wording::plural;
 
 const INPUTS: u64 = 64;
 
 /// The inputs from which one is picked to show, and the longest run that is preferred.
-const SAMPLES: u64 = 8;
+pub(crate) const SAMPLES: u64 = 8;
 const READABLE_RUN: u64 = 500;
 
 /// For all runs of the old version of one function, and for each unless it takes no argument.
@@ -41,7 +42,6 @@ pub enum Scope {
 
 /// The result of comparing two versions of a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Verdict {
     /// The versions agree on this many different inputs.
     Agrees(usize),
@@ -74,17 +74,36 @@ impl Verdict {
             Verdict::NotChecked(_) => "not checked",
         }
     }
+
+    /// "agrees on 64 inputs", "differs on @f(3)" or "not checked".
+    pub fn summary(&self) -> String {
+        match self {
+            Verdict::Agrees(count) => format!("agrees on {}", plural(*count, "input")),
+            Verdict::Differs(found) => {
+                format!("differs on @{}({})", found.function, found.arguments.join(", "))
+            }
+            Verdict::NotChecked(_) => self.word().into(),
+        }
+    }
+
+    /// The first difference, or why it was not checked.
+    pub fn detail(&self) -> Option<&str> {
+        match self {
+            Verdict::Agrees(_) => None,
+            Verdict::Differs(found) => Some(&found.difference),
+            Verdict::NotChecked(reason) => Some(reason),
+        }
+    }
 }
 
 impl std::fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Verdict::Agrees(1) => write!(formatter, "agrees on 1 input"),
-            Verdict::Agrees(count) => write!(formatter, "agrees on {count} inputs"),
-            Verdict::Differs(Counterexample { function, arguments, difference, .. }) => {
-                write!(formatter, "differs on @{function}({}). {difference}", arguments.join(", "))
+            Verdict::Agrees(_) => formatter.write_str(&self.summary()),
+            Verdict::Differs(found) => {
+                write!(formatter, "{}. {}", self.summary(), found.difference)
             }
-            Verdict::NotChecked(reason) => write!(formatter, "not checked: {reason}"),
+            Verdict::NotChecked(reason) => write!(formatter, "{}: {reason}", self.summary()),
         }
     }
 }

@@ -23,6 +23,9 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Dialect, Function, Module, Type};
 use crate::timeline::Document;
 
+/// What could be read of a text, and what is wrong with it.
+type Parsed = (Rc<dyn Document>, Vec<Diagnostic>);
+
 /// A language that Passlens draws.
 pub(crate) struct Language {
     /// As people write it.
@@ -33,7 +36,7 @@ pub(crate) struct Language {
     pub dialect: Option<Dialect>,
     recognises: fn(&str) -> bool,
     /// It never fails: what is wrong is said, and the rest is kept.
-    pub read: fn(&str) -> (Rc<dyn Document>, Vec<Diagnostic>),
+    pub read: fn(&str) -> Parsed,
     /// The lines of a text with errors that are no code at all.
     chatter: fn(&str) -> Vec<Range<usize>>,
     /// How bad it is if a string has bytes that could not be decoded.

@@ -19,8 +19,10 @@ pub(super) struct Documents(Rc<RefCell<Kept>>);
 struct Kept {
     documents: Vec<(String, Rc<dyn Document>)>,
     /// Of the two that were last paired.
-    renames: Option<([Rc<dyn Document>; 2], Rc<Renames>)>,
+    renames: Option<(Versions, Rc<Renames>)>,
 }
+
+type Versions = [Rc<dyn Document>; 2];
 
 impl Documents {
     pub fn read(&self, language: &'static Language, text: String) -> Rc<dyn Document> {
@@ -37,7 +39,7 @@ impl Documents {
         kept[0].1.clone()
     }
 
-    pub fn renames(&self, documents: [Rc<dyn Document>; 2]) -> Rc<Renames> {
+    pub fn renames(&self, documents: Versions) -> Rc<Renames> {
         let kept = &mut self.0.borrow_mut().renames;
         kept.take_if(|(paired, _)| paired.iter().zip(&documents).any(|(a, b)| !Rc::ptr_eq(a, b)));
         let (_, renames) = kept.get_or_insert_with(|| {

@@ -21,7 +21,10 @@ impl Excerpt {
         let mut excerpt = Excerpt { text: String::new(), steps: Vec::new() };
         for change in log.changes(subject).iter().filter(|change| steps.contains(&change.step)) {
             let Some(after) = log.text(subject, change.step + 1) else { continue };
-            let pass = log.step(change.step).pass;
+            // The banners that a reader knows cannot say these, so the name of the pass does.
+            let partial = if change.is_partial { " (partial)" } else { "" };
+            let earlier = if change.is_uncertain { " (maybe earlier)" } else { "" };
+            let pass = [log.step(change.step).pass, partial, earlier].concat();
             if excerpt.steps.is_empty()
                 && let Some(before) = log.text(subject, change.step)
             {

@@ -140,6 +140,11 @@ impl Timeline for Log {
         track.printed(track.index_at(position)?)
     }
 
+    fn readable_text(&self, subject: Subject, position: usize) -> Option<String> {
+        let track = self.track(subject)?;
+        track.text(track.index_at(position)?)
+    }
+
     fn pairing(&self, subject: Subject, steps: Range<usize>, listings: [&Listing; 2]) -> Pairing {
         let versions = self.track(subject).and_then(|track| {
             Some((track, [track.index_at(steps.start)?, track.index_at(steps.end)?]))

@@ -175,7 +175,8 @@ impl Track {
         Some(splicer.text().into())
     }
 
-    fn text(&self, index: usize) -> Option<String> {
+    /// The code with all that it refers to.
+    pub fn text(&self, index: usize) -> Option<String> {
         let definitions = match &self.versions[index].content {
             Content::Alone(_, Some((definitions, _))) => definitions,
             _ => "",

@@ -13,6 +13,9 @@ pub struct Step {
     pub pass: Rc<str>,
     /// The row of the pipeline that it ran for.
     pub row: usize,
+    /// What [`super::RunOptions::stop_after`] counts, from 1. An analysis has none, and neither has a
+    /// step that is skipped, that cannot be skipped, or that another pass required.
+    pub number: Option<usize>,
     /// What it ran on.
     pub unit: Unit,
     /// The managers around it, outermost first.

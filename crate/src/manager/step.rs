@@ -61,6 +61,7 @@ impl Runner {
         Step {
             pass: slot.name.clone(),
             row: slot.row,
+            number: None,
             unit,
             nesting: scope.nesting.clone(),
             triggered_by: slot.triggered_by.clone(),
@@ -82,6 +83,8 @@ impl Runner {
         let info = self.slots[slot].info.clone();
         let mut step = self.empty_step(slot, scope, unit);
         if info.kind == PassKind::Transform {
+            let is_counted = info.skippable && step.triggered_by.is_none();
+            step.number = is_counted.then_some(self.transforms_run);
             observer.before(info.name, &step.unit, &self.module);
         }
         let (start, first_event) = (self.analyses.0.now(), self.analyses.0.events.len());

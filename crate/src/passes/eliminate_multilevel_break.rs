@@ -39,7 +39,13 @@ fn merge_exits(editor: &mut Editor, loops: &Loops, loop_id: Loop, has_tokens: bo
         .into_iter()
         .partition(|(source, target)| cfg::can_redirect(editor, *source, *target));
     if let Some(&(source, _)) = fixed.iter().find(|edge| is_far(edge)) {
-        editor.decline(source, |say| format!("an unwind edge or an indirect branch from {} leaves several loops, and cannot be split", say.block(source)));
+        editor.decline(source, |say| {
+            format!(
+                "an unwind edge or an indirect branch from {} leaves several loops, \
+                 and cannot be split",
+                say.block(source)
+            )
+        });
     }
     let Some(&(source, target)) = edges.iter().find(|edge| is_far(edge)) else { return false };
     if has_tokens || edges.iter().all(is_far) {

@@ -38,6 +38,11 @@ pub trait Timeline {
     /// A function or the whole module, in its own language.
     fn text(&self, subject: Subject, position: usize) -> Option<String>;
 
+    /// A text that can be read alone and has the subject, so with its module if that is needed.
+    fn readable_text(&self, _subject: Subject, position: usize) -> Option<String> {
+        self.text(Subject::Module, position)
+    }
+
     /// What corresponds to what in the listings before and after some steps.
     fn pairing(&self, subject: Subject, steps: Range<usize>, listings: [&Listing; 2]) -> Pairing;
 

@@ -66,7 +66,7 @@ impl Source {
         }
     }
 
-    /// A setting such as the data layout affects all. What nothing used can come and go unnoticed.
+    /// A setting such as the data layout affects every function, and an unused global none.
     fn affected(&self, steps: Range<usize>) -> Affected {
         let mut changed = FxHashSet::default();
         let is_changed = self.status(Subject::Module, steps.clone()) == Some(Status::Changed);

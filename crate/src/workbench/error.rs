@@ -6,7 +6,7 @@ use crate::manager::Failure;
 /// The answer to a question, or why there is none.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Each says all that a user needs to know.
+/// Each message can be shown as it is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -24,6 +24,12 @@ pub enum Error {
         "this needs a whole module of LLVM IR or SPIR-V, which a log or machine IR does not give"
     )]
     NoModule,
+    /// No run has finished, and no texts or log are open.
+    #[error("there is no result yet")]
+    NoResult,
+    /// A module is to run as a program, and has no `main`.
+    #[error("there is no function @main")]
+    NoMain,
     /// A log has fewer steps.
     #[error("there is no step {step}; the log has steps 1 to {count}")]
     NoSuchStep {
@@ -34,7 +40,8 @@ pub enum Error {
     },
     /// A graph is past a limit for pictures.
     #[error(
-        "this graph has {count} {what}, and the limit for a picture is {limit}; the text diff has none"
+        "this graph has {count} {what}, and the limit for a picture is {limit}; use the text \
+         diff, which has no limit"
     )]
     TooLarge {
         /// "blocks" or "edges"
@@ -56,6 +63,9 @@ impl Error {
     /// Whether it only says that something is not there, as may happen to any question that a newer
     /// text has overtaken.
     pub fn is_absence(&self) -> bool {
-        matches!(self, Error::NoSuchFunction(_) | Error::Absent(_) | Error::NoModule)
+        matches!(
+            self,
+            Error::NoSuchFunction(_) | Error::Absent(_) | Error::NoModule | Error::NoResult
+        )
     }
 }

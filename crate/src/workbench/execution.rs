@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Drawing, Error, Mark, Overlay, Result, Tone};
-use crate::interpreter::{Checker, Ending, Execution, Options, Scope, Verdict};
+use crate::interpreter::{Checker, Ending, Execution, Options, SAMPLES, Scope, Verdict};
 use crate::ir::{Entity, GlobalId, Module};
 use crate::language::type_text;
 use crate::listing::{Anchor, Side};
@@ -32,6 +32,8 @@ pub struct Trial {
     pub parameters: Vec<(String, String)>,
     /// With the arguments that were picked, if none were given.
     pub call: Call,
+    /// The seed from which another input would be picked.
+    pub next_seed: u64,
     /// Why nothing ran.
     pub problem: Option<String>,
     /// Before and after.
@@ -96,7 +98,7 @@ impl Drawing {
             ..Options::default()
         };
         let result = checker.run(id, call.arguments.as_deref().unwrap_or_default(), &options);
-        let trial = Trial { parameters, call, ..Trial::default() };
+        let trial = Trial { parameters, next_seed: call.seed + SAMPLES, call, ..Trial::default() };
         let (runs, verdict) = match result {
             Ok(result) => result,
             Err(error) => return Ok(Trial { problem: Some(error.message), ..trial }),

@@ -99,10 +99,16 @@ impl Input {
         Err(diagnostics)
     }
 
+    /// The first error for which the input is refused, if it is.
+    pub fn refusal(&self, tolerance: Tolerance) -> Option<Diagnostic> {
+        self.judge(tolerance).err()?.into_iter().next()
+    }
+
     /// The function with a body that is so called.
     pub fn find_function(&self, name: &str) -> Result<GlobalId> {
-        let found =
-            self.document.functions().iter().find(|function| is_called(&function.name, name));
+        let functions = || self.document.functions().iter();
+        let exact = functions().find(|function| function.name == name);
+        let found = exact.or_else(|| functions().find(|function| is_called(&function.name, name)));
         found.ok_or_else(|| Error::NoSuchFunction(name.into()))?.global.ok_or(Error::NoModule)
     }
 

@@ -20,6 +20,8 @@ mod error;
 mod execution;
 mod input;
 mod inspect;
+mod invocation;
+mod navigation;
 mod overlay;
 mod preview;
 mod report;
@@ -27,6 +29,7 @@ mod run;
 mod steps;
 mod text_diff;
 mod trace;
+mod workspace;
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -39,6 +42,7 @@ pub use error::{Error, Result};
 pub use execution::{Call, Outcome, Trial};
 pub use input::{Input, Location, Tolerance};
 pub use inspect::Details;
+pub use invocation::{ExitStatus, Invocation, Termination};
 pub use overlay::{Mark, Overlay, OverlayKind, Tone};
 pub use preview::Preview;
 pub use report::{Declaration, Finding, Query, Report};
@@ -47,9 +51,11 @@ use rustc_hash::FxHashMap;
 pub use steps::{StepChange, StepRow};
 pub use text_diff::TextDiff;
 pub use trace::{Trace, TraceStep};
+pub use workspace::{Shown, Workspace};
 
 use crate::diff::{Comparison, DiffOptions, GraphDiff, Pair, Status, Tally};
 use crate::listing::Side;
+use crate::manager::Recording;
 use crate::sources::Texts;
 use crate::timeline::{Remark, Subject, Timeline};
 
@@ -70,12 +76,14 @@ struct Source {
     timeline: Rc<dyn Timeline>,
     catalog: Catalog,
     origin: Origin,
-    statuses: RefCell<FxHashMap<(Subject, Range<usize>), Option<Status>>>,
+    statuses: RefCell<Statuses>,
 }
+
+type Statuses = FxHashMap<(Subject, Range<usize>), Option<Status>>;
 
 /// What a timeline was made from, as far as that says more than the timeline does.
 enum Origin {
-    Run(trace::Numbered),
+    Run(Rc<Recording>),
     Texts(Rc<Texts>, [Input; 2]),
     Other,
 }
@@ -138,7 +146,7 @@ impl Workbench {
         self.source.catalog.key(subject)
     }
 
-    /// What to show where the user has not chosen: the first that changed, or else the first that was
+    /// The default subject: the first that changed, or else the first that was
     /// added or removed, or else the first function.
     pub fn first_to_show(&self, steps: Range<usize>) -> Result<Subject> {
         let status = |subject, steps| self.source.status(subject, steps);

@@ -43,7 +43,7 @@ impl Preview {
         let id = self.module.find(name)?;
         let mut latest = self.latest.borrow_mut();
         if latest.as_ref().is_none_or(|(previewed, _)| *previewed != id) {
-            let workbench = Workbench::of_runner(self.runner(id)?, &self.pipeline).ok()?;
+            let workbench = Workbench::of_runner(self.runner(id)?).ok()?;
             *latest = Some((id, Rc::new(workbench)));
         }
         latest.as_ref().map(|(_, workbench)| workbench.clone())

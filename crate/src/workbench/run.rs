@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::catalog::Catalog;
-use super::trace::Numbered;
 use super::{Entry, Origin, Preview, Result, Workbench};
 use crate::diagnostic::Diagnostic;
 use crate::diff::{Comparison, Status};
@@ -31,8 +31,6 @@ pub struct RunOutcome {
     pub rows: Vec<RowOutcome>,
     /// The number of functions that changed, from the start to the end.
     pub changed: usize,
-    /// Whether what stands outside them did.
-    pub changed_module: bool,
     /// The number of steps that [`RunOptions::stop_after`] counts.
     pub steps: usize,
     /// Why the run stopped early or could not start.
@@ -77,17 +75,18 @@ pub fn run_notes(module: &Module, pipeline: &Pipeline, options: &RunOptions) -> 
 impl Workbench {
     /// Of a whole run, which must not fail.
     pub fn of_run(module: Module, pipeline: &Pipeline, options: RunOptions) -> Result<Workbench> {
-        Workbench::of_runner(Runner::new(module, pipeline, options)?, pipeline)
+        Workbench::of_runner(Runner::new(module, pipeline, options)?)
     }
 
-    pub(super) fn of_runner(runner: Runner, pipeline: &Pipeline) -> Result<Workbench> {
+    pub(super) fn of_runner(runner: Runner) -> Result<Workbench> {
         let mut recording = runner.timeline();
         runner.run(&mut recording)?;
-        Ok(Workbench::of_recording(Numbered::new(recording, pipeline)))
+        Ok(Workbench::of_recording(recording))
     }
 
-    fn of_recording(numbered: Numbered) -> Workbench {
-        Workbench::with_origin(numbered.recording.clone(), Origin::Run(numbered))
+    fn of_recording(recording: Recording) -> Workbench {
+        let recording = Rc::new(recording);
+        Workbench::with_origin(recording.clone(), Origin::Run(recording))
     }
 }
 
@@ -155,18 +154,13 @@ impl Run {
     pub fn finish(self) -> (Workbench, RunOutcome) {
         let rows = self.row_outcomes();
         let remark = optnone_remark(self.recording.start(), &self.pipeline, &self.options);
-        let numbered = Numbered::new(self.recording, &self.pipeline);
-        let steps = numbered.count();
-        let workbench = Workbench::of_recording(numbered);
+        let steps = self.recording.steps().iter().filter(|step| step.number.is_some()).count();
+        let workbench = Workbench::of_recording(self.recording);
         let is_changed = |subject: &Subject| {
             workbench.status(*subject, workbench.all_steps()) != Ok(Status::Same)
         };
         let changed = workbench.source.catalog.functions().filter(is_changed).count();
-        let changed_module = is_changed(&Subject::Module);
-        (
-            workbench,
-            RunOutcome { rows, changed, changed_module, steps, problem: self.problem, remark },
-        )
+        (workbench, RunOutcome { rows, changed, steps, problem: self.problem, remark })
     }
 
     fn row_outcomes(&self) -> Vec<RowOutcome> {

@@ -1,12 +1,11 @@
 //! Each pass on each unit of a run, in words.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::{Origin, Workbench};
 use crate::analysis::{AnalysisUse, Level, Unit};
 use crate::ir::GlobalId;
-use crate::manager::{PassKind, Pipeline, Recording, Step};
+use crate::manager::{Recording, Step};
 use crate::timeline::{Remark, Subject};
 
 const MOST_REMARKS: usize = 30;
@@ -52,23 +51,22 @@ pub struct TraceStep {
     pub remark_count: usize,
 }
 
-/// A recording whose steps have the numbers that `stop_after` counts.
-pub(super) struct Numbered {
-    pub recording: Rc<Recording>,
-    numbers: Vec<Option<usize>>,
+/// Puts the steps of a recording into words.
+struct Describer<'r> {
+    recording: &'r Recording,
 }
 
 impl Workbench {
     /// A page of the steps that these rows took. With a function, only those whose unit holds it.
     /// `None` unless the timeline is a run of our passes.
     pub fn trace(&self, subject: Subject, rows: Range<usize>, page: Range<usize>) -> Option<Trace> {
-        let Origin::Run(run) = &self.source.origin else { return None };
+        let Origin::Run(recording) = &self.source.origin else { return None };
         let only = match subject {
             Subject::Function(function) => self.timeline().global(function, 0),
             Subject::Module | Subject::CallGraph => None,
         };
         let (mut trace, mut component) = (Trace::default(), None);
-        for (step, number) in run.recording.steps().iter().zip(&run.numbers) {
+        for step in recording.steps() {
             if step.unit.level() == Level::Scc {
                 component = Some(&step.unit);
             }
@@ -76,7 +74,7 @@ impl Workbench {
                 continue;
             }
             if page.contains(&trace.total) {
-                trace.steps.push(run.describe(step, *number, component, only));
+                trace.steps.push(Describer { recording }.describe(step, component, only));
             }
             trace.total += 1;
         }
@@ -84,30 +82,9 @@ impl Workbench {
     }
 }
 
-impl Numbered {
-    pub fn new(recording: Recording, pipeline: &Pipeline) -> Numbered {
-        let mut next = 1..;
-        let numbers = recording.steps().iter().map(|step| {
-            let pass = &pipeline.rows()[step.row].info;
-            let was_asked_for = step.triggered_by.is_none() && step.skipped.is_none();
-            let counts = was_asked_for && pass.kind == PassKind::Transform && pass.skippable;
-            if counts { next.next() } else { None }
-        });
-        Numbered { numbers: numbers.collect(), recording: Rc::new(recording) }
-    }
-
-    pub fn count(&self) -> usize {
-        self.numbers.iter().flatten().count()
-    }
-
+impl Describer<'_> {
     /// `component` is the SCC that a pass ran on last.
-    fn describe(
-        &self,
-        step: &Step,
-        number: Option<usize>,
-        component: Option<&Unit>,
-        only: Option<GlobalId>,
-    ) -> TraceStep {
+    fn describe(&self, step: &Step, component: Option<&Unit>, only: Option<GlobalId>) -> TraceStep {
         let edits = || step.edits.iter().filter(|edit| only.is_none_or(|id| id == edit.global));
         let edited = || edits().filter(|edit| !edit.changes.is_empty()).map(|edit| edit.global);
         let remarks = || step.notes.iter().chain(edits().flat_map(|edit| &edit.journal.remarks));
@@ -132,7 +109,7 @@ impl Numbered {
             self.recording.start().function(*id).is_some_and(|found| found.has_body())
         };
         TraceStep {
-            number,
+            number: step.number,
             pass: step.pass.to_string(),
             row: step.row,
             path: step.nesting.iter().map(unit_name).collect(),

@@ -11,41 +11,26 @@ use passlens::log::LogReader;
 use passlens::manager::Registry;
 use passlens::render::View;
 use passlens::timeline::Subject;
-use passlens::workbench::{self, Drawing, Input, Preview, Run, Workbench};
+use passlens::workbench::{self, Drawing, Workbench, Workspace};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::Performance;
 
-use crate::refusal::{Thrown, answer};
+use crate::refusal::{Thrown, answer, refusal};
 use crate::text::Text;
+
+type Shown = workbench::Shown<Rc<Text>>;
 
 #[wasm_bindgen]
 pub struct Session {
-    registry: Registry,
+    workspace: Workspace<Rc<Text>>,
     clock: Clock,
-    /// What passes run on.
-    input: Option<(Input, Rc<Text>)>,
     inputs_read: u32,
-    /// With the text that it started from.
-    run: Option<(Run, Rc<Text>)>,
-    /// What questions are answered about: the run, the two texts or the log that was finished last.
-    shown: Option<Shown>,
-    /// Answers while nothing is shown.
-    preview: Option<(Preview, Rc<Text>)>,
     log_reader: Option<LogReader>,
-    /// Kept while something else is shown, since it takes long to read.
-    log: Option<Rc<Workbench>>,
     /// The latest is last.
     scenes: Vec<Scene>,
     /// The scene that stays however many are drawn after it.
     kept_scene: Option<u32>,
-}
-
-/// A workbench, with the texts that its spans point into.
-#[derive(Clone)]
-struct Shown {
-    workbench: Rc<Workbench>,
-    texts: Vec<Rc<Text>>,
 }
 
 struct Scene {
@@ -78,26 +63,13 @@ impl Session {
                 .expect("the global object is an object")
                 .unchecked_into();
         Session {
-            registry,
+            workspace: Workspace::new(registry),
             clock: Rc::new(move || performance.now()),
-            input: None,
             inputs_read: 0,
-            run: None,
-            shown: None,
-            preview: None,
             log_reader: None,
-            log: None,
             scenes: Vec::new(),
             kept_scene: None,
         }
-    }
-
-    /// What answers for a function or, without one, for the module.
-    fn shown_for(&self, function: Option<&str>) -> Option<Shown> {
-        self.shown.clone().or_else(|| {
-            let (preview, text) = self.preview.as_ref()?;
-            Some(Shown { workbench: preview.of(function?)?, texts: vec![text.clone()] })
-        })
     }
 
     /// Puts a question about a function or, without one, about the call graph.
@@ -106,9 +78,13 @@ impl Session {
         function: Option<&str>,
         question: impl FnOnce(&Workbench, Subject) -> workbench::Result<T>,
     ) -> Thrown<Option<T>> {
-        let Some(Shown { workbench, .. }) = self.shown_for(function) else { return Ok(None) };
-        let subject = function.map_or(Ok(Subject::CallGraph), |name| workbench.find(name));
-        answer(subject.and_then(|subject| question(&workbench, subject)))
+        let found = self.workspace.find(function);
+        answer(found.and_then(|(shown, subject)| question(&shown.workbench, subject)))
+    }
+
+    /// Like `ask`, but it throws where something is missing too.
+    fn insist<T>(&self, question: impl FnOnce(&Workbench) -> workbench::Result<T>) -> Thrown<T> {
+        self.workspace.find(None).and_then(|(shown, _)| question(&shown.workbench)).map_err(refusal)
     }
 
     fn scene(&self, id: u32) -> Option<&Scene> {

@@ -33,10 +33,10 @@ impl Session {
     ) -> Thrown<Option<Ts<Scene>>> {
         let (steps, view) = (from_js(range)?.into(), from_js(view)?.into());
         let folding = folding.map(from_js).transpose()?.map_or(workbench::Folding::OFF, Into::into);
-        let drawing = self.ask(function.as_deref(), |workbench, subject| {
-            workbench.draw(subject, steps, folding)
-        })?;
-        let (Some(drawing), Some(shown)) = (drawing, self.shown_for(function.as_deref())) else {
+        let Some((shown, subject)) = answer(self.workspace.find(function.as_deref()))? else {
+            return Ok(None);
+        };
+        let Some(drawing) = answer(shown.workbench.draw(subject, steps, folding))? else {
             return Ok(None);
         };
         let id = match self.scenes.iter().position(|scene| Rc::ptr_eq(&scene.drawing, &drawing)) {

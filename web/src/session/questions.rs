@@ -2,38 +2,40 @@
 
 use passlens::log;
 use passlens::render::{self, Picture};
-use passlens::timeline::Subject;
-use passlens::workbench::{self, Workbench};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{Session, from_js, to_js};
-use crate::refusal::{Thrown, answer, refusal};
+use crate::refusal::{Thrown, answer};
 use crate::types::*;
 
 #[wasm_bindgen]
 impl Session {
     pub fn functions(&self, range: Ts<Range>) -> Thrown<Vec<Ts<FunctionEntry>>> {
-        let steps = from_js(range)?.into();
-        let entries = match (&self.shown, &self.run) {
-            (Some(shown), _) => shown.workbench.entries(steps),
-            (None, Some((run, _))) => run.entries(steps),
-            (None, None) => Vec::new(),
-        };
-        Ok(entries.into_iter().map(to_js).collect())
+        Ok(self.workspace.entries(from_js(range)?.into()).into_iter().map(to_js).collect())
     }
 
-    /// The entry of the function that is so called or, without a name, of the first to show.
+    /// The entry of the function that is so called or, without a name, of the default one.
     pub fn choose(&self, function: Option<String>, range: Ts<Range>) -> Thrown<Option<String>> {
+        answer(self.workspace.choose(function.as_deref(), from_js(range)?.into()))
+    }
+
+    /// The steps to show of `next` in place of these of `last`. Nothing means all.
+    #[wasm_bindgen(js_name = stepsFor)]
+    pub fn steps_for(&self, last: &str, next: &str, range: Ts<Range>) -> Thrown<Option<Ts<Range>>> {
         let steps = from_js(range)?.into();
-        if let (None, Some((run, _))) = (&self.shown, &self.run) {
-            return answer(run.choose(function.as_deref(), steps));
-        }
-        self.ask(function.as_deref(), |workbench, named| {
-            let subject =
-                if function.is_some() { named } else { workbench.first_to_show(steps)? };
-            Ok(workbench.name(subject).into())
-        })
+        let steps = self.ask(Some(next), |workbench, subject| {
+            Ok(workbench.steps_for([workbench.find(last)?, subject], steps))
+        })?;
+        Ok(steps.flatten().map(to_js))
+    }
+
+    /// What a log leaves open about some of its steps.
+    pub fn caveats(&self, function: &str, range: Ts<Range>) -> Thrown<Option<String>> {
+        let steps = from_js(range)?.into();
+        let caveats =
+            self.ask(Some(function), |workbench, subject| Ok(workbench.caveats(subject, steps)))?;
+        Ok(caveats.filter(|all| !all.is_empty()).map(|all| all.join(" ")))
     }
 
     /// Nothing if the steps did not change the function.
@@ -55,6 +57,15 @@ impl Session {
     /// A function or, without one, the module.
     pub fn print(&self, function: Option<String>, position: usize) -> Thrown<Option<String>> {
         self.ask(function.as_deref(), |workbench, subject| workbench.text(subject, position))
+    }
+
+    /// A text that can be read alone, and has the function.
+    #[wasm_bindgen(js_name = printReadable)]
+    pub fn print_readable(&self, function: &str, position: usize) -> Thrown<Option<String>> {
+        let text = self.ask(Some(function), |workbench, subject| {
+            Ok(workbench.timeline().readable_text(subject, position))
+        })?;
+        Ok(text.flatten())
     }
 
     /// The module as a SPIR-V binary.
@@ -139,13 +150,5 @@ impl Session {
                 Format::Text => render::text(&diff),
             })
         })
-    }
-}
-
-impl Session {
-    /// Puts a question for which even an absence is a refusal.
-    fn insist<T>(&self, question: impl FnOnce(&Workbench) -> workbench::Result<T>) -> Thrown<T> {
-        let answered = self.ask(None, |workbench, _: Subject| Ok(question(workbench)))?;
-        answered.unwrap_or(Err(workbench::Error::NothingToDraw)).map_err(refusal)
     }
 }

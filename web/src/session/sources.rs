@@ -1,12 +1,13 @@
 //! How a session gets its versions: from our passes, from two texts, or from a pass log.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use passlens::listing::Side;
 use passlens::log::{self, LogError, LogReader};
-use passlens::manager::{Pipeline, Runner};
+use passlens::manager::Pipeline;
 use passlens::spirv::Assembly;
-use passlens::workbench::{Input, Run, Workbench, pipeline_for};
+use passlens::workbench::{Input, Tolerance, Workbench};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -19,107 +20,80 @@ use crate::{memory, pipeline};
 #[wasm_bindgen]
 impl Session {
     pub fn catalog(&self) -> Ts<Catalog> {
-        let module = self.input.as_ref().and_then(|(input, _)| input.module());
-        let dialect = module.map(|module| module.flavour().dialect);
-        to_js(pipeline::catalog(&self.registry, dialect.unwrap_or_default()))
+        let module = self.workspace.input().and_then(|(input, _)| input.module());
+        let dialect = module.map(|module| module.dialect());
+        to_js(pipeline::catalog(self.workspace.registry(), dialect.unwrap_or_default()))
     }
 
-    /// A text with an error replaces the session's module only if it has none, or `accept_errors`.
+    /// Offers a text as what passes run on.
     pub fn read(&mut self, text: String, accept_errors: bool) -> Ts<Reading> {
         let (input, text, reading) = read(text, Input::read_for_passes);
-        let drawn = reading.errors == 0 || accept_errors || self.input.is_none();
-        if let Some(module) = input.module().filter(|_| drawn) {
-            self.registry.set_dialect(module.flavour().dialect);
-            self.input = Some((input, text));
-            self.inputs_read += 1;
-        }
+        let drawn = self.workspace.offer(input, text, accept_errors);
+        self.inputs_read += u32::from(drawn && reading.has_module);
         to_js(Reading { drawn, module: self.inputs_read, ..reading })
     }
 
     pub fn locate(&self, offset: u32) -> Option<Ts<Location>> {
-        let (input, text) = self.input.as_ref()?;
+        let (input, text) = self.workspace.input()?;
         input.locate(text.bytes_of_line_at(offset)).map(to_js)
     }
 
     /// Where the text defines a function.
     pub fn definition(&self, function: &str) -> Option<Ts<Span>> {
-        let (input, text) = self.input.as_ref()?;
+        let (input, text) = self.workspace.input()?;
         Some(to_js(text.span(input.definition(function)?)))
     }
 
     #[wasm_bindgen(js_name = parsePipeline)]
     pub fn parse_pipeline(&self, text: String) -> Ts<ParsedPipeline> {
-        to_js(pipeline::parse(text, &self.registry))
+        to_js(pipeline::parse(text, self.workspace.registry()))
     }
 
     /// The `-passes=` with which LLVM's `opt` comes nearest to a pipeline.
     #[wasm_bindgen(js_name = nearestOptPasses)]
     pub fn nearest_opt_passes(&self, pipeline: &str) -> Option<String> {
-        let pipeline = Pipeline::parse(pipeline, &self.registry).ok()?;
+        let pipeline = Pipeline::parse(pipeline, self.workspace.registry()).ok()?;
         Some(passlens::passes::nearest_opt_passes(&pipeline))
     }
 
     /// The module after a pipeline, with nothing recorded.
     pub fn optimised(&mut self, pipeline: &str) -> Thrown<String> {
-        let module = self.input.as_ref().and_then(|(input, _)| input.module());
-        let module = module.cloned().unwrap_or_default();
-        let pipeline = pipeline_for(&module, pipeline, &mut self.registry).map_err(refusal)?;
-        let runner = Runner::new(module, &pipeline, Default::default()).map_err(refusal)?;
-        Ok(passlens::print(&runner.run(&mut ()).map_err(refusal)?))
+        self.workspace.optimised(pipeline).map_err(refusal)
     }
 
-    /// Drops any run in progress. The last finished one answers questions until this one ends.
     pub fn start(&mut self, pipeline: &str, options: Ts<RunOptions>) -> Thrown<()> {
-        let options = from_js(options)?.with_clock(self.clock.clone());
-        self.run = self.input.as_ref().and_then(|(input, text)| {
-            Some((
-                Run::new(input.module()?.clone(), pipeline, &mut self.registry, options),
-                text.clone(),
-            ))
-        });
+        self.workspace.start(pipeline, from_js(options)?.with_clock(self.clock.clone()));
         Ok(())
     }
 
     /// From now on, the run in progress answers questions about any one function, if it can.
     pub fn preview(&mut self) -> bool {
-        let preview =
-            self.run.as_ref().and_then(|(run, text)| Some((run.preview()?, text.clone())));
-        let has_preview = preview.is_some();
-        if has_preview {
-            (self.shown, self.preview) = (None, preview);
-        }
-        has_preview
+        self.workspace.preview()
     }
 
     /// Runs for about this long.
     pub fn advance(&mut self, milliseconds: f64) -> Ts<Progress> {
-        let Some((mut run, text)) = self.run.take() else {
-            return to_js(Progress { fraction: 1.0, outcome: Some(Outcome::default()) });
-        };
         let deadline = (self.clock)() + milliseconds;
-        if !run.advance(|| (self.clock)() < deadline) {
-            let fraction = run.fraction();
-            self.run = Some((run, text));
-            return to_js(Progress { fraction, outcome: None });
-        }
-        let (workbench, outcome) = run.finish();
-        self.shown = Some(Shown { workbench: Rc::new(workbench), texts: vec![text] });
-        self.preview = None;
-        to_js(Progress { fraction: 1.0, outcome: Some(outcome.into()) })
+        to_js(match self.workspace.advance(|| (self.clock)() < deadline) {
+            ControlFlow::Break(outcome) => {
+                Progress { fraction: 1.0, outcome: Some(outcome.into()) }
+            }
+            ControlFlow::Continue(fraction) => Progress { fraction, outcome: None },
+        })
     }
 
     /// Shows two texts as one step, errors and all. Gives the reading of each.
     pub fn compare(&mut self, before: String, after: String) -> Vec<Ts<Reading>> {
         let [old, new] = [before, after].map(|text| read(text, Input::read));
         let workbench = Rc::new(Workbench::of_texts([old.0, new.0]));
-        self.shown = Some(Shown { workbench, texts: vec![old.1, new.1] });
+        self.workspace.show(Some(Shown { workbench, texts: vec![old.1, new.1] }));
         vec![to_js(old.2), to_js(new.2)]
     }
 
     /// `side` is 0 for the text before, and 1 for the text after.
     #[wasm_bindgen(js_name = locateCompared)]
     pub fn locate_compared(&self, side: usize, offset: u32) -> Option<Ts<Location>> {
-        let Shown { workbench, texts } = self.shown.as_ref()?;
+        let (Shown { workbench, texts }, _) = self.workspace.find(None).ok()?;
         workbench
             .locate(*Side::BOTH.get(side)?, texts.get(side)?.bytes_of_line_at(offset))
             .map(to_js)
@@ -159,10 +133,8 @@ impl Session {
     #[wasm_bindgen(js_name = closeLog)]
     pub fn close_log(&mut self) {
         self.log_reader = None;
-        if let Some(log) = self.log.take() {
-            self.scenes.retain(|scene| !Rc::ptr_eq(&scene.shown.workbench, &log));
-            self.shown.take_if(|shown| Rc::ptr_eq(&shown.workbench, &log));
-        }
+        self.scenes.clear();
+        self.workspace.show(None);
     }
 
     /// Takes the next piece of a log. Gives the reason if that log is refused.
@@ -178,20 +150,16 @@ impl Session {
         to_js(match self.log_reader.take().ok_or(LogError::NoBanner).and_then(LogReader::finish) {
             Ok(log) => {
                 let summary = LogSummary::from(&log);
-                self.log = Some(Rc::new(Workbench::new(log)));
+                let workbench = Rc::new(Workbench::new(log));
+                self.workspace.show(Some(Shown { workbench, texts: Vec::new() }));
                 summary
             }
             Err(error) => LogSummary { problem: Some(error.to_string()), ..LogSummary::default() },
         })
     }
-
-    #[wasm_bindgen(js_name = showLog)]
-    pub fn show_log(&mut self) {
-        self.shown = self.log.clone().map(|workbench| Shown { workbench, texts: Vec::new() });
-    }
 }
 
-/// The reading is of no session yet.
+/// The caller fills in `drawn` and `module`.
 fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
     memory::make_room_for(&text);
     let (input, is_log) = (read(&text), log::is_log(&text));
@@ -201,7 +169,10 @@ fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
         notes.partition(|note| note.severity == Severity::Error);
     let (errors, warnings) = (notes.len(), others.len());
     notes.extend(others);
+    let refusal = |tolerance| input.refusal(tolerance).map(|error| text.note(&error));
     let reading = Reading {
+        invalid: refusal(Tolerance::Valid),
+        undrawable: refusal(Tolerance::Drawable),
         notes,
         errors,
         warnings,

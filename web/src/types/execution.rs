@@ -35,11 +35,14 @@ pub struct Verdict {
 
 /// Both versions of a function on one input.
 #[derive(Debug, Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Trial {
     pub scene: u32,
     /// The name and the type of each.
     pub parameters: Vec<(String, String)>,
     pub call: Call,
+    /// The seed from which another input would be picked.
+    pub next_seed: u32,
     /// Why nothing ran.
     pub problem: Option<String>,
     /// Before and after.
@@ -72,17 +75,14 @@ pub struct Execution {
 
 impl From<interpreter::Verdict> for Verdict {
     fn from(verdict: interpreter::Verdict) -> Verdict {
-        let (kind, summary, detail, example) = match verdict {
+        let (summary, detail) = (verdict.summary(), verdict.detail().unwrap_or_default().into());
+        let (kind, example) = match verdict {
+            interpreter::Verdict::Agrees(_) => (VerdictKind::Agrees, None),
             interpreter::Verdict::Differs(found) => {
-                let summary =
-                    format!("differs on @{}({})", found.function, found.arguments.join(", "));
                 let call = Call { arguments: Some(found.arguments), seed: found.seed as u32 };
-                (VerdictKind::Differs, summary, found.difference, Some((found.function, call)))
+                (VerdictKind::Differs, Some((found.function, call)))
             }
-            interpreter::Verdict::NotChecked(reason) => {
-                (VerdictKind::Unchecked, "not checked".into(), reason, None)
-            }
-            agreement => (VerdictKind::Agrees, agreement.to_string(), String::new(), None),
+            interpreter::Verdict::NotChecked(_) => (VerdictKind::Unchecked, None),
         };
         Verdict { kind, summary, detail, example }
     }
@@ -101,6 +101,7 @@ impl Trial {
             scene,
             parameters: trial.parameters,
             call: Call { arguments: trial.call.arguments, seed: trial.call.seed as u32 },
+            next_seed: trial.next_seed as u32,
             problem: trial.problem,
             runs: trial.outcomes.into_iter().map(Into::into).collect(),
             verdict: trial.verdict.map(Into::into),

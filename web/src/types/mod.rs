@@ -49,6 +49,10 @@ pub struct Reading {
     pub notes: Vec<Note>,
     pub errors: usize,
     pub warnings: usize,
+    /// Why passes and the interpreter refuse it.
+    pub invalid: Option<Note>,
+    /// The first error that a picture cannot mark on a block, and so leaves out.
+    pub undrawable: Option<Note>,
     /// Whether this text became the session's module.
     pub drawn: bool,
     /// The number of the session's module, which goes up with each new one.

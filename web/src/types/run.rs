@@ -63,8 +63,6 @@ pub struct Outcome {
     pub rows: Vec<RowOutcome>,
     /// The number of functions.
     pub changed: usize,
-    /// What stands outside them changed.
-    pub changed_module: bool,
     /// The number of steps that `stopAfter` counts.
     pub steps: usize,
     pub milliseconds: f64,
@@ -79,12 +77,12 @@ pub struct RowOutcome {
     pub ran: bool,
     pub failed: bool,
     /// The number of functions.
-    pub changed: usize,
+    pub edited: usize,
     pub milliseconds: f64,
 }
 
 /// Two positions in a pipeline. Position k is after the first k rows.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, Tsify)]
 pub struct Range {
     pub from: usize,
     pub to: usize,
@@ -131,7 +129,7 @@ pub struct TraceStep {
     /// Why it did not run.
     pub skipped: Option<String>,
     /// The number of functions.
-    pub changed: usize,
+    pub edited: usize,
     pub milliseconds: f64,
     pub computed: Vec<String>,
     pub reused: Vec<String>,
@@ -170,18 +168,23 @@ impl From<Range> for std::ops::Range<usize> {
     }
 }
 
+impl From<std::ops::Range<usize>> for Range {
+    fn from(steps: std::ops::Range<usize>) -> Range {
+        Range { from: steps.start, to: steps.end }
+    }
+}
+
 impl From<workbench::RunOutcome> for Outcome {
     fn from(outcome: workbench::RunOutcome) -> Outcome {
         let rows = outcome.rows.iter().map(|row| RowOutcome {
             ran: row.ran,
             failed: row.failed,
-            changed: row.edited,
+            edited: row.edited,
             milliseconds: row.milliseconds,
         });
         Outcome {
             rows: rows.collect(),
             changed: outcome.changed,
-            changed_module: outcome.changed_module,
             steps: outcome.steps,
             milliseconds: outcome.rows.iter().map(|row| row.milliseconds).sum(),
             problem: outcome.problem,
@@ -230,7 +233,7 @@ impl From<workbench::TraceStep> for TraceStep {
             function: step.function,
             triggered_by: step.triggered_by,
             skipped: step.skipped,
-            changed: step.edited,
+            edited: step.edited,
             milliseconds: step.milliseconds,
             computed,
             reused,

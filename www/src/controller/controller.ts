@@ -57,10 +57,11 @@ export function createController(connection: Connection, surroundings: Surroundi
     return { state: { ...currentChoices(), ...texts }, log: choices.logSource.value };
   }
 
-  /** Replaces all input and all choices. No last good picture is left. */
+  /** Replaces all input and all choices. A faulty text is drawn, and not the picture before. */
   function showWork({ state, log }: Work): void {
     batch(() => {
       choices.mode.value = state.mode;
+      subject.forgetShown();
       choices.visitedModes.value = [state.mode];
       choices.source.value = { text: state.text, acceptErrors: true };
       choices.title.value = state.title;

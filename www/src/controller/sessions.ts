@@ -43,6 +43,7 @@ export function createSessions(choices: Choices, connection: Connection) {
   /** Like `resource`, and worked out anew after each restart. */
   function query<T>(load: Load<T>) {
     return resource<T>((...args) => {
+      // It reads the generation only to depend on it.
       return isOpen.value && generation.value >= 0 ? load(...args) : undefined;
     });
   }

@@ -62,42 +62,14 @@ export function createSteps(
         if (tab.value === "calls") tab.value = "diff";
       });
     };
-    if (!range || name === functionName.value) show(range);
-    else stepsFor(name, range).then(show, ignoreAbandoned);
-  }
-
-  async function stepsFor(name: string, range: Range): Promise<Range | undefined> {
-    const session = engine();
-    if (mode.value === "log") {
-      const old = logRows.value ?? [];
-      return counterpart(old, await session.call("logRows", [name]), range);
-    }
-    for (const position of [range.from, range.to]) {
-      if ((await session.call("print", [name, position])) !== undefined) return range;
-    }
-    return undefined;
+    const last = functionName.value;
+    if (!range || last === undefined || name === last) show(range);
+    else engine().call("stepsFor", [last, name, range]).then(show, ignoreAbandoned);
   }
 
   return { logRows, stops, chosenPasses, step, switchFunction };
 }
 
-export function within(rows: LogRow[], { from, to }: Range): LogRow[] {
+function within(rows: LogRow[], { from, to }: Range): LogRow[] {
   return rows.filter(({ step }) => from <= step && step < to);
-}
-
-/**
- * Most steps of a log run on one function. Unless the chosen ones changed the next function too,
- * this is the nearest turn of the same pass that did, or else the whole log.
- */
-function counterpart(old: LogRow[], next: LogRow[], range: Range): Range | undefined {
-  if (within(next, range).some(({ changed }) => changed)) return range;
-  const [chosen, ...more] = within(old, range);
-  if (!chosen || more.length > 0) return undefined;
-  const turns = (rows: LogRow[]) => rows.filter(({ pass }) => pass === chosen.pass);
-  const turn = turns(old).indexOf(chosen);
-  const [nearest] = turns(next)
-    .map((row, index) => ({ ...row, distance: Math.abs(index - turn) }))
-    .filter(({ changed }) => changed)
-    .sort((a, b) => a.distance - b.distance);
-  return nearest && { from: nearest.step, to: nearest.step + 1 };
 }

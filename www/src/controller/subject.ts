@@ -41,8 +41,8 @@ export function createSubject(choices: Choices, { engine, crash }: Sessions, tim
   });
 
   const functionName = computed(() => picked.value?.name);
-  functionName.subscribe((name) => {
-    if (name !== undefined) shownLast.set(mode.value, name);
+  effect(() => {
+    if (picked.value) shownLast.set(mode.peek(), picked.value.name);
   });
   /** No function is called what the user chose, so another is on screen. */
   const isChoiceMissing = computed(
@@ -115,7 +115,16 @@ export function createSubject(choices: Choices, { engine, crash }: Sessions, tim
     return preparation.value ?? (isDrawing ? "Drawing" : undefined);
   });
 
+  /** What a log leaves open about the steps on screen. */
+  const caveats = resource((signal) => {
+    if (mode.value !== "log" || !subject.value) return undefined;
+    return engine().call("caveats", [subject.value.name, subject.value.range], signal);
+  });
+
   return {
+    caveats,
+    /** For new input, which opens on its own default function. */
+    forgetShown: () => void shownLast.delete(mode.peek()),
     functionName,
     isChoiceMissing,
     outside,

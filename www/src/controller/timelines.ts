@@ -88,9 +88,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     const log = logSource.value;
     await engines.log.call("closeLog", [], signal);
     if (!log) return;
-    const summary = await readLog(engines.log, log.blob, signal, (at) => (logProgress.value = at));
-    await engines.log.call("showLog", [], signal);
-    return summary;
+    return readLog(engines.log, log.blob, signal, (at) => (logProgress.value = at));
   });
   const isLoadingLog = computed(() => logSource.value !== undefined && logSummary.pending.value);
 
@@ -130,7 +128,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     const list = () => engine().call("functions", [positions], signal);
     if (of !== "passes") return { list: await list(), positions, mode: of };
     const module = moduleKey.peek();
-    // Until the run is over, the last list is better than a new one.
+    // A run that is not over lacks some statuses, so the last list stays until it is.
     if (!previewed.peek() || !listed || listed.module !== module) {
       listed = { module, list: await list() };
     }

@@ -113,7 +113,7 @@ export class Library {
   private async makeRoom(): Promise<void> {
     const ids: string[] = [];
     for (const { id, isCopy } of surplus(await this.database.list(), this.inUse)) {
-      // Work goes only while the user can be told.
+      // Drafts are evicted only while the tab is visible, so that the notice is seen.
       if (!isCopy && document.hidden) continue;
       const draft = isCopy ? undefined : await this.database.read(id);
       if (draft) this.evicted = [...this.evicted, draft];

@@ -26,7 +26,10 @@ export class Attributes {
     const attribute = (name: string) => host.getAttribute(name);
     batch(() => {
       if (this.isNew("texts", text, other)) this.setTexts(text, other);
-      if (this.isNew("function", host.function)) controller.chooseFunction(host.function);
+      if (this.isNew("function", host.function)) {
+        controller.forgetShown();
+        controller.chooseFunction(host.function);
+      }
       if (this.isNew("view", attribute("view"))) controller.tab.value = host.view;
       if (this.isNew("fold", attribute("fold"))) {
         const fold = attribute("fold") ?? "auto";

@@ -139,7 +139,7 @@ export class Widget {
     effect(() => {
       const [before, after] = controller.currentTrial.value?.runs ?? [];
       const endings = before && after && `Before: ${before.ending}. After: ${after.ending}.`;
-      chrome.showCaption(endings ?? controller.caption.value);
+      chrome.showCaption(endings ?? controller.caption.value ?? controller.caveats.value);
     });
 
     // Only a link has a view that is no picture. The trace needs the page, so it becomes the diff.
@@ -205,10 +205,12 @@ export class Widget {
     if (crash.value !== undefined) return `The engine stopped. ${crash.value}`;
     if (this.loadProblem.value !== undefined) return this.loadProblem.value;
     if (mode.value === "log" && logSummary.value?.problem) return logSummary.value.problem;
-    // Faulty texts are compared too, with their faults marked, as long as they have a function.
-    const texts = mode.value === "passes" ? [reading.value] : subject.value ? [] : readings.value;
-    const notes = texts?.flatMap((text) => text?.notes ?? []);
-    const error = notes?.find(({ severity }) => severity === "error");
+    const errors = {
+      passes: [reading.value?.invalid],
+      compare: readings.value?.map(({ undrawable }) => undrawable),
+      log: [],
+    };
+    const error = errors[mode.value]?.find(Boolean);
     if (error) return `Line ${error.line}: ${error.message}.`;
     if (mode.value === "passes" && pipelineError.value) {
       return `In the passes: ${pipelineError.value.message}`;

@@ -33,7 +33,11 @@ impl Verifier<'_> {
                         );
                     } else if !is_defined {
                         let name = self.say.value(definition);
-                        self.fault(id, format!("expected {name} to be defined on every path to this use, but it does not dominate it"));
+                        let message = format!(
+                            "expected {name} to be defined on every path to this use, but it does \
+                             not dominate it"
+                        );
+                        self.fault(id, message);
                     }
                 }
                 seen.insert(id, ());

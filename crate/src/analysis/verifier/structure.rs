@@ -220,7 +220,8 @@ impl Verifier<'_> {
                 };
             } else if is_barrier {
                 return Err(format!(
-                    "expected a branch that leaves one construct at a time, but this one to {name} skips the merge block of {}",
+                    "expected a branch that leaves one construct at a time, but this one to \
+                     {name} skips the merge block of {}",
                     title(construct)
                 ));
             }
@@ -296,7 +297,8 @@ impl Verifier<'_> {
                     && *falls_from.entry(target).or_insert(case) == case;
                 if !is_next || !is_single || !listed.contains(&target) {
                     let message = format!(
-                        "expected the case {} to fall through only into the case after it, found a branch to {}",
+                        "expected the case {} to fall through only into the case after it, \
+                         found a branch to {}",
                         self.say.block(case),
                         self.say.block(target)
                     );

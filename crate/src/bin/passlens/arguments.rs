@@ -114,7 +114,7 @@ pub struct Interpret {
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "function")]
     pub arguments: Vec<String>,
     /// A buffer of a compute shader, as in 0.1=7,-2,0*16. Each is printed as it ends up
-    #[arg(long = "buffer", value_name = "SET.BINDING=WORDS", value_parser = crate::dispatch::buffer)]
+    #[arg(long = "buffer", value_name = "SET.BINDING=WORDS", value_parser = crate::buffer::parse)]
     pub buffers: Vec<passlens::interpreter::Buffer>,
     /// How many workgroups of a compute shader run
     #[arg(long, value_name = "X[,Y[,Z]]", value_delimiter = ',')]

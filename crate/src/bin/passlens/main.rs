@@ -3,8 +3,8 @@
 #![expect(clippy::disallowed_methods, reason = "the command is no part of the download")]
 
 mod arguments;
+mod buffer;
 mod diff;
-mod dispatch;
 mod input;
 mod json;
 mod log;

@@ -11,7 +11,7 @@ use same_file::Handle;
 use crate::input::{display_name, is_standard};
 use crate::problem::Problem;
 
-/// Refuses to put something that is no program in the place of an input.
+/// Refuses to overwrite an input with a report or a picture.
 pub fn spare<'p>(
     output: Option<&Path>,
     inputs: impl IntoIterator<Item = &'p Path>,

@@ -116,15 +116,10 @@ impl Observer for Tracer<'_> {
         if !self.is_transform(&step) {
             return;
         }
-        if step.triggered_by.is_none() {
-            self.transforms_run += 1;
-            if self.stop_after == Some(self.transforms_run) {
-                say!(
-                    "step {} is {} on {}",
-                    self.transforms_run,
-                    step.pass,
-                    unit_name(&step.unit, module)
-                );
+        if let Some(number) = step.number {
+            self.transforms_run = number;
+            if self.stop_after == Some(number) {
+                say!("step {number} is {} on {}", step.pass, unit_name(&step.unit, module));
             }
         }
         if is_chosen(&self.arguments.print_after, &step.pass)

@@ -138,7 +138,7 @@ impl GraphDiff {
         }
         for (edge, home) in self.edges.iter().zip(&edge_homes) {
             let Some(home) = *home else { continue };
-            // A label is of one branch, which a fold or a bundle no longer shows. A shape stays true.
+            // A label names one branch, which a fold or a bundle hides. A tensor's type still holds.
             if bundles.contains(&home) || (is_fold(edge.from) && self.form != Form::Dataflow) {
                 edges[home].label_before.clear();
                 edges[home].label_after.clear();

@@ -48,7 +48,7 @@ impl Matcher {
         });
         self.blocks.join_all(named);
 
-        // Of the blocks that went into one, the first lives on.
+        // A merged block is paired with the first block that went into it.
         let mut heads: Vec<_> = ranked.iter().filter(|(pair, _)| favours(Before, *pair)).collect();
         heads.order_by(|(_, vote)| vote.first);
         self.blocks.join_all(heads.into_iter().map(|(pair, _)| *pair).collect());

@@ -135,7 +135,7 @@ impl Track {
             {
                 return;
             }
-            // Without its definitions, the old text says the same.
+            // The code is unchanged, so the old text is reused.
             (Content::Alone(code, Some(_)), Content::Alone(_, None)) if is_alike => {
                 version.content = Content::Alone(code.clone(), None);
             }

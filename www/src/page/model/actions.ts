@@ -11,7 +11,7 @@ import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
 import { catalog, chooseFunction, chooseMode, chosenFunction, details, engine } from "./controller";
 import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
-import { tab, title } from "./controller";
+import { forgetShown, tab, title } from "./controller";
 import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 
@@ -30,7 +30,10 @@ export const editor = new Editor("", { change: textChanged, point: selectAt });
 
 function textChanged({ typed, replacesAll }: Edit): void {
   editCount.value++;
-  if (replacesAll) title.value = "";
+  if (replacesAll) {
+    title.value = "";
+    forgetShown();
+  }
   clearTimeout(typingTimer);
   // The longer the text takes to read, the longer the pause that is worth waiting for.
   const pause = typed ? Math.min(600, 90 + editor.length / 10_000) : 0;

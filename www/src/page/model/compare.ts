@@ -6,7 +6,7 @@ import { swapper } from "../../editor/undo";
 import { ignoreAbandoned } from "../../engine/client";
 import { editCount } from "./actions";
 import { chooseFunction, chooseMode, compared, details, engines, mode } from "./controller";
-import { readings, selection, tab } from "./controller";
+import { forgetShown, readings, selection, tab } from "./controller";
 import { undo } from "./undo";
 
 export type Side = 0 | 1;
@@ -25,7 +25,10 @@ function newEditor(side: Side): Editor {
     hint: `Paste or drop the IR ${side === 0 ? "before" : "after"} your pass.`,
     change({ typed, replacesAll }) {
       editCount.value++;
-      if (replacesAll) titles[side].value = "";
+      if (replacesAll) {
+        titles[side].value = "";
+        forgetShown();
+      }
       clearTimeout(typingTimer);
       const pause = typed ? Math.min(600, 90 + editors[side].length / 10_000) : 0;
       typingTimer = setTimeout(() => {
@@ -93,7 +96,7 @@ function writeSides(contents: [Content, Content]): void {
 }
 
 effect(() => {
-  for (const side of sides) editors[side].showNotes(readings.value?.[side]?.notes ?? []);
+  for (const side of sides) editors[side].showNotes(readings.value?.at(side)?.notes ?? []);
 });
 
 effect(() => {
@@ -101,7 +104,7 @@ effect(() => {
   for (const side of sides) {
     const span =
       typingTimer === undefined && mode.value === "compare"
-        ? details.value?.sources[side]?.span
+        ? details.value?.sources.at(side)?.span
         : undefined;
     editors[side].link(span, scrolls !== "editor" || !editors[side].hasFocus);
   }

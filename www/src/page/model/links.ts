@@ -4,7 +4,7 @@ import type { Range } from "../../engine/protocol";
 import { LinkError } from "../../sharing/link";
 import { logFrom, toLink } from "../../sharing/work";
 import type { Work } from "../../sharing/work";
-import { engines, functionName, logSummary, outside } from "./controller";
+import { engines, functionName, logSummary } from "./controller";
 import { editedWork } from "./persistence";
 
 export interface Offer {
@@ -44,16 +44,21 @@ async function asExcerpt({ state, log }: Work, name: string, steps: Range) {
   if (!excerpt) return undefined;
   const position = (at: number) => excerpt.steps.filter((step) => step < at).length;
   const range = state.range && { from: position(state.range.from), to: position(state.range.to) };
+  // It holds only changes, so a step without one is not in it.
+  if (range && range.from === range.to && steps === state.range) return undefined;
   return {
-    state: { ...state, range: range && range.from < range.to ? range : undefined },
+    state: {
+      ...state,
+      function: undefined,
+      range: range && range.from < range.to ? range : undefined,
+    },
     log: logFrom(`Part of ${log?.name ?? "a log"}`, excerpt.text),
   };
 }
 
 /** For what has no excerpt, such as SPIR-V, whose functions cannot be read without their module. */
 async function asTwoTexts({ state }: Work, name: string, { from, to }: Range) {
-  const print = (position: number) =>
-    engines.log.call("print", [outside.value?.name ?? name, position]);
+  const print = (position: number) => engines.log.call("printReadable", [name, position]);
   const [before, after] = [await print(from), await print(to)];
   if (before === undefined || after === undefined) return undefined;
   const compared: [string, string] = [before, after];

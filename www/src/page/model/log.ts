@@ -8,7 +8,8 @@ import { readText } from "../../sharing/source";
 import type { Bookmark } from "../../sharing/state";
 import { mostLogBytes } from "../../sharing/work";
 import type { Log } from "../../sharing/work";
-import { chooseMode, currentBookmark, engines, goTo, logProgress, logSource } from "./controller";
+import { chooseMode, currentBookmark, engines, forgetShown, goTo } from "./controller";
+import { logProgress, logSource } from "./controller";
 import { undo } from "./undo";
 
 /** A log of this size is read in a moment. */
@@ -93,6 +94,7 @@ function currentPlace(): { log: Log | undefined; bookmark?: Bookmark } {
 function goToPlace({ log, bookmark }: ReturnType<typeof currentPlace>): void {
   batch(() => {
     refusedLog.value = undefined;
+    forgetShown();
     logSource.value = log;
     goTo("log", bookmark);
   });

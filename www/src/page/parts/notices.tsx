@@ -1,10 +1,9 @@
 import { CircleAlert, Info } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { within } from "../../controller/steps";
 import { downloadDrafts, labelOf } from "../../drafts/draft";
 import { drawDespiteErrors, goToNote, newRelease, refusal } from "../model/actions";
-import { replaceSide } from "../model/compare";
-import { activity, chooseMode, chosenRange, compared, crash, logRows } from "../model/controller";
+import { replaceSide, sideNames, sides } from "../model/compare";
+import { activity, caveats, chooseMode, compared, crash, readings } from "../model/controller";
 import { mode, outcome, progress, reading, restart, source, title } from "../model/controller";
 import { waitingExports } from "../model/export";
 import { openLog } from "../model/log";
@@ -67,8 +66,8 @@ function LinkNotice() {
 /** Says why the picture is not simply the result of the text and the pipeline. */
 export function Notices() {
   const input = mode.value === "passes" ? reading.value : undefined;
-  const error = input?.notes.find(({ severity }) => severity === "error");
-  const { problem, remark = logRemark() } = outcome.value ?? {};
+  const error = input?.invalid;
+  const { problem, remark = caveats.value } = outcome.value ?? {};
   if (crash.value !== undefined) {
     return (
       <Notice action="Try again" onAction={restart}>
@@ -116,6 +115,16 @@ export function Notices() {
       </Notice>
     );
   }
+  for (const side of mode.value === "compare" ? sides : []) {
+    const leftOut = readings.value?.at(side)?.undrawable;
+    if (!leftOut) continue;
+    return (
+      <Notice>
+        {sideNames[side]}, line {leftOut.line}: {leftOut.message}.{" "}
+        <span class="quiet">The picture may lack what stands there.</span>
+      </Notice>
+    );
+  }
   if (problem) return <Notice>{problem}</Notice>;
   if (newRelease.value) {
     return (
@@ -125,22 +134,6 @@ export function Notices() {
     );
   }
   return remark ? <Notice calm>{remark}</Notice> : null;
-}
-
-/** What the log leaves open about the chosen steps. */
-function logRemark(): string | undefined {
-  const rows = chosenRange.value ? within(logRows.value ?? [], chosenRange.value) : [];
-  const steps = rows.filter(({ changed }) => changed);
-  const remarks = [
-    steps.length === 0 &&
-      rows.some(({ unprinted }) => unprinted) &&
-      "The log does not say what this pass did. Any change shows at a later step.",
-    steps.at(-1)?.partial &&
-      "This pass printed only its loop. The rest of the function is as it was last seen.",
-    steps[0]?.uncertain &&
-      "Some of this change may be the work of an earlier pass that printed only a loop, or nothing.",
-  ];
-  return remarks.filter(Boolean).join(" ") || undefined;
 }
 
 interface NoticeProps {

@@ -30,7 +30,13 @@ export function PassList() {
           onClick={() => (chosenRange.value = undefined)}
         >
           <span>{list.length > 0 ? "Whole pipeline" : "No passes: the input as it is"}</span>
-          {outcome.value && list.length > 0 && <Figures of="whole" {...outcome.value} />}
+          {outcome.value && list.length > 0 && (
+            <Figures
+              of="whole"
+              functions={outcome.value.changed}
+              milliseconds={outcome.value.milliseconds}
+            />
+          )}
         </button>
         <VerdictBadge verdict={verdicts.value.get("whole")} range={undefined} />
       </li>
@@ -146,11 +152,11 @@ function Effect({ row }: { row: Row }) {
   if (!row.ticked || !result) return null;
   if (result.failed) return <span class="badge error">failed</span>;
   if (!result.ran) return <span class="counts quiet">not run</span>;
-  return <Figures of={row.key} changed={result.changed} milliseconds={result.milliseconds} />;
+  return <Figures of={row.key} functions={result.edited} milliseconds={result.milliseconds} />;
 }
 
-function Figures(props: { of: number | "whole"; changed: number; milliseconds: number }) {
-  const { of, changed, milliseconds } = props;
+function Figures(props: { of: number | "whole"; functions: number; milliseconds: number }) {
+  const { of, functions: reach, milliseconds } = props;
   const several = functions.value?.list[1]?.isFunction;
   const count = tallies.value?.get(of);
   const elsewhere = count?.changesOutside ? "outside functions" : "no change";
@@ -160,14 +166,14 @@ function Figures(props: { of: number | "whole"; changed: number; milliseconds: n
         (count.tally ? (
           <Counts tally={count.tally} />
         ) : (
-          <span class="counts quiet">{changed > 0 ? "not here" : elsewhere}</span>
+          <span class="counts quiet">{reach > 0 ? "not here" : elsewhere}</span>
         ))}
       {several && (
         <span
           class="reach quiet"
-          title={`Changed ${plural(changed, "function")} in ${duration(milliseconds)}`}
+          title={`${of === "whole" ? "Changed" : "Edited"} ${plural(reach, "function")} in ${duration(milliseconds)}`}
         >
-          {changed > 0 && `${changed.toLocaleString("en")} fn`}
+          {reach > 0 && `${reach.toLocaleString("en")} fn`}
         </span>
       )}
     </>

@@ -8,9 +8,6 @@ import { running, selection, trial } from "../model/controller";
 import { IconButton, plural } from "../widgets/small";
 import { sentence, verdictIcons } from "./verdict";
 
-/** The engine looks at this many seeds for each input that it picks. */
-const seedsPerPick = 8;
-
 export function RunPanel() {
   const [last, found] = [trial.value, currentTrial.value];
   const [before, after] = found?.runs ?? [];
@@ -80,7 +77,7 @@ function Arguments({ found }: { found: Trial }) {
       <IconButton
         icon={Dices}
         label="Try another input"
-        onClick={() => choose({ arguments: undefined, seed: found.call.seed + seedsPerPick })}
+        onClick={() => choose({ arguments: undefined, seed: found.nextSeed })}
       />
     </div>
   );

@@ -110,7 +110,7 @@ function Step({ step, slowest }: { step: TraceStep; slowest: number }) {
   };
   const stopped = options.value.stopAfter === number;
   return (
-    <tr data-changed={step.changed > 0}>
+    <tr data-changed={step.edited > 0}>
       <td class="quiet">{number}</td>
       <td class="nested" style={{ "--depth": step.path.length }}>
         <button title="Show the diff" onClick={show}>
@@ -149,9 +149,9 @@ function Step({ step, slowest }: { step: TraceStep; slowest: number }) {
   );
 }
 
-function Result({ step: { skipped, changed, remarks, remarkCount } }: { step: TraceStep }) {
-  const several = changed > 1 ? ` ${plural(changed, "function")}` : "";
-  const verdict = skipped ?? (changed > 0 ? `changed${several}` : "no change");
+function Result({ step: { skipped, edited, remarks, remarkCount } }: { step: TraceStep }) {
+  const several = edited > 1 ? ` ${plural(edited, "function")}` : "";
+  const verdict = skipped ?? (edited > 0 ? `edited${several}` : "no change");
   if (remarkCount === 0) return <span class="verdict">{verdict}</span>;
   return (
     <details>

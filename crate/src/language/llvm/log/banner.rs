@@ -31,7 +31,7 @@ pub(super) fn banners(text: &str) -> Vec<(Range<usize>, Banner)> {
     let mut found = scan(text, "*** IR ", dump_banner);
     found.extend(scan(text, " Running pass ", announcement));
     found.order_by(|(place, _)| place.start);
-    // Only a broken line holds one within another.
+    // Banners overlap only in a garbled line, and the first is kept.
     let mut end = 0;
     found.retain(|(place, _)| {
         place.start >= end && {

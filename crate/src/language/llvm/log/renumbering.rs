@@ -130,7 +130,7 @@ fn counterparts<'a>(
         for &(label, place) in near(labels, numbered).iter().filter(|(_, place)| *place > 0) {
             let old = sorted.entry(place).or_insert_with(|| lines(&body.blocks[place]));
             let shared = new.iter().filter(|line| old.binary_search(line).is_ok()).count();
-            // A lone branch looks like any other, so only its number can vouch for it.
+            // Blocks that hold only a branch are all alike, so they are matched by number.
             if shared * 5 >= new.len() + old.len() && shared > 1 || label == numbered && new == *old
             {
                 candidates.push((

@@ -70,7 +70,8 @@ impl Reader<'_> {
     fn finish_body(&mut self, locals: &mut Locals, end: Span) {
         if locals.function.incomplete {
             let name = locals.function.header.span;
-            let message = "this function is cut off before its '}'; it is drawn as far as it goes, and passes skip it";
+            let message = "this function is cut off before its '}'; it is drawn as far as it \
+                goes, and passes skip it";
             self.report_fault(locals, Diagnostic::warning(name, message));
         }
         if !locals.function.has_body() {

@@ -171,7 +171,8 @@ impl Reader<'_> {
         if self.cursor.demangled.is_some()
             && self.module.global(self.context.global_id(name)).is_some()
         {
-            let message = "expected a new name, but demangling has made two the same; every use goes to the first";
+            let message = "expected a new name, but demangling has made two the same; \
+                every use goes to the first";
             self.report(Diagnostic::warning(span, message));
             let name = self.context.bare_name(name);
             let numbered = (2..).map(|count| self.context.name(&format!("{name}.{count}")));

@@ -299,7 +299,8 @@ impl Reader<'_> {
             if self.height(named, limits::STRUCT_DEPTH, &mut heights).is_none() {
                 self.context.set_struct_body(named, None);
                 let message = format!(
-                    "expected a struct that does not contain itself, nor more than the limit of {} levels of others",
+                    "expected a struct that does not contain itself, nor more than the limit of \
+                     {} levels of others",
                     limits::STRUCT_DEPTH
                 );
                 self.report(Diagnostic::error(span, message));

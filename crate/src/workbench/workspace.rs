@@ -1,0 +1,136 @@
+//! An input that is being edited, with the run on it, and which result answers meanwhile.
+
+use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
+
+use super::{Entry, Error, Input, Preview, Result, Run, RunOutcome, Workbench, pipeline_for};
+use crate::manager::{Registry, RunOptions, Runner};
+use crate::timeline::Subject;
+
+/// The state behind an interactive face. `T` is what that face keeps beside each text.
+pub struct Workspace<T> {
+    registry: Registry,
+    /// What passes run on.
+    input: Option<(Input, T)>,
+    run: Option<(Run, T)>,
+    /// The run, the two texts or the log that was finished last.
+    shown: Option<Shown<T>>,
+    /// Answers while nothing is shown.
+    preview: Option<(Preview, T)>,
+}
+
+/// A workbench, with the texts that its spans point into.
+#[derive(Clone)]
+pub struct Shown<T> {
+    /// What answers questions.
+    pub workbench: Rc<Workbench>,
+    /// One for a run, two for two texts, and none for a log.
+    pub texts: Vec<T>,
+}
+
+impl<T: Clone> Workspace<T> {
+    /// An empty one, which runs these passes.
+    pub fn new(registry: Registry) -> Workspace<T> {
+        Workspace { registry, input: None, run: None, shown: None, preview: None }
+    }
+
+    /// With the presets for the dialect of the input.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// What passes run on.
+    pub fn input(&self) -> Option<&(Input, T)> {
+        self.input.as_ref()
+    }
+
+    /// Makes this the input, and says whether it did. The last good input stays in place of one with
+    /// errors, unless `accepts_errors`.
+    pub fn offer(&mut self, input: Input, text: T, accepts_errors: bool) -> bool {
+        let has_errors = input.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
+        if has_errors && !accepts_errors && self.input.is_some() {
+            return false;
+        }
+        if let Some(module) = input.module() {
+            self.registry.set_dialect(module.dialect());
+            self.input = Some((input, text));
+        }
+        true
+    }
+
+    /// The text of the input after a pipeline, with nothing recorded.
+    pub fn optimised(&mut self, pipeline: &str) -> Result<String> {
+        let module = self.input.as_ref().and_then(|(input, _)| input.module());
+        let module = module.ok_or(Error::NoModule)?.clone();
+        let pipeline = pipeline_for(&module, pipeline, &mut self.registry)?;
+        let runner = Runner::new(module, &pipeline, RunOptions::default())?;
+        Ok(crate::print(&runner.run(&mut ())?))
+    }
+
+    /// Drops any run in progress. The last finished one answers questions until this one ends.
+    pub fn start(&mut self, pipeline: &str, options: RunOptions) {
+        self.run = self.input.as_ref().and_then(|(input, text)| {
+            let run = Run::new(input.module()?.clone(), pipeline, &mut self.registry, options);
+            Some((run, text.clone()))
+        });
+    }
+
+    /// Has the run in progress answer for any one function from now on, and says whether it can.
+    pub fn preview(&mut self) -> bool {
+        let Some((run, text)) = &self.run else { return false };
+        let Some(preview) = run.preview() else { return false };
+        (self.shown, self.preview) = (None, Some((preview, text.clone())));
+        true
+    }
+
+    /// Goes on with the run while `has_time`. Gives its outcome, or else how far it is, from 0 to 1.
+    pub fn advance(&mut self, has_time: impl Fn() -> bool) -> ControlFlow<RunOutcome, f64> {
+        let Some((mut run, text)) = self.run.take() else {
+            return ControlFlow::Break(RunOutcome::default());
+        };
+        if !run.advance(has_time) {
+            let fraction = run.fraction();
+            self.run = Some((run, text));
+            return ControlFlow::Continue(fraction);
+        }
+        let (workbench, outcome) = run.finish();
+        self.show(Some(Shown { workbench: Rc::new(workbench), texts: vec![text] }));
+        ControlFlow::Break(outcome)
+    }
+
+    /// Has this answer from now on.
+    pub fn show(&mut self, shown: Option<Shown<T>>) {
+        (self.shown, self.preview) = (shown, None);
+    }
+
+    /// What answers for a function or, without one, for the whole module, and its subject there.
+    pub fn find(&self, function: Option<&str>) -> Result<(Shown<T>, Subject)> {
+        let previewed = || {
+            let (preview, text) = self.preview.as_ref()?;
+            Some(Shown { workbench: preview.of(function?)?, texts: vec![text.clone()] })
+        };
+        let shown = self.shown.clone().or_else(previewed).ok_or(Error::NoResult)?;
+        let subject = function.map_or(Ok(Subject::CallGraph), |name| shown.workbench.find(name))?;
+        Ok((shown, subject))
+    }
+
+    /// The functions of what is shown, or else of the run as far as it has come.
+    pub fn entries(&self, steps: Range<usize>) -> Vec<Entry> {
+        match (&self.shown, &self.run) {
+            (Some(shown), _) => shown.workbench.entries(steps),
+            (None, Some((run, _))) => run.entries(steps),
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// The name of the entry that is so called or, without a name, of the default one.
+    pub fn choose(&self, function: Option<&str>, steps: Range<usize>) -> Result<String> {
+        match (&self.shown, &self.run) {
+            (Some(Shown { workbench, .. }), _) => {
+                Ok(workbench.name(workbench.choose(function, steps)?).into())
+            }
+            (None, Some((run, _))) => run.choose(function, steps),
+            (None, None) => Err(Error::NoResult),
+        }
+    }
+}
