@@ -1,7 +1,7 @@
 //! Shortens a declaration, which may hold a table of any size, to its start and its changes.
 
 use super::{Line, Token};
-use crate::listing::TokenKind;
+use crate::listing::{Noise, TokenKind};
 
 /// The tokens that stay at the start, and on each side of a change.
 const HEAD: usize = 24;
@@ -30,7 +30,7 @@ pub(super) fn abridged(line: Line) -> Line {
                 }
                 false => short.text.push_str(spelling),
             }
-            short.tokens.push(Token { range: start..short.text.len(), ..*token });
+            short.tokens.push(Token { range: start..short.text.len(), ..token.clone() });
         } else if shown[index - 1] {
             short.push_word(TokenKind::Comment, "…", false);
         }
@@ -53,8 +53,8 @@ fn shown_tokens(tokens: &[Token]) -> Vec<bool> {
 
 impl Line {
     pub(super) fn push_word(&mut self, kind: TokenKind, word: &str, changed: bool) {
-        let token = Token { range: 0..word.len(), kind, changed, target: None };
-        self.append(&Line { text: word.into(), tokens: vec![token] });
+        let token = Token { range: 0..word.len(), kind, changed, target: None, noise: Noise::empty(), whole: None };
+        self.append(&Line { text: word.into(), tokens: vec![token], position: None });
     }
 
     /// With a space between the two.
@@ -66,7 +66,7 @@ impl Line {
         self.text.push_str(&other.text);
         self.tokens.extend(other.tokens.iter().map(|token| Token {
             range: start + token.range.start..start + token.range.end,
-            ..*token
+            ..token.clone()
         }));
     }
 }

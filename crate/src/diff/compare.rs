@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::lines::LineComparer;
 use super::{BlockDiff, ConstructDiff, GraphDiff, LineStatus, Pair, Status, edges};
-use crate::listing::{Form, Part, Side};
+use crate::listing::{Form, Part, Side, file_name};
 use crate::sorting::Order;
 
 /// The blocks of both sides in one list.
@@ -20,7 +20,14 @@ pub(super) fn compare(pair: &Pair) -> GraphDiff {
     let newest = &pair.listings[if pair.exists[Side::After] { Side::After } else { Side::Before }];
     let union = Union::new(pair);
     let mut comparer = LineComparer::new(pair);
-    let blocks = union.blocks.iter().map(|sides| block(pair, &union, &mut comparer, *sides));
+    let file = pair.listings.iter().rev().find_map(|listing| listing.source_file());
+    let blocks = union.blocks.iter().map(|sides| {
+ let mut block = block(pair, &union, &mut comparer, *sides);
+ if let Some(file) = file {
+ add_source_lines(&mut block, file);
+ }
+ block
+ });
     let mut blocks: Vec<BlockDiff> = blocks.collect();
     let edges = edges::edges(pair, &union);
     for edge in &edges {
@@ -35,6 +42,8 @@ pub(super) fn compare(pair: &Pair) -> GraphDiff {
     }
     let mut diff = GraphDiff {
         name: newest.name.clone(),
+        title: newest.name.clone(),
+        source_file: file.cloned(),
         status: Status::Same,
         incomplete: pair.listings.iter().any(|listing| listing.incomplete),
         signature: comparer.signature(),
@@ -108,8 +117,23 @@ fn block(
         exit: newest.exit,
         note: note.cloned(),
         faults: newest.faults.clone(),
+        source_lines: Vec::new(),
         lines,
     }
+}
+
+/// A block that has nothing else to say gets "a.c:7–9" as its note.
+fn add_source_lines(block: &mut BlockDiff, file: &str) {
+    let sides = block.lines.iter().flat_map(|line| line.before.iter().chain(&line.after));
+    let mut lines: Vec<u32> = sides.filter_map(|side| side.position.as_ref()?.line_in(file)).collect();
+    lines.order();
+    lines.dedup();
+    let place = match lines[..] {
+        [] => None,
+        [only] => Some(format!("{}:{only}", file_name(file))),
+        [first, .., last] => Some(format!("{}:{first}–{last}", file_name(file))),
+    };
+    (block.note, block.source_lines) = (block.note.take().or(place), lines);
 }
 
 /// Regions with the same header are one, which holds the blocks of both.

@@ -1,10 +1,11 @@
 //! Two positions of a timeline.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{DiffOptions, GraphDiff, Pair, Status};
+use super::{DiffOptions, GraphDiff, Noise, Pair, Status};
 use crate::listing::Side;
 use crate::timeline::{Change, ChangeKind, Function, FunctionId, Subject, Timeline};
 
@@ -12,6 +13,8 @@ use crate::timeline::{Change, ChangeKind, Function, FunctionId, Subject, Timelin
 pub struct Comparison<'t> {
     timeline: &'t dyn Timeline,
     steps: Range<usize>,
+    /// What [`Comparison::status`] leaves out.
+    ignored: Noise,
 }
 
 impl<'t> Comparison<'t> {
@@ -19,7 +22,12 @@ impl<'t> Comparison<'t> {
     /// have are left out.
     pub fn new(timeline: &'t dyn Timeline, steps: Range<usize>) -> Comparison<'t> {
         let end = steps.end.min(timeline.step_count());
-        Comparison { timeline, steps: steps.start.min(end)..end }
+        Comparison { timeline, steps: steps.start.min(end)..end, ignored: Noise::empty() }
+    }
+
+    /// A change in these alone is then no change.
+    pub fn ignoring(self, ignored: Noise) -> Comparison<'t> {
+        Comparison { ignored, ..self }
     }
 
     /// The steps that are compared.
@@ -36,7 +44,11 @@ impl<'t> Comparison<'t> {
     /// `None` if neither side has the subject.
     pub fn pair(&self, subject: Subject, options: DiffOptions) -> Option<Pair> {
         let ends = self.timeline.ends(subject, self.steps());
-        let listings = ends.map(|position| self.timeline.listing(subject, position, options));
+        let ignored = self.ignored | options.ignored;
+        let listings = ends.map(|position| {
+            let listing = self.timeline.listing(subject, position, options)?;
+            Some(if ignored.is_empty() { listing } else { Rc::new(listing.ignoring(ignored)) })
+        });
         let steps = ends[Side::Before]..ends[Side::After];
         Pair::new(listings, |both| self.timeline.pairing(subject, steps, both))
     }
@@ -56,8 +68,9 @@ impl<'t> Comparison<'t> {
         let ends = self.timeline.ends(subject, self.steps());
         let sides = ends.map(|position| self.timeline.has(subject, position));
         let is_same = || match self.timeline.differs(subject, ends) {
-            Some(differs) => !differs,
-            None => self
+            Some(false) => true,
+            Some(true) if self.ignored.is_empty() => false,
+            _ => self
                 .pair(subject, DiffOptions::default())
                 .is_none_or(|pair| self.diff(subject, &pair).status == Status::Same),
         };

@@ -88,13 +88,20 @@ impl<'a> LineComparer<'a> {
             [old, None] => pair.anchor(Side::Before, Part::Line(old.expect("a line has a side"))),
         };
         let texts = lines.map(|line| Some(&line?.text));
-        if let [Some(old), Some(new)] = indices
-            && (pair.is_assumed(Side::Before, old) || pair.is_assumed(Side::After, new))
-        {
-            return self.tokens.unmarked(anchor, LineStatus::Same, texts);
-        }
         // A new name for the very same instruction shows where it is defined, and not at its uses.
         let [old_anchor, new_anchor] = lines.map(|line| Some(line?.anchor));
-        self.tokens.compare(anchor, texts, pair.pairing.shares_anchors && old_anchor == new_anchor)
+        let compares_names = pair.pairing.shares_anchors && old_anchor == new_anchor;
+        let mut diff = match indices {
+            [Some(old), Some(new)] if pair.is_assumed(Side::Before, old) || pair.is_assumed(Side::After, new) => {
+                self.tokens.unmarked(anchor, LineStatus::Same, texts)
+            }
+            _ => self.tokens.compare(anchor, texts, compares_names),
+        };
+        for (side, line) in [&mut diff.before, &mut diff.after].into_iter().zip(lines) {
+            if let (Some(side), Some(line)) = (side, line) {
+                side.position = line.position.clone();
+            }
+        }
+        diff
     }
 }

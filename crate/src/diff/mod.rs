@@ -9,6 +9,7 @@ mod declarations;
 mod edges;
 mod folding;
 mod keys;
+mod legible;
 mod lines;
 mod matcher;
 mod model;
@@ -26,4 +27,4 @@ pub(crate) use overlay::{BlockFacts, block_facts, live_values};
 pub use pair::{Pair, pair_by_structure};
 
 pub use crate::listing::ListingOptions as DiffOptions;
-pub use crate::listing::{Anchor, EdgeKind, Exit, Form, Side, TokenKind};
+pub use crate::listing::{Anchor, EdgeKind, Exit, Form, Noise, Side, TokenKind};

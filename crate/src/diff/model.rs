@@ -1,8 +1,9 @@
 //! The result of a diff: plain data that the renderers draw.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use crate::listing::{Anchor, EdgeKind, Exit, Form, TokenKind};
+use crate::listing::{Anchor, EdgeKind, Exit, Form, Noise, Position, TokenKind};
 
 /// How a function, block or edge differs between two versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
@@ -41,6 +42,10 @@ impl Status {
 pub struct GraphDiff {
     /// Without sigil or quotes.
     pub name: String,
+    /// The name as people read it.
+    pub title: String,
+    /// The source file that the function itself is written in.
+    pub source_file: Option<Rc<str>>,
     /// Of the function as a whole.
     pub status: Status,
     /// The text ended before the function did.
@@ -94,6 +99,8 @@ pub struct BlockDiff {
     pub note: Option<String>,
     /// What the verifier objects to in this block.
     pub faults: Vec<String>,
+    /// The lines of the function's source file that it has code for, on either side, in order.
+    pub source_lines: Vec<u32>,
     /// In unified order: either side alone reads in its own order.
     pub lines: Vec<LineDiff>,
 }
@@ -155,6 +162,8 @@ pub struct Line {
     pub text: String,
     /// In order and disjoint; what lies between them is white space.
     pub tokens: Vec<Token>,
+    /// The source code that it comes from.
+    pub position: Option<Rc<Position>>,
 }
 
 /// A word or a sign of a [`Line`].
@@ -169,6 +178,10 @@ pub struct Token {
     pub changed: bool,
     /// The value or block that the token names.
     pub target: Option<Anchor>,
+    /// Empty for the code itself.
+    pub noise: Noise,
+    /// For a mangled name: what it stands for, and on a second line its symbol.
+    pub whole: Option<Rc<str>>,
 }
 
 /// Numbers of lines or, in a call graph, of functions.

@@ -13,7 +13,7 @@ use super::{Line, LineDiff, LineStatus, Pair, Token, abridging};
 use crate::align;
 use crate::digest::{mix, of_text};
 use crate::listing::{
-    self, Anchor, Definition, Form, Meaning, Part, Side, Symbol, Text, TokenKind,
+    self, Anchor, Definition, Form, Meaning, Noise, Part, Side, Symbol, Text, TokenKind,
 };
 
 /// So many changed symbols of one line have their definitions quoted.
@@ -94,6 +94,11 @@ impl<'a> TokenComparer<'a> {
                 marks[side][places[side][kept[side]]] = false;
             }
         }
+        for (text, marks) in texts.iter().zip(&mut marks) {
+            for at in (0..marks.len()).filter(|at| leads_noise(text, *at)) {
+                marks[at] = marks[at + 1];
+            }
+        }
         Some(marks)
     }
 
@@ -142,6 +147,7 @@ impl<'a> TokenComparer<'a> {
                 None => {
                     result.string.push_str(&text.string[end..token.range.start]);
                     result.push(token.kind, token.meaning.clone(), text.spelling(token));
+                    result.mark_noise(result.tokens.len() - 1, token.noise);
                 }
             }
             end = token.range.end;
@@ -199,7 +205,11 @@ impl<'a> TokenComparer<'a> {
         if quotes[0].text == quotes[1].text {
             quotes[Side::After].push_word(TokenKind::Comment, "(another one)", true);
         }
-        for (line, quote) in lines.iter_mut().zip(quotes) {
+        for (line, mut quote) in lines.iter_mut().zip(quotes) {
+            // It is here to be read.
+            for token in &mut quote.tokens {
+                token.noise = Noise::empty();
+            }
             line.push_word(TokenKind::Comment, ";", false);
             line.append(&abridging::abridged(quote));
         }
@@ -218,9 +228,11 @@ impl<'a> TokenComparer<'a> {
                 kind: token.kind,
                 changed: marks.get(at) == Some(&true),
                 target: target.map(|part| self.pair.anchor(side, part)),
+                noise: token.noise,
+                whole: None,
             }
         });
-        let line = Line { text: text.string.clone(), tokens: tokens.collect() };
+        let line = Line { text: text.string.clone(), tokens: tokens.collect(), position: None };
         match self.pair.listings[side].form {
             Form::Declarations => abridging::abridged(line),
             _ => line,
@@ -230,7 +242,14 @@ impl<'a> TokenComparer<'a> {
 
 /// Each with its index.
 fn compared(text: &Text) -> impl Iterator<Item = (usize, &listing::Token)> {
-    text.tokens.iter().enumerate().filter(|(_, token)| token.kind != TokenKind::Comment)
+    let tokens = text.tokens.iter().enumerate();
+    tokens.filter(|(at, token)| token.kind != TokenKind::Comment && !leads_noise(text, *at))
+}
+
+/// Whether a token is the comma of `, align 4` or the like, which goes with the word after it.
+fn leads_noise(text: &Text, at: usize) -> bool {
+    let token = &text.tokens[at];
+    !token.noise.is_empty() && at + 1 < text.tokens.len() && text.spelling(token) == ","
 }
 
 /// An instance's partner is the one that most often stands in its place on paired lines.

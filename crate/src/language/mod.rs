@@ -1,5 +1,6 @@
 //! Text in and out. A language is one folder here, and one row of [`LANGUAGES`].
 
+mod comments;
 mod foreign;
 mod llvm;
 pub(crate) mod log;
@@ -61,7 +62,7 @@ pub(crate) static LANGUAGES: [Language; 3] = [
         sigil: '%',
         dialect: Some(Dialect::Spirv),
         recognises: spirv::is_assembly,
-        read: |text| reading::verified(spirv::read_module(text)),
+        read: |text| reading::verified(text, spirv::read_module(text)),
         chatter: spirv::chatter,
         // Its strings are names and source code, which no program depends on.
         lost_bytes: Severity::Warning,
@@ -72,7 +73,7 @@ pub(crate) static LANGUAGES: [Language; 3] = [
         sigil: '@',
         dialect: Some(Dialect::Llvm),
         recognises: |_| true,
-        read: |text| reading::verified(llvm::read_module(text)),
+        read: |text| reading::verified(text, llvm::read_module(text)),
         chatter: llvm::chatter,
         lost_bytes: Severity::Error,
         log: &llvm::LlvmLog,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::ir::{Entity, GlobalId, Metadata, Name, Symbol, Type};
-use crate::listing::{Meaning, Text, Token, TokenKind};
+use crate::listing::{Meaning, Noise, Text, Token, TokenKind};
 
 /// What a token stands for in its module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +27,7 @@ pub(crate) struct PrintedToken {
     pub range: Range<usize>,
     pub kind: TokenKind,
     pub identity: Identity,
+    pub noise: Noise,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,14 +37,21 @@ pub(crate) struct Printed {
 }
 
 impl Printed {
+    /// Makes noise of the tokens from this index on.
+    pub fn mark_noise(&mut self, first: usize, noise: Noise) {
+        for token in &mut self.tokens[first..] {
+            token.noise |= noise;
+        }
+    }
+
     /// `meaning` gets the tokens in order, all but those that are only their spelling.
     pub fn into_text(self, meaning: &mut dyn FnMut(Identity) -> Meaning) -> Text {
-        let tokens = self.tokens.into_iter().map(|PrintedToken { range, kind, identity }| {
+        let tokens = self.tokens.into_iter().map(|PrintedToken { range, kind, identity, noise }| {
             let meaning = match identity {
                 Identity::Spelling => Meaning::Spelling,
                 _ => meaning(identity),
             };
-            Token { range, kind, meaning }
+            Token { range, kind, meaning, noise }
         });
         Text { tokens: tokens.collect(), string: self.text }
     }

@@ -79,9 +79,11 @@ pub(crate) fn read_text(text: &str) -> ReadText {
     read
 }
 
-pub(super) fn verified(read: (Module, Vec<Diagnostic>)) -> (Rc<dyn Document>, Vec<Diagnostic>) {
+pub(super) fn verified(text: &str, read: (Module, Vec<Diagnostic>)) -> super::Parsed {
     let Reading { module, diagnostics } = Reading::verified(read.0, read.1);
-    (Rc::new(ModuleDocument::new(module)), diagnostics)
+    let mut document = ModuleDocument::new(module);
+    document.commented = super::comments::positions(text);
+    (Rc::new(document), diagnostics)
 }
 
 fn passed_limit(text: &str) -> Option<String> {

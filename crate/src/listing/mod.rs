@@ -5,12 +5,16 @@
 //! and a value may be defined on several lines.
 
 mod pairing;
+mod position;
 mod text;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 pub use pairing::{Links, Pairing, Renames, Side};
-pub use text::{Definition, Meaning, Symbol, Text, Token, TokenKind};
+pub use position::Position;
+pub(crate) use position::file_name;
+pub use text::{Definition, Meaning, Noise, Symbol, Text, Token, TokenKind};
 
 use crate::diagnostic::Span;
 use crate::graph::Graph;
@@ -41,6 +45,10 @@ pub struct Listing {
     pub regions: Vec<Region>,
     /// The text ended before the function did, or left some of it out.
     pub incomplete: bool,
+    /// Some line refers to a source position that the text does not give.
+    pub has_unknown_positions: bool,
+    /// That of [`Listing::source_file`], if the text embeds it and it was asked for.
+    pub source_text: Option<String>,
 }
 
 /// What the blocks and edges of a listing stand for.
@@ -129,6 +137,8 @@ pub struct Line {
     pub is_call: bool,
     /// Where the text has it.
     pub span: Span,
+    /// The source code that it comes from.
+    pub position: Option<Rc<Position>>,
 }
 
 /// What a line does.
@@ -205,6 +215,12 @@ pub enum Part {
 pub struct ListingOptions {
     /// Shows and compares debug locations and debug records.
     pub debug_info: bool,
+    /// What a diff leaves out of the comparison.
+    pub ignored: Noise,
+    /// A picture has the noise that did not change too.
+    pub shows_noise: bool,
+    /// Fills in [`Listing::source_text`].
+    pub embeds_source: bool,
 }
 
 impl Listing {
@@ -272,6 +288,27 @@ impl Listing {
     /// A block as the text refers to it, such as `%entry`.
     pub fn mention(&self, block: usize) -> String {
         format!("{}{}", self.sigil, self.blocks[block].label)
+    }
+
+    /// The source file that the function itself is written in.
+    pub fn source_file(&self) -> Option<&Rc<str>> {
+        let first = self.lines.iter().find_map(|line| line.position.as_ref())?;
+        first.chain().last().map(|outermost| &outermost.file)
+    }
+
+    /// A copy in which these kinds of noise are comments, which are shown and never compared.
+    pub(crate) fn ignoring(&self, ignored: Noise) -> Listing {
+        let mut listing = self.clone();
+        listing.signature.ignore(ignored);
+        for line in &mut listing.lines {
+            line.text.ignore(ignored);
+            let is_shown = |token: &&Token| !token.range.is_empty();
+            let mut shown = line.text.tokens.iter().filter(is_shown);
+            if self.form == Form::Declarations && shown.all(|token| token.noise.intersects(ignored)) {
+                line.kind = LineKind::Assumed;
+            }
+        }
+        listing
     }
 
     /// The edges along which control or data goes.

@@ -23,6 +23,21 @@ pub struct Token {
     pub kind: TokenKind,
     /// What it is compared by.
     pub meaning: Meaning,
+    /// Empty for the code itself.
+    pub noise: Noise,
+}
+
+bitflags::bitflags! {
+    /// What is hidden unless it is the change, and can be left out of a comparison.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Noise: u8 {
+        /// Those of functions, calls, parameters and results.
+        const ATTRIBUTES = 1;
+        /// Of an access, an allocation or a parameter.
+        const ALIGNMENT = 2;
+        /// Attachments, SPIR-V's decorations of instructions, and machine IR's memory operands.
+        const METADATA = 4;
+    }
 }
 
 /// The role of a token.
@@ -105,7 +120,7 @@ impl Text {
     pub fn push(&mut self, kind: TokenKind, meaning: Meaning, spelling: &str) {
         let start = self.string.len();
         self.string.push_str(spelling);
-        self.tokens.push(Token { range: start..self.string.len(), kind, meaning });
+        self.tokens.push(Token { range: start..self.string.len(), kind, meaning, noise: Noise::empty() });
     }
 
     /// Adds a token, with a space before it unless it is the first.
@@ -127,6 +142,19 @@ impl Text {
             range: start + token.range.start..start + token.range.end,
             ..token.clone()
         }));
+    }
+
+    /// Makes noise of the tokens from this index on.
+    pub fn mark_noise(&mut self, first: usize, noise: Noise) {
+        for token in &mut self.tokens[first..] {
+            token.noise |= noise;
+        }
+    }
+
+    pub(super) fn ignore(&mut self, ignored: Noise) {
+        for token in self.tokens.iter_mut().filter(|token| token.noise.intersects(ignored)) {
+            token.kind = TokenKind::Comment;
+        }
     }
 
     /// How one of its tokens is written.

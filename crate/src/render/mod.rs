@@ -17,7 +17,7 @@ pub use picture::Picture;
 pub use style::STYLE_SHEET;
 pub use text::{TextRow, TextRowKind, text, text_rows};
 
-use crate::diff::{EdgeDiff, EdgeKind, LineStatus, Status};
+use crate::diff::{EdgeDiff, EdgeKind, Line, LineDiff, LineStatus, Status};
 
 /// Which versions a picture shows. All three share their coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,6 +49,16 @@ impl View {
     /// Whether a block or an edge of this status appears.
     pub fn shows(self, status: Status) -> bool {
         !matches!((self, status), (View::Before, Status::Added) | (View::After, Status::Removed))
+    }
+
+    /// The versions of a line that appear.
+    pub(crate) fn sides(self, line: &LineDiff) -> impl Iterator<Item = &Line> {
+        let sides = match self {
+            View::Unified => [&line.before, &line.after],
+            View::Before => [&line.before, &None],
+            View::After => [&None, &line.after],
+        };
+        sides.into_iter().flatten()
     }
 }
 

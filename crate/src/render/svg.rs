@@ -39,7 +39,7 @@ pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: T
     let top = 2 * PADDING + ROW_HEIGHT * rows;
 
     open(out, picture, [width, top + graph_height], view, theme)?;
-    write!(out, "<title>{}</title>", Xml(&picture.diff.name))?;
+    write!(out, "<title>{}</title>", Xml(&picture.diff.title))?;
     super::style::standalone(out, theme)?;
     write!(out, r#"<rect class="canvas" width="{width}" height="{}"/>"#, top + graph_height)?;
     write!(out, r#"<g class="signature"><rect class="bar" width="{width}" height="{top}"/>"#)?;
@@ -103,7 +103,7 @@ fn open(
     };
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" class="passlens-graph"{theme} "#)?;
     write!(out, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
-    let name = Xml(&picture.diff.name);
+    let name = Xml(&picture.diff.title);
     let kind = match picture.diff.form {
         Form::Dataflow => "Dataflow graph",
         Form::Declarations => "Declarations",
@@ -307,7 +307,11 @@ impl Rows<'_> {
             if let Some(target) = piece.target {
                 write!(out, r#" data-target="{:x}""#, target.0)?;
             }
-            write!(out, ">{}</tspan>", Xml(&piece.text))?;
+            write!(out, ">{}", Xml(&piece.text))?;
+            if let Some((whole, symbol)) = piece.whole.and_then(|whole| whole.split_once('\n')) {
+                write!(out, "<title>{}\n{}</title>", Xml(whole), Xml(symbol))?;
+            }
+            out.push_str("</tspan>");
         }
         out.write_str("</text>")
     }

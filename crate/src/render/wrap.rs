@@ -22,6 +22,8 @@ pub(super) struct Piece<'a> {
     pub(super) kind: Option<TokenKind>,
     pub(super) mark: Option<Mark>,
     pub(super) target: Option<Anchor>,
+    /// What a shortened name stands for.
+    pub(super) whole: Option<&'a str>,
 }
 
 /// The side that a changed token belongs to.
@@ -35,7 +37,7 @@ impl<'a> Piece<'a> {
     pub(super) fn word(text: impl Into<Cow<'a, str>>) -> Self {
         let text = text.into();
         let columns = columns(&text);
-        Piece { text, columns, space_before: true, kind: None, mark: None, target: None }
+        Piece { text, columns, space_before: true, kind: None, mark: None, target: None, whole: None }
     }
 
     fn advance(&self) -> usize {
@@ -53,6 +55,7 @@ pub(super) fn pieces(line: &Line, mark: Mark) -> Vec<Piece<'_>> {
         kind: Some(token.kind),
         mark: token.changed.then_some(mark),
         target: token.target,
+        whole: token.whole.as_deref(),
         ..Piece::word(&line.text[token.range.clone()])
     });
     pieces.collect()
@@ -130,8 +133,8 @@ fn unit_lengths(pieces: &[Piece]) -> Vec<(usize, usize)> {
 /// Shortens a long token or, if it changed and so must be seen whole, splits it.
 fn fit<'a>(piece: Piece<'a>, room: usize, fitted: &mut Vec<Piece<'a>>) {
     let part = |text: &str, space_before| {
-        let Piece { kind, mark, target, .. } = piece;
-        Piece { space_before, kind, mark, target, ..Piece::word(text.to_owned()) }
+        let Piece { kind, mark, target, whole, .. } = piece;
+        Piece { space_before, kind, mark, target, whole, ..Piece::word(text.to_owned()) }
     };
     if piece.mark.is_none() && piece.columns > room * 3 / 4 {
         fitted.push(part(&shorten(&piece.text, room * 3 / 4), piece.space_before));

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Error, Result, Source, Workbench};
-use crate::diff::{DiffOptions, LineStatus, Status};
+use crate::diff::{Comparison, DiffOptions, LineStatus, Status};
 use crate::interpreter::{Checker, Scope, Verdict};
 use crate::ir::{GlobalId, Module};
 use crate::listing::Side;
@@ -33,7 +33,9 @@ impl Workbench {
         let Subject::Function(function) = subject else { return Ok(None) };
         let (source, steps) = (&self.source, self.source.comparison(steps).steps());
         let modules = || source.modules(steps.clone());
-        let status = self.status(subject, steps.clone())?;
+        // What the diff ignores can still change what the function does.
+        let status = Comparison::new(self.timeline(), steps.clone()).status(subject);
+        let status = status.ok_or_else(|| source.absent(subject))?;
         let Some(id) = self.timeline().global(function, steps.start) else { return Ok(None) };
         let mut kept = self.checker.borrow_mut();
         kept.take_if(|kept| kept.steps != steps);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Compared, Error, Result, Source, Workbench};
-use crate::diff::{BlockDiff, Folded, Form, GraphDiff, Line, LineDiff, LineStatus, Status};
+use crate::diff::{BlockDiff, Folded, Form, GraphDiff, Line, LineDiff, LineStatus, Status, Token};
 use crate::limits;
 use crate::listing::Anchor;
 use crate::render::{Picture, View};
@@ -125,7 +125,7 @@ impl Drawing {
 
     /// The name of what it shows, as people read it.
     pub fn title(&self) -> String {
-        self.source.catalog.title(self.compared.subject)
+        self.whole().title.clone()
     }
 
     /// The line that heads a function, or the old and the new. Any other subject has none.
@@ -179,18 +179,25 @@ impl Drawing {
     pub fn search(&self, view: View, query: &str) -> Vec<Match> {
         let query = query.trim().to_lowercase();
         let holds = |text: &str| !query.is_empty() && text.to_lowercase().contains(&query);
-        let has_it = |line: &LineDiff| {
-            let sides = [(&line.before, View::After), (&line.after, View::Before)];
-            let mut shown = sides.into_iter().filter(|(_, hidden_in)| view != *hidden_in);
-            counts_line(view, line)
-                && shown.any(|(side, _)| side.iter().any(|side| holds(&side.text)))
-        };
+        let names_it = |token: &Token| token.whole.as_deref().is_some_and(holds);
+        let has_it = |side: &Line| holds(&side.text) || side.tokens.iter().any(names_it);
+        self.matches(view, &|block| holds(&format!("{}:", block.label)), &|line| {
+            counts_line(view, line) && view.sides(line).any(has_it)
+        })
+    }
+
+    /// The labels and lines of a view that pass a test, in the order of the text.
+    pub(super) fn matches(
+        &self,
+        view: View,
+        takes_label: &dyn Fn(&BlockDiff) -> bool,
+        takes_line: &dyn Fn(&LineDiff) -> bool,
+    ) -> Vec<Match> {
         let blocks = self.whole().blocks.iter().enumerate();
         let found =
             blocks.filter(|(_, block)| view.shows(block.status)).flat_map(|(index, block)| {
-                let label =
-                    holds(&format!("{}:", block.label)).then_some((index, None, block.anchor));
-                let lines = block.lines.iter().enumerate().filter(|(_, line)| has_it(line));
+                let label = takes_label(block).then_some((index, None, block.anchor));
+                let lines = block.lines.iter().enumerate().filter(|(_, line)| takes_line(line));
                 label.into_iter().chain(lines.map(move |(at, line)| (index, Some(at), line.anchor)))
             });
         let matches = found.take(MOST_MATCHES).map(|(index, line, anchor)| Match {
@@ -257,7 +264,7 @@ impl Drawing {
 }
 
 /// Whether the view has the line, and it is not the shadow of one that moved.
-fn counts_line(view: View, line: &LineDiff) -> bool {
+pub(super) fn counts_line(view: View, line: &LineDiff) -> bool {
     match view {
         View::Before => line.before.is_some(),
         View::After => line.after.is_some(),

@@ -18,6 +18,8 @@ pub struct Details {
     pub title: String,
     /// Short sentences, such as "2 uses before, 1 after".
     pub facts: Vec<String>,
+    /// The line of the function's source file that it comes from.
+    pub source_line: Option<u32>,
     /// `None` if neither version in the picture has it.
     pub place: Option<Place>,
     /// Where each text that the timeline was made from has it: the one of a run, or both of two.
@@ -59,6 +61,11 @@ impl Drawing {
             Part::Line(line) if !defines_own_value(&listing, line) => Vec::new(),
             Part::Line(_) | Part::Value(_) => vec![self.uses(anchor)],
         };
+        let position_of = |line: usize| listing.lines[line].position.as_deref();
+        let origin = if let Part::Line(line) = part { position_of(line) } else { None };
+        facts.extend(origin.map(|origin| format!("From {origin}")));
+        let file = self.whole().source_file.as_deref();
+        let source_line = origin.zip(file).and_then(|(origin, file)| origin.line_in(file));
         let timeline = &self.source.timeline;
         let history = timeline.history(self.compared.subject, position, listing.anchor(part));
         if history.is_cut_short {
@@ -68,6 +75,7 @@ impl Drawing {
         Some(Details {
             title,
             facts,
+            source_line,
             place: found.as_ref().map(|found| found.place),
             spans: self.spans(anchor),
             events: history.events.into_iter().map(with_pass).collect(),

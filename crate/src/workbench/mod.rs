@@ -26,12 +26,13 @@ mod overlay;
 mod preview;
 mod report;
 mod run;
+mod source_code;
 mod steps;
 mod text_diff;
 mod trace;
 mod workspace;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -48,6 +49,7 @@ pub use preview::Preview;
 pub use report::{Declaration, Finding, Query, Report};
 pub use run::{RowOutcome, Run, RunOutcome, pipeline_for, run_notes};
 use rustc_hash::FxHashMap;
+pub use source_code::{Loss, SourceCode, SourceLine};
 pub use steps::{StepChange, StepRow};
 pub use text_diff::TextDiff;
 pub use trace::{Trace, TraceStep};
@@ -76,6 +78,7 @@ struct Source {
     timeline: Rc<dyn Timeline>,
     catalog: Catalog,
     origin: Origin,
+    options: Cell<DiffOptions>,
     statuses: RefCell<Statuses>,
 }
 
@@ -110,9 +113,21 @@ impl Workbench {
 
     fn with_origin(timeline: Rc<dyn Timeline>, origin: Origin) -> Workbench {
         let catalog = Catalog::new(&*timeline);
-        let source = Rc::new(Source { timeline, catalog, origin, statuses: RefCell::default() });
+        let (options, statuses) = Default::default();
+        let source = Rc::new(Source { timeline, catalog, origin, options, statuses });
         let (diffs, drawing, checker) = Default::default();
         Workbench { source, diffs, drawing, checker }
+    }
+
+    /// Says what counts in every later answer, and what its diffs show.
+    pub fn set_options(&self, options: DiffOptions) {
+        let old = self.source.options.replace(options);
+        if old != options {
+            self.diffs.take();
+        }
+        if old.ignored != options.ignored {
+            self.source.statuses.take();
+        }
     }
 
     /// Its steps, and what is known of each.
@@ -209,7 +224,7 @@ impl Workbench {
         let is_it = |kept: &&Rc<Compared>| kept.subject == subject && kept.steps == steps;
         match self.diffs.borrow().iter().find(is_it) {
             Some(kept) => Ok(kept.clone()),
-            None => self.source.compare(subject, steps, DiffOptions::default()).map(Rc::new),
+            None => self.source.compare(subject, steps, self.source.options.get()).map(Rc::new),
         }
     }
 
@@ -223,7 +238,7 @@ impl Workbench {
 
 impl Source {
     fn comparison(&self, steps: Range<usize>) -> Comparison<'_> {
-        Comparison::new(&*self.timeline, steps)
+        Comparison::new(&*self.timeline, steps).ignoring(self.options.get().ignored)
     }
 
     fn compare(
@@ -234,7 +249,8 @@ impl Source {
     ) -> Result<Compared> {
         let comparison = self.comparison(steps);
         let pair = comparison.pair(subject, options).ok_or_else(|| self.absent(subject))?;
-        let diff = Rc::new(comparison.diff(subject, &pair));
+        let diff = comparison.diff(subject, &pair).legible(options.shows_noise);
+        let diff = Rc::new(GraphDiff { title: self.catalog.title(subject), ..diff });
         Ok(Compared { subject, steps: comparison.steps(), pair, diff })
     }
 

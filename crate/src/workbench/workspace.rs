@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
 use super::{Entry, Error, Input, Preview, Result, Run, RunOutcome, Workbench, pipeline_for};
+use crate::diff::DiffOptions;
 use crate::manager::{Registry, RunOptions, Runner};
 use crate::timeline::Subject;
 
@@ -17,6 +18,8 @@ pub struct Workspace<T> {
     shown: Option<Shown<T>>,
     /// Answers while nothing is shown.
     preview: Option<(Preview, T)>,
+    /// What counts in the diffs of whatever answers.
+    pub options: DiffOptions,
 }
 
 /// A workbench, with the texts that its spans point into.
@@ -31,7 +34,8 @@ pub struct Shown<T> {
 impl<T: Clone> Workspace<T> {
     /// An empty one, which runs these passes.
     pub fn new(registry: Registry) -> Workspace<T> {
-        Workspace { registry, input: None, run: None, shown: None, preview: None }
+        let (input, run, shown, preview, options) = Default::default();
+        Workspace { registry, input, run, shown, preview, options }
     }
 
     /// With the presets for the dialect of the input.
@@ -110,14 +114,15 @@ impl<T: Clone> Workspace<T> {
             Some(Shown { workbench: preview.of(function?)?, texts: vec![text.clone()] })
         };
         let shown = self.shown.clone().or_else(previewed).ok_or(Error::NoResult)?;
+        shown.workbench.set_options(self.options);
         let subject = function.map_or(Ok(Subject::CallGraph), |name| shown.workbench.find(name))?;
         Ok((shown, subject))
     }
 
     /// The functions of what is shown, or else of the run as far as it has come.
     pub fn entries(&self, steps: Range<usize>) -> Vec<Entry> {
-        match (&self.shown, &self.run) {
-            (Some(shown), _) => shown.workbench.entries(steps),
+        match (self.find(None).ok(), &self.run) {
+            (Some((shown, _)), _) => shown.workbench.entries(steps),
             (None, Some((run, _))) => run.entries(steps),
             (None, None) => Vec::new(),
         }
@@ -125,8 +130,8 @@ impl<T: Clone> Workspace<T> {
 
     /// The name of the entry that is so called or, without a name, of the default one.
     pub fn choose(&self, function: Option<&str>, steps: Range<usize>) -> Result<String> {
-        match (&self.shown, &self.run) {
-            (Some(Shown { workbench, .. }), _) => {
+        match (self.find(None).ok(), &self.run) {
+            (Some((Shown { workbench, .. }, _)), _) => {
                 Ok(workbench.name(workbench.choose(function, steps)?).into())
             }
             (None, Some((run, _))) => run.choose(function, steps),

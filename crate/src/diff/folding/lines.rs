@@ -48,6 +48,7 @@ pub(super) fn fold(block: &BlockDiff, opened: &[Anchor]) -> BlockDiff {
     }
     BlockDiff {
         label: block.label.clone(),
+        source_lines: block.source_lines.clone(),
         before: block.before.clone(),
         after: block.after.clone(),
         note: block.note.clone(),

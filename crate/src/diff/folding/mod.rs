@@ -77,6 +77,8 @@ impl GraphDiff {
         });
         let diff = GraphDiff {
             name: self.name.clone(),
+            title: self.title.clone(),
+            source_file: self.source_file.clone(),
             signature: self.signature.clone(),
             constructs: constructs.collect(),
             blocks,
@@ -97,6 +99,7 @@ impl GraphDiff {
         let anchor = first.anchor.of_fold();
         let between = if region.len() > 2 { " … " } else { ", " };
         BlockDiff {
+            source_lines: Vec::new(),
             anchor,
             label: format!("{} unchanged {}s", region.len(), self.form.block_noun()),
             before: None,
@@ -155,7 +158,7 @@ fn is_quiet(block: &BlockDiff) -> bool {
 /// A line that is no IR.
 fn remark(anchor: Anchor, text: String) -> LineDiff {
     let token =
-        Token { range: 0..text.len(), kind: TokenKind::Punctuation, changed: false, target: None };
-    let line = Line { text, tokens: vec![token] };
+        Token { range: 0..text.len(), kind: TokenKind::Punctuation, changed: false, target: None, noise: Default::default(), whole: None };
+    let line = Line { text, tokens: vec![token], position: None };
     LineDiff { anchor, status: LineStatus::Same, before: Some(line.clone()), after: Some(line) }
 }

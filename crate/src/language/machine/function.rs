@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::operands::{self, Role, Word};
 use super::sections::{self, Section};
 use crate::diagnostic::{Diagnostic, Severity, Span};
-use crate::listing::{
+use crate::language::comments;
+use crate::listing::{Noise, 
     Anchor, Block, Edge, Exit, Line, LineKind, Listing, ListingOptions, Meaning, Naming, Text,
     TokenKind, Value,
 };
@@ -87,8 +88,8 @@ pub(super) fn without_slot_index(line: &str) -> &str {
 fn signature(section: &Section) -> Text {
     let mut text = Text::default();
     text.push(TokenKind::Keyword, Meaning::Spelling, "machine function");
-    let name = crate::names::demangle(&section.name).unwrap_or_else(|| section.name.clone());
-    text.push_word(TokenKind::Global, Meaning::named(&section.name), &format!("@{name}"));
+    let name = &section.name;
+    text.push_word(TokenKind::Global, Meaning::named(name), &format!("@{name}"));
     if !section.properties.is_empty() {
         text.push_word(TokenKind::Comment, Meaning::ANY, &format!("; {}", section.properties));
     }
@@ -169,7 +170,7 @@ impl<'t> Builder<'t, '_> {
             self.push(&mut text, word, is_definition.then_some(anchor), place);
         }
         let line =
-            Line { anchor, text, kind: LineKind::Annotation, is_call: false, span: span(place) };
+            Line { anchor, text, kind: LineKind::Annotation, span: span(place), ..Line::default() };
         self.listing.push_line(line);
     }
 
@@ -219,7 +220,11 @@ impl<'t> Builder<'t, '_> {
         // A call says which registers it keeps.
         let is_call =
             words.iter().any(|word| word.text.starts_with("csr_") || word.text == "regmask");
-        self.listing.push_line(Line { anchor, text, kind, is_call, span: span(place) });
+        if let Some(first) = text.tokens.iter().position(|token| text.spelling(token) == "::") {
+            text.mark_noise(first, Noise::METADATA);
+        }
+        let position = comments::position(line, "debug-location");
+        self.listing.push_line(Line { anchor, text, kind, is_call, span: span(place), position });
     }
 
     /// `definition` is the anchor of the line, if the word is a register that this defines.

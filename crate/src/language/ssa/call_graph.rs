@@ -39,7 +39,7 @@ pub(crate) fn call_graph(module: &Module) -> Listing {
         let name = context.bare_name(module.global_name(id));
         listing.push_block(Block {
             anchor: id.into(),
-            label: format!("{sigil}{}", crate::names::demangle(&name).as_deref().unwrap_or(&name)),
+            label: format!("{sigil}{name}"),
             printed_name: context.bare_name(context.first_name(id)).into_owned(),
             edges: graph.callees(id).map(|callee| Edge::flow(indices[&callee], "")).collect(),
             note: notes.remove(&id),

@@ -1,17 +1,20 @@
 //! A module as a document.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Peer, function_listing, notation};
 use crate::ir::{Dialect, Function, Global, GlobalId, Module, Name, VariableKind};
 use crate::language::{print, print_function};
-use crate::listing::{Listing, ListingOptions, Naming};
+use crate::listing::{Listing, ListingOptions, Naming, Position};
 use crate::timeline::{DefinedFunction, Document};
 
 pub(crate) struct ModuleDocument {
     module: Rc<Module>,
     functions: Vec<DefinedFunction>,
     ids: Vec<GlobalId>,
+    /// The source positions that comments give, by the bytes of their lines.
+    pub commented: Vec<(Range<usize>, Rc<Position>)>,
 }
 
 impl ModuleDocument {
@@ -31,7 +34,7 @@ impl ModuleDocument {
             });
             ids.push(id);
         }
-        ModuleDocument { module: Rc::new(module), functions, ids }
+        ModuleDocument { module: Rc::new(module), functions, ids, commented: Vec::new() }
     }
 }
 
@@ -41,8 +44,14 @@ impl Document for ModuleDocument {
     }
 
     fn listing(&self, function: usize, options: ListingOptions) -> Listing {
-        function_listing(&self.module, self.ids[function], options, Peer::OtherText)
-            .expect("a defined function has a body")
+        let mut listing = function_listing(&self.module, self.ids[function], options, Peer::OtherText)
+            .expect("a defined function has a body");
+        for line in listing.lines.iter_mut().filter(|line| line.position.is_none()) {
+            let end = line.span.range().end;
+            let found = self.commented.get(self.commented.partition_point(|(bytes, _)| bytes.end < end));
+            line.position = found.filter(|(bytes, _)| bytes.start < end).map(|(_, at)| at.clone());
+        }
+        listing
     }
 
     fn declarations(&self, options: ListingOptions) -> Listing {

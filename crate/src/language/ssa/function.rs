@@ -60,6 +60,11 @@ pub(crate) fn function_listing(
         builder.add_regions();
     }
     builder.add_faults();
+    if options.embeds_source
+        && let Some(path) = builder.listing.source_file()
+    {
+        builder.listing.source_text = builder.notation.source_text(function, path);
+    }
     Some(builder.listing)
 }
 
@@ -85,8 +90,12 @@ impl Builder<'_> {
                 if function[instruction].is_terminator() {
                     self.add_merge(id);
                 }
+                let position = self.notation.position(function, instruction);
+                let location = function[instruction].location;
+                self.listing.has_unknown_positions |=
+                    location.is_some_and(|location| context.node(location).is_none());
                 if self.options.debug_info || !function[instruction].is_debug() {
-                    let line = self.line(instruction);
+                    let line = Line { position, ..self.line(instruction) };
                     self.listing.push_line(line);
                 }
             }
@@ -234,6 +243,7 @@ impl Builder<'_> {
             kind: line_kind(self.module, instruction),
             is_call: instruction.opcode.is_call(),
             span: instruction.span,
+            position: None,
         }
     }
 

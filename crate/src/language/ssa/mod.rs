@@ -17,13 +17,19 @@ pub(crate) use function::function_listing;
 use super::printed::{Identity, Printed};
 use super::{llvm, spirv};
 use crate::ir::{Dialect, Function, InstId, Merge, Module, Name, Type};
-use crate::listing::{Listing, ListingOptions, Meaning};
+use crate::listing::{Listing, ListingOptions, Meaning, Position};
 
 /// How a dialect writes the parts of a module, each on one line.
 pub(crate) trait Notation {
     fn signature(&mut self, function: &Function) -> Printed;
 
     fn instruction(&mut self, function: &Function, id: InstId) -> Printed;
+
+    /// It is asked of every instruction in turn, debug records too.
+    fn position(&mut self, function: &Function, id: InstId) -> Option<Rc<Position>>;
+
+    /// The source code that the module embeds of one of a function's files.
+    fn source_text(&self, function: &Function, path: &str) -> Option<String>;
 
     /// `None` in a dialect that does not write merges.
     fn merge(&mut self, function: &Function, merge: &Merge) -> Option<Printed>;

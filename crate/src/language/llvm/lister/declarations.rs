@@ -8,7 +8,7 @@ use super::symbols::DEPTH;
 use crate::diagnostic::Span;
 use crate::ir::{FieldValue, Global, Metadata, MetadataKind};
 use crate::language::ssa::Declarations;
-use crate::listing::{Listing, Meaning, Naming, Text, TokenKind};
+use crate::listing::{Listing, Meaning, Naming, Noise, Text, TokenKind};
 
 const DEBUG_FLAGS: [&str; 4] =
     ["Dwarf Version", "Debug Info Version", "CodeView", "debug-info-assignment-tracking"];
@@ -104,6 +104,7 @@ fn named_metadata(lister: &mut Lister, out: &mut Declarations) {
             text.push(TokenKind::Metadata, Meaning::Spelling, &format!("!{list}"));
             lister.printer.node(node);
             text.append(&lister.take_text(DEPTH));
+            text.mark_noise(0, Noise::METADATA);
             let name = flag.map_or_else(|| format!("!{list}"), |flag| format!("!{list} {flag}"));
             out.setting(name, Naming::Fixed, text, Span::default());
         }

@@ -1,6 +1,7 @@
 //! The parts of an LLVM module as lines of a listing.
 
 mod declarations;
+mod positions;
 mod symbols;
 
 use std::rc::Rc;
@@ -8,10 +9,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Printer;
-use crate::ir::{Function, InstId, Merge, Module, Name, Type};
+use crate::ir::{Function, InstId, Merge, Metadata, Module, Name, Type};
 use crate::language::printed::{Identity, Printed};
 use crate::language::ssa::{Notation, Peer};
-use crate::listing::{Listing, ListingOptions, Meaning};
+use crate::listing::{Listing, ListingOptions, Meaning, Position};
 
 pub(crate) struct Lister<'m> {
     module: &'m Module,
@@ -20,12 +21,15 @@ pub(crate) struct Lister<'m> {
     peer: Peer,
     /// By what they stand for, and how many more levels of definitions they hold.
     meanings: FxHashMap<(Identity, u8), Meaning>,
+    positions: FxHashMap<Metadata, Option<Rc<Position>>>,
+    files: FxHashMap<Metadata, Rc<str>>,
 }
 
 impl<'m> Lister<'m> {
     pub fn new(module: &'m Module, options: ListingOptions, peer: Peer) -> Lister<'m> {
         let printer = Printer::for_picture(module, options.debug_info);
-        Lister { module, printer, options, peer, meanings: FxHashMap::default() }
+        let (meanings, positions, files) = Default::default();
+        Lister { module, printer, options, peer, meanings, positions, files }
     }
 }
 
@@ -38,6 +42,14 @@ impl Notation for Lister<'_> {
     fn instruction(&mut self, function: &Function, id: InstId) -> Printed {
         self.printer.instruction(function, id);
         self.printer.take()
+    }
+
+    fn position(&mut self, function: &Function, id: InstId) -> Option<Rc<Position>> {
+        self.resolve(function[id].location?)
+    }
+
+    fn source_text(&self, function: &Function, path: &str) -> Option<String> {
+        self.embedded(function, path)
     }
 
     fn merge(&mut self, _: &Function, _: &Merge) -> Option<Printed> {

@@ -15,6 +15,8 @@ pub(super) struct Definitions<'t> {
     pub digest: u64,
     /// The line that defines each `!3` or `#0`, unless that is debug information.
     numbered: OnceCell<FxHashMap<&'t str, &'t str>>,
+    /// Those that are.
+    debug_nodes: OnceCell<FxHashMap<&'t str, &'t str>>,
 }
 
 impl<'t> Definitions<'t> {
@@ -23,7 +25,7 @@ impl<'t> Definitions<'t> {
 
     pub fn new(lines: Vec<&'t str>) -> Definitions<'t> {
         let digest = lines.iter().fold(1, |sum, line| mix(sum, of_text(line)));
-        Definitions { lines, digest, numbered: OnceCell::new() }
+        Definitions { lines, digest, numbered: OnceCell::new(), debug_nodes: OnceCell::new() }
     }
 
     /// The module without the bodies of its functions, and without what only those refer to.
@@ -60,11 +62,39 @@ impl<'t> Definitions<'t> {
                     digest = mix(digest, needed.insert_full(line).0 as u64);
                 }
             }
-            let Some(&line) = needed.get_index(next) else { return (text, digest) };
+            let Some(&line) = needed.get_index(next) else { return (text + &self.positions_of(code), digest) };
             text.extend([line, "\n"]);
             digest = mix(digest, line_digest(line, false));
             (source, next) = (line, next + 1);
         }
+    }
+
+    /// The locations in some code, with just enough of their scopes to say which file each is in.
+    fn positions_of(&self, code: &str) -> String {
+        const KEPT_FIELDS: [&str; 6] = ["line", "column", "scope", "file", "inlinedAt", "filename"];
+        let nodes = self.debug_nodes.get_or_init(|| {
+            let defined = self.lines.iter().filter_map(|line| Some((defined_number(line)?, *line)));
+            defined.filter(|(_, line)| is_debug_node(line)).collect()
+        });
+        let locations = code.split("!dbg ").skip(1).filter_map(|rest| rest.split([',', ' ', '\n']).next());
+        let mut needed: IndexSet<&str, FxBuildHasher> = locations.collect();
+        let (mut text, mut next) = (String::new(), 0);
+        while let Some(number) = needed.get_index(next) {
+            next += 1;
+            let Some((head, fields)) = nodes.get(number).and_then(|line| line.split_once('(')) else {
+                continue;
+            };
+            let has_file = fields.contains(" file: !");
+            let fields = split_fields(fields).filter(|field| {
+                let key = field.split(':').next().unwrap_or_default();
+                KEPT_FIELDS.contains(&key) && !(has_file && key == "scope")
+            });
+            let fields: Vec<&str> = fields.collect();
+            let values = fields.iter().filter_map(|field| Some(field.split_once(": ")?.1));
+            needed.extend(values.filter(|value| value.starts_with('!')));
+            text.extend([head, "(", &fields.join(", "), ")\n"]);
+        }
+        text
     }
 }
 
@@ -73,6 +103,16 @@ fn defined_number(line: &str) -> Option<&str> {
     let (name, _) = line.strip_prefix("attributes ").unwrap_or(line).split_once(" = ")?;
     let digits = name.strip_prefix(['!', '#'])?;
     digits.bytes().all(|byte| byte.is_ascii_digit()).then_some(name)
+}
+
+/// Those of a node, whose opening parenthesis is cut off. A string may hold commas.
+fn split_fields(fields: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_string = false;
+    let fields = fields.trim_end().trim_end_matches(')').split(move |sign| {
+        is_in_string ^= sign == '"';
+        sign == ',' && !is_in_string
+    });
+    fields.map(str::trim)
 }
 
 fn is_debug_node(line: &str) -> bool {

@@ -7,7 +7,7 @@ use crate::ir::{
     Variable, VariableKind,
 };
 use crate::language::printed::Identity;
-use crate::listing::TokenKind;
+use crate::listing::{Noise, TokenKind};
 use crate::sorting::Order;
 
 impl Printer<'_> {
@@ -33,8 +33,12 @@ impl Printer<'_> {
             }
         }
         for attribute in self.context.attribute_list(header.placement) {
+            let first = self.out.tokens.len();
             self.mark(", ");
             self.attribute(attribute, false);
+            if self.context.text(attribute.key) == "align" {
+                self.out.mark_noise(first, Noise::ALIGNMENT);
+            }
         }
         self.attachments(header.attachments, ", ");
         self.attributes_after(variable.attributes);
@@ -59,7 +63,7 @@ impl Printer<'_> {
             if index > 0 {
                 self.space();
             }
-            self.attribute(attribute, false);
+            self.noise(Noise::ATTRIBUTES, |printer| printer.attribute(attribute, false));
         }
     }
 
@@ -120,11 +124,10 @@ impl Printer<'_> {
         let qualifiers = context.attribute_list(header.qualifiers).iter().copied();
         let (before, after): (Vec<_>, Vec<_>) =
             qualifiers.partition(|qualifier| keywords::is_visibility(context.text(qualifier.key)));
-        for attributes in
-            [context.intern_attributes(&before), function.convention, function.result_attributes]
-        {
-            self.attributes_before(attributes);
-        }
+        let visibility = context.intern_attributes(&before);
+        self.noise(Noise::ATTRIBUTES, |printer| printer.attributes_before(visibility));
+        self.attributes_before(function.convention);
+        self.noise(Noise::ATTRIBUTES, |printer| printer.attributes_before(function.result_attributes));
         self.ty(function.result);
         self.space();
         self.defined_name(header);
@@ -166,7 +169,7 @@ impl Printer<'_> {
     pub(super) fn attributes_after(&mut self, attributes: Attributes) {
         for attribute in self.context.attribute_list(attributes) {
             self.space();
-            self.attribute(attribute, false);
+            self.noise(Noise::ATTRIBUTES, |printer| printer.attribute(attribute, false));
         }
     }
 
@@ -187,7 +190,7 @@ impl Printer<'_> {
 
     fn attribute(&mut self, attribute: &Attribute, in_group: bool) {
         let context = self.context;
-        let key = context.text(attribute.key);
+        let (key, first) = (context.text(attribute.key), self.out.tokens.len());
         let mut spell = |before: &str, text, after: &str| {
             self.formatted(
                 TokenKind::Keyword,
@@ -201,6 +204,10 @@ impl Printer<'_> {
                 spell("=", text, "")
             }
             AttributeValue::Parenthesised(text) => spell("(", text, ")"),
+            AttributeValue::Word(text) if key == "align" => {
+                spell(" ", text, "");
+                self.out.mark_noise(first, Noise::ALIGNMENT);
+            }
             AttributeValue::Word(text) => spell(" ", text, ""),
             AttributeValue::Assigned(text) => spell("=", text, ""),
             AttributeValue::None => self.token(TokenKind::Keyword, key),

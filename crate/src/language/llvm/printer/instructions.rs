@@ -9,7 +9,7 @@ use crate::ir::{
     InstId, Instruction, Opcode, Piece, Type, TypeKind, Value,
 };
 use crate::language::printed::Identity;
-use crate::listing::TokenKind;
+use crate::listing::{Noise, TokenKind};
 use crate::sorting::Order;
 
 impl Printer<'_> {
@@ -146,17 +146,19 @@ impl Printer<'_> {
 
     fn alignment(&mut self, align: Option<Alignment>) {
         if let Some(align) = align {
-            self.mark(", ");
-            self.marked(TokenKind::Keyword, Identity::Spelling, |out| {
+            self.noise(Noise::ALIGNMENT, |printer| {
+            printer.mark(", ");
+            printer.marked(TokenKind::Keyword, Identity::Spelling, |out| {
                 out.push_str("align ");
                 out.push_str(itoa::Buffer::new().format(align.bytes()));
+            });
             });
         }
     }
 
     fn call(&mut self, function: &Function, call: &Instruction, site: &CallSite) {
         self.attributes_before(site.convention);
-        self.attributes_before(site.result);
+        self.noise(Noise::ATTRIBUTES, |printer| printer.attributes_before(site.result));
         let (_, parameters, variadic) =
             self.context.signature(site.function_type).unwrap_or((call.ty, &[], true));
         self.ty(if variadic { site.function_type } else { call.ty });

@@ -3,7 +3,7 @@
 use super::Printer;
 use crate::ir::{Attachments, Field, FieldValue, Metadata, MetadataKind, Node};
 use crate::language::printed::Identity;
-use crate::listing::TokenKind;
+use crate::listing::{Noise, TokenKind};
 use crate::sorting::Order;
 
 impl Printer<'_> {
@@ -56,6 +56,8 @@ impl Printer<'_> {
             for token in self.out.tokens[start..].iter_mut() {
                 token.kind = TokenKind::Location;
             }
+        } else {
+            self.out.mark_noise(start, Noise::METADATA);
         }
     }
 

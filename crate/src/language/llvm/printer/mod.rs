@@ -19,7 +19,7 @@ use crate::ir::{
     BlockId, Context, Entity, Function, Global, GlobalId, Metadata, Module, Name, Type,
 };
 use crate::language::printed::{Identity, Printed, PrintedToken};
-use crate::listing::TokenKind;
+use crate::listing::{Noise, TokenKind};
 
 const TYPICAL_LINE_BYTES: usize = 64;
 
@@ -155,8 +155,15 @@ impl<'m> Printer<'m> {
                 range: start..self.out.text.len(),
                 kind,
                 identity,
+                noise: Noise::empty(),
             });
         }
+    }
+
+    fn noise(&mut self, noise: Noise, print: impl FnOnce(&mut Self)) {
+        let first = self.out.tokens.len();
+        print(self);
+        self.out.mark_noise(first, noise);
     }
 
     /// Punctuation, with any spaces around it.
@@ -253,16 +260,7 @@ impl<'m> Printer<'m> {
             .global_numbers
             .get(&id)
             .map_or_else(|| self.module.global_name(id), |number| Name::Number(*number));
-        match self
-            .for_picture
-            .then(|| crate::names::demangle(&self.context.bare_name(name)))
-            .flatten()
-        {
-            Some(path) => {
-                self.formatted(TokenKind::Global, Identity::Global(id), format_args!("@{path}"))
-            }
-            None => self.name(TokenKind::Global, Identity::Global(id), "@", name),
-        }
+        self.name(TokenKind::Global, Identity::Global(id), "@", name);
     }
 }
 

@@ -2,6 +2,7 @@
 //! their friendly names, so that they read well, and all are compared by what they declare.
 
 mod declarations;
+mod positions;
 
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use crate::ir::{
 };
 use crate::language::printed::{Identity, Printed, PrintedToken};
 use crate::language::ssa::Notation;
-use crate::listing::{Listing, Meaning, TokenKind};
+use crate::listing::{Listing, Meaning, Noise, Position, TokenKind};
 use crate::sorting::Order;
 
 pub(crate) struct Lister<'m> {
@@ -27,6 +28,7 @@ pub(crate) struct Lister<'m> {
     meanings: FxHashMap<(Id, u8), Meaning>,
     /// By the ids that the input gave them, once one is asked for.
     globals: Option<FxHashMap<Id, GlobalId>>,
+    in_effect: positions::InEffect,
 }
 
 impl Notation for Lister<'_> {
@@ -69,8 +71,18 @@ impl Notation for Lister<'_> {
                 self.spelled(function, spelling);
             }
         }
+        let first = self.out.tokens.len();
         self.decorations(instruction.decorations);
+        self.out.mark_noise(first, Noise::METADATA);
         std::mem::take(&mut self.out)
+    }
+
+    fn position(&mut self, function: &Function, id: InstId) -> Option<Rc<Position>> {
+        self.resolve(function, id)
+    }
+
+    fn source_text(&self, _: &Function, path: &str) -> Option<String> {
+        self.embedded(path)
     }
 
     fn merge(&mut self, function: &Function, merge: &Merge) -> Option<Printed> {
@@ -119,6 +131,7 @@ impl<'m> Lister<'m> {
             out: Printed::default(),
             meanings: FxHashMap::default(),
             globals: None,
+            in_effect: Default::default(),
         }
     }
 
@@ -262,6 +275,7 @@ impl<'m> Lister<'m> {
             range: out.text.len()..out.text.len() + text.len(),
             kind,
             identity,
+            noise: Noise::empty(),
         });
         out.text.push_str(text);
     }
