@@ -48,10 +48,12 @@ test("two files are compared, and each mode keeps its input", async ({ app, page
       buffer: Buffer.from(text),
     })),
   );
+  await expect(app.block("start")).toBeVisible();
   await expect(app.line("= add")).toHaveAttribute("data-status", "changed");
   await app.button("Run passes").click();
   await expect(app.block("loop")).toBeVisible();
   await app.button("Compare").click();
+  await expect(app.block("start")).toBeVisible();
   await expect(app.line("= add")).toHaveAttribute("data-status", "changed");
 });
 

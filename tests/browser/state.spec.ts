@@ -7,7 +7,8 @@ import { site } from "./hosts";
 import { declarations, diamonds, dump, expect, folding, logOf, test } from "./playground";
 
 const stepper = (page: Page) => page.getByLabel("Passes shown");
-const selectedLine = (page: Page) => page.locator(".viewport .line.selected").last();
+const selectedLine = (page: Page) =>
+  page.locator(".viewport .line.selected:not([data-status=moved-out])");
 
 test("each mode keeps its function, its step and its run, also through a reload", async ({
   app,
@@ -28,7 +29,7 @@ test("each mode keeps its function, its step and its run, also through a reload"
     await expect(page.getByRole("group", { name: "After" })).toContainText("returns 42");
     await app.button("Pass log").click();
     await expect(stepper(page)).toHaveText("SecondPass");
-    await expect(app.line("= mul")).toBeVisible();
+    await expect(app.line("mul i32 40")).toBeVisible();
   };
   // The passes do not run again.
   await app.holdBack("start");
@@ -38,7 +39,7 @@ test("each mode keeps its function, its step and its run, also through a reload"
   await expectBoth();
 });
 
-test("another function of a log opens on its turn of the same pass, or on the whole log", async ({
+test("another function of a log opens on the closest run of the same pass, or on the whole log", async ({
   app,
   page,
 }) => {
@@ -205,6 +206,6 @@ test("of a log that is too large for a link, the function and the step are offer
       ["SecondPass", "ThirdPass"].slice(index),
     );
     await expect(stepper(page)).toHaveText("ThirdPass");
-    await expect(app.line("= sub")).toBeVisible();
+    await expect(app.line("sub i32 40")).toBeVisible();
   }
 });

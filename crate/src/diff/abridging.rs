@@ -53,7 +53,14 @@ fn shown_tokens(tokens: &[Token]) -> Vec<bool> {
 
 impl Line {
     pub(super) fn push_word(&mut self, kind: TokenKind, word: &str, changed: bool) {
-        let token = Token { range: 0..word.len(), kind, changed, target: None, noise: Noise::empty(), whole: None };
+        let token = Token {
+            range: 0..word.len(),
+            kind,
+            changed,
+            target: None,
+            noise: Noise::empty(),
+            whole: None,
+        };
         self.append(&Line { text: word.into(), tokens: vec![token], position: None });
     }
 

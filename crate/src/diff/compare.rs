@@ -22,12 +22,12 @@ pub(super) fn compare(pair: &Pair) -> GraphDiff {
     let mut comparer = LineComparer::new(pair);
     let file = pair.listings.iter().rev().find_map(|listing| listing.source_file());
     let blocks = union.blocks.iter().map(|sides| {
- let mut block = block(pair, &union, &mut comparer, *sides);
- if let Some(file) = file {
- add_source_lines(&mut block, file);
- }
- block
- });
+        let mut block = block(pair, &union, &mut comparer, *sides);
+        if let Some(file) = file {
+            add_source_lines(&mut block, file);
+        }
+        block
+    });
     let mut blocks: Vec<BlockDiff> = blocks.collect();
     let edges = edges::edges(pair, &union);
     for edge in &edges {
@@ -125,7 +125,8 @@ fn block(
 /// A block that has nothing else to say gets "a.c:7–9" as its note.
 fn add_source_lines(block: &mut BlockDiff, file: &str) {
     let sides = block.lines.iter().flat_map(|line| line.before.iter().chain(&line.after));
-    let mut lines: Vec<u32> = sides.filter_map(|side| side.position.as_ref()?.line_in(file)).collect();
+    let mut lines: Vec<u32> =
+        sides.filter_map(|side| side.position.as_ref()?.line_in(file)).collect();
     lines.order();
     lines.dedup();
     let place = match lines[..] {

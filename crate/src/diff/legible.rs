@@ -43,17 +43,20 @@ impl GraphDiff {
 
     fn labels(&self) -> Labels {
         let lines = self.blocks.iter().flat_map(|block| &block.lines).chain([&self.signature]);
-        let globals = lines.flat_map(|line| line.before.iter().chain(&line.after)).flat_map(|side| {
-            let tokens = side.tokens.iter().filter(|token| token.kind == TokenKind::Global);
-            tokens.map(|token| &side.text[token.range.clone()])
-        });
+        let globals =
+            lines.flat_map(|line| line.before.iter().chain(&line.after)).flat_map(|side| {
+                let tokens = side.tokens.iter().filter(|token| token.kind == TokenKind::Global);
+                tokens.map(|token| &side.text[token.range.clone()])
+            });
         let cards = if self.form == Form::CallGraph { &self.blocks[..] } else { &[] };
         let mut names = IndexMap::<&str, Option<String>, FxBuildHasher>::default();
         for spelling in globals.chain(cards.iter().map(|card| &*card.label)) {
             names.entry(spelling).or_insert_with(|| demangle(symbol(spelling)));
         }
-        let (spellings, wholes): (Vec<&str>, Vec<&str>) =
-            names.iter().filter_map(|(spelling, whole)| Some((*spelling, whole.as_deref()?))).unzip();
+        let (spellings, wholes): (Vec<&str>, Vec<&str>) = names
+            .iter()
+            .filter_map(|(spelling, whole)| Some((*spelling, whole.as_deref()?)))
+            .unzip();
         let texts = shortened(&wholes, Detail::Path);
         let mut uses = FxHashMap::<&str, usize>::default();
         for text in &texts {
@@ -139,7 +142,11 @@ fn twins(block: &BlockDiff) -> Vec<usize> {
     for (_, whole, short) in &lines {
         wholes.entry(short).or_insert(Some(whole)).take_if(|first| first != whole);
     }
-    lines.iter().filter(|(.., short)| wholes[&**short].is_none()).map(|(index, ..)| *index).collect()
+    lines
+        .iter()
+        .filter(|(.., short)| wholes[&**short].is_none())
+        .map(|(index, ..)| *index)
+        .collect()
 }
 
 fn unsigned(spelling: &str) -> &str {

@@ -92,7 +92,9 @@ impl<'a> LineComparer<'a> {
         let [old_anchor, new_anchor] = lines.map(|line| Some(line?.anchor));
         let compares_names = pair.pairing.shares_anchors && old_anchor == new_anchor;
         let mut diff = match indices {
-            [Some(old), Some(new)] if pair.is_assumed(Side::Before, old) || pair.is_assumed(Side::After, new) => {
+            [Some(old), Some(new)]
+                if pair.is_assumed(Side::Before, old) || pair.is_assumed(Side::After, new) =>
+            {
                 self.tokens.unmarked(anchor, LineStatus::Same, texts)
             }
             _ => self.tokens.compare(anchor, texts, compares_names),

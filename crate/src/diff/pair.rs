@@ -95,10 +95,21 @@ impl Pair {
             }
             Part::Line(line) => self.pairing.partner(side, part).or_else(|| {
                 let value = listing.lines[line].text.defined().next()?;
-                other.find(other.values[self.pairing.values.partner(side, value)?].anchor)
+                let partner = self.pairing.values.partner(side, value);
+                other.find(other.values[partner.or_else(|| self.stand_in(side, value))?].anchor)
             }),
             Part::Block(_) | Part::Value(_) => None,
         }
+    }
+
+    /// The value that the other side has in the place of this one, in a line that uses it.
+    fn stand_in(&self, side: Side, value: usize) -> Option<usize> {
+        self.pairing.lines.pairs().into_iter().find_map(|lines| {
+            let [here, there] =
+                [side, side.other()].map(|side| &self.listings[side].lines[lines[side]].text);
+            let place = here.used().position(|used| used == value)?;
+            (here.used().count() == there.used().count()).then(|| there.used().nth(place))?
+        })
     }
 
     pub(super) fn both(&self) -> [&Listing; 2] {

@@ -46,13 +46,14 @@ impl Printed {
 
     /// `meaning` gets the tokens in order, all but those that are only their spelling.
     pub fn into_text(self, meaning: &mut dyn FnMut(Identity) -> Meaning) -> Text {
-        let tokens = self.tokens.into_iter().map(|PrintedToken { range, kind, identity, noise }| {
-            let meaning = match identity {
-                Identity::Spelling => Meaning::Spelling,
-                _ => meaning(identity),
-            };
-            Token { range, kind, meaning, noise }
-        });
+        let tokens =
+            self.tokens.into_iter().map(|PrintedToken { range, kind, identity, noise }| {
+                let meaning = match identity {
+                    Identity::Spelling => Meaning::Spelling,
+                    _ => meaning(identity),
+                };
+                Token { range, kind, meaning, noise }
+            });
         Text { tokens: tokens.collect(), string: self.text }
     }
 }

@@ -304,7 +304,8 @@ impl Listing {
             line.text.ignore(ignored);
             let is_shown = |token: &&Token| !token.range.is_empty();
             let mut shown = line.text.tokens.iter().filter(is_shown);
-            if self.form == Form::Declarations && shown.all(|token| token.noise.intersects(ignored)) {
+            if self.form == Form::Declarations && shown.all(|token| token.noise.intersects(ignored))
+            {
                 line.kind = LineKind::Assumed;
             }
         }

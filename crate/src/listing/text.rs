@@ -120,7 +120,12 @@ impl Text {
     pub fn push(&mut self, kind: TokenKind, meaning: Meaning, spelling: &str) {
         let start = self.string.len();
         self.string.push_str(spelling);
-        self.tokens.push(Token { range: start..self.string.len(), kind, meaning, noise: Noise::empty() });
+        self.tokens.push(Token {
+            range: start..self.string.len(),
+            kind,
+            meaning,
+            noise: Noise::empty(),
+        });
     }
 
     /// Adds a token, with a space before it unless it is the first.

@@ -10,12 +10,14 @@ mod svg;
 #[cfg(test)]
 mod tests;
 mod text;
+mod words;
 mod wrap;
 
 pub use dot::dot;
 pub use picture::Picture;
 pub use style::STYLE_SHEET;
 pub use text::{TextRow, TextRowKind, text, text_rows};
+pub use words::{Word, words};
 
 use crate::diff::{EdgeDiff, EdgeKind, Line, LineDiff, LineStatus, Status};
 

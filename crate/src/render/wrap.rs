@@ -37,7 +37,15 @@ impl<'a> Piece<'a> {
     pub(super) fn word(text: impl Into<Cow<'a, str>>) -> Self {
         let text = text.into();
         let columns = columns(&text);
-        Piece { text, columns, space_before: true, kind: None, mark: None, target: None, whole: None }
+        Piece {
+            text,
+            columns,
+            space_before: true,
+            kind: None,
+            mark: None,
+            target: None,
+            whole: None,
+        }
     }
 
     fn advance(&self) -> usize {

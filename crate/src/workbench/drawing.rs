@@ -128,15 +128,16 @@ impl Drawing {
         self.whole().title.clone()
     }
 
-    /// The line that heads a function, or the old and the new. Any other subject has none.
-    pub fn signature(&self) -> Vec<(Status, &Line)> {
-        let line = &self.whole().signature;
-        let sides = match (self.compared.subject, line.status) {
+    /// The views in which the signature is read whole: one, or the old and the new. Only a function
+    /// has one.
+    pub fn signature(&self) -> Vec<(Status, View)> {
+        match (self.compared.subject, self.whole().signature.status) {
             (Subject::Module | Subject::CallGraph, _) => Vec::new(),
-            (_, LineStatus::Same) => vec![(Status::Same, &line.after)],
-            _ => vec![(Status::Removed, &line.before), (Status::Added, &line.after)],
-        };
-        sides.into_iter().filter_map(|(status, side)| Some((status, side.as_ref()?))).collect()
+            (_, LineStatus::Same) => vec![(Status::Same, View::After)],
+            (_, LineStatus::Added) => vec![(Status::Added, View::After)],
+            (_, LineStatus::Removed) => vec![(Status::Removed, View::Before)],
+            _ => vec![(Status::Removed, View::Before), (Status::Added, View::After)],
+        }
     }
 
     /// Whether what did not change is folded, where there is enough of it.

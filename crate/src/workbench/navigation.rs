@@ -43,8 +43,20 @@ impl Workbench {
         Some(step..step + 1)
     }
 
-    /// What a log leaves open about some of its steps, in sentences.
-    pub fn caveats(&self, subject: Subject, steps: Range<usize>) -> Vec<&'static str> {
+    /// What the diff of some steps leaves out, and what a log leaves open about them, in sentences.
+    pub fn caveats(&self, subject: Subject, steps: Range<usize>) -> Vec<String> {
+        let mut caveats: Vec<String> =
+            self.gaps(subject, steps).into_iter().map(Into::into).collect();
+        let ignored = self.source.options.get().ignored;
+        let kinds: Vec<String> =
+            ignored.iter_names().map(|(name, _)| name.to_lowercase()).collect();
+        if !kinds.is_empty() {
+            caveats.push(format!("Left out of the comparison: {}.", kinds.join(", ")));
+        }
+        caveats
+    }
+
+    fn gaps(&self, subject: Subject, steps: Range<usize>) -> Vec<&'static str> {
         let timeline = self.timeline();
         if !matches!(self.source.origin, Origin::Other) || steps == self.all_steps() {
             return Vec::new();

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use super::drawing::counts_line;
 use super::{Drawing, Match};
-use crate::diff::{DiffOptions, Line, LineStatus, Side};
+use crate::diff::{DiffOptions, Line, LineStatus, Side, Status};
 use crate::listing::{Listing, file_name};
 use crate::render::View;
+
+/// So many lines are shown around one with code, and a gap that is no longer is shown whole.
+const CONTEXT_LINES: u32 = 3;
+const LONGEST_GAP: u32 = 60;
 
 /// The file that a function is written in.
 #[derive(Clone, Debug)]
@@ -14,22 +18,24 @@ use crate::render::View;
 pub struct SourceCode {
     /// As the compiler was given it.
     pub path: String,
-    /// If the IR embeds it, a log has recorded it, or it is among the files that were offered.
-    pub text: Option<String>,
-    /// Those that either version has code for, in order.
+    /// The IR embeds its text, a log has recorded it, or it is among the files that were offered.
+    pub has_text: bool,
+    /// Those that either version has code for and, with the text, those around them. In order.
     pub lines: Vec<SourceLine>,
 }
 
 /// One line of source code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SourceLine {
     /// From 1.
     pub number: u32,
+    /// Without its line break.
+    pub text: Option<String>,
     /// How many instructions come from it, before and after.
     pub instructions: [usize; 2],
-    /// Whether one of them is part of the change.
-    pub is_changed: bool,
+    /// What became of those. `None` if there are none.
+    pub status: Option<Status>,
 }
 
 /// The step after which no instruction comes from a line any more.
@@ -52,15 +58,30 @@ impl Drawing {
         for line in self.whole().blocks.iter().flat_map(|block| &block.lines) {
             for (side, text) in Side::BOTH.into_iter().zip([&line.before, &line.after]) {
                 for number in text.iter().flat_map(|text| source_lines(text, path)) {
-                    let blank = SourceLine { number, instructions: [0; 2], is_changed: false };
-                    let entry = lines.entry(number).or_insert(blank);
-                    entry.instructions[side] += 1;
-                    entry.is_changed |= line.status != LineStatus::Same;
+                    let (instructions, is_same) = lines.entry(number).or_insert(([0; 2], true));
+                    instructions[side] += 1;
+                    *is_same &= line.status == LineStatus::Same;
                 }
             }
         }
-        let text = self.embedded_source().or_else(|| text_of(path, offered));
-        Some(SourceCode { path: path.into(), text, lines: lines.into_values().collect() })
+        let embedded = self.embedded_source();
+        let text = embedded.as_deref().or_else(|| text_of(path, offered));
+        let texts: Vec<&str> = text.iter().flat_map(|text| text.lines()).collect();
+        let numbers = with_context(lines.keys().copied(), texts.len() as u32);
+        let lines = numbers.into_iter().map(|number| {
+            let text = texts.get(number as usize - 1).map(|text| (*text).to_owned());
+            let Some(&(instructions, is_same)) = lines.get(&number) else {
+                return SourceLine { number, text, ..SourceLine::default() };
+            };
+            let status = Some(Status::of(instructions.map(|count| count > 0), || is_same));
+            SourceLine { number, text, instructions, status }
+        });
+        Some(SourceCode { path: path.into(), has_text: text.is_some(), lines: lines.collect() })
+    }
+
+    /// The name of the file that the function is written in, without its folders.
+    pub fn source_name(&self) -> Option<&str> {
+        self.whole().source_file.as_deref().map(file_name)
     }
 
     /// The flag that would give source lines, if the picture refers to them and does not have them.
@@ -73,7 +94,7 @@ impl Drawing {
     }
 
     /// The lines of a view that come from a line of the function's file.
-    pub fn from_source_line(&self, view: View, number: u32) -> Vec<Match> {
+    pub fn code_of_source_line(&self, view: View, number: u32) -> Vec<Match> {
         let Some(path) = self.whole().source_file.as_deref() else { return Vec::new() };
         self.matches(view, &|_| false, &|line| {
             let is_from_it = |text: &Line| source_lines(text, path).contains(&number);
@@ -115,6 +136,21 @@ impl Drawing {
     }
 }
 
+/// Line numbers in order, with those around them that a file of `length` lines has.
+fn with_context(numbers: impl Iterator<Item = u32>, length: u32) -> Vec<u32> {
+    let (mut all, mut previous) = (Vec::new(), None::<u32>);
+    for number in numbers {
+        let is_near = previous.replace(number).is_some_and(|last| number - last <= LONGEST_GAP);
+        let next = all.last().map_or(1, |last: &u32| last.saturating_add(1));
+        let first = if is_near { next } else { next.max(number.saturating_sub(CONTEXT_LINES)) };
+        all.extend(first..=number.saturating_add(CONTEXT_LINES).min(length));
+        if all.last().is_none_or(|last| *last < number) {
+            all.push(number);
+        }
+    }
+    all
+}
+
 /// Each once, with those of the calls that it was inlined through.
 fn source_lines(line: &Line, path: &str) -> Vec<u32> {
     let mut numbers = Vec::new();
@@ -127,13 +163,14 @@ fn source_lines(line: &Line, path: &str) -> Vec<u32> {
 }
 
 fn has_source_line(listing: &Listing, path: &str, number: u32) -> bool {
-    let mut positions = listing.lines.iter().flat_map(|line| &line.position).flat_map(|inner| inner.chain());
+    let mut positions =
+        listing.lines.iter().flat_map(|line| &line.position).flat_map(|inner| inner.chain());
     positions.any(|position| position.line == number && *position.file == *path)
 }
 
 /// By its whole path or else, since a browser tells no more of a file, by its name.
-fn text_of(path: &str, files: &[(String, String)]) -> Option<String> {
+fn text_of<'f>(path: &str, files: &'f [(String, String)]) -> Option<&'f str> {
     let exact = files.iter().find(|(name, _)| name == path);
     let found = exact.or_else(|| files.iter().find(|(name, _)| file_name(name) == file_name(path)));
-    found.map(|(_, text)| text.clone())
+    found.map(|(_, text)| &**text)
 }

@@ -20,6 +20,8 @@ pub struct Workspace<T> {
     preview: Option<(Preview, T)>,
     /// What counts in the diffs of whatever answers.
     pub options: DiffOptions,
+    /// The names and texts of the source files that the user gave.
+    pub source_files: Vec<(String, String)>,
 }
 
 /// A workbench, with the texts that its spans point into.
@@ -34,8 +36,8 @@ pub struct Shown<T> {
 impl<T: Clone> Workspace<T> {
     /// An empty one, which runs these passes.
     pub fn new(registry: Registry) -> Workspace<T> {
-        let (input, run, shown, preview, options) = Default::default();
-        Workspace { registry, input, run, shown, preview, options }
+        let (input, run, shown, preview, options, source_files) = Default::default();
+        Workspace { registry, input, run, shown, preview, options, source_files }
     }
 
     /// With the presets for the dialect of the input.

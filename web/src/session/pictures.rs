@@ -122,6 +122,19 @@ impl Session {
         scene.flat_map(|scene| scene.drawing.search(scene.view, query)).map(to_js).collect()
     }
 
+    #[wasm_bindgen(js_name = sourceCode)]
+    pub fn source_code(&self, scene: u32) -> Option<Ts<SourceCode>> {
+        self.scene(scene)?.drawing.source_code(&self.workspace.source_files).map(to_js)
+    }
+
+    #[wasm_bindgen(js_name = sourceLine)]
+    pub fn source_line(&self, scene: u32, line: u32) -> Option<Ts<LineFate>> {
+        let super::Scene { drawing, view, .. } = self.scene(scene)?;
+        let matches =
+            drawing.code_of_source_line(*view, line).into_iter().map(Into::into).collect();
+        Some(to_js(LineFate { matches, loss: drawing.loss_of_source_line(line).map(Into::into) }))
+    }
+
     pub fn place(&self, scene: u32, anchor: &str) -> Option<Ts<Place>> {
         let scene = self.scene(scene)?;
         scene.drawing.place(scene.view, parse_anchor(anchor)?).map(to_js)

@@ -30,7 +30,7 @@ impl Session {
         Ok(steps.flatten().map(to_js))
     }
 
-    /// What a log leaves open about some of its steps.
+    /// What the diff of some steps leaves out, or a log leaves open about them.
     pub fn caveats(&self, function: &str, range: Ts<Range>) -> Thrown<Option<String>> {
         let steps = from_js(range)?.into();
         let caveats =

@@ -25,6 +25,13 @@ impl Session {
         to_js(pipeline::catalog(self.workspace.registry(), dialect.unwrap_or_default()))
     }
 
+    /// Says how code is shown and compared from now on, and which source files the user gave.
+    pub fn configure(&mut self, noise: Ts<NoiseOptions>, files: Ts<SourceFiles>) -> Thrown<()> {
+        self.workspace.options = from_js(noise)?.into();
+        self.workspace.source_files = from_js(files)?.0;
+        Ok(())
+    }
+
     /// Offers a text as what passes run on.
     pub fn read(&mut self, text: String, accept_errors: bool) -> Ts<Reading> {
         let (input, text, reading) = read(text, Input::read_for_passes);

@@ -6,6 +6,7 @@ mod picture;
 mod report;
 mod run;
 mod selection;
+mod source;
 
 pub use execution::*;
 pub use log::*;
@@ -13,6 +14,7 @@ pub use picture::*;
 pub use report::*;
 pub use run::*;
 pub use selection::*;
+pub use source::*;
 
 use passlens::workbench;
 use serde::Serialize;

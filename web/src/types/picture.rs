@@ -34,6 +34,7 @@ pub struct Tally {
 
 /// The geometry of a picture, which is the same in all its views.
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Scene {
     /// Names the picture in later requests.
     pub id: u32,
@@ -57,6 +58,12 @@ pub struct Scene {
     pub folding: bool,
     /// Of the function: one line, or the old and the new.
     pub signature: Vec<SignatureLine>,
+    /// Both in one line.
+    pub brief_signature: Vec<Piece>,
+    /// The name of the file that the function is written in.
+    pub source_file: Option<String>,
+    /// How to get source lines, where the text refers to them and does not have them.
+    pub source_advice: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
@@ -91,8 +98,11 @@ pub struct Piece {
     pub text: String,
     /// "opcode", "type", "local" and so on.
     pub kind: String,
-    pub changed: bool,
+    /// "removed" or "added", if the other version lacks it.
+    pub change: Option<Status>,
     pub target: Option<String>,
+    /// What a shortened name stands for.
+    pub whole: Option<String>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -204,7 +214,11 @@ impl Scene {
             status: edge.status.into(),
             points: picture.edge_points(index).concat(),
         });
+        let pieces =
+            |view| render::words(&diff.signature, view).into_iter().map(Into::into).collect();
         let signature = drawing.signature().into_iter();
+        let signature = signature
+            .map(|(status, view)| SignatureLine { status: status.into(), pieces: pieces(view) });
         let [width, height] = picture.size();
         Scene {
             id,
@@ -222,21 +236,24 @@ impl Scene {
                 .map(|view| drawing.block_count(view))
                 .into(),
             folding: drawing.is_folding(),
-            signature: signature.map(|(status, line)| SignatureLine::new(status, line)).collect(),
+            brief_signature: pieces(render::View::Unified),
+            source_file: drawing.source_name().map(Into::into),
+            source_advice: drawing.source_advice().map(Into::into),
+            signature: signature.collect(),
         }
     }
 }
 
-impl SignatureLine {
-    fn new(status: diff::Status, line: &diff::Line) -> SignatureLine {
-        let pieces = line.tokens.iter().map(|token| Piece {
-            space: line.text[..token.range.start].ends_with(' '),
-            text: line.text[token.range.clone()].into(),
-            kind: <&str>::from(token.kind).into(),
-            changed: token.changed,
-            target: token.target.map(anchor_text),
-        });
-        SignatureLine { status: status.into(), pieces: pieces.collect() }
+impl From<render::Word<'_>> for Piece {
+    fn from(word: render::Word) -> Piece {
+        Piece {
+            space: word.follows_space,
+            text: word.text.into(),
+            kind: word.kind.map_or("", Into::into).into(),
+            change: word.change.map(Into::into),
+            target: word.target.map(anchor_text),
+            whole: word.whole.map(Into::into),
+        }
     }
 }
 

@@ -96,6 +96,8 @@ pub struct FunctionEntry {
     pub name: String,
     /// The name as people read it.
     pub title: String,
+    /// Demangled and not shortened, if it is mangled.
+    pub demangled: Option<String>,
     pub status: Status,
     /// "12 blocks" or, in a log, "7 changes".
     pub size: String,
@@ -195,9 +197,9 @@ impl From<workbench::RunOutcome> for Outcome {
 
 impl From<workbench::Entry> for FunctionEntry {
     fn from(entry: workbench::Entry) -> FunctionEntry {
-        let workbench::Entry { subject, name, title, status, size, .. } = entry;
+        let workbench::Entry { subject, name, title, demangled, status, size, .. } = entry;
         let is_function = matches!(subject, timeline::Subject::Function(_));
-        FunctionEntry { is_function, name, title, status: status.into(), size }
+        FunctionEntry { is_function, name, title, demangled, status: status.into(), size }
     }
 }
 

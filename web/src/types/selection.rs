@@ -11,11 +11,14 @@ use crate::text::Text;
 
 /// All that is known about one value or block.
 #[derive(Debug, Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Details {
     pub scene: u32,
     pub anchor: String,
     pub title: String,
     pub facts: Vec<String>,
+    /// The line of the function's source file that it comes from.
+    pub source_line: Option<u32>,
     /// None if neither version in the picture has it.
     pub place: Option<Place>,
     /// Where the input has it or, when two texts are compared, where each does.
@@ -102,6 +105,7 @@ impl Details {
             anchor: anchor.into(),
             title: details.title,
             facts: details.facts,
+            source_line: details.source_line,
             place: details.place.map(Into::into),
             sources: sources.collect(),
             events: events.collect(),

@@ -123,6 +123,10 @@ export function createChoices() {
     overlayKind: signal<OverlayKind>(),
     /** Whether what did not change is folded. Without a choice, it is in large functions. */
     foldChoice: signal<boolean>(),
+    noise: signal<State["noise"]>({ shown: false, ignored: [] }),
+    /** Whether the source code is shown. Without a choice, it is if its text is known. */
+    sourceChoice: signal<boolean>(),
+    sourceFiles: signal<State["sourceFiles"]>([]),
     selection,
     running,
     chosenCall,

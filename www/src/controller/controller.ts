@@ -49,6 +49,9 @@ export function createController(connection: Connection, surroundings: Surroundi
       view: choices.tab.value,
       overlay: choices.overlayKind.value,
       fold: choices.foldChoice.value,
+      noise: choices.noise.value,
+      source: choices.sourceChoice.value,
+      sourceFiles: choices.sourceFiles.value,
     };
   }
 
@@ -73,6 +76,9 @@ export function createController(connection: Connection, surroundings: Surroundi
       choices.tab.value = state.view;
       choices.overlayKind.value = state.overlay;
       choices.foldChoice.value = state.fold;
+      choices.noise.value = state.noise;
+      choices.sourceChoice.value = state.source;
+      choices.sourceFiles.value = state.sourceFiles;
     });
     pipeline.setPipeline(state);
   }

@@ -115,9 +115,9 @@ export function createSubject(choices: Choices, { engine, crash }: Sessions, tim
     return preparation.value ?? (isDrawing ? "Drawing" : undefined);
   });
 
-  /** What a log leaves open about the steps on screen. */
+  /** What the diff on screen leaves out, or a log leaves open. */
   const caveats = resource((signal) => {
-    if (mode.value !== "log" || !subject.value) return undefined;
+    if (!subject.value) return undefined;
     return engine().call("caveats", [subject.value.name, subject.value.range], signal);
   });
 

@@ -20,6 +20,14 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   const wantsRun = computed(() => visitedModes.value.includes("passes"));
   const wantsComparison = computed(() => visitedModes.value.includes("compare"));
 
+  /** A new object once the sessions know how to show and compare code. */
+  const configuration = query(async (signal) => {
+    const [noise, files] = [choices.noise.value, choices.sourceFiles.value];
+    const all = Object.values(engines);
+    await Promise.all(all.map((session) => session.call("configure", [noise, files], signal)));
+    return {};
+  });
+
   const reading = query(async (signal) => {
     if (!source.value) return;
     const { text, acceptErrors } = source.value;
@@ -94,6 +102,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
 
   /** A new object whenever the session of the mode on screen has something new to show. */
   const timeline = computed<{ steps: number } | undefined>(() => {
+    if (!configuration.value) return undefined;
     switch (mode.value) {
       case "passes":
         return shownRun.value && { steps: shownRun.value.ran.length };
@@ -144,10 +153,11 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     if (mode.value === "compare" && readings.pending.value) return "Matching";
     if (mode.value === "passes" && reading.pending.value) return "Reading";
     if (mode.value === "passes" && (lastRun.pending.value || !rows.value)) return "Running passes";
-    return lastFunctions.pending.value ? "Drawing" : undefined;
+    return lastFunctions.pending.value || configuration.pending.value ? "Drawing" : undefined;
   });
 
   return {
+    configuration,
     reading,
     moduleKey,
     catalog,

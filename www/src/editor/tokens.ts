@@ -57,7 +57,7 @@ const machine = lexicon({
 const lexicons = { llvm, spirv, machine };
 const spirvLine = /^[-+~<>]?[ \t]*(?:%\S+[ \t]+=[ \t]+)?Op[A-Z]\w*(?:\s|$)/m;
 const machineLine = new RegExp(
-  String.raw`${lead}(?:bb\.\d+[^\n]*:|successors: %|liveins: \$|# )|${beforeOpcode}${machineOpcode}`,
+  String.raw`${lead}(?:bb\.\d+[^\n]*:|successors: %|liveins: \$|machine function |# )|${beforeOpcode}${machineOpcode}`,
   "m",
 );
 

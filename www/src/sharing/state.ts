@@ -11,6 +11,7 @@ const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const views = ["diff", "split", "before", "after", "text", "ir", "calls", "trace"] as const;
 const overlays = ["dominators", "postDominators", "frontier", "loops", "liveness"] as const;
 
+const noises = ["attributes", "alignment", "metadata"] as const;
 const modes = ["passes", "compare", "log"] as const;
 
 const bookmark = v.object({
@@ -48,6 +49,16 @@ const schema = v.object({
   view: v.optional(v.picklist(views), "diff"),
   overlay: v.optional(v.picklist(overlays)),
   fold: v.optional(v.boolean()),
+  noise: v.optional(
+    v.object({
+      shown: v.optional(v.boolean(), false),
+      ignored: v.optional(v.array(v.picklist(noises)), []),
+    }),
+    {},
+  ),
+  /** Whether the source code is shown, and the name and text of each file of it that the user gave. */
+  source: v.optional(v.boolean()),
+  sourceFiles: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
   /** Where the user is in the mode on screen, and was in the others. */
   ...bookmark.entries,
   bookmarks: v.optional(v.record(v.picklist(modes), v.optional(bookmark)), {}),

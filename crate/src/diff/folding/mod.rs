@@ -157,8 +157,14 @@ fn is_quiet(block: &BlockDiff) -> bool {
 
 /// A line that is no IR.
 fn remark(anchor: Anchor, text: String) -> LineDiff {
-    let token =
-        Token { range: 0..text.len(), kind: TokenKind::Punctuation, changed: false, target: None, noise: Default::default(), whole: None };
+    let token = Token {
+        range: 0..text.len(),
+        kind: TokenKind::Punctuation,
+        changed: false,
+        target: None,
+        noise: Default::default(),
+        whole: None,
+    };
     let line = Line { text, tokens: vec![token], position: None };
     LineDiff { anchor, status: LineStatus::Same, before: Some(line.clone()), after: Some(line) }
 }

@@ -8,9 +8,9 @@ use super::operands::{self, Role, Word};
 use super::sections::{self, Section};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::language::comments;
-use crate::listing::{Noise, 
-    Anchor, Block, Edge, Exit, Line, LineKind, Listing, ListingOptions, Meaning, Naming, Text,
-    TokenKind, Value,
+use crate::listing::{
+    Anchor, Block, Edge, Exit, Line, LineKind, Listing, ListingOptions, Meaning, Naming, Noise,
+    Text, TokenKind, Value,
 };
 
 /// A probability is a share of this.

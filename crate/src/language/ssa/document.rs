@@ -44,11 +44,13 @@ impl Document for ModuleDocument {
     }
 
     fn listing(&self, function: usize, options: ListingOptions) -> Listing {
-        let mut listing = function_listing(&self.module, self.ids[function], options, Peer::OtherText)
-            .expect("a defined function has a body");
+        let mut listing =
+            function_listing(&self.module, self.ids[function], options, Peer::OtherText)
+                .expect("a defined function has a body");
         for line in listing.lines.iter_mut().filter(|line| line.position.is_none()) {
             let end = line.span.range().end;
-            let found = self.commented.get(self.commented.partition_point(|(bytes, _)| bytes.end < end));
+            let found =
+                self.commented.get(self.commented.partition_point(|(bytes, _)| bytes.end < end));
             line.position = found.filter(|(bytes, _)| bytes.start < end).map(|(_, at)| at.clone());
         }
         listing

@@ -6,16 +6,22 @@ import { isBinary, readText } from "../../sharing/source";
 import { openFile, readFile, refusal } from "./actions";
 import { replaceSide } from "./compare";
 import type { Side } from "./compare";
-import { chooseMode, compared, engine, mode } from "./controller";
+import { chooseMode, compared, engine, mode, mounted } from "./controller";
 import { openLog } from "./log";
+import { addSourceFiles, isSourceFile } from "./source-code";
 
 /** Enough to hold the first dump of a large module, and the banner after it. */
 const sniffedBytes = 4 * 2 ** 20;
 
 /** Two files are compared. A pass log is known by its banners, and a folder's dumps by their names. */
-export async function openFiles({ files, folder }: Dropped, side?: Side): Promise<void> {
+export async function openFiles({ files: all, folder }: Dropped, side?: Side): Promise<void> {
+  const [sources, files] = [all.filter(isSourceFile), all.filter((file) => !isSourceFile(file))];
   const [first, second] = files;
   refusal.value = undefined;
+  if (sources.length > 0) await addSourceFiles(sources);
+  if (sources[0] && !first && !mounted.value?.scene.sourceFile) {
+    refusal.value ??= `${sources[0].name} is source code. It is shown beside IR that has its lines, so compile it with -g and open that.`;
+  }
   const dumps = await dumpsAmong({ files, folder }).catch(() => []);
   if (dumps.length > 0) {
     openLog(await joinDumps(engine(), folder ?? `${dumps.length} dumps`, dumps));

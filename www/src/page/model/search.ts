@@ -3,6 +3,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { resource } from "../../controller/resource";
 import { engine, mounted, unfolding, viewport } from "./controller";
+import { lineFate } from "./source-code";
 
 /** A new object each time that the field should take the focus. */
 export const searching = signal<object>();
@@ -48,8 +49,9 @@ export function stepMatch(direction: 1 | -1): void {
 }
 
 effect(() => {
-  const { scene, matches = [] } = found.value ?? {};
-  viewport.setMatches(scene === mounted.value?.scene.id ? matches : [], position.value);
+  const { scene, matches = [] } = found.value ?? lineFate.value ?? {};
+  const current = found.value ? position.value : -1;
+  viewport.setMatches(scene === mounted.value?.scene.id ? matches : [], current);
 });
 
 // A folded match is unfolded first. The new picture is then searched again, which leads back here.

@@ -3,7 +3,8 @@
 import { computed, signal } from "@preact/signals";
 import { resource } from "../../controller/resource";
 import type { Tally } from "../../engine/protocol";
-import { engines, functionName, logRows, moduleKey, outside, shownRun } from "./controller";
+import { configuration, engines, functionName, logRows, moduleKey } from "./controller";
+import { outside, shownRun } from "./controller";
 
 export interface Count {
   /** Nothing if the function did not change. */
@@ -18,7 +19,7 @@ const outsideName = computed(() => outside.value?.name);
 export const lastTallies = resource(async (signal) => {
   const [name, ran, module] = [functionName.value, shownRun.value?.ran, moduleKey.peek()];
   const other = outsideName.value;
-  if (name === undefined || !ran) return;
+  if (name === undefined || !ran || !configuration.value) return;
   const count = async (from: number, to: number): Promise<Count> => {
     await engines.passes.idle();
     const tallyOf = (entry: string) => engines.passes.call("tally", [entry, { from, to }], signal);

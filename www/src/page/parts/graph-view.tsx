@@ -8,12 +8,15 @@ import { canOverlay, canRun, caption, engine, isRunning, mounted } from "../mode
 import { overlayKind, pose, running, selected, selection, subject, tab } from "../model/controller";
 import { toggleFolding, viewport, whyNotDrawn, zoomBy } from "../model/controller";
 import { openSearch, searching } from "../model/search";
+import { isSourceOpen } from "../model/source-code";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton, plural, signs } from "../widgets/small";
 import { GraphSearch } from "./graph-search";
 import { Inspector } from "./inspector";
+import { NoiseButton } from "./noise";
 import { RunPanel } from "./run-panel";
 import { Signature } from "./signature";
+import { SourceButton, SourcePane } from "./source-pane";
 
 const overlayNames: Record<OverlayKind, string> = {
   dominators: "Dominator tree",
@@ -74,16 +77,20 @@ export function GraphView({ hidden }: { hidden: boolean }) {
   const scene = mounted.value?.scene;
   return (
     <div class="graph" hidden={hidden}>
-      {scene && <Signature lines={scene.signature} />}
+      {scene && <Signature line={scene.briefSignature} sides={scene.signature} />}
       {isRunning.value && <RunPanel />}
-      <div ref={host} class="canvas">
-        {whyNotDrawn.value && <p class="empty prose quiet">{whyNotDrawn.value}</p>}
-        {searching.value && <GraphSearch />}
-        <Inspector />
+      <div class="beside">
+        <div ref={host} class="canvas">
+          {whyNotDrawn.value && <p class="empty prose quiet">{whyNotDrawn.value}</p>}
+          {searching.value && <GraphSearch />}
+          <Inspector />
+        </div>
+        {isSourceOpen.value && <SourcePane />}
       </div>
       {caption.value && <p class="caption">{caption.value}</p>}
       <footer class="status">
         {scene && <Summary scene={scene} />}
+        <SourceButton />
         {canRun.value && <RunButton />}
         {canOverlay.value && <OverlayChoice />}
         <button
@@ -96,6 +103,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
           <FoldVertical />
           <span>Fold</span>
         </button>
+        <NoiseButton />
         <IconButton icon={Search} label="Search the graph" shortcut="/" onClick={openSearch} />
         <Changes count={scene?.changes.length ?? 0} />
         <div class="cluster">

@@ -67,7 +67,8 @@ function LinkNotice() {
 export function Notices() {
   const input = mode.value === "passes" ? reading.value : undefined;
   const error = input?.invalid;
-  const { problem, remark = caveats.value } = outcome.value ?? {};
+  const problem = outcome.value?.problem;
+  const remark = [caveats.value, outcome.value?.remark].filter(Boolean).join(" ");
   if (crash.value !== undefined) {
     return (
       <Notice action="Try again" onAction={restart}>

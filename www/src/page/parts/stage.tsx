@@ -77,7 +77,7 @@ function FunctionPicker() {
   const current = items.find(({ name }) => name === functionName.value);
   const button = (
     <>
-      <code class="clipped">
+      <code class="clipped" title={current?.demangled}>
         {current ? (current.isFunction ? "@" : "") + current.title : "no function"}
       </code>
       {count > 1 && current?.isFunction && (
@@ -93,12 +93,12 @@ function FunctionPicker() {
           label="Search functions"
           items={items}
           current={current}
-          texts={({ name, title }) => [title, name]}
+          texts={({ name, title, demangled }) => [title, demangled ?? title, name]}
           rowHeight={28}
-          render={({ name, title, status, size }) => (
+          render={({ name, title, demangled, status, size }) => (
             <>
               <StatusSign status={status} />
-              <code class="clipped" title={name}>
+              <code class="clipped" title={[demangled, name].filter(Boolean).join("\n")}>
                 {title}
               </code>
               <small>{size}</small>

@@ -6,6 +6,7 @@ import type { Span } from "../../engine/protocol";
 import { engine, mode, range, subject, tab } from "../model/controller";
 import { CopyButton } from "../widgets/copy";
 import { Choice } from "../widgets/small";
+import { NoiseButton } from "./noise";
 
 const wholeModule = signal(false);
 
@@ -28,7 +29,10 @@ export function TextDiffView() {
         <span class="quiet">
           Values keep their names from the input, so renumbering is no change.
         </span>
-        <CopyButton text={text} />
+        <div class="cluster">
+          <NoiseButton />
+          <CopyButton text={text} />
+        </div>
       </div>
       <Listing label="Text diff" text={text} marks={marks} />
     </div>

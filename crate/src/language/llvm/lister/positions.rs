@@ -27,7 +27,8 @@ impl Lister<'_> {
     pub(super) fn embedded(&self, function: &Function, path: &str) -> Option<String> {
         let context = self.module.context();
         let locations = function.instructions().filter_map(|id| function[id].location);
-        let mut files = locations.filter_map(|inner| file_of(context, calls(context, inner).last()?));
+        let mut files =
+            locations.filter_map(|inner| file_of(context, calls(context, inner).last()?));
         let file = files.find(|file| file_name(context, *file) == path)?;
         string(context, file, "source").filter(|source| !source.is_empty())
     }

@@ -62,7 +62,9 @@ impl<'t> Definitions<'t> {
                     digest = mix(digest, needed.insert_full(line).0 as u64);
                 }
             }
-            let Some(&line) = needed.get_index(next) else { return (text + &self.positions_of(code), digest) };
+            let Some(&line) = needed.get_index(next) else {
+                return (text + &self.positions_of(code), digest);
+            };
             text.extend([line, "\n"]);
             digest = mix(digest, line_digest(line, false));
             (source, next) = (line, next + 1);
@@ -76,12 +78,14 @@ impl<'t> Definitions<'t> {
             let defined = self.lines.iter().filter_map(|line| Some((defined_number(line)?, *line)));
             defined.filter(|(_, line)| is_debug_node(line)).collect()
         });
-        let locations = code.split("!dbg ").skip(1).filter_map(|rest| rest.split([',', ' ', '\n']).next());
+        let locations =
+            code.split("!dbg ").skip(1).filter_map(|rest| rest.split([',', ' ', '\n']).next());
         let mut needed: IndexSet<&str, FxBuildHasher> = locations.collect();
         let (mut text, mut next) = (String::new(), 0);
         while let Some(number) = needed.get_index(next) {
             next += 1;
-            let Some((head, fields)) = nodes.get(number).and_then(|line| line.split_once('(')) else {
+            let Some((head, fields)) = nodes.get(number).and_then(|line| line.split_once('('))
+            else {
                 continue;
             };
             let has_file = fields.contains(" file: !");

@@ -127,7 +127,9 @@ impl Printer<'_> {
         let visibility = context.intern_attributes(&before);
         self.noise(Noise::ATTRIBUTES, |printer| printer.attributes_before(visibility));
         self.attributes_before(function.convention);
-        self.noise(Noise::ATTRIBUTES, |printer| printer.attributes_before(function.result_attributes));
+        self.noise(Noise::ATTRIBUTES, |printer| {
+            printer.attributes_before(function.result_attributes)
+        });
         self.ty(function.result);
         self.space();
         self.defined_name(header);

@@ -147,11 +147,11 @@ impl Printer<'_> {
     fn alignment(&mut self, align: Option<Alignment>) {
         if let Some(align) = align {
             self.noise(Noise::ALIGNMENT, |printer| {
-            printer.mark(", ");
-            printer.marked(TokenKind::Keyword, Identity::Spelling, |out| {
-                out.push_str("align ");
-                out.push_str(itoa::Buffer::new().format(align.bytes()));
-            });
+                printer.mark(", ");
+                printer.marked(TokenKind::Keyword, Identity::Spelling, |out| {
+                    out.push_str("align ");
+                    out.push_str(itoa::Buffer::new().format(align.bytes()));
+                });
             });
         }
     }

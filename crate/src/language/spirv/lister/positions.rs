@@ -45,9 +45,9 @@ impl Lister<'_> {
     /// The text that an `OpSource` or a `DebugSource` has of a file.
     pub(super) fn embedded(&self, path: &str) -> Option<String> {
         let records = self.module.declarations().items.iter().filter_map(|item| match item {
-Item::Record(record) => Some(record),
-Item::Function(..) => None,
-});
+            Item::Record(record) => Some(record),
+            Item::Function(..) => None,
+        });
         let (mut text, mut is_wanted) = (String::new(), false);
         for record in records {
             let names_it = |index| self.string(record, index).is_some_and(|name| name == path);
@@ -62,8 +62,8 @@ Item::Function(..) => None,
                 _ => None,
             };
             if is_wanted {
-text.extend(piece);
-}
+                text.extend(piece);
+            }
         }
         // glslang puts its options first.
         if text.starts_with("// OpModuleProcessed") {
