@@ -112,7 +112,7 @@ fn a_changed_line_shows_what_changed() {
         (
             "c\"hi",
             "c\"ho",
-            ["@.words) #1 ; @.str = [3 x i8] c\"hi", "@.words) #1 ; @.str = [3 x i8] c\"ho"],
+            ["@.words) ; @.str = [3 x i8] c\"hi", "@.words) ; @.str = [3 x i8] c\"ho"],
         ),
         (
             "inbounds (i16",

@@ -79,12 +79,13 @@ fn demangled_names_are_found_whole() {
 }
 
 #[test]
-fn rust_names_are_shown_demangled() {
+fn mangled_names_are_shown_demangled() {
     let text = "define void @_ZN4core3ptr4read17h0123456789abcdefE() {\n  call void @_ZN3cpp4nameEv()\n  ret void\n}";
     let diff = passlens_tests::function_diffs(&Texts::of_modules(module(text), module(text)), 0..1)
-        .remove(0);
+        .remove(0)
+        .legible(false);
     assert_eq!(diff.signature.after.unwrap().text, "define void @core::ptr::read()");
-    assert_eq!(diff.blocks[0].lines[0].after.as_ref().unwrap().text, "call void @_ZN3cpp4nameEv()");
+    assert_eq!(diff.blocks[0].lines[0].after.as_ref().unwrap().text, "call void @cpp::name()");
 }
 
 #[test]

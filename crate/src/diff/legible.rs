@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{BlockDiff, Form, GraphDiff, Line, LineDiff, LineStatus, Noise, Token, TokenKind};
@@ -13,8 +13,6 @@ struct Label {
     text: String,
     /// Its whole name on one line, and its symbol on the next.
     whole: Rc<str>,
-    /// Another symbol has the same text, as the variants of a constructor do.
-    is_shared: bool,
 }
 
 /// By spelling, with sigil and quotes.
@@ -58,20 +56,33 @@ impl GraphDiff {
             .filter_map(|(spelling, whole)| Some((*spelling, whole.as_deref()?)))
             .unzip();
         let texts = shortened(&wholes, Detail::Path);
-        let mut uses = FxHashMap::<&str, usize>::default();
-        for text in &texts {
-            *uses.entry(text).or_default() += 1;
-        }
+        let renames = if texts.is_empty() { FxHashMap::default() } else { self.renames() };
+        let mut namesakes = FxHashMap::<&str, IndexSet<&str, FxBuildHasher>>::default();
         let labels = spellings.iter().zip(wholes).zip(&texts).map(|((spelling, whole), text)| {
-            let label = Label {
-                text: format!("{}{text}", &spelling[..spelling.len() - unsigned(spelling).len()]),
-                whole: format!("{whole}\n{}", symbol(spelling)).into(),
-                is_shared: uses[&**text] > 1,
+            let sigil = &spelling[..spelling.len() - unsigned(spelling).len()];
+            // The variants of a constructor, and Rust's instances, differ only when mangled.
+            let identity = renames.get(spelling).unwrap_or(spelling);
+            let text = match namesakes.entry(text).or_default().insert_full(identity).0 {
+                0 => format!("{sigil}{text}"),
+                earlier => format!("{sigil}{text}#{}", earlier + 1),
             };
-            ((*spelling).to_owned(), label)
+            let whole = format!("{whole}\n{}", symbol(spelling)).into();
+            ((*spelling).to_owned(), Label { text, whole })
         });
         labels.collect()
     }
+
+    /// For a symbol before that stands for the same thing as another after, that other.
+    fn renames(&self) -> FxHashMap<&str, &str> {
+        let lines = self.blocks.iter().flat_map(|block| &block.lines).chain([&self.signature]);
+        let sides = lines.filter_map(|line| line.before.as_ref().zip(line.after.as_ref()));
+        sides.flat_map(|(old, new)| kept_globals(old).zip(kept_globals(new))).collect()
+    }
+}
+
+fn kept_globals(line: &Line) -> impl Iterator<Item = &str> {
+    let kept = line.tokens.iter().filter(|token| token.kind == TokenKind::Global && !token.changed);
+    kept.map(|token| &line.text[token.range.clone()])
 }
 
 fn simplify(line: &mut LineDiff, labels: &Labels, hides_noise: bool) {
@@ -94,10 +105,8 @@ fn simplified(line: &Line, labels: &Labels, hides_noise: bool) -> Line {
             }
             let spelling = &line.text[token.range.clone()];
             let label = (token.kind == TokenKind::Global).then(|| labels.get(spelling)).flatten();
-            // A change from one symbol to its namesake must show.
-            let short = label.filter(|label| !(token.changed && label.is_shared));
             let start = result.text.len();
-            result.text.push_str(short.map_or(spelling, |label| &label.text));
+            result.text.push_str(label.map_or(spelling, |label| &label.text));
             let whole = label.map(|label| label.whole.clone());
             result.tokens.push(Token { range: start..result.text.len(), whole, ..*token });
         }

@@ -12,6 +12,8 @@ fn side(source: &str) -> Option<Line> {
         let (start, text) = (line.text.len(), word.trim_start_matches('*'));
         let is_local = text.starts_with('%');
         line.tokens.push(Token {
+            noise: Default::default(),
+            whole: None,
             range: start..start + text.len(),
             kind: if is_local { TokenKind::Local } else { TokenKind::Opcode },
             changed: text != word,
@@ -29,6 +31,7 @@ fn line(status: LineStatus, before: &str, after: &str) -> LineDiff {
 
 fn block(label: &str, status: Status, lines: Vec<LineDiff>) -> BlockDiff {
     BlockDiff {
+        source_lines: Vec::new(),
         anchor: Anchor(0xb0),
         label: label.into(),
         before: (status != Status::Added).then(|| label.into()),
@@ -56,6 +59,8 @@ fn sample() -> GraphDiff {
         line(LineStatus::Changed, "br *%c *%dead *%end", "br *%fresh"),
     ];
     GraphDiff {
+        title: "f".into(),
+        source_file: None,
         constructs: Vec::new(),
         form: Default::default(),
         name: "f".into(),
@@ -198,7 +203,7 @@ fn text_fits_its_card() {
 fn markup_and_control_characters_stay_text() {
     let (written, shown) = ("<b>&\"\\]]>\0\x1b\u{ffff}\u{202e}", "<b>&\"\\]]>␀␛\u{fffd}\u{fffd}");
     let mut diff = sample();
-    diff.name = written.into();
+    (diff.name, diff.title) = (written.into(), written.into());
     diff.signature = line(LineStatus::Added, "", written);
     diff.edges[0].label_before = written.into();
     diff.blocks[0] = block(written, Status::Changed, vec![line(LineStatus::Added, "", written)]);

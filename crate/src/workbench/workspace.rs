@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{Entry, Error, Input, Preview, Result, Run, RunOutcome, Workbench, pipeline_for};
 use crate::diff::DiffOptions;
+use crate::language::print;
 use crate::manager::{Registry, RunOptions, Runner};
 use crate::timeline::Subject;
 
@@ -70,7 +71,7 @@ impl<T: Clone> Workspace<T> {
         let module = module.ok_or(Error::NoModule)?.clone();
         let pipeline = pipeline_for(&module, pipeline, &mut self.registry)?;
         let runner = Runner::new(module, &pipeline, RunOptions::default())?;
-        Ok(crate::print(&runner.run(&mut ())?))
+        Ok(print(&runner.run(&mut ())?))
     }
 
     /// Drops any run in progress. The last finished one answers questions until this one ends.

@@ -1,5 +1,5 @@
-; licm: applied: %amount is the same on every trip of the loop at %loop
-; licm: applied: %scaled is the same on every trip of the loop at %loop
+; licm: applied: %amount is invariant in the loop at %loop
+; licm: applied: %scaled is invariant in the loop at %loop
 ; licm: declined: %old stays in the loop: the loop may write what it reads
 ; licm: applied: only plain accesses touch %total in the loop, so it is kept in a value
 

@@ -1,4 +1,4 @@
-; loop-rotate: applied: the test in %test moves to the end of its loop, and a copy guards the way in
+; loop-rotate: applied: the test in %test moves to the end of its loop, and a copy guards the entry
 
 define i32 @triangle(i32 %n) {
 entry:

@@ -1,5 +1,5 @@
-; loop-simplify: applied: %loop needs one block to be entered from
-; loop-simplify: applied: %done needs a way in that only the loop takes
+; loop-simplify: applied: %loop needs a preheader
+; loop-simplify: applied: %done needs predecessors in the loop only
 ; loop-simplify: applied: %loop needs one back edge
 
 define i32 @collatz_steps(i32 %start) {

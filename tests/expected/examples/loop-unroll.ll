@@ -1,6 +1,6 @@
 ; lcssa: applied: %more is used outside the loop at %loop
-; loop-unroll: applied: the test in %loop runs 3 times, so the loop is written out
-; loop-unroll: applied: each trip's counters are constants, and fold
+; loop-unroll: applied: the test in %loop runs 3 times, so the loop is fully unrolled
+; loop-unroll: applied: each iteration's counters are constants, and fold
 
 define i32 @sum3(ptr %values) {
 entry:

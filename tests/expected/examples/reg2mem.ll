@@ -1,6 +1,6 @@
 ; reg2mem: applied: %gap is used in another block
 ; reg2mem: applied: %raised is used in another block
-; reg2mem: applied: each way into %result stores its value
+; reg2mem: applied: each predecessor of %result stores its value
 
 define i32 @larger(i32 %a, i32 %b) {
 entry:

@@ -8,8 +8,8 @@
 ; reg2mem: applied: %exception.i is used in another block
 ; reg2mem: applied: %second.i is used in another block
 ; reg2mem: applied: %exception is used in another block
-; reg2mem: applied: each way into %exception.0 stores its value
-; reg2mem: applied: each way into %result stores its value
+; reg2mem: applied: each predecessor of %exception.0 stores its value
+; reg2mem: applied: each predecessor of %result stores its value
 ; mem2reg: applied: %result.slot is only loaded and stored, so it needs no memory
 ; mem2reg: applied: %exception.0.slot is only loaded and stored, so it needs no memory
 ; mem2reg: applied: %exception.slot is only loaded and stored, so it needs no memory

@@ -1,15 +1,15 @@
 ; instcombine: applied: %v: the two shifts rotate one value
-; instcombine: applied: %size: it picks the one of a value and its negation that is not negative
+; instcombine: applied: %size: it picks the absolute value
 ; instcombine: applied: %large: this is the canonical way to test that range
 ; instcombine: applied: %v: it picks the smaller or the larger of two
 ; instcombine: applied: %v: both sides test one range of a value
 ; instcombine: applied: %v.icmp: this is the canonical way to test that range
-; instcombine: applied: %a: the constant part of the index is a step of its own
+; instcombine: applied: %a: the constant part of the index becomes a separate offset
 ; instcombine: applied: %byte: the mask clears only bits that are cut off
 ; gvn: applied: a branch or an access above shows that %p.null is false
 ; gvn: applied: %v is always %q.null
 ; simplifycfg: applied: the branch only compares %c with constants
-; instcombine: applied: %v: every way in brings a narrower value
+; instcombine: applied: %v: every incoming value is extended from a narrower type
 ; simplifycfg: applied: cases that only pass the same values on share one block
 ; simplifycfg: applied: nothing leads to %three any more
 

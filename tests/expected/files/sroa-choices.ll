@@ -4,7 +4,7 @@
 ; sroa: applied: %b.at0 is only loaded and stored, so it needs no memory
 ; sroa: applied: each address that %p chooses from gets its own accesses
 ; sroa: applied: %a is only loaded and stored, so it needs no memory
-; sroa: applied: %second is worked out for each side of %p
+; sroa: applied: %second is computed for each side of %p
 ; sroa: applied: each address that %second.0 chooses from gets its own accesses
 ; sroa: applied: %a is accessed as 2 separate pieces
 ; sroa: applied: %b is accessed as 2 separate pieces
@@ -12,7 +12,7 @@
 ; sroa: applied: %a.at4 is only loaded and stored, so it needs no memory
 ; sroa: applied: %b.at0 is only loaded and stored, so it needs no memory
 ; sroa: applied: %b.at4 is only loaded and stored, so it needs no memory
-; sroa: applied: %p is worked out for each side of %i
+; sroa: applied: %p is computed for each side of %i
 ; sroa: applied: each address that %p chooses from gets its own accesses
 ; sroa: applied: %row is accessed as 2 separate pieces
 ; sroa: applied: %row.at0 is only loaded and stored, so it needs no memory

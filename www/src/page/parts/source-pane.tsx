@@ -98,7 +98,7 @@ function Fate() {
   const found = sourceCode.value?.lines.find(({ number }) => number === line);
   const [before, after] = found?.instructions ?? [0, 0];
   return (
-    <footer role="status">
+    <footer aria-live="polite">
       Line {line}: {plural(before, "instruction")} before, {after} after.{" "}
       {loss && mode.value !== "compare" && (
         <>

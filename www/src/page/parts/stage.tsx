@@ -93,7 +93,7 @@ function FunctionPicker() {
           label="Search functions"
           items={items}
           current={current}
-          texts={({ name, title, demangled }) => [title, demangled ?? title, name]}
+          texts={({ name, title, demangled }) => [title, `${demangled ?? ""} ${name}`]}
           rowHeight={28}
           render={({ name, title, demangled, status, size }) => (
             <>
