@@ -28,7 +28,7 @@ chosenRange.subscribe((range) => {
   if (!range) remarksClosed.value = false;
 });
 
-/** Below this width of the stage, the card lies across the bottom and not in the top right corner. */
+/** Below this width of the picture, the card lies across the bottom and not in the top right corner. */
 const leastWidthForCorner = 720;
 const cardWidth = 300;
 
