@@ -134,7 +134,7 @@ impl Pairer<'_> {
         }
         // The hash in a Rust name changes with the compiler and its flags.
         self.pair_by(globals, &mut |_, global, _| {
-            Some(of_text(&crate::names::demangle(global.name)?))
+            Some(of_text(&crate::names::rust_path(global.name)?))
         });
 
         // A text that was stripped of its names may be the one that has them.

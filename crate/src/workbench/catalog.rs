@@ -1,5 +1,6 @@
 //! The functions of a timeline, and the names by which users ask for them.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -8,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Error, Result};
 use crate::diff::Status;
 use crate::listing::Listing;
-use crate::names::{demangle, is_called};
+use crate::names::{Detail, demangle, is_called, shortened};
 use crate::timeline::{Function, FunctionId, Subject, Timeline};
 
 /// A line of the list of functions.
@@ -19,8 +20,10 @@ pub struct Entry {
     pub subject: Subject,
     /// No other entry has it.
     pub name: String,
-    /// The name as people read it.
+    /// The name as people read it: demangled, and no longer than tells it from the others.
     pub title: String,
+    /// Demangled and not shortened, if it is mangled.
+    pub demangled: Option<String>,
     /// Over the steps that were asked for. One that is gone before them counts as removed.
     pub status: Status,
     /// "12 blocks" or, in a log, "7 changes".
@@ -29,15 +32,22 @@ pub struct Entry {
 
 pub(super) type StatusOf<'a> = &'a dyn Fn(Subject, Range<usize>) -> Option<Status>;
 
+#[derive(Default)]
 pub(super) struct Catalog {
     /// By a name that no other has.
     functions: IndexMap<String, Function, FxBuildHasher>,
     indices: FxHashMap<FunctionId, usize>,
+    titles: OnceCell<Vec<Title>>,
+}
+
+struct Title {
+    short: String,
+    demangled: Option<String>,
 }
 
 impl Catalog {
     pub fn new(timeline: &dyn Timeline) -> Catalog {
-        let mut catalog = Catalog { functions: IndexMap::default(), indices: FxHashMap::default() };
+        let mut catalog = Catalog::default();
         for function in timeline.functions() {
             let is_taken =
                 |key: &str| catalog.functions.contains_key(key) || key == Listing::MODULE_NAME;
@@ -45,7 +55,7 @@ impl Catalog {
                 Some(module) if is_taken(&function.name) => format!("{} ({module})", function.name),
                 _ => function.name.clone(),
             };
-            // A number can mean one function before and another after.
+            // Unnamed functions of two versions can share a number.
             while is_taken(&key) {
                 key.push('′');
             }
@@ -72,6 +82,7 @@ impl Catalog {
                 subject,
                 name: self.key(subject).into(),
                 title: self.title(subject),
+                demangled: self.title_of(subject).and_then(|title| title.demangled.clone()),
                 status,
                 size,
             }
@@ -134,14 +145,38 @@ impl Catalog {
     }
 
     pub fn title(&self, subject: Subject) -> String {
-        match (subject, self.function(subject)) {
-            (_, Some((key, function))) => match demangle(&function.name) {
-                Some(path) => path + &key[function.name.len()..],
-                None => key.clone(),
-            },
+        match (subject, self.title_of(subject)) {
+            (_, Some(title)) => title.short.clone(),
             (Subject::Module, _) => "Outside functions".into(),
             _ => "call graph".into(),
         }
+    }
+
+    fn title_of(&self, subject: Subject) -> Option<&Title> {
+        let Subject::Function(id) = subject else { return None };
+        self.titles.get_or_init(|| self.all_titles()).get(*self.indices.get(&id)?)
+    }
+
+    fn all_titles(&self) -> Vec<Title> {
+        let demangled: Vec<Option<String>> =
+            self.functions.values().map(|function| demangle(&function.name)).collect();
+        let wholes: Vec<&str> = demangled.iter().flatten().map(String::as_str).collect();
+        let mut labels = shortened(&wholes, Detail::Parameters).into_iter();
+        let mut copies = FxHashMap::<String, usize>::default();
+        let titles = self.functions.iter().zip(demangled).map(|((key, function), demangled)| {
+            let Some(label) = demangled.as_ref().and_then(|_| labels.next()) else {
+                return Title { short: key.clone(), demangled };
+            };
+            let mut short = label + &key[function.name.len()..];
+            // The variants of a constructor, and Rust's instances, differ only when mangled.
+            let copy = copies.entry(short.clone()).or_default();
+            *copy += 1;
+            if *copy > 1 {
+                short += &format!(" #{copy}");
+            }
+            Title { short, demangled }
+        });
+        titles.collect()
     }
 
     fn function(&self, subject: Subject) -> Option<(&String, &Function)> {
