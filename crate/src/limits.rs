@@ -12,6 +12,9 @@ pub const BINARY_BYTES: usize = 64 << 20;
 /// Bytes of a pass log. Each of its dumps is held to [`INPUT_BYTES`].
 pub(crate) const LOG_BYTES: u64 = 1 << 30;
 
+/// Bytes of one remark in YAML.
+pub(crate) const REMARK_BYTES: usize = 4 << 20;
+
 /// Levels of types, constants or metadata within one another. Code that walks them may recurse.
 pub const NESTING_DEPTH: usize = 200;
 

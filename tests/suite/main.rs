@@ -19,6 +19,7 @@ mod pasted;
 mod promises;
 mod random;
 mod refinement;
+mod remarks;
 mod shaders;
 mod spirv;
 mod syntax;

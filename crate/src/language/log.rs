@@ -12,6 +12,16 @@ pub(crate) trait LogFormat: Sync {
     /// `None` if the text under a banner is not of this language.
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>>;
 
+    /// Each remark in the text under a banner, with the place of all its lines.
+    fn remarks<'t>(&self, _text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
+        Vec::new()
+    }
+
+    /// Where in a line a remark starts that [is late](PrintedRemark::is_late).
+    fn late_remark_start(&self, _line: &str) -> Option<usize> {
+        None
+    }
+
     /// Of a function's text, or of what stands outside the functions.
     fn fingerprint(&self, _text: &str) -> Fingerprint {
         Fingerprint::default()
@@ -31,6 +41,32 @@ pub(crate) trait LogFormat: Sync {
     fn clue(&self, _old: &str, _new: &str, _clue: Clue) -> bool {
         false
     }
+}
+
+/// An optimisation remark. What its form does not tell is empty or zero.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PrintedRemark<'t> {
+    pub kind: RemarkKind,
+    /// As the pass signs its remarks, which its banner may not.
+    pub pass: &'t str,
+    pub file: &'t str,
+    pub line: u32,
+    pub column: u32,
+    pub message: &'t str,
+    /// Another thread prints it, at any time after its pass has made it.
+    pub is_late: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum RemarkKind {
+    Passed,
+    Missed,
+    Analysis,
+    /// opt and llc print all kinds alike.
+    #[default]
+    #[strum(serialize = "remark")]
+    Unknown,
 }
 
 /// A sign of work that a log did not print.
@@ -93,6 +129,13 @@ pub(crate) enum Moment {
     Filtered,
     /// A manager, or a line that only gives a number. It is no step.
     Ignored,
+}
+
+impl Moment {
+    /// Whether the banner closes a step.
+    pub fn is_result(self) -> bool {
+        matches!(self, Moment::After | Moment::Unchanged | Moment::Unprinted | Moment::Filtered)
+    }
 }
 
 /// What a pass ran on.

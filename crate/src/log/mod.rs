@@ -19,13 +19,17 @@
 //! # Ok::<(), passlens::log::LogError>(())
 //! ```
 
+mod attachments;
 mod documents;
 mod excerpt;
 mod folder;
 mod history;
+mod interruptions;
+mod pass_names;
 mod prefix;
 mod reader;
 mod recorder;
+mod remarks;
 mod track;
 
 use std::ops::Range;
@@ -33,14 +37,19 @@ use std::rc::Rc;
 
 pub use excerpt::Excerpt;
 pub use folder::{dump_heading, dump_order};
+pub use pass_names::{is_pass_called, pass_name_holds};
 pub use reader::{LogError, LogReader};
+pub use remarks::RemarkFile;
+use remarks::Remarks;
 use smallvec::SmallVec;
 use track::Track;
 
 pub use crate::language::is_log;
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 use crate::sorting::Order;
-use crate::timeline::{Change, Function, FunctionId, History, Step, Subject, Timeline};
+use crate::timeline::{
+    Change, Function, FunctionId, History, Remark, Step, StrayRemark, Subject, Timeline,
+};
 use crate::wording::plural;
 
 /// A log that has been read.
@@ -54,6 +63,9 @@ pub struct Log {
     /// The name of each module, if a dump gives it.
     modules: Vec<Option<String>>,
     notes: Vec<LogNote>,
+    remarks: Remarks,
+    /// The steps that ran on all of a module.
+    module_steps: Vec<usize>,
 }
 
 struct LogStep {
@@ -61,6 +73,8 @@ struct LogStep {
     line: usize,
     is_machine: bool,
     is_unprinted: bool,
+    /// Its banner says so.
+    is_unchanged: bool,
     /// The indices of the functions that it ran on; `None` for all of its module.
     unit: Option<SmallVec<[u32; 2]>>,
     module: usize,
@@ -80,6 +94,30 @@ impl Log {
     /// Each is given once.
     pub fn notes(&self) -> &[LogNote] {
         &self.notes
+    }
+
+    /// Lists for each function the steps that ran on it.
+    fn index_steps(&mut self) {
+        for (index, step) in self.steps.iter().enumerate() {
+            let Some(unit) = &step.unit else {
+                self.module_steps.push(index);
+                continue;
+            };
+            for &function in unit {
+                self.functions[function as usize].steps.push(index as u32);
+            }
+        }
+    }
+
+    /// The steps that ran on a function, in order.
+    fn steps_on(&self, function: usize) -> Vec<usize> {
+        let Some(track) = self.functions.get(function) else { return Vec::new() };
+        let wide = self.module_steps.iter().copied();
+        let wide = wide.filter(|step| self.steps[*step].module == track.module);
+        let mut steps: Vec<usize> =
+            track.steps.iter().map(|step| *step as usize).chain(wide).collect();
+        steps.order();
+        steps
     }
 
     /// A log does not have the whole module at each step, and so has no call graph.
@@ -164,16 +202,11 @@ impl Timeline for Log {
     }
 
     fn steps_of(&self, subject: Subject) -> Vec<usize> {
-        let ran_on_it = |step: &LogStep| match (subject, &step.unit) {
-            (Subject::Function(id), Some(unit)) => unit.contains(&(id.0 as u32)),
-            (Subject::Function(id), None) => {
-                self.functions.get(id.0).is_some_and(|track| track.module == step.module)
-            }
-            (Subject::Module | Subject::CallGraph, unit) => unit.is_none(),
+        let mut steps = match subject {
+            Subject::Function(id) => self.steps_on(id.0),
+            Subject::Module | Subject::CallGraph => self.module_steps.clone(),
         };
-        let ran = (0..self.steps.len()).filter(|index| ran_on_it(&self.steps[*index]));
-        let mut steps: Vec<usize> =
-            ran.chain(self.changes(subject).iter().map(|change| change.step)).collect();
+        steps.extend(self.changes(subject).iter().map(|change| change.step));
         steps.order();
         steps.dedup();
         steps
@@ -181,6 +214,23 @@ impl Timeline for Log {
 
     fn size(&self, function: FunctionId, _: [usize; 2]) -> String {
         plural(self.changes(Subject::Function(function)).len(), "change")
+    }
+
+    fn remarks(&self, function: FunctionId, step: usize) -> Vec<Remark> {
+        let ran_on_it = || {
+            let unit = self.steps[step].unit.as_ref();
+            unit.is_none_or(|unit| unit.contains(&(function.0 as u32)))
+        };
+        let remarks = self.remarks.of_step(step);
+        remarks.filter(|it| it.function.map_or_else(ran_on_it, |id| id == function)).collect()
+    }
+
+    fn step_remarks(&self, step: usize) -> Vec<Remark> {
+        self.remarks.of_step(step).collect()
+    }
+
+    fn stray_remarks(&self) -> Vec<StrayRemark> {
+        self.remarks.strays()
     }
 
     fn history(&self, subject: Subject, position: usize, anchor: Anchor) -> History {

@@ -2,11 +2,15 @@
 
 use std::borrow::Cow;
 
+use super::attachments::Attachments;
 use super::recorder::Recorder;
-use super::{Log, prefix};
+use super::{Log, RemarkFile, prefix};
 use crate::language::log::{Banner, LogFormat};
 use crate::language::{LANGUAGES, binary_advice};
 use crate::limits;
+
+/// Of the text before the first banner, which may have remarks, only so much is kept.
+const LONGEST_PREAMBLE: usize = 16 << 20;
 
 const SMALLER: &str = "-filter-print-funcs=NAME or -print-changed=quiet makes a smaller one";
 
@@ -44,12 +48,35 @@ pub enum LogError {
          -filter-print-funcs, which takes mangled ones, and to -filter-passes"
     )]
     AllFiltered,
+    /// A remark in YAML is malformed.
+    #[error("this remark cannot be read: {message}")]
+    BadRemark {
+        /// From 1.
+        line: usize,
+        /// From 1.
+        column: usize,
+        /// What is wrong.
+        message: String,
+    },
 }
 
-/// Takes a log in pieces that may end anywhere.
+impl LogError {
+    /// Where it is, both from 1. What is wrong with all of a file is at its start.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        match *self {
+            LogError::DumpTooLarge { line } => (line, 1),
+            LogError::BadRemark { line, column, .. } => (line, column),
+            _ => (1, 1),
+        }
+    }
+}
+
+/// Takes a log in pieces that may end anywhere. The text of an `.opt.yaml` may stand within it.
 #[derive(Default)]
 pub struct LogReader {
     recorder: Recorder,
+    attachments: Attachments,
+    remark_files: Vec<RemarkFile>,
     /// Whose banners the log has, once one has been found.
     format: Option<&'static dyn LogFormat>,
     open: Option<OpenDump>,
@@ -89,7 +116,7 @@ impl LogReader {
         let text = self.tidied(text);
         self.pending.push_str(&text);
         if let Some(last) = text.rfind('\n') {
-            self.take_dumps(self.pending.len() - text.len() + last + 1);
+            self.take_dumps(self.pending.len() - text.len() + last + 1)?;
         }
         if self.pending.len() > limits::INPUT_BYTES {
             return Err(LogError::DumpTooLarge { line: self.lines + 1 });
@@ -104,15 +131,27 @@ impl LogReader {
         self.push(&format!("{line_end}{}", super::dump_heading(name)))
     }
 
+    /// Adds the remarks of the same run. An error is at a line of their file, and leaves the log whole.
+    pub fn add_remarks(&mut self, mut file: RemarkFile) -> Result<(), LogError> {
+        file.flush(0)?;
+        if !file.is_empty() {
+            self.remark_files.push(file);
+        }
+        Ok(())
+    }
+
     /// Says that the log is over.
     pub fn finish(mut self) -> Result<Log, LogError> {
         self.pending.extend((self.returns > 0).then_some('\n'));
-        self.take_dumps(self.pending.len());
+        self.take_dumps(self.pending.len())?;
+        self.attachments.interruptions.flush(&mut self.pending);
+        let attached = std::mem::take(&mut self.attachments.remarks);
+        self.add_remarks(attached)?;
         let Some(OpenDump { banner, line, prefix }) = self.open else {
             return Err(binary_advice(&self.start).map_or(LogError::NoBanner, LogError::NotText));
         };
         self.recorder.record(&banner, line, &prefix::cleaned(&self.pending, &prefix), true);
-        self.recorder.finish()
+        self.recorder.finish(self.remark_files)
     }
 
     /// With every line end as a line feed, and without the no-break spaces of a browser's copy.
@@ -134,7 +173,11 @@ impl LogReader {
     }
 
     /// Records each dump that a banner before `end` closes.
-    fn take_dumps(&mut self, end: usize) {
+    fn take_dumps(&mut self, mut end: usize) -> Result<(), LogError> {
+        if let Some(rest) = self.attachments.take(&self.pending[self.searched..end])? {
+            self.pending.replace_range(self.searched..end, &rest);
+            end = self.searched + rest.len();
+        }
         let count_lines = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
         let fresh = &self.pending[self.searched..end];
         let mut formats = LANGUAGES.iter().map(|language| language.log);
@@ -143,20 +186,27 @@ impl LogReader {
         let mut done = 0;
         for (place, banner) in self.format.map_or(Vec::new(), |format| format.banners(fresh)) {
             let text = &self.pending[done..self.searched + place.start];
-            if let Some(OpenDump { banner, line, prefix }) = &self.open {
-                self.recorder.record(banner, *line, &prefix::cleaned(text, prefix), false);
-            }
-            self.lines += count_lines(text);
             let prefix =
                 text.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+            match &self.open {
+                Some(OpenDump { banner, line, prefix }) => {
+                    self.recorder.record(banner, *line, &prefix::cleaned(text, prefix), false);
+                }
+                None => {
+                    let preamble = format!("\n{text}");
+                    self.recorder.without_remarks(&prefix::cleaned(&preamble, prefix));
+                }
+            }
+            self.lines += count_lines(text);
             self.open = Some(OpenDump { banner, line: self.lines + 1, prefix: prefix.into() });
             done = self.searched + place.end;
         }
-        if self.open.is_none() {
+        if self.open.is_none() && end > LONGEST_PREAMBLE {
             self.lines += count_lines(&self.pending[..end]);
             done = end;
         }
         self.pending.drain(..done);
         self.searched = end - done;
+        Ok(())
     }
 }

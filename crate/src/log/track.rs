@@ -18,6 +18,8 @@ pub(super) struct Track {
     /// In the order of the log, with at most one at a position.
     pub versions: Vec<Version>,
     pub documents: Documents,
+    /// The steps that ran on it and not on all of its module. They are listed once the log is read.
+    pub steps: Vec<u32>,
 }
 
 #[derive(Clone)]

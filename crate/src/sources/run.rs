@@ -123,7 +123,8 @@ impl Timeline for Recording {
 
     fn remarks(&self, function: FunctionId, step: usize) -> Vec<Remark> {
         let edits = self.edits_of(global(function), step..step + 1);
-        edits.flat_map(|(_, edit)| &edit.journal.remarks).map(Remark::from).collect()
+        let remarks = edits.flat_map(|(_, edit)| &edit.journal.remarks);
+        remarks.map(|remark| Remark { function: Some(function), ..remark.into() }).collect()
     }
 
     fn module(&self, position: usize) -> Option<Rc<Module>> {
@@ -159,7 +160,8 @@ impl Recording {
 impl From<&ir::Remark> for Remark {
     fn from(remark: &ir::Remark) -> Remark {
         let anchor = remark.subject.map(Anchor::from);
-        Remark { kind: remark.kind.into(), message: remark.message.clone(), anchor }
+        let (kind, message) = (remark.kind.into(), remark.message.clone());
+        Remark { kind, message, anchor, function: None, pass: None, source: None }
     }
 }
 

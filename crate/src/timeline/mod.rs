@@ -5,7 +5,7 @@
 
 mod document;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 pub use document::{DefinedFunction, Document};
@@ -72,8 +72,18 @@ pub trait Timeline {
         None
     }
 
-    /// What a step said about a function.
+    /// What a step said about a function, and what it may have: see [`Remark::function`].
     fn remarks(&self, _function: FunctionId, _step: usize) -> Vec<Remark> {
+        Vec::new()
+    }
+
+    /// All that a step said.
+    fn step_remarks(&self, step: usize) -> Vec<Remark> {
+        self.functions().iter().flat_map(|function| self.remarks(function.id, step)).collect()
+    }
+
+    /// The remarks that could be of more than one step, or of none that the timeline has.
+    fn stray_remarks(&self) -> Vec<StrayRemark> {
         Vec::new()
     }
 
@@ -194,10 +204,37 @@ pub struct Event {
 /// Something that a pass said.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    /// "applied", "declined" or "note".
+    /// "applied", "declined" or "note" from our passes. From LLVM's, "passed", "missed" or
+    /// "analysis", or just "remark" where the log does not say which.
     pub kind: &'static str,
     /// One sentence.
     pub message: String,
     /// The line or block that it is about.
     pub anchor: Option<Anchor>,
+    /// `None` if its step ran on several functions, and a log does not say which it is about.
+    pub function: Option<FunctionId>,
+    /// The name that it is signed with, such as "loop-vectorize".
+    pub pass: Option<String>,
+    /// The place in the user's source that it is about.
+    pub source: Option<RemarkSource>,
+}
+
+/// Where a remark points.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RemarkSource {
+    /// As the compiler spells it.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, or 0 for the whole line.
+    pub column: u32,
+}
+
+/// A remark whose step is not known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StrayRemark {
+    /// What was said.
+    pub remark: Remark,
+    /// The first and the last step that may have made it, if any may have.
+    pub steps: Option<RangeInclusive<usize>>,
 }

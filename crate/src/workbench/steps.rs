@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::remarks::may_concern;
 use super::{Error, Result, Workbench};
 use crate::timeline::{Change, ChangeKind, Step, Subject};
 
@@ -18,6 +19,8 @@ pub struct StepRow<'w> {
     pub ran: bool,
     /// Empty if it changed none of them, or did not print what it did.
     pub changes: Vec<StepChange<'w>>,
+    /// How many remarks it made about them.
+    pub remark_count: usize,
 }
 
 /// What a step did to one subject.
@@ -53,8 +56,10 @@ impl Workbench {
 
     fn rows_of(&self, subjects: &[Subject], is_all: bool) -> Vec<StepRow<'_>> {
         let (timeline, catalog) = (self.timeline(), &self.source.catalog);
-        let row =
-            |index| StepRow { index, step: timeline.step(index), ran: is_all, changes: Vec::new() };
+        let row = |index| {
+            let (step, changes) = (timeline.step(index), Vec::new());
+            StepRow { index, step, ran: is_all, changes, remark_count: 0 }
+        };
         let mut rows: Vec<StepRow> = self.all_steps().map(row).collect();
         for &subject in subjects {
             for step in if is_all { Vec::new() } else { timeline.steps_of(subject) } {
@@ -65,6 +70,11 @@ impl Workbench {
                 let (title, is_machine) = (catalog.title(subject), row.step.is_machine);
                 row.changes.push(StepChange { subject, name, change, title, is_machine });
             }
+        }
+        for row in rows.iter_mut().filter(|row| row.ran) {
+            let (remarks, wanted) =
+                (timeline.step_remarks(row.index), (!is_all).then_some(subjects));
+            row.remark_count = remarks.iter().filter(|remark| may_concern(remark, wanted)).count();
         }
         rows
     }

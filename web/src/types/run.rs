@@ -242,7 +242,7 @@ impl From<workbench::TraceStep> for TraceStep {
 }
 
 impl From<timeline::Remark> for Remark {
-    fn from(timeline::Remark { kind, message, anchor }: timeline::Remark) -> Remark {
+    fn from(timeline::Remark { kind, message, anchor, .. }: timeline::Remark) -> Remark {
         Remark { kind: kind.into(), message, anchor: anchor.map(anchor_text) }
     }
 }

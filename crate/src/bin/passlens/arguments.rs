@@ -64,8 +64,10 @@ pub struct Diff {
 
 #[derive(Args)]
 pub struct Log {
-    /// What opt, clang, llc, rustc or spirv-opt printed, a folder of dumps, or - for standard input
-    pub file: PathBuf,
+    /// What opt, clang, llc, rustc or spirv-opt printed, a folder of dumps, or - for standard input.
+    /// Its .opt.yaml may follow it
+    #[arg(required = true, value_name = "LOG")]
+    pub files: Vec<PathBuf>,
     /// Shows what this step did. Steps count from 1, as they are listed
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,

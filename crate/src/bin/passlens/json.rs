@@ -3,7 +3,7 @@
 use passlens::diff::{BlockDiff, EdgeDiff, EdgeKind, Form, GraphDiff, Status};
 use passlens::render::Picture;
 use passlens::timeline::{Change, ChangeKind, Subject};
-use passlens::workbench::{Finding, Report, Result, StepRow};
+use passlens::workbench::{Finding, RemarkRow, Report, Result, StepRow};
 use serde_json::{Value, json};
 
 /// With `has_layout`, blocks get their boxes and edges their points.
@@ -21,16 +21,30 @@ pub fn report(report: &Report, has_layout: bool) -> Result<Value> {
     )
 }
 
-pub fn steps(rows: &[StepRow]) -> Value {
-    json!({"steps": rows.iter().map(step).collect::<Value>()})
+/// Each step is written as it comes, since a tree of them all takes many times the log's memory.
+pub fn steps(steps: impl Iterator<Item = Value>, strays: &[RemarkRow]) -> String {
+    let mut text = String::from(r#"{"steps":"#);
+    push_list(&mut text, steps);
+    text += r#","stray_remarks":"#;
+    push_list(&mut text, strays.iter().map(stray));
+    text + "}\n"
 }
 
-fn step(row: &StepRow) -> Value {
+fn push_list(text: &mut String, items: impl Iterator<Item = Value>) {
+    text.push('[');
+    for (index, item) in items.enumerate() {
+        text.extend([if index > 0 { "," } else { "" }, &item.to_string()]);
+    }
+    text.push(']');
+}
+
+pub fn step(row: &StepRow, remarks: &[RemarkRow]) -> Value {
     let names = |test: fn(Change) -> bool| -> Value {
         let functions = row.changes.iter().filter(|change| change.subject != Subject::Module);
         functions.filter(|change| test(change.change)).map(|change| change.name).collect()
     };
     json!({
+        "step": row.index + 1,
         "pass": row.step.pass,
         "changed": names(|change| change.kind == ChangeKind::Body),
         "uncertain": names(|change| change.is_uncertain && change.kind == ChangeKind::Body),
@@ -42,7 +56,27 @@ fn step(row: &StepRow) -> Value {
         "unprinted": row.step.is_unprinted,
         "machine": row.step.is_machine,
         "line": row.step.line,
+        "remarks": remarks.iter().map(remark).collect::<Value>(),
     })
+}
+
+pub fn remark(RemarkRow { remark, function, .. }: &RemarkRow) -> Value {
+    let source = remark.source.as_ref();
+    json!({
+        "function": function,
+        "kind": remark.kind,
+        "message": remark.message,
+        "file": source.map(|source| &source.file),
+        "line": source.map(|source| source.line),
+        "column": source.map(|source| source.column),
+        "pass": remark.pass,
+    })
+}
+
+fn stray(row: &RemarkRow) -> Value {
+    let mut entry = remark(row);
+    entry["steps"] = json!(row.candidates.as_ref().map(|it| [it.start() + 1, it.end() + 1]));
+    entry
 }
 
 fn function(Finding { diff, verdict, .. }: &Finding, picture: Option<&Picture>) -> Value {

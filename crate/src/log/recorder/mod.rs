@@ -5,6 +5,7 @@
 
 mod dumps;
 mod modules;
+mod remarks;
 mod versions;
 
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use modules::Modules;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::remarks::RemarkFile;
 use super::{Log, LogError, LogNote, LogStep};
 use crate::language::log::{Banner, Dump, Moment, Splicer, Unit};
 use crate::language::{LANGUAGES, Language};
@@ -52,6 +54,8 @@ pub(super) struct Recorder {
     last_number: Option<u64>,
     last_inlining: Option<usize>,
     evidence: Evidence,
+    /// How many remarks were printed before the last banner.
+    older_remarks: usize,
 }
 
 /// What the banners so far say about how the log was made.
@@ -64,6 +68,8 @@ struct Evidence {
     /// Some dump is of a kind that passes which change things may go without.
     may_miss_changes: bool,
     has_filtered: bool,
+    /// A banner is of a kind that comes only where every pass has one.
+    names_every_pass: bool,
 }
 
 /// What is known of a function's latest state.
@@ -111,15 +117,14 @@ struct Contents {
 impl Recorder {
     pub fn record(&mut self, banner: &Banner, line: usize, text: &str, is_last: bool) {
         self.weigh(banner);
+        self.locate_remarks(Some(banner));
+        let text = &*self.without_remarks(text);
         if banner.moment == Moment::Ignored {
             return;
         }
         let is_first = self.log.steps.is_empty() && self.states.is_empty();
         let continued = self.continued_step(banner);
-        let is_result = !matches!(
-            banner.moment,
-            Moment::Start | Moment::Announced | Moment::Before | Moment::End
-        );
+        let is_result = banner.moment.is_result();
         let after =
             is_result.then(|| continued.unwrap_or_else(|| self.add_step(&banner.pass, line)));
         let (language, dump) = split(text);
@@ -147,7 +152,8 @@ impl Recorder {
         self.ran(step, unit, banner.moment, &contents);
     }
 
-    pub fn finish(mut self) -> Result<Log, LogError> {
+    pub fn finish(mut self, remarks: Vec<RemarkFile>) -> Result<Log, LogError> {
+        self.locate_remarks(None);
         if self.log.functions.is_empty() {
             let is_filtered = self.evidence.has_filtered;
             return Err(if is_filtered { LogError::AllFiltered } else { LogError::NoFunction });
@@ -170,6 +176,9 @@ impl Recorder {
         if !self.evidence.shows_gaps && self.passes.len() < LEAST_PASSES_OF_A_PIPELINE {
             self.mark_all_uncertain();
         }
+        self.log.index_steps();
+        let coverage = self.coverage();
+        self.log.place_remarks(remarks, coverage);
         self.log.modules = self.modules.into_names();
         Ok(self.log)
     }
@@ -179,6 +188,8 @@ impl Recorder {
         let has_dump = matches!(banner.moment, Moment::Before | Moment::After);
         self.evidence.may_miss_changes |= has_dump && !banner.misses_no_change;
         self.evidence.has_filtered |= banner.moment == Moment::Filtered;
+        self.evidence.names_every_pass |=
+            matches!(banner.moment, Moment::Start | Moment::Unchanged | Moment::Announced);
         self.evidence.shows_gaps |= banner.number.is_some()
             || matches!(banner.moment, Moment::Start | Moment::End | Moment::Unchanged);
         if banner.moment == Moment::Start && !self.states.is_empty() {
@@ -248,6 +259,7 @@ impl Recorder {
         let recorded = &mut self.log.steps[step];
         recorded.unit = unit.map(|unit| unit.into_iter().map(|index| index as u32).collect());
         (recorded.is_unprinted, recorded.module) = (is_unprinted, self.modules.current);
+        recorded.is_unchanged = moment == Moment::Unchanged;
         for index in self.functions_of(step) {
             self.states[index].last_step = Some((step, shown));
             self.states[index].is_doubtful |= is_unprinted;
@@ -286,6 +298,7 @@ impl Recorder {
             line,
             is_machine: false,
             is_unprinted: false,
+            is_unchanged: false,
             unit: Some(SmallVec::new()),
             module: self.modules.current,
         });

@@ -105,8 +105,8 @@ impl Recorder {
         self.log.functions.push(Track {
             name: name.into(),
             module: self.modules.current,
-            versions: Vec::new(),
             documents: self.log.declarations.documents.clone(),
+            ..Track::default()
         });
         index
     }

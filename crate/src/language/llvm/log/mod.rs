@@ -6,6 +6,7 @@ mod definitions;
 mod dump;
 mod fingerprint;
 mod header;
+mod remark;
 mod renumbering;
 
 use std::ops::Range;
@@ -13,7 +14,7 @@ use std::ops::Range;
 use body::Body;
 pub(in crate::language) use fingerprint::code;
 
-use crate::language::log::{Banner, Clue, Dump, Fingerprint, LogFormat, Splicer};
+use crate::language::log::{Banner, Clue, Dump, Fingerprint, LogFormat, PrintedRemark, Splicer};
 
 pub(crate) struct LlvmLog;
 
@@ -24,6 +25,14 @@ impl LogFormat for LlvmLog {
 
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>> {
         Some(dump::split(text))
+    }
+
+    fn remarks<'t>(&self, text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
+        remark::remarks(text)
+    }
+
+    fn late_remark_start(&self, line: &str) -> Option<usize> {
+        remark::rustc_start(line)
     }
 
     fn fingerprint(&self, text: &str) -> Fingerprint {

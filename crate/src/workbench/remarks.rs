@@ -1,0 +1,76 @@
+//! What the passes said, with the names by which users know their functions.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{Result, Workbench};
+use crate::timeline::{Remark, RemarkSource, Subject};
+
+/// A remark, as a list shows it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RemarkRow<'w> {
+    /// What was said.
+    pub remark: Remark,
+    /// Its function as the compiler names it, if that is known.
+    pub function: Option<&'w str>,
+    /// For a stray, the first and the last step that may have made it, from 0.
+    pub candidates: Option<RangeInclusive<usize>>,
+    title: Option<String>,
+}
+
+impl Workbench {
+    /// What a step said about these subjects, or about a function that is not known.
+    pub fn remark_rows(&self, step: usize, subjects: Option<&[Subject]>) -> Vec<RemarkRow<'_>> {
+        let remarks = self.timeline().step_remarks(step).into_iter();
+        let wanted = remarks.filter(|remark| may_concern(remark, subjects));
+        wanted.map(|remark| self.remark_row(remark, None)).collect()
+    }
+
+    /// The remarks whose step the log does not tell, about what is so called or about anything.
+    pub fn stray_remarks(&self, name: Option<&str>) -> Result<Vec<RemarkRow<'_>>> {
+        let subjects = name.map(|name| self.find_all(name)).transpose()?;
+        let strays = self.timeline().stray_remarks().into_iter();
+        let wanted = strays.filter(|stray| may_concern(&stray.remark, subjects.as_deref()));
+        Ok(wanted.map(|stray| self.remark_row(stray.remark, stray.steps)).collect())
+    }
+
+    fn remark_row(
+        &self,
+        remark: Remark,
+        candidates: Option<RangeInclusive<usize>>,
+    ) -> RemarkRow<'_> {
+        let (catalog, subject) = (&self.source.catalog, remark.function.map(Subject::Function));
+        let function = subject.map(|subject| catalog.symbol(subject));
+        let title = subject.map(|subject| catalog.title(subject));
+        RemarkRow { remark, function, candidates, title }
+    }
+}
+
+/// Without subjects, every remark counts.
+pub(super) fn may_concern(remark: &Remark, subjects: Option<&[Subject]>) -> bool {
+    match (remark.function, subjects) {
+        (Some(function), Some(subjects)) => subjects.contains(&Subject::Function(function)),
+        _ => true,
+    }
+}
+
+/// "a.c:7:3: missed in @f: loop not vectorized", on one line.
+impl fmt::Display for RemarkRow<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Remark { kind, message, source, .. } = &self.remark;
+        if let Some(RemarkSource { file, line, column }) = source {
+            write!(formatter, "{file}:{line}:{column}: ")?;
+        }
+        formatter.write_str(kind)?;
+        if let Some(title) = &self.title {
+            write!(formatter, " in @{title}")?;
+        }
+        write!(formatter, ": {}", message.replace('\n', "; "))?;
+        match self.candidates.as_ref().map(|steps| [steps.start() + 1, steps.end() + 1]) {
+            Some([first, last]) if first == last => write!(formatter, " (perhaps step {first})"),
+            Some([first, last]) => write!(formatter, " (one of steps {first} to {last})"),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The command on logs and folders, as a user runs it beside a compiler.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+const SOURCE: &str = "namespace grid {
+struct Row { char *cells; int width; };
+void clear(char *cells, int width) { for (int i = 0; i < width; i++) cells[i] = 0; }
+void shift(Row &row) {
+  for (int i = 0; i < row.width; i++) row.cells[i] += 2;
+}
+static int twice(int v) { return 2 * v; }
+int odd(int v) { return twice(v) + 1; }
+void scale(float *values, int *count) { for (int i = 0; i < *count; i++) values[i] *= 2; }
+}
+";
+
+/// A folder to work in, with `a.cpp`.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Desk {
+        let desk = Desk(tempfile::tempdir().unwrap());
+        desk.write("a.cpp", SOURCE);
+        desk
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut words = line.split(' ');
+        let program = words.next().unwrap().replace("passlens", env!("CARGO_BIN_EXE_passlens"));
+        let mut command = Command::new(program);
+        command
+            .args(words)
+            .current_dir(&self.0)
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR");
+        command
+    }
+
+    /// The exit status, standard output and standard error.
+    fn attempt(&self, line: &str) -> (i32, String, String) {
+        let output = self.command(line).output().unwrap();
+        let [out, said] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        (output.status.code().unwrap(), out, said)
+    }
+
+    fn run(&self, line: &str) -> String {
+        let (status, out, said) = self.attempt(line);
+        assert_eq!(status, 0, "{line}: {said}");
+        out
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --format json"))).unwrap()
+    }
+
+    /// Compiles `a.cpp` with more flags, and keeps its log.
+    fn log(&self, name: &str, flags: &str) {
+        let line = format!("clang-22 -O2 -c a.cpp -mllvm -print-changed {flags}");
+        self.write(name, self.attempt(line.trim()).2);
+    }
+}
+
+/// The pass and the remark that holds some words.
+fn remark(listed: &Value, words: &str) -> (Value, Value) {
+    let found = listed["steps"].as_array().unwrap().iter().find_map(|step| {
+        let mut remarks = step["remarks"].as_array().unwrap().iter();
+        let remark = remarks.find(|remark| remark["message"].as_str().unwrap().contains(words))?;
+        Some((step["pass"].clone(), remark.clone()))
+    });
+    found.unwrap_or_else(|| panic!("no remark holds {words}"))
+}
+
+#[test]
+fn remarks_are_listed_from_the_log_or_from_the_yaml_beside_it() {
+    let desk = Desk::new();
+    desk.log("printed.log", "-Rpass-analysis=loop-vectorize");
+    desk.log("a.log", "-fsave-optimization-record");
+    for files in ["printed.log", "a.log a.opt.yaml"] {
+        let message = "loop not vectorized: Cannot vectorize uncountable loop";
+        assert_eq!(
+            remark(&desk.json(&format!("passlens log {files}")), "uncountable"),
+            (
+                json!("LoopVectorizePass"),
+                json!({"function": "_ZN4grid5shiftERNS_3RowE", "kind": "analysis", "message": message,
+                    "file": "a.cpp", "line": 5, "column": 3, "pass": "loop-vectorize"})
+            )
+        );
+        let text = desk.run(&format!("passlens log {files} --function grid::shift"));
+        assert!(text.contains("LoopVectorizePass: no change\n          a.cpp:5:3: analysis"));
+    }
+    assert!(desk.run("passlens log a.log a.opt.yaml").contains("(one of steps "));
+    desk.write("bad.yaml", "--- !Missed\nPass: a\nDebugLoc: { Line: x }\n");
+    let (status, _, said) = desk.attempt("passlens log a.log bad.yaml");
+    assert!(status == 1 && said.contains("bad.yaml:3:19: "), "{said}");
+}
+
+#[test]
+fn a_log_may_be_packed_with_gzip() {
+    let desk = Desk::new();
+    desk.log("a.log", "");
+    let listed = desk.run("passlens log a.log");
+    desk.run("gzip a.log");
+    assert_eq!(desk.run("passlens log a.log.gz"), listed);
+    desk.write("cut.gz", &desk.read("a.log.gz")[..2000]);
+    let (status, _, said) = desk.attempt("passlens log cut.gz");
+    assert!(status == 1 && said.contains("cannot read cut.gz"), "{said}");
+}
