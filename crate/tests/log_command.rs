@@ -117,3 +117,31 @@ fn a_log_may_be_packed_with_gzip() {
     let (status, _, said) = desk.attempt("passlens log cut.gz");
     assert!(status == 1 && said.contains("cannot read cut.gz"), "{said}");
 }
+
+#[test]
+fn steps_are_found_by_their_lines_and_their_pass_and_their_ir_is_printed() {
+    let desk = Desk::new();
+    desk.log("a.log", "");
+    let found = &desk.json("passlens log a.log --find llvm.memset")["steps"][0];
+    assert_eq!(found["pass"], "LoopIdiomRecognizePass");
+    assert_eq!(found["found"][0]["function"], "_ZN4grid5clearEPci");
+    assert!(found["found"][0]["came"][0].as_str().unwrap().starts_with("call void @llvm.memset"));
+    let text = desk.run("passlens log a.log --find twice(int) --function grid::odd");
+    assert!(text.contains("InlinerPass: @grid::odd(int)\n-         %2 = call"), "{text}");
+
+    let step = found["step"].as_u64().unwrap();
+    let ir = |step| desk.run(&format!("passlens log a.log --step {step} --format ir"));
+    assert!(ir(step).starts_with("define") && ir(step).contains("memset"));
+    assert!(!ir(step - 1).contains("memset") && !ir(step).contains("#999999"));
+    assert_eq!(ir(0).matches("define ").count(), 5);
+    assert_eq!(desk.run("passlens log a.log --pass loop-idiom --format ir"), ir(step));
+
+    let [short, long] = ["loop-idiom", "LoopIdiomRecognizePass"]
+        .map(|name| desk.run(&format!("passlens log a.log --pass {name}")));
+    assert!(short == long && short.lines().count() == 3, "{short}");
+    let whole = desk.run(&format!("passlens log a.log --step 1..{step} --function grid::clear"));
+    assert!(whole.contains("alloca") && whole.contains("memset"), "{whole}");
+    for usage in ["--pass nothing", "--step 9..2", "--step 1..99999", "--step 0"] {
+        assert_eq!(desk.attempt(&format!("passlens log a.log {usage}")).0, 2, "{usage}");
+    }
+}

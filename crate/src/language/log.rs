@@ -27,6 +27,16 @@ pub(crate) trait LogFormat: Sync {
         Fingerprint::default()
     }
 
+    /// A function's text as a user should see it where its definitions are not known.
+    fn for_reading(&self, code: &str) -> String {
+        code.into()
+    }
+
+    /// The lines of the function of this index in a [`Dump::Module`].
+    fn function_text<'t>(&self, _module: &'t str, _index: usize) -> &'t str {
+        ""
+    }
+
     /// Makes a function ready to take fragments. Without its text, it has only a name.
     fn splicer(&self, _name: &str, _function: Option<&str>) -> Option<Box<dyn Splicer>> {
         None

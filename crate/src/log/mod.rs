@@ -178,6 +178,17 @@ impl Timeline for Log {
         track.printed(track.index_at(position)?)
     }
 
+    fn visit_texts(
+        &self,
+        function: FunctionId,
+        is_wanted: &dyn Fn(&str) -> bool,
+        visit: &mut dyn FnMut(usize, &str),
+    ) {
+        if let Some(track) = self.functions.get(function.0) {
+            track.visit_texts(is_wanted, visit);
+        }
+    }
+
     fn pairing(&self, subject: Subject, steps: Range<usize>, listings: [&Listing; 2]) -> Pairing {
         let versions = self.track(subject).and_then(|track| {
             Some((track, [track.index_at(steps.start)?, track.index_at(steps.end)?]))

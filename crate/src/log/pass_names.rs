@@ -1,12 +1,13 @@
 //! The names of one LLVM pass: its class in a log, its name in `-passes`, and the one in its remarks.
 
 /// The classes whose name in a pipeline is not just their own, without `Pass` and in lower case.
-const PIPELINE_NAMES: [(&str, &str); 35] = [
+const PIPELINE_NAMES: [(&str, &str); 36] = [
     ("AlwaysInlinerPass", "always-inline"),
     ("ArgumentPromotionPass", "argpromotion"),
     ("BreakCriticalEdgesPass", "break-crit-edges"),
     ("ConstantHoistingPass", "consthoist"),
     ("ConstantMergePass", "constmerge"),
+    ("ControlHeightReductionPass", "chr"),
     ("CorrelatedValuePropagationPass", "correlated-propagation"),
     ("DeadArgumentEliminationPass", "deadargelim"),
     ("EliminateAvailableExternallyPass", "elim-avail-extern"),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::documents::Documents;
 use crate::diff::{self, Pair};
 use crate::language::Language;
-use crate::language::log::Fingerprint;
+use crate::language::log::{Fingerprint, Splicer};
 use crate::listing::{Listing, ListingOptions, Pairing};
 use crate::timeline::{Change, ChangeKind, Document};
 
@@ -153,28 +153,68 @@ impl Track {
             Content::InModule(_, function) if !self.name.is_empty() => {
                 Some(self.document(index)?.text(Some(function)))
             }
+            Content::Alone(_, None) | Content::Fragment(_) => {
+                Some(self.versions[index].language.log.for_reading(&self.code(index)?))
+            }
             _ => self.text(index),
+        }
+    }
+
+    /// Splicing is slow, so fragments are passed over until one of them, or their base, is wanted.
+    pub fn visit_texts(
+        &self,
+        is_wanted: &dyn Fn(&str) -> bool,
+        visit: &mut dyn FnMut(usize, &str),
+    ) {
+        let mut splicer: Option<Box<dyn Splicer>> = None;
+        for (index, Version { position, content, language, .. }) in self.versions.iter().enumerate()
+        {
+            let format = language.log;
+            splicer.take_if(|_| !matches!(content, Content::Fragment(_)));
+            match (content, &mut splicer) {
+                (Content::Absent, _) => visit(*position, ""),
+                (Content::Alone(code, _), _) => visit(*position, code),
+                (Content::InModule(module, at), _) => {
+                    visit(*position, format.function_text(module, *at));
+                }
+                (Content::Fragment(fragment), Some(splicer)) => {
+                    splicer.splice(fragment);
+                    visit(*position, &splicer.text());
+                }
+                (Content::Fragment(fragment), None) => {
+                    let before = index.checked_sub(1).map(|index| &self.versions[index].content);
+                    if is_wanted(fragment)
+                        || matches!(before, Some(Content::Alone(base, _)) if is_wanted(base))
+                    {
+                        splicer = self.splicer_at(index);
+                        visit(*position, &splicer.as_ref().map_or(String::new(), |it| it.text()));
+                    }
+                }
+            }
         }
     }
 
     /// The code alone, with any fragments spliced in.
     pub fn code(&self, index: usize) -> Option<Rc<str>> {
+        match &self.versions[index].content {
+            Content::Absent => None,
+            Content::Alone(code, _) | Content::InModule(code, _) => Some(code.clone()),
+            Content::Fragment(_) => Some(self.splicer_at(index)?.text().into()),
+        }
+    }
+
+    /// The last whole version, with the fragments up to this index spliced in.
+    fn splicer_at(&self, index: usize) -> Option<Box<dyn Splicer>> {
         let is_base = |version: &Version| !matches!(version.content, Content::Fragment(_));
         let base = self.versions[..=index].iter().rposition(is_base)?;
-        let (Content::Alone(code, _) | Content::InModule(code, _)) = &self.versions[base].content
-        else {
-            return None;
-        };
-        if base == index {
-            return Some(code.clone());
-        }
-        let mut splicer = self.versions[base].language.log.splicer(&self.name, Some(code))?;
+        let code = self.code(base)?;
+        let mut splicer = self.versions[base].language.log.splicer(&self.name, Some(&code))?;
         for version in &self.versions[base + 1..=index] {
             if let Content::Fragment(fragment) = &version.content {
                 splicer.splice(fragment);
             }
         }
-        Some(splicer.text().into())
+        Some(splicer)
     }
 
     fn text(&self, index: usize) -> Option<String> {

@@ -38,6 +38,23 @@ pub trait Timeline {
     /// A function or the whole module, in its own language.
     fn text(&self, subject: Subject, position: usize) -> Option<String>;
 
+    /// Gives a function's printed text at each position where that may be new, in order, and an empty
+    /// one where it has none. A text that is dear to make is left out if it and the one before it are
+    /// made of parts for none of which `is_wanted` holds.
+    fn visit_texts(
+        &self,
+        function: FunctionId,
+        _is_wanted: &dyn Fn(&str) -> bool,
+        visit: &mut dyn FnMut(usize, &str),
+    ) {
+        let subject = Subject::Function(function);
+        let changes = self.changes(subject);
+        for position in [0].into_iter().chain(changes.iter().map(|change| change.step + 1)) {
+            let text = self.has(subject, position).then(|| self.text(subject, position));
+            visit(position, &text.flatten().unwrap_or_default());
+        }
+    }
+
     /// What corresponds to what in the listings before and after some steps.
     fn pairing(&self, subject: Subject, steps: Range<usize>, listings: [&Listing; 2]) -> Pairing;
 

@@ -32,6 +32,12 @@ pub enum Error {
         /// How many there are.
         count: usize,
     },
+    /// No step has a pass of this name.
+    #[error("no step is of a pass called '{0}'")]
+    NoSuchPass(String),
+    /// A query leaves no step to show.
+    #[error("no step fits")]
+    NoStepFound,
     /// A graph is past a limit for pictures.
     #[error(
         "this graph has {count} {what}, and the limit for a picture is {limit}; the text diff has none"

@@ -20,11 +20,14 @@ mod error;
 mod execution;
 mod input;
 mod inspect;
+mod needle;
 mod overlay;
 mod preview;
 mod remarks;
 mod report;
 mod run;
+mod search;
+mod selection;
 mod steps;
 mod text_diff;
 mod trace;
@@ -46,6 +49,8 @@ pub use remarks::RemarkRow;
 pub use report::{Declaration, Finding, Query, Report};
 pub use run::{RowOutcome, Run, RunOutcome, pipeline_for, run_notes};
 use rustc_hash::FxHashMap;
+pub use search::Sighting;
+pub use selection::StepQuery;
 pub use steps::{StepChange, StepRow};
 pub use text_diff::TextDiff;
 pub use trace::{Trace, TraceStep};
@@ -138,6 +143,11 @@ impl Workbench {
     /// What [`Workbench::find`] takes for a subject.
     pub fn name(&self, subject: Subject) -> &str {
         self.source.catalog.key(subject)
+    }
+
+    /// A subject's name as people read it.
+    pub fn title(&self, subject: Subject) -> String {
+        self.source.catalog.title(subject)
     }
 
     /// What to show where the user has not chosen: the first that changed, or else the first that was

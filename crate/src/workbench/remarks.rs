@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Result, Workbench};
-use crate::timeline::{Remark, RemarkSource, Subject};
+use super::{Result, StepQuery, Workbench};
+use crate::log::is_pass_called;
+use crate::timeline::{Remark, RemarkSource, StrayRemark, Subject};
 
 /// A remark, as a list shows it.
 #[derive(Clone, Debug)]
@@ -27,11 +28,20 @@ impl Workbench {
         wanted.map(|remark| self.remark_row(remark, None)).collect()
     }
 
-    /// The remarks whose step the log does not tell, about what is so called or about anything.
-    pub fn stray_remarks(&self, name: Option<&str>) -> Result<Vec<RemarkRow<'_>>> {
-        let subjects = name.map(|name| self.find_all(name)).transpose()?;
-        let strays = self.timeline().stray_remarks().into_iter();
-        let wanted = strays.filter(|stray| may_concern(&stray.remark, subjects.as_deref()));
+    /// The remarks whose step the log does not tell, and that may be of a query's function and pass.
+    /// A search for text has none.
+    pub fn stray_remarks(&self, query: &StepQuery) -> Result<Vec<RemarkRow<'_>>> {
+        let subjects = query.function.as_deref().map(|name| self.find_all(name)).transpose()?;
+        let may_be_of = |stray: &StrayRemark, wanted: &str| {
+            let first = stray.steps.as_ref().map(|steps| self.timeline().step(*steps.start()).pass);
+            let mut names = first.into_iter().chain(stray.remark.pass.as_deref());
+            names.any(|name| is_pass_called(name, wanted))
+        };
+        let wanted = self.timeline().stray_remarks().into_iter().filter(|stray| {
+            query.text.is_none()
+                && may_concern(&stray.remark, subjects.as_deref())
+                && query.pass.as_deref().is_none_or(|pass| may_be_of(stray, pass))
+        });
         Ok(wanted.map(|stray| self.remark_row(stray.remark, stray.steps)).collect())
     }
 

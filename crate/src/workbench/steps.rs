@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::remarks::may_concern;
-use super::{Error, Result, Workbench};
+use super::{Error, Result, Sighting, Workbench};
 use crate::timeline::{Change, ChangeKind, Step, Subject};
 
 /// One step, as it concerns the subjects that were asked for.
@@ -21,6 +21,8 @@ pub struct StepRow<'w> {
     pub changes: Vec<StepChange<'w>>,
     /// How many remarks it made about them.
     pub remark_count: usize,
+    /// What [`Workbench::select`] found of a text.
+    pub sightings: Vec<Sighting<'w>>,
 }
 
 /// What a step did to one subject.
@@ -54,11 +56,16 @@ impl Workbench {
         (1..=count).contains(&step).then(|| step - 1..step).ok_or(Error::NoSuchStep { step, count })
     }
 
+    /// The range from one numbered step to another, with both.
+    pub fn numbered_steps(&self, first: usize, last: usize) -> Result<Range<usize>> {
+        Ok(self.numbered_step(first)?.start..self.numbered_step(last)?.end)
+    }
+
     fn rows_of(&self, subjects: &[Subject], is_all: bool) -> Vec<StepRow<'_>> {
         let (timeline, catalog) = (self.timeline(), &self.source.catalog);
         let row = |index| {
             let (step, changes) = (timeline.step(index), Vec::new());
-            StepRow { index, step, ran: is_all, changes, remark_count: 0 }
+            StepRow { index, step, ran: is_all, changes, remark_count: 0, sightings: Vec::new() }
         };
         let mut rows: Vec<StepRow> = self.all_steps().map(row).collect();
         for &subject in subjects {

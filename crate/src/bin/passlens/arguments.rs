@@ -68,9 +68,15 @@ pub struct Log {
     /// Its .opt.yaml may follow it
     #[arg(required = true, value_name = "LOG")]
     pub files: Vec<PathBuf>,
-    /// Shows what this step did. Steps count from 1, as they are listed
-    #[arg(long, value_name = "N")]
-    pub step: Option<usize>,
+    /// Shows what this step did, or these together. Steps count from 1, as they are listed
+    #[arg(long, value_name = "N|N..M", value_parser = steps)]
+    pub step: Option<[usize; 2]>,
+    /// Lists only the steps of this pass, as in loop-vectorize or LoopVectorizePass
+    #[arg(long, value_name = "NAME")]
+    pub pass: Option<String>,
+    /// Lists only the steps at which a line that holds TEXT, mangled or not, comes or goes
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "all")]
+    pub find: Option<String>,
     /// Lists the steps that changed nothing too
     #[arg(long, conflicts_with = "step")]
     pub all: bool,
@@ -153,6 +159,14 @@ pub struct Files {
     pub target_env: Option<Version>,
 }
 
+fn steps(text: &str) -> Result<[usize; 2], &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match [first, last].map(str::parse) {
+        [Ok(first), Ok(last)] if first <= last => Ok([first, last]),
+        _ => Err("expected a number, or two in rising order as in 12..40"),
+    }
+}
+
 fn environment(name: &str) -> Result<Version, &'static str> {
     Version::of_environment(name).ok_or(
         "expected spv1.0 to spv1.6, vulkan1.0 to vulkan1.4, or an OpenGL or OpenCL \
@@ -218,6 +232,8 @@ pub enum DiffFormat {
     Json,
     Svg,
     Dot,
+    /// The IR after a step of a log
+    Ir,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

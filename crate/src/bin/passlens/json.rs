@@ -43,7 +43,7 @@ pub fn step(row: &StepRow, remarks: &[RemarkRow]) -> Value {
         let functions = row.changes.iter().filter(|change| change.subject != Subject::Module);
         functions.filter(|change| test(change.change)).map(|change| change.name).collect()
     };
-    json!({
+    let mut entry = json!({
         "step": row.index + 1,
         "pass": row.step.pass,
         "changed": names(|change| change.kind == ChangeKind::Body),
@@ -57,7 +57,13 @@ pub fn step(row: &StepRow, remarks: &[RemarkRow]) -> Value {
         "machine": row.step.is_machine,
         "line": row.step.line,
         "remarks": remarks.iter().map(remark).collect::<Value>(),
-    })
+    });
+    if !row.sightings.is_empty() {
+        let found = row.sightings.iter();
+        let found = found.map(|it| json!({"function": it.name, "came": it.came, "went": it.went}));
+        entry["found"] = found.collect();
+    }
+    entry
 }
 
 pub fn remark(RemarkRow { remark, function, .. }: &RemarkRow) -> Value {

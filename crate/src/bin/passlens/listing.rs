@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use passlens::workbench::{RemarkRow, StepRow};
+use passlens::workbench::{RemarkRow, StepRow, Workbench};
 
 /// What stands under a step is indented past its number.
 const INDENT: &str = "          ";
@@ -28,6 +28,26 @@ pub fn steps<'w>(
             let steps = if count == 1 { "step" } else { "steps" };
             let outcome = if row.step.is_unprinted { "not printed" } else { "without change" };
             _ = writeln!(text, "{:>6}  {count} {steps} {outcome}", "…");
+        }
+    }
+    text
+}
+
+pub fn sightings(workbench: &Workbench, rows: &[StepRow], wanted: &str) -> String {
+    if rows.is_empty() {
+        return format!("No line that holds '{wanted}' comes or goes.\n");
+    }
+    let mut text = String::new();
+    for row in rows {
+        for sighting in &row.sightings {
+            let (number, title) = (row.index + 1, workbench.title(sighting.subject));
+            let doubt = if sighting.is_uncertain { " (maybe earlier)" } else { "" };
+            _ = writeln!(text, "{number:>6}  {}: @{title}{doubt}", row.step.pass);
+            for (sign, lines) in [('-', &sighting.went), ('+', &sighting.came)] {
+                for line in lines {
+                    _ = writeln!(text, "{sign}{}{}", &INDENT[1..], harmless(line));
+                }
+            }
         }
     }
     text

@@ -1,6 +1,6 @@
 //! `passlens log`
 
-use passlens::workbench::{Query, StepRow, Workbench};
+use passlens::workbench::{Query, StepQuery, StepRow, Workbench};
 
 use crate::arguments::{self, DiffFormat};
 use crate::log_input::{self, LogFiles};
@@ -8,35 +8,76 @@ use crate::problem::Problem;
 use crate::{json, listing, output};
 
 pub fn run(arguments: &arguments::Log) -> Result<(), Problem> {
-    let (report, output) = (&arguments.report, arguments.output.as_deref());
+    let output = arguments.output.as_deref();
     let logs = log_input::grouped(&arguments.files)?;
     output::spare(output, logs.iter().flat_map(LogFiles::paths))?;
     let [log] = &logs[..] else { return Err(Problem::usage("give one log")) };
-    let workbench = log.read()?;
-    let text = match (arguments.step, report.format) {
-        (Some(number), _) => {
-            let query =
-                Query { only_changes: true, ..report.query(workbench.numbered_step(number)?) };
-            report.answer(&workbench, &query)?
-        }
-        (None, DiffFormat::Json | DiffFormat::Text) => list(&workbench, arguments)?,
-        (None, _) => report.answer(&workbench, &report.query(workbench.all_steps()))?,
-    };
-    output::write(output, text)
+    output::write(output, of_one(&log.read()?, arguments)?)
 }
 
-fn list(workbench: &Workbench, arguments: &arguments::Log) -> Result<String, Problem> {
-    let name = arguments.report.function.as_deref();
+fn of_one(workbench: &Workbench, arguments: &arguments::Log) -> Result<String, Problem> {
+    let report = &arguments.report;
+    let steps = match arguments.step {
+        Some([0, 0]) if report.format == DiffFormat::Ir => Some(0..0),
+        Some([first, last]) => Some(workbench.numbered_steps(first, last)?),
+        None => None,
+    };
+    let (pass, text) = (arguments.pass.clone(), arguments.find.clone());
+    let query = StepQuery { function: report.function.clone(), pass, text, steps };
+    let is_list = query.steps.is_none() || query.is_filter();
+    match report.format {
+        DiffFormat::Text | DiffFormat::Json if is_list => list(workbench, &query, arguments),
+        DiffFormat::Text | DiffFormat::Json => show(workbench, &query, report),
+        DiffFormat::Ir => {
+            Ok(workbench.text_after(workbench.span(&query)?, query.function.as_deref())?)
+        }
+        DiffFormat::Svg | DiffFormat::Dot => {
+            report.answer(workbench, &report.query(workbench.span(&query)?))
+        }
+    }
+}
+
+fn list(
+    workbench: &Workbench,
+    query: &StepQuery,
+    arguments: &arguments::Log,
+) -> Result<String, Problem> {
+    let name = query.function.as_deref();
     let subjects = name.map(|name| workbench.find_all(name)).transpose()?;
     let remarks_of = |row: &StepRow| match row.remark_count {
         0 => Vec::new(),
         _ => workbench.remark_rows(row.index, subjects.as_deref()),
     };
-    let (rows, strays) = (workbench.rows(name)?, workbench.stray_remarks(name)?);
-    Ok(match arguments.report.format {
-        DiffFormat::Json => {
+    let (rows, strays) = (workbench.select(query)?, workbench.stray_remarks(query)?);
+    Ok(match (arguments.report.format, &query.text) {
+        (DiffFormat::Json, _) => {
             json::steps(rows.iter().map(|row| json::step(row, &remarks_of(row))), &strays)
         }
-        _ => listing::steps(&rows, arguments.all, remarks_of) + &listing::strays(&strays),
+        (_, Some(text)) => listing::sightings(workbench, &rows, text),
+        (_, None) => {
+            let shows_all = arguments.all || query.is_filter();
+            listing::steps(&rows, shows_all, remarks_of) + &listing::strays(&strays)
+        }
     })
+}
+
+/// The diff across some steps, with what they said.
+fn show(
+    workbench: &Workbench,
+    query: &StepQuery,
+    report: &arguments::Report,
+) -> Result<String, Problem> {
+    let steps = workbench.span(query)?;
+    let subjects = query.function.as_deref().map(|name| workbench.find_all(name)).transpose()?;
+    let rows = workbench.select(query)?.into_iter().filter(|row| row.ran);
+    let remarks: Vec<_> =
+        rows.flat_map(|row| workbench.remark_rows(row.index, subjects.as_deref())).collect();
+    let diffs = workbench.report(&Query { only_changes: true, ..report.query(steps) })?;
+    if report.format == DiffFormat::Json {
+        let mut answer = json::report(&diffs, report.layout)?;
+        answer["remarks"] = remarks.iter().map(json::remark).collect();
+        return Ok(format!("{answer}\n"));
+    }
+    let gap = if remarks.is_empty() { "" } else { "\n" };
+    Ok([&listing::remarks(&remarks, ""), gap, &diffs.text()].concat())
 }

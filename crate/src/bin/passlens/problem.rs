@@ -46,9 +46,10 @@ impl Problem {
 impl From<Error> for Problem {
     fn from(error: Error) -> Problem {
         match error {
-            Error::NoSuchFunction(_) | Error::NoSuchStep { .. } | Error::Invalid(_) => {
-                Problem::usage(error)
-            }
+            Error::NoSuchFunction(_)
+            | Error::NoSuchStep { .. }
+            | Error::NoSuchPass(_)
+            | Error::Invalid(_) => Problem::usage(error),
             _ => Problem::input(error),
         }
     }

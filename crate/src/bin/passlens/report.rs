@@ -39,6 +39,7 @@ impl Report {
                 Picture::within_limits(pictured()?)?.svg(self.view.into(), self.theme.into())
             }
             DiffFormat::Dot => render::dot(&*pictured()?),
+            DiffFormat::Ir => return Err(Problem::usage("--format ir is for a step of one log")),
         })
     }
 }

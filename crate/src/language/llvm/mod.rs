@@ -15,7 +15,7 @@ mod string;
 pub(crate) use chatter::chatter;
 pub(crate) use lister::Lister;
 pub(crate) use log::LlvmLog;
-pub(super) use log::code;
+pub(crate) use log::code;
 pub(crate) use printer::{Printer, print_module};
 pub(crate) use reader::read_module;
 pub(super) use string::name_of_bytes;

@@ -34,6 +34,17 @@ impl LogFormat for SpirvLog {
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>> {
         is_assembly(text).then_some(Dump::Module)
     }
+
+    fn function_text<'t>(&self, module: &'t str, index: usize) -> &'t str {
+        let mut done = 0;
+        let functions = memmem::find_iter(module.as_bytes(), "OpFunctionEnd").filter_map(|end| {
+            let text = &module[std::mem::replace(&mut done, end)..end];
+            let header = memmem::rfind(text.as_bytes(), b"= OpFunction ")?;
+            let start = text[..header].rfind('\n').map_or(0, |newline| newline + 1);
+            Some(&text[start..])
+        });
+        functions.filter(|text| text.contains("OpLabel")).nth(index).unwrap_or_default()
+    }
 }
 
 fn banner(text: &str) -> Option<Banner> {

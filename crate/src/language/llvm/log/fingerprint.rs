@@ -63,7 +63,7 @@ pub(super) fn names(line: &str, [a, b, c]: [u8; 3]) -> impl Iterator<Item = Rang
 }
 
 /// A line up to its comment.
-pub(in crate::language) fn code(line: &str) -> &str {
+pub(crate) fn code(line: &str) -> &str {
     let mut is_quoted = false;
     let comment = memchr::memchr2_iter(b'"', b';', line.as_bytes()).find(|at| {
         is_quoted ^= line.as_bytes()[*at] == b'"';

@@ -12,7 +12,7 @@ mod renumbering;
 use std::ops::Range;
 
 use body::Body;
-pub(in crate::language) use fingerprint::code;
+pub(crate) use fingerprint::code;
 
 use crate::language::log::{Banner, Clue, Dump, Fingerprint, LogFormat, PrintedRemark, Splicer};
 
@@ -37,6 +37,10 @@ impl LogFormat for LlvmLog {
 
     fn fingerprint(&self, text: &str) -> Fingerprint {
         fingerprint::fingerprint(text)
+    }
+
+    fn for_reading(&self, code: &str) -> String {
+        code.replacen(&format!(" {}", definitions::Definitions::HEADER_GROUP), "", 1)
     }
 
     fn splicer(&self, name: &str, function: Option<&str>) -> Option<Box<dyn Splicer>> {
