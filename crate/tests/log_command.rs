@@ -145,3 +145,77 @@ fn steps_are_found_by_their_lines_and_their_pass_and_their_ir_is_printed() {
         assert_eq!(desk.attempt(&format!("passlens log a.log {usage}")).0, 2, "{usage}");
     }
 }
+
+/// The entry of the function whose name holds a word.
+fn function<'v>(listed: &'v Value, word: &str) -> &'v Value {
+    let mut functions = listed["functions"].as_array().unwrap().iter();
+    functions.find(|function| function["name"].as_str().unwrap().contains(word)).unwrap()
+}
+
+#[test]
+fn two_logs_say_where_each_function_parts() {
+    let desk = Desk::new();
+    desk.log("a.log", "");
+    desk.log("idiom.log", "-mllvm -opt-disable=loop-idiom");
+    desk.log("alias.log", "-fno-strict-aliasing");
+    for files in ["a.log idiom.log", "idiom.log a.log"] {
+        let parted = desk.json(&format!("passlens log {files}"));
+        assert_eq!(function(&parted, "clear")["diverges_at"]["pass"], "LoopIdiomRecognizePass");
+        for same in ["shift", "twice", "odd", "scale"] {
+            assert_eq!(function(&parted, same)["diverges_at"], Value::Null, "{same}");
+        }
+    }
+    let parted = desk.json("passlens log a.log alias.log");
+    let scale = function(&parted, "scale");
+    assert_eq!(
+        [&scale["diverges_at"]["pass"], &scale["ignored"]],
+        [&json!("LICMPass"), &json!(["metadata"])]
+    );
+    assert_eq!(function(&parted, "odd")["diverges_at"], Value::Null);
+
+    let shown = desk.run("passlens log a.log idiom.log --function grid::clear");
+    let (heading, diff) = shown.split_once('\n').unwrap();
+    assert!(
+        heading.contains("parts at LoopIdiomRecognizePass") && diff.contains("memset"),
+        "{shown}"
+    );
+    let parted = desk.json("passlens log a.log idiom.log");
+    let steps = &function(&parted, "clear")["diverges_at"]["steps"];
+    let at = format!("--at {},{} --function grid::clear", steps[0], steps[1]);
+    assert_eq!(desk.run(&format!("passlens log a.log idiom.log {at}")), diff);
+    for usage in
+        ["a.log --at 1,2", "a.log a.log --at 1,99999", "a.log a.log --step 1", "a.log a.log a.log"]
+    {
+        assert_eq!(desk.attempt(&format!("passlens log {usage}")).0, 2, "{usage}");
+    }
+}
+
+#[test]
+fn any_function_is_compared_and_checked_with_any_other() {
+    let desk = Desk::new();
+    let functions = [("src", "mul i8 %x, 2"), ("tgt", "shl i8 %x, 1"), ("\"a=b\"", "shl i8 %x, 2")];
+    let text = functions
+        .map(|(name, code)| format!("define i8 @{name}(i8 %x) {{\n %y = {code}\n ret i8 %y\n}}\n"));
+    desk.write("a.ll", text.concat());
+    desk.write("b.ll", &text[0]);
+    for (arguments, is_right) in [
+        ("a.ll", true),
+        ("a.ll --function src=a=b", false),
+        ("b.ll a.ll --function src=tgt", true),
+        ("a.ll b.ll --function a=b=src", false),
+    ] {
+        let listed = desk.json(&format!("passlens diff {arguments} --check"));
+        let [only] = &listed["functions"].as_array().unwrap()[..] else { panic!("{listed}") };
+        assert_eq!(only["status"], "changed", "{arguments}");
+        let verdict = only["check"]["verdict"].as_str().unwrap();
+        let fitting: &[&str] = if is_right { &["agrees", "proved"] } else { &["differs"] };
+        assert!(fitting.contains(&verdict), "{arguments}: {verdict}");
+    }
+    assert_eq!(
+        desk.json("passlens diff a.ll a.ll --function a=b")["functions"][0]["status"],
+        "same"
+    );
+    for usage in ["b.ll", "a.ll --function src=nothing"] {
+        assert_eq!(desk.attempt(&format!("passlens diff {usage}")).0, 2, "{usage}");
+    }
+}

@@ -20,6 +20,7 @@ mod promises;
 mod random;
 mod refinement;
 mod remarks;
+mod runs;
 mod search;
 mod shaders;
 mod spirv;

@@ -44,6 +44,20 @@ impl Texts {
         Texts { documents, correspondence, functions, aligned: OnceCell::new() }
     }
 
+    /// Of only the function of an index in either document.
+    pub(crate) fn of_functions(documents: [Rc<dyn Document>; 2], indices: [usize; 2]) -> Texts {
+        let mut correspondence = diff::correspond(documents.each_ref().map(|document| &**document));
+        let [old, new] = Side::BOTH.map(|side| &documents[side].functions()[indices[side]].name);
+        if old != new {
+            // The module after may have a function of the old name too, which must make way.
+            correspondence.names.retain(|_, shared| shared != old);
+            correspondence.names.insert(old.clone(), format!("{old}′"));
+            correspondence.names.insert(new.clone(), old.clone());
+        }
+        let functions = vec![indices.map(Some)];
+        Texts { documents, correspondence, functions, aligned: OnceCell::new() }
+    }
+
     /// The function that one side's document has at an index.
     pub(crate) fn function_at(&self, side: Side, index: usize) -> Option<FunctionId> {
         self.functions.iter().position(|indices| indices[side] == Some(index)).map(FunctionId)

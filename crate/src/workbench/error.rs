@@ -38,6 +38,9 @@ pub enum Error {
     /// A query leaves no step to show.
     #[error("no step fits")]
     NoStepFound,
+    /// Two runs give nothing to show.
+    #[error("the runs do not part in any function that both have")]
+    NoParting,
     /// A graph is past a limit for pictures.
     #[error(
         "this graph has {count} {what}, and the limit for a picture is {limit}; the text diff has none"

@@ -19,7 +19,7 @@ pub enum Command {
     Opt(Opt),
     /// Shows what passes did to each function, or how two files differ
     Diff(Diff),
-    /// Lists the steps in another compiler's pass log, or shows one of them
+    /// Lists the steps in another compiler's pass log, shows one, or compares two logs
     Log(Log),
     /// Runs main or another function in the interpreter
     Run(Interpret),
@@ -44,8 +44,9 @@ pub struct Opt {
 pub struct Diff {
     #[command(flatten)]
     pub files: Files,
-    /// The version after, of which FILE is the version before
-    #[arg(required_unless_present = "pipeline", conflicts_with_all = ["pipeline", "Run"])]
+    /// The version after, of which FILE is the version before. Without it or passes, FILE holds
+    /// @src and @tgt
+    #[arg(conflicts_with_all = ["pipeline", "Run"])]
     pub after: Option<PathBuf>,
     /// Passes, as in 'mem2reg,cgscc(inline,function(sccp))' or 'default'
     #[arg(short, long = "passes", value_name = "PIPELINE")]
@@ -65,7 +66,7 @@ pub struct Diff {
 #[derive(Args)]
 pub struct Log {
     /// What opt, clang, llc, rustc or spirv-opt printed, a folder of dumps, or - for standard input.
-    /// Its .opt.yaml may follow it
+    /// Its .opt.yaml may follow it. Given two logs, it says where they part
     #[arg(required = true, value_name = "LOG")]
     pub files: Vec<PathBuf>,
     /// Shows what this step did, or these together. Steps count from 1, as they are listed
@@ -77,6 +78,9 @@ pub struct Log {
     /// Lists only the steps at which a line that holds TEXT, mangled or not, comes or goes
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "all")]
     pub find: Option<String>,
+    /// Of two logs, compares the first after step N with the second after step M. Step 0 is the start
+    #[arg(long, value_name = "N,M", value_parser = positions)]
+    pub at: Option<[usize; 2]>,
     /// Lists the steps that changed nothing too
     #[arg(long, conflicts_with = "step")]
     pub all: bool,
@@ -89,7 +93,8 @@ pub struct Log {
 
 #[derive(Args)]
 pub struct Report {
-    /// The function to show. A picture without one shows the first that changed
+    /// The function to show. A picture without one shows the first that changed. OLD=NEW
+    /// compares two functions of texts
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
     #[arg(long, default_value = "text")]
@@ -165,6 +170,11 @@ fn steps(text: &str) -> Result<[usize; 2], &'static str> {
         [Ok(first), Ok(last)] if first <= last => Ok([first, last]),
         _ => Err("expected a number, or two in rising order as in 12..40"),
     }
+}
+
+fn positions(text: &str) -> Result<[usize; 2], &'static str> {
+    let parse = |(first, second): (&str, &str)| Some([first.parse().ok()?, second.parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("expected a step of either log, as in 170,168")
 }
 
 fn environment(name: &str) -> Result<Version, &'static str> {

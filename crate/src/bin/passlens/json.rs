@@ -3,7 +3,7 @@
 use passlens::diff::{BlockDiff, EdgeDiff, EdgeKind, Form, GraphDiff, Status};
 use passlens::render::Picture;
 use passlens::timeline::{Change, ChangeKind, Subject};
-use passlens::workbench::{Finding, RemarkRow, Report, Result, StepRow};
+use passlens::workbench::{Finding, Parting, RemarkRow, Report, Result, StepRow};
 use serde_json::{Value, json};
 
 /// With `has_layout`, blocks get their boxes and edges their points.
@@ -82,6 +82,26 @@ pub fn remark(RemarkRow { remark, function, .. }: &RemarkRow) -> Value {
 fn stray(row: &RemarkRow) -> Value {
     let mut entry = remark(row);
     entry["steps"] = json!(row.candidates.as_ref().map(|it| [it.start() + 1, it.end() + 1]));
+    entry
+}
+
+pub fn partings(partings: &[Parting]) -> Value {
+    json!({"functions": partings.iter().map(parting).collect::<Value>()})
+}
+
+fn parting(parting: &Parting) -> Value {
+    let divergence = parting.divergence.as_ref().map(|it| {
+        json!({"pass": it.pass, "steps": it.positions, "uncertain": it.is_uncertain, "ends_alike": it.ends_alike})
+    });
+    let ignored =
+        [("metadata", parting.ignored.metadata), ("signature", parting.ignored.signature)];
+    let ignored = ignored.into_iter().filter(|(_, is_ignored)| *is_ignored).map(|(name, _)| name);
+    let mut entry = json!({"name": parting.name, "diverges_at": divergence, "ignored": ignored.collect::<Value>()});
+    if let Some(missing) = parting.subjects.iter().position(Option::is_none) {
+        entry["only_in"] = json!(["second", "first"][missing]);
+        entry["diverges_at"] =
+            json!({"pass": null, "steps": [0, 0], "uncertain": false, "ends_alike": false});
+    }
     entry
 }
 

@@ -5,14 +5,26 @@ use passlens::workbench::{Query, StepQuery, StepRow, Workbench};
 use crate::arguments::{self, DiffFormat};
 use crate::log_input::{self, LogFiles};
 use crate::problem::Problem;
-use crate::{json, listing, output};
+use crate::{json, listing, output, two_logs};
 
 pub fn run(arguments: &arguments::Log) -> Result<(), Problem> {
     let output = arguments.output.as_deref();
     let logs = log_input::grouped(&arguments.files)?;
     output::spare(output, logs.iter().flat_map(LogFiles::paths))?;
-    let [log] = &logs[..] else { return Err(Problem::usage("give one log")) };
-    output::write(output, of_one(&log.read()?, arguments)?)
+    let picks_steps =
+        arguments.step.is_some() || arguments.pass.is_some() || arguments.find.is_some();
+    let text = match &logs[..] {
+        [_] if arguments.at.is_some() => return Err(Problem::usage("--at needs two logs")),
+        [log] => of_one(&log.read()?, arguments)?,
+        [_, _] if picks_steps => {
+            return Err(Problem::usage(
+                "--step, --pass and --find are for one log; two take --at N,M",
+            ));
+        }
+        [first, second] => two_logs::run([&first.read()?, &second.read()?], arguments)?,
+        _ => return Err(Problem::usage("give one log, or two to compare")),
+    };
+    output::write(output, text)
 }
 
 fn of_one(workbench: &Workbench, arguments: &arguments::Log) -> Result<String, Problem> {

@@ -18,6 +18,7 @@ mod report;
 mod run;
 mod running;
 mod trace;
+mod two_logs;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,202 @@
+//! Finds the first step after which a function is not the same in two timelines.
+//!
+//! The two are walked side by side from change to change. While the function is the same in both, the
+//! same passes run on it, but for those that one pipeline lacks. So counting tells which is next.
+
+use std::rc::Rc;
+
+use crate::diff::{self, GraphDiff, LineDiff, LineStatus, Pair, Status, TokenKind};
+use crate::listing::Side;
+use crate::timeline::{Change, FunctionId, Subject, Timeline};
+
+/// Where a function stops being the same in two timelines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// `None` if it differs from the start.
+    pub pass: Option<String>,
+    /// The position of either timeline just after that. One that lacks the pass is where it would be.
+    pub positions: [usize; 2],
+    /// It may be the work of an earlier step, whose result a log does not print.
+    pub is_uncertain: bool,
+    /// The function is the same again at the end of both.
+    pub ends_alike: bool,
+}
+
+/// What two versions may differ in while their code is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Annotations {
+    /// Such as `!tbaa` on a load.
+    pub metadata: bool,
+    /// The function's attributes and linkage.
+    pub signature: bool,
+}
+
+/// One function in one timeline, as far as it has been followed.
+struct Walk<'t> {
+    timeline: &'t dyn Timeline,
+    subject: Subject,
+    /// Those that ran on it, of which `done` are behind.
+    steps: Vec<usize>,
+    done: usize,
+    changes: Vec<Change>,
+}
+
+/// Also gives the annotations that differ from the start. Those are what a flag such as
+/// `-fno-strict-aliasing` sets, and so they do not count: the question is what comes of them.
+pub(crate) fn diverge(
+    timelines: [&dyn Timeline; 2],
+    functions: [FunctionId; 2],
+) -> (Option<Divergence>, Annotations) {
+    let mut walks = Side::BOTH.map(|side| Walk::new(timelines[side], functions[side]));
+    let at_start = differences(&walks, [0, 0]);
+    let ignored = at_start.unwrap_or_default();
+    let is_same = |walks: &[Walk; 2], positions| {
+        differences(walks, positions).is_some_and(|found| {
+            (ignored.metadata || !found.metadata) && (ignored.signature || !found.signature)
+        })
+    };
+    let mut culprit = None;
+    while at_start.is_some() {
+        let Some((leader, counts)) = next_change(&walks, &is_same) else { return (None, ignored) };
+        for side in Side::BOTH {
+            walks[side].done += counts[side];
+        }
+        if !is_same(&walks, walks.each_ref().map(Walk::position)) {
+            culprit = Some(&walks[leader]);
+            break;
+        }
+    }
+    let divergence = Divergence {
+        pass: culprit.map(|walk| walk.timeline.step(walk.position() - 1).pass.into()),
+        positions: walks.each_ref().map(Walk::position),
+        is_uncertain: culprit.is_some() && walks.iter().any(Walk::is_uncertain),
+        ends_alike: is_same(&walks, timelines.map(Timeline::step_count)),
+    };
+    (Some(divergence), ignored)
+}
+
+/// Which side changes first, and how many steps either takes up to there.
+fn next_change(
+    walks: &[Walk; 2],
+    is_same: &dyn Fn(&[Walk; 2], [usize; 2]) -> bool,
+) -> Option<(Side, [usize; 2])> {
+    let distances = walks.each_ref().map(Walk::distance_to_change);
+    // How far the other side is from the same run of the same pass.
+    let echoes =
+        Side::BOTH.map(|side| walks[side.other()].distance_to(&walks[side], distances[side]?));
+    let leader = match distances {
+        [None, None] => return None,
+        [Some(_), None] => Side::Before,
+        [None, Some(_)] => Side::After,
+        [Some(old), Some(new)] => {
+            // A log of only the changes does not tell which run of its pass each is.
+            let is_one_pass = walks[0].pass(old) == walks[1].pass(new);
+            let positions = [walks[0].position_after(old), walks[1].position_after(new)];
+            if is_one_pass
+                && walks.iter().any(Walk::is_sparse)
+                && echoes[0] != Some(new)
+                && is_same(walks, positions)
+            {
+                return Some((Side::Before, [old, new]));
+            }
+            // A change is first if the other side passes it unchanged, or else if it lacks the pass.
+            let rank = |echo: Option<usize>, limit| match echo {
+                Some(echo) if echo <= limit => (0, echo),
+                _ => (1, usize::MAX - echo.unwrap_or(usize::MAX)),
+            };
+            let is_first = (rank(echoes[0], new), old) <= (rank(echoes[1], old), new);
+            if is_first { Side::Before } else { Side::After }
+        }
+    };
+    let (distance, other) = (distances[leader]?, leader.other());
+    let limit = distances[other].unwrap_or(usize::MAX);
+    let mut counts = [distance; 2];
+    counts[other] = match echoes[leader] {
+        Some(echo) if echo <= limit => echo,
+        _ => (distance - 1).min(limit - 1).min(walks[other].ahead().len()),
+    };
+    Some((leader, counts))
+}
+
+/// `None` if the code differs.
+fn differences(walks: &[Walk; 2], positions: [usize; 2]) -> Option<Annotations> {
+    let [old, new] = Side::BOTH.map(|side| {
+        let Walk { timeline, subject, .. } = walks[side];
+        timeline.has(subject, positions[side]).then(|| timeline.text(subject, positions[side]))
+    });
+    if old == new {
+        return Some(Annotations::default());
+    }
+    let listings = Side::BOTH.map(|side| {
+        walks[side].timeline.listing(walks[side].subject, positions[side], Default::default())
+    });
+    let diff = Pair::new(listings, |both| diff::pair_by_structure(both, Rc::default()))?.diff();
+    has_same_code(&diff).then(|| Annotations {
+        metadata: diff.has_changed_body(),
+        signature: diff.signature.status != LineStatus::Same,
+    })
+}
+
+fn has_same_code(diff: &GraphDiff) -> bool {
+    let is_kept = |status| matches!(status, Status::Same | Status::Changed);
+    let is_same_line = |line: &LineDiff| {
+        let mut tokens = line.before.iter().chain(&line.after).flat_map(|side| &side.tokens);
+        let harmless = [TokenKind::Metadata, TokenKind::Punctuation, TokenKind::Comment];
+        matches!(line.status, LineStatus::Same | LineStatus::Changed)
+            && tokens.all(|token| !token.changed || harmless.contains(&token.kind))
+    };
+    is_kept(diff.status)
+        && diff.blocks.iter().all(|it| is_kept(it.status) && it.lines.iter().all(is_same_line))
+        && diff
+            .edges
+            .iter()
+            .all(|it| it.status == Status::Same && it.label_before == it.label_after)
+}
+
+impl<'t> Walk<'t> {
+    fn new(timeline: &'t dyn Timeline, function: FunctionId) -> Walk<'t> {
+        let subject = Subject::Function(function);
+        let (steps, changes) = (timeline.steps_of(subject), timeline.changes(subject));
+        Walk { timeline, subject, steps, done: 0, changes }
+    }
+
+    fn ahead(&self) -> &[usize] {
+        &self.steps[self.done..]
+    }
+
+    fn position(&self) -> usize {
+        self.position_after(0)
+    }
+
+    /// A distance is a number of steps, up to and with the one that is meant.
+    fn position_after(&self, distance: usize) -> usize {
+        self.steps[..self.done + distance].last().map_or(0, |step| step + 1)
+    }
+
+    fn pass(&self, distance: usize) -> &'t str {
+        self.timeline.step(self.ahead()[distance - 1]).pass
+    }
+
+    fn distance_to_change(&self) -> Option<usize> {
+        let next = self.changes.partition_point(|change| change.step < self.position());
+        Some(self.ahead().binary_search(&self.changes.get(next)?.step).ok()? + 1)
+    }
+
+    /// The distance to the step that is to this walk what a step ahead is to another.
+    fn distance_to(&self, other: &Walk, distance: usize) -> Option<usize> {
+        let pass = other.pass(distance);
+        let earlier_runs = (1..distance).filter(|earlier| other.pass(*earlier) == pass).count();
+        (1..=self.ahead().len()).filter(|own| self.pass(*own) == pass).nth(earlier_runs)
+    }
+
+    /// Most passes change nothing, so if most steps do, others are left out.
+    fn is_sparse(&self) -> bool {
+        2 * self.changes.len() > self.steps.len()
+    }
+
+    fn is_uncertain(&self) -> bool {
+        self.changes.iter().any(|it| it.step + 1 == self.position() && it.is_uncertain)
+    }
+}

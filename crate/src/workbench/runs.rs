@@ -1,0 +1,120 @@
+//! Two timelines side by side: where each function parts, and the diff of any two positions.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::{Error, Origin, Result, Workbench};
+use crate::listing::Side;
+use crate::sources::{Across, Annotations, Divergence, diverge, partners};
+use crate::timeline::Subject;
+
+/// How one function fares in two runs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parting {
+    /// As its compiler names it in the first run that has it.
+    pub name: String,
+    /// As people read it.
+    pub title: String,
+    /// What either workbench calls it. One of them may not have it.
+    pub subjects: [Option<Subject>; 2],
+    /// `None` if it is the same in both after every step, or only one has it.
+    pub divergence: Option<Divergence>,
+    /// What differs from the start, and is therefore not compared.
+    pub ignored: Annotations,
+}
+
+impl Workbench {
+    /// For what is so called, or else for each function, where this run and another first part.
+    pub fn partings(&self, other: &Workbench, name: Option<&str>) -> Result<Vec<Parting>> {
+        let (workbenches, mut partings) = ([self, other], Vec::new());
+        let timelines = workbenches.map(Workbench::timeline);
+        let wanted = name.map(|name| workbenches.map(|it| it.find_all(name).unwrap_or_default()));
+        for functions in partners(timelines) {
+            let ids = functions.each_ref().map(|function| Some(function.as_ref()?.id));
+            let subjects = ids.map(|id| id.map(Subject::Function));
+            let mut sides = Side::BOTH.into_iter().filter_map(|side| Some((side, subjects[side]?)));
+            let is_wanted = |(side, subject): &(Side, Subject)| {
+                wanted.as_ref().is_none_or(|wanted| wanted[*side].contains(subject))
+            };
+            let Some((side, subject)) = sides.find(is_wanted) else { continue };
+            let (divergence, ignored) = match ids {
+                [Some(old), Some(new)] => diverge(timelines, [old, new]),
+                _ => Default::default(),
+            };
+            let name = workbenches[side].source.catalog.symbol(subject).into();
+            let title = workbenches[side].title(subject);
+            partings.push(Parting { name, title, subjects, divergence, ignored });
+        }
+        match name {
+            Some(name) if partings.is_empty() => Err(Error::NoSuchFunction(name.into())),
+            _ => Ok(partings),
+        }
+    }
+
+    /// Compares a position of one workbench with a position of another, or of the same, as a timeline
+    /// of one step. Functions are paired by name, unless one of either is given to compare alone.
+    pub fn between(
+        workbenches: [&Workbench; 2],
+        positions: [usize; 2],
+        subjects: Option<[Subject; 2]>,
+    ) -> Result<Workbench> {
+        let timelines = workbenches.map(Workbench::timeline);
+        for (timeline, step) in timelines.into_iter().zip(positions) {
+            if step > timeline.step_count() {
+                return Err(Error::NoSuchStep { step, count: timeline.step_count() });
+            }
+        }
+        let functions = match subjects {
+            Some(subjects) => vec![Side::BOTH.map(|side| {
+                let mut functions = timelines[side].functions().into_iter();
+                functions.find(|function| Subject::Function(function.id) == subjects[side])
+            })],
+            None => partners(timelines),
+        };
+        let timelines = workbenches.map(|workbench| workbench.source.timeline.clone());
+        let across = Across { timelines, positions, functions };
+        Ok(Workbench::with_origin(Rc::new(across), Origin::Other))
+    }
+}
+
+impl Parting {
+    /// Whether the runs differ in it at some step, or only one has it.
+    pub fn differs(&self) -> bool {
+        self.divergence.is_some() || self.subjects.contains(&None)
+    }
+
+    /// Compares its two versions where they part. `None` if they do not.
+    pub fn workbench(&self, runs: [&Workbench; 2]) -> Option<Workbench> {
+        let [old, new] = self.subjects;
+        Workbench::between(runs, self.divergence.as_ref()?.positions, Some([old?, new?])).ok()
+    }
+}
+
+/// "@f: parts at LICMPass (steps 170 and 168)"
+impl fmt::Display for Parting {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "@{}: ", self.title)?;
+        match (&self.divergence, self.subjects) {
+            (_, [_, None]) => formatter.write_str("only in the first run")?,
+            (_, [None, _]) => formatter.write_str("only in the second run")?,
+            (None, _) => formatter.write_str("the same throughout")?,
+            (Some(Divergence { pass: None, .. }), _) => {
+                formatter.write_str("differs from the start")?
+            }
+            (Some(Divergence { pass: Some(pass), positions: [old, new], is_uncertain, .. }), _) => {
+                let doubt = if *is_uncertain { ", maybe earlier" } else { "" };
+                write!(formatter, "parts at {pass} (steps {old} and {new}{doubt})")?;
+            }
+        }
+        if self.divergence.as_ref().is_some_and(|divergence| divergence.ends_alike) {
+            formatter.write_str(", and ends the same")?;
+        }
+        formatter.write_str(match (self.ignored.metadata, self.ignored.signature) {
+            (true, true) => "; its metadata and signature differ from the start",
+            (true, false) => "; its metadata differs from the start",
+            (false, true) => "; its signature differs from the start",
+            (false, false) => "",
+        })
+    }
+}
