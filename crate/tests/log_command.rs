@@ -173,6 +173,10 @@ fn two_logs_say_where_each_function_parts() {
     );
     assert_eq!(function(&parted, "odd")["diverges_at"], Value::Null);
 
+    desk.log("small.log", "-Os");
+    let small = desk.json("passlens log a.log small.log");
+    assert_eq!(function(&small, "odd")["diverges_at"], Value::Null, "optsize is no code");
+
     let shown = desk.run("passlens log a.log idiom.log --function grid::clear");
     let (heading, diff) = shown.split_once('\n').unwrap();
     assert!(

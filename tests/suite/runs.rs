@@ -5,11 +5,12 @@ use passlens::workbench::{Error, Workbench};
 use passlens_tests::{read_log, record};
 
 /// A log of `@f`, from words such as `A` for a pass without change and `B2` for one that makes it
-/// return 2.
+/// return 2. `C?` prints no result.
 fn log(steps: &str) -> Workbench {
     let function = |result: &str| format!("define i8 @f() {{\n  ret i8 {result}\n}}\n");
     let dumps = steps.split(' ').map(|step| match step.split_at(1) {
         (pass, "") => format!("*** IR Dump After {pass} on f omitted because no change ***\n"),
+        (pass, "?") => format!("*** IR Pass {pass} invalidated ***\n"),
         (pass, result) => format!("*** IR Dump After {pass} on f ***\n{}", function(result)),
     });
     let text = format!("*** IR Dump At Start ***\n{}{}", function("0"), dumps.collect::<String>());
@@ -26,6 +27,8 @@ fn the_first_pass_that_differs_is_found_from_either_side() {
         ("A1 B2 C3", "A1 C4 D B", Some(("B", [2, 1], false))),
         ("A X1 B C", "A B C2", Some(("X", [2, 1], false))),
         ("A B A1 B", "A B A B A1", Some(("A", [3, 3], true))),
+        ("A1 B? C2", "A1 B C", Some(("B", [2, 2], false))),
+        ("A1 B? C2", "A1 B? C3", Some(("C", [3, 3], false))),
         ("A1", "A1 B C2", Some(("C", [1, 3], false))),
         ("A1 C2 D3", "A1 B C B C2 D4", Some(("D", [3, 6], false))),
     ] {

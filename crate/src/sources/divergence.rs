@@ -5,9 +5,9 @@
 
 use std::rc::Rc;
 
-use crate::diff::{self, GraphDiff, LineDiff, LineStatus, Pair, Status, TokenKind};
+use crate::diff::{self, GraphDiff, Line, LineDiff, LineStatus, Pair, Status, TokenKind};
 use crate::listing::Side;
-use crate::timeline::{Change, FunctionId, Subject, Timeline};
+use crate::timeline::{Change, FunctionId, Step, Subject, Timeline};
 
 /// Where a function stops being the same in two timelines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub struct Divergence {
     pub pass: Option<String>,
     /// The position of either timeline just after that. One that lacks the pass is where it would be.
     pub positions: [usize; 2],
+    /// The first positions whose diff shows it. They are later if a log does not print that step.
+    pub shown_at: [usize; 2],
     /// It may be the work of an earlier step, whose result a log does not print.
     pub is_uncertain: bool,
     /// The function is the same again at the end of both.
@@ -27,7 +29,7 @@ pub struct Divergence {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Annotations {
-    /// Such as `!tbaa` on a load.
+    /// Such as `!tbaa` on a load, or `optsize` on a call.
     pub metadata: bool,
     /// The function's attributes and linkage.
     pub signature: bool,
@@ -57,24 +59,42 @@ pub(crate) fn diverge(
             (ignored.metadata || !found.metadata) && (ignored.signature || !found.signature)
         })
     };
-    let mut culprit = None;
-    while at_start.is_some() {
+    let (mut pass, mut positions, mut is_uncertain) = (None, [0, 0], false);
+    while at_start.is_some() && pass.is_none() {
         let Some((leader, counts)) = next_change(&walks, &is_same) else { return (None, ignored) };
+        let after =
+            |counts: [usize; 2]| Side::BOTH.map(|side| walks[side].position_after(counts[side]));
+        if !is_same(&walks, after(counts)) {
+            let hidden = hidden_change(&walks, counts);
+            let (side, culprit) = hidden.unwrap_or((leader, counts));
+            (pass, positions) = (Some(walks[side].pass(culprit[side]).to_owned()), after(culprit));
+            is_uncertain = Side::BOTH.iter().any(|&side| walks[side].is_uncertain(positions[side]));
+        }
         for side in Side::BOTH {
             walks[side].done += counts[side];
         }
-        if !is_same(&walks, walks.each_ref().map(Walk::position)) {
-            culprit = Some(&walks[leader]);
-            break;
-        }
     }
-    let divergence = Divergence {
-        pass: culprit.map(|walk| walk.timeline.step(walk.position() - 1).pass.into()),
-        positions: walks.each_ref().map(Walk::position),
-        is_uncertain: culprit.is_some() && walks.iter().any(Walk::is_uncertain),
-        ends_alike: is_same(&walks, timelines.map(Timeline::step_count)),
+    let shown_at = walks.each_ref().map(Walk::position);
+    let ends_alike = is_same(&walks, timelines.map(Timeline::step_count));
+    (Some(Divergence { pass, positions, shown_at, is_uncertain, ends_alike }), ignored)
+}
+
+/// The first of some steps ahead that one side does not print and the other does. A pass that replaces
+/// its loop prints nothing, and what it did shows only later.
+fn hidden_change(walks: &[Walk; 2], counts: [usize; 2]) -> Option<(Side, [usize; 2])> {
+    let first_of = |side: Side| {
+        let (walk, other) = (&walks[side], &walks[side.other()]);
+        (1..counts[side]).filter(|distance| walk.step(*distance).is_unprinted).find_map(
+            |distance| {
+                let echo = other.distance_to(walk, distance)?;
+                let mut found = [echo; 2];
+                found[side] = distance;
+                (echo <= counts[side.other()] && !other.step(echo).is_unprinted)
+                    .then_some((side, found))
+            },
+        )
     };
-    (Some(divergence), ignored)
+    Side::BOTH.into_iter().filter_map(first_of).min_by_key(|(_, found)| found[0])
 }
 
 /// Which side changes first, and how many steps either takes up to there.
@@ -142,10 +162,8 @@ fn differences(walks: &[Walk; 2], positions: [usize; 2]) -> Option<Annotations> 
 fn has_same_code(diff: &GraphDiff) -> bool {
     let is_kept = |status| matches!(status, Status::Same | Status::Changed);
     let is_same_line = |line: &LineDiff| {
-        let mut tokens = line.before.iter().chain(&line.after).flat_map(|side| &side.tokens);
-        let harmless = [TokenKind::Metadata, TokenKind::Punctuation, TokenKind::Comment];
         matches!(line.status, LineStatus::Same | LineStatus::Changed)
-            && tokens.all(|token| !token.changed || harmless.contains(&token.kind))
+            && line.before.iter().chain(&line.after).all(changes_only_annotations)
     };
     is_kept(diff.status)
         && diff.blocks.iter().all(|it| is_kept(it.status) && it.lines.iter().all(is_same_line))
@@ -153,6 +171,17 @@ fn has_same_code(diff: &GraphDiff) -> bool {
             .edges
             .iter()
             .all(|it| it.status == Status::Same && it.label_before == it.label_after)
+}
+
+/// The attributes of a call are the words after its last parenthesis.
+fn changes_only_annotations(line: &Line) -> bool {
+    let close = line.tokens.iter().rposition(|token| &line.text[token.range.clone()] == ")");
+    let mut changed = line.tokens.iter().enumerate().filter(|(_, token)| token.changed);
+    changed.all(|(index, token)| match token.kind {
+        TokenKind::Metadata | TokenKind::Punctuation | TokenKind::Comment => true,
+        TokenKind::Keyword | TokenKind::String => close.is_some_and(|close| index > close),
+        _ => false,
+    })
 }
 
 impl<'t> Walk<'t> {
@@ -176,7 +205,11 @@ impl<'t> Walk<'t> {
     }
 
     fn pass(&self, distance: usize) -> &'t str {
-        self.timeline.step(self.ahead()[distance - 1]).pass
+        self.step(distance).pass
+    }
+
+    fn step(&self, distance: usize) -> Step<'t> {
+        self.timeline.step(self.ahead()[distance - 1])
     }
 
     fn distance_to_change(&self) -> Option<usize> {
@@ -196,7 +229,7 @@ impl<'t> Walk<'t> {
         2 * self.changes.len() > self.steps.len()
     }
 
-    fn is_uncertain(&self) -> bool {
-        self.changes.iter().any(|it| it.step + 1 == self.position() && it.is_uncertain)
+    fn is_uncertain(&self, position: usize) -> bool {
+        self.changes.iter().any(|it| it.step + 1 == position && it.is_uncertain)
     }
 }

@@ -87,7 +87,7 @@ impl Parting {
     /// Compares its two versions where they part. `None` if they do not.
     pub fn workbench(&self, runs: [&Workbench; 2]) -> Option<Workbench> {
         let [old, new] = self.subjects;
-        Workbench::between(runs, self.divergence.as_ref()?.positions, Some([old?, new?])).ok()
+        Workbench::between(runs, self.divergence.as_ref()?.shown_at, Some([old?, new?])).ok()
     }
 }
 
@@ -106,6 +106,12 @@ impl fmt::Display for Parting {
                 let doubt = if *is_uncertain { ", maybe earlier" } else { "" };
                 write!(formatter, "parts at {pass} (steps {old} and {new}{doubt})")?;
             }
+        }
+        if let Some(Divergence { positions, shown_at: shown_at @ [old, new], .. }) =
+            &self.divergence
+            && positions != shown_at
+        {
+            write!(formatter, ", which shows at steps {old} and {new}")?;
         }
         if self.divergence.as_ref().is_some_and(|divergence| divergence.ends_alike) {
             formatter.write_str(", and ends the same")?;

@@ -91,7 +91,7 @@ pub fn partings(partings: &[Parting]) -> Value {
 
 fn parting(parting: &Parting) -> Value {
     let divergence = parting.divergence.as_ref().map(|it| {
-        json!({"pass": it.pass, "steps": it.positions, "uncertain": it.is_uncertain, "ends_alike": it.ends_alike})
+        json!({"pass": it.pass, "steps": it.positions, "shown_at": it.shown_at, "uncertain": it.is_uncertain, "ends_alike": it.ends_alike})
     });
     let ignored =
         [("metadata", parting.ignored.metadata), ("signature", parting.ignored.signature)];
@@ -99,8 +99,7 @@ fn parting(parting: &Parting) -> Value {
     let mut entry = json!({"name": parting.name, "diverges_at": divergence, "ignored": ignored.collect::<Value>()});
     if let Some(missing) = parting.subjects.iter().position(Option::is_none) {
         entry["only_in"] = json!(["second", "first"][missing]);
-        entry["diverges_at"] =
-            json!({"pass": null, "steps": [0, 0], "uncertain": false, "ends_alike": false});
+        entry["diverges_at"] = json!({"pass": null, "steps": [0, 0], "shown_at": [0, 0], "uncertain": false, "ends_alike": false});
     }
     entry
 }
