@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use passlens::log::LogReader;
+use passlens::workbench::Workbench;
 use serde_json::{Value, json};
 
 const SOURCE: &str = "namespace grid {
@@ -222,4 +224,81 @@ fn any_function_is_compared_and_checked_with_any_other() {
     for usage in ["b.ll", "a.ll --function src=nothing"] {
         assert_eq!(desk.attempt(&format!("passlens diff {usage}")).0, 2, "{usage}");
     }
+}
+
+fn recorded(desk: &Desk, name: &str) -> Workbench {
+    let mut reader = LogReader::default();
+    reader.push(&String::from_utf8(desk.read(name)).unwrap()).unwrap();
+    Workbench::new(reader.finish().unwrap())
+}
+
+#[test]
+fn a_recording_of_clang_has_remarks_lines_and_sources_and_changes_no_code() {
+    let desk = Desk::new();
+    let header =
+        "/*\r\n*** IR Dump After Imagined on f ***\r\n--- !Missed\r\n*/\r\nint one() { return 1; }";
+    desk.write("sub/$(b);.h", header);
+    desk.run("clang-22 -O2 -c a.cpp -include sub/$(b);.h -o plain.o");
+    let (status, _, said) =
+        desk.attempt("passlens record -o a.log -- clang-22 -O2 -c a.cpp -include sub/$(b);.h");
+    assert_eq!((status, &*said), (0, ""));
+    assert!(desk.read("a.o") == desk.read("plain.o"));
+
+    let listed = desk.json("passlens log a.log");
+    assert_eq!(remark(&listed, "uncountable").0, "LoopVectorizePass");
+    assert_eq!(listed["stray_remarks"], json!([]));
+    assert!(!listed.to_string().contains("Imagined") && !listed.to_string().contains("size-info"));
+    let ir =
+        desk.run("passlens log a.log --pass loop-vectorize --function grid::shift --format ir");
+    assert!(ir.contains("; a.cpp:5:") && ir.contains("for.body"), "{ir}");
+    let log = recorded(&desk, "a.log");
+    assert_eq!(log.source_file("a.cpp").unwrap().text, SOURCE);
+    assert_eq!(log.source_file("./sub/$(b);.h").unwrap().text, header.replace('\r', "") + "\n");
+    assert_eq!(log.source_file("other/a.cpp"), None);
+}
+
+#[test]
+fn opt_llc_and_rustc_are_recorded_too() {
+    let desk = Desk::new();
+    desk.run("clang-22 -O2 -g -S -emit-llvm -Xclang -disable-llvm-passes a.cpp");
+    desk.write("r.rs", "#[no_mangle]\npub fn third(a: &[u8]) -> u8 { a[2] }\n");
+    for (command, source) in [
+        ("opt-22 -O2 a.ll -o b.bc", "a.cpp"),
+        ("llc-22 b.bc", "a.cpp"),
+        ("rustc -O --crate-type=lib r.rs", "r.rs"),
+    ] {
+        let (status, _, said) = desk.attempt(&format!("passlens record -o a.log -- {command}"));
+        assert_eq!((status, &*said), (0, ""), "{command}");
+        let listed = desk.json("passlens log a.log").to_string();
+        assert!(listed.contains(r#""kind":"missed""#) && !listed.contains(r#""kind":"remark""#));
+        let text = &recorded(&desk, "a.log").source_file(source).cloned().unwrap().text;
+        assert_eq!(text.as_bytes(), desk.read(source), "{command}");
+    }
+}
+
+#[test]
+fn a_recording_passes_on_the_compilers_messages_and_status() {
+    let desk = Desk::new();
+    desk.write("a.log", "older");
+    desk.write("bad.c", "int f() { return x; }");
+    let (status, _, said) = desk.attempt("passlens record -o a.log -- clang-22 -c bad.c");
+    assert_eq!((status, said), (1, desk.attempt("clang-22 -c bad.c").2));
+    assert_eq!(desk.read("a.log"), b"older");
+
+    // This error comes from the back end, between two dumps.
+    desk.write("late.c", "char *s = \"error: no\"; void f() { __asm__(\"nonsense\"); }");
+    let (status, _, said) = desk.attempt("passlens record -o a.log -- clang-22 -O1 -c late.c");
+    assert_eq!((status, said), (1, desk.attempt("clang-22 -O1 -c late.c").2));
+    assert!(desk.run("passlens log a.log").contains("@f"));
+
+    for (arguments, status, words) in [
+        ("-o a.cpp -- clang-22 -c a.cpp", 2, "overwrite"),
+        ("-o a.log -- gcc -c a.cpp", 2, "--as"),
+        ("-o a.log --as clang -- no-such-compiler", 1, "cannot run"),
+        ("-o a.log -- clang-22 -fsyntax-only a.cpp", 1, "no log"),
+    ] {
+        let (found, _, said) = desk.attempt(&format!("passlens record {arguments}"));
+        assert!(found == status && said.contains(words), "{arguments}: {found} {said}");
+    }
+    assert_eq!(desk.read("a.cpp"), SOURCE.as_bytes());
 }

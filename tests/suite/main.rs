@@ -1,6 +1,7 @@
 //! One binary for all tests, since each binary takes a while to link.
 
 mod analyses;
+mod capture;
 mod declarations;
 mod files;
 mod folding;

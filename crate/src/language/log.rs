@@ -17,6 +17,11 @@ pub(crate) trait LogFormat: Sync {
         Vec::new()
     }
 
+    /// The folder, which may be empty, and the name of the source file that a line of a dump declares.
+    fn source_file(&self, _line: &str) -> Option<[String; 2]> {
+        None
+    }
+
     /// Where in a line a remark starts that [is late](PrintedRemark::is_late).
     fn late_remark_start(&self, _line: &str) -> Option<usize> {
         None

@@ -20,6 +20,7 @@
 //! ```
 
 mod attachments;
+mod capture;
 mod documents;
 mod excerpt;
 mod folder;
@@ -30,11 +31,13 @@ mod prefix;
 mod reader;
 mod recorder;
 mod remarks;
+mod source_files;
 mod track;
 
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use capture::{Compiler, Invocation, Transcript};
 pub use excerpt::Excerpt;
 pub use folder::{dump_heading, dump_order};
 pub use pass_names::{is_pass_called, pass_name_holds};
@@ -42,13 +45,14 @@ pub use reader::{LogError, LogReader};
 pub use remarks::RemarkFile;
 use remarks::Remarks;
 use smallvec::SmallVec;
+pub use source_files::source_section;
 use track::Track;
 
 pub use crate::language::is_log;
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 use crate::sorting::Order;
 use crate::timeline::{
-    Change, Function, FunctionId, History, Remark, Step, StrayRemark, Subject, Timeline,
+    Change, Function, FunctionId, History, Remark, SourceFile, Step, StrayRemark, Subject, Timeline,
 };
 use crate::wording::plural;
 
@@ -64,6 +68,7 @@ pub struct Log {
     modules: Vec<Option<String>>,
     notes: Vec<LogNote>,
     remarks: Remarks,
+    sources: Vec<SourceFile>,
     /// The steps that ran on all of a module.
     module_steps: Vec<usize>,
 }
@@ -242,6 +247,10 @@ impl Timeline for Log {
 
     fn stray_remarks(&self) -> Vec<StrayRemark> {
         self.remarks.strays()
+    }
+
+    fn sources(&self) -> &[SourceFile] {
+        &self.sources
     }
 
     fn history(&self, subject: Subject, position: usize, anchor: Anchor) -> History {

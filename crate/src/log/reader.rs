@@ -151,7 +151,8 @@ impl LogReader {
             return Err(binary_advice(&self.start).map_or(LogError::NoBanner, LogError::NotText));
         };
         self.recorder.record(&banner, line, &prefix::cleaned(&self.pending, &prefix), true);
-        self.recorder.finish(self.remark_files)
+        let log = self.recorder.finish(self.remark_files)?;
+        Ok(Log { sources: self.attachments.sources.files, ..log })
     }
 
     /// With every line end as a line feed, and without the no-break spaces of a browser's copy.

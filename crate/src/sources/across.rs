@@ -10,7 +10,7 @@ use crate::diff::{self, Comparison};
 use crate::ir::{GlobalId, Module};
 use crate::listing::{Links, Listing, ListingOptions, Pairing, Side};
 use crate::names::rust_path;
-use crate::timeline::{Change, Function, FunctionId, Step, Subject, Timeline};
+use crate::timeline::{Change, Function, FunctionId, SourceFile, Step, Subject, Timeline};
 
 /// One function, as either of two timelines has it.
 pub(crate) type Partners = [Option<Function>; 2];
@@ -128,6 +128,10 @@ impl Timeline for Across {
             Some(self.timelines[side].size(self.id(function, side)?, [self.positions[side]; 2]))
         };
         size(0).or_else(|| size(1)).unwrap_or_default()
+    }
+
+    fn sources(&self) -> &[SourceFile] {
+        self.timelines[Side::After].sources()
     }
 
     /// The checker pairs functions by name, so it must not see two that are paired otherwise.

@@ -104,6 +104,11 @@ pub trait Timeline {
         Vec::new()
     }
 
+    /// The source files that were recorded with it.
+    fn sources(&self) -> &[SourceFile] {
+        &[]
+    }
+
     /// The whole program, if it is known and can be run.
     fn module(&self, _position: usize) -> Option<Rc<Module>> {
         None
@@ -245,6 +250,15 @@ pub struct RemarkSource {
     pub line: u32,
     /// From 1, or 0 for the whole line.
     pub column: u32,
+}
+
+/// A file of the program's source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Where it was when it was compiled.
+    pub path: String,
+    /// Each line ends in a line feed.
+    pub text: String,
 }
 
 /// A remark whose step is not known.

@@ -1,11 +1,11 @@
-//! What the passes said, with the names by which users know their functions.
+//! What the passes said, with the names by which users know their functions and files.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Result, StepQuery, Workbench};
 use crate::log::is_pass_called;
-use crate::timeline::{Remark, RemarkSource, StrayRemark, Subject};
+use crate::timeline::{Remark, RemarkSource, SourceFile, StrayRemark, Subject};
 
 /// A remark, as a list shows it.
 #[derive(Clone, Debug)]
@@ -45,6 +45,19 @@ impl Workbench {
         Ok(wanted.map(|stray| self.remark_row(stray.remark, stray.steps)).collect())
     }
 
+    /// The recorded file that a remark or a line means by this name, unless several could be meant.
+    pub fn source_file(&self, name: &str) -> Option<&SourceFile> {
+        let wanted = parts_from_the_end(name).take_while(|part| *part != "..");
+        let fits = |file: &&SourceFile| {
+            let mut parts = parts_from_the_end(&file.path);
+            wanted.clone().all(|part| parts.next() == Some(part))
+        };
+        let sources = self.timeline().sources();
+        let mut found = sources.iter().filter(fits);
+        let only = found.next().filter(|_| found.next().is_none() && wanted.clone().count() > 0);
+        sources.iter().find(|file| file.path == name).or(only)
+    }
+
     fn remark_row(
         &self,
         remark: Remark,
@@ -55,6 +68,10 @@ impl Workbench {
         let title = subject.map(|subject| catalog.title(subject));
         RemarkRow { remark, function, candidates, title }
     }
+}
+
+fn parts_from_the_end(path: &str) -> impl Iterator<Item = &str> + Clone {
+    path.rsplit(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
 }
 
 /// Without subjects, every remark counts.

@@ -1,8 +1,10 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use passlens::log::Compiler;
 use passlens::spirv::Version;
 
 /// Shows what a compiler pass did. The passes are our own, named after their LLVM counterparts.
@@ -21,6 +23,8 @@ pub enum Command {
     Diff(Diff),
     /// Lists the steps in another compiler's pass log, shows one, or compares two logs
     Log(Log),
+    /// Runs your own compiler, and keeps its dumps, remarks and source files as one log
+    Record(Record),
     /// Runs main or another function in the interpreter
     Run(Interpret),
     /// Lists the passes
@@ -89,6 +93,19 @@ pub struct Log {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Record {
+    /// Writes the log to this file
+    #[arg(short, long, value_name = "LOG")]
+    pub output: PathBuf,
+    /// What a compiler of another name acts as: clang, opt, llc, rustc or spirv-opt
+    #[arg(long = "as", value_name = "COMPILER")]
+    pub kind: Option<Compiler>,
+    /// The compiler and its arguments, as in -- clang -O2 -c a.c
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
 }
 
 #[derive(Args)]

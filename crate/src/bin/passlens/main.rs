@@ -14,6 +14,7 @@ mod opt;
 mod output;
 mod passes;
 mod problem;
+mod record;
 mod report;
 mod run;
 mod running;
@@ -35,6 +36,9 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Run(arguments) => {
             return run::run(&arguments).unwrap_or_else(problem::Problem::report);
+        }
+        Command::Record(arguments) => {
+            return record::run(&arguments).unwrap_or_else(problem::Problem::report);
         }
         Command::Log(arguments) => log::run(&arguments),
         Command::Passes(arguments) => passes::run(&arguments),

@@ -1,7 +1,7 @@
 //! Writing the output, so that no file is ever left half written.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use passlens::ir::Module;
@@ -40,14 +40,15 @@ pub fn write_module(output: Option<&Path>, module: &Module) -> Result<(), Proble
 }
 
 pub fn write(output: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<(), Problem> {
+    write_from(output, &mut bytes.as_ref())
+}
+
+pub fn write_from(output: Option<&Path>, source: &mut impl Read) -> Result<(), Problem> {
     let (name, result) = match output.filter(|path| !is_standard(path)) {
-        Some(path) => (path.to_string_lossy(), replace(path, bytes.as_ref())),
+        Some(path) => (path.to_string_lossy(), replace(path, source)),
         None => {
             let mut stream = io::stdout();
-            (
-                "standard output".into(),
-                stream.write_all(bytes.as_ref()).and_then(|()| stream.flush()),
-            )
+            ("standard output".into(), io::copy(source, &mut stream).and_then(|_| stream.flush()))
         }
     };
     match result {
@@ -59,10 +60,10 @@ pub fn write(output: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<(), Probl
 }
 
 /// Writes a temporary file beside the real one, and renames it.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, source: &mut impl Read) -> io::Result<()> {
     // A device or a pipe cannot be replaced, and neither can what /dev/stdout leads to.
     if path.exists() && (!path.is_file() || path.starts_with("/dev") || path.starts_with("/proc")) {
-        return fs::write(path, bytes);
+        return io::copy(source, &mut File::create(path)?).map(drop);
     }
     let target = if path.exists() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     // A file that may not be written may not be replaced either.
@@ -73,7 +74,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(old) = old {
         temporary.as_file().set_permissions(old.metadata()?.permissions())?;
     }
-    temporary.as_file_mut().write_all(bytes)?;
+    io::copy(source, temporary.as_file_mut())?;
     temporary.as_file().sync_all()?;
     temporary.persist(target)?;
     Ok(())

@@ -35,6 +35,11 @@ impl LogFormat for SpirvLog {
         is_assembly(text).then_some(Dump::Module)
     }
 
+    fn source_file(&self, line: &str) -> Option<[String; 2]> {
+        let (_, string) = line.split_once("= OpString \"")?;
+        Some([String::new(), string.trim_end().strip_suffix('"')?.replace("\\\\", "\\")])
+    }
+
     fn function_text<'t>(&self, module: &'t str, index: usize) -> &'t str {
         let mut done = 0;
         let functions = memmem::find_iter(module.as_bytes(), "OpFunctionEnd").filter_map(|end| {

@@ -31,6 +31,15 @@ impl LogFormat for LlvmLog {
         remark::remarks(text)
     }
 
+    fn source_file(&self, line: &str) -> Option<[String; 2]> {
+        let (_, fields) = line.strip_prefix('!')?.split_once(" = !DIFile(")?;
+        let field = |key: &str| {
+            let (quoted, _) = fields.split_once(key)?.1.split_once('"')?;
+            String::from_utf8(super::string::unescape(quoted)).ok()
+        };
+        Some([field("directory: \"")?, field("filename: \"")?])
+    }
+
     fn late_remark_start(&self, line: &str) -> Option<usize> {
         remark::rustc_start(line)
     }

@@ -1,0 +1,59 @@
+//! The flags for recording a compiler, and what is made of its output.
+
+use passlens::log::{Compiler, Invocation, Transcript};
+use passlens::timeline::Timeline;
+use passlens_tests::{oracle, read_log, spirv_tools};
+
+fn flags(compiler: Compiler, arguments: &str) -> Vec<String> {
+    let arguments: Vec<&str> = arguments.split(' ').collect();
+    compiler.flags(&Invocation { arguments: &arguments, help: "", remark_file: "r.yaml" })
+}
+
+#[test]
+fn a_compiler_is_known_by_its_name() {
+    for (name, compiler) in [
+        ("x86_64-linux-gnu-clang++-18", Some(Compiler::Clang)),
+        ("opt-3.9", Some(Compiler::Opt)),
+        ("llc", Some(Compiler::Llc)),
+        ("spirv-opt.exe", Some(Compiler::SpirvOpt)),
+        ("mlir-opt", None),
+        ("clang-tidy", None),
+    ] {
+        assert_eq!(Compiler::of_program(name), compiler, "{name}");
+    }
+}
+
+#[test]
+fn no_flag_is_added_that_the_user_has_set_or_the_compiler_lacks() {
+    for (compiler, own, word) in [
+        (Compiler::Clang, "-mllvm -print-after-all", "print-changed"),
+        (Compiler::Clang, "-Rpass=inline", "-Rpass="),
+        (Compiler::Opt, "--pass-remarks-output=mine.yaml", "r.yaml"),
+        (Compiler::Rustc, "-C llvm-args=-print-changed=quiet", "print-changed"),
+        (Compiler::Rustc, "-C debuginfo=2", "debuginfo"),
+        (Compiler::Rustc, "-g", "debuginfo"),
+    ] {
+        let has = |own| flags(compiler, own).join(" ").contains(word);
+        assert!(has("print-changed.c") && !has(own), "{own}");
+        assert!(!flags(compiler, own).join(" ").contains("debug-locs"));
+    }
+}
+
+#[test]
+fn spirv_opt_is_recorded_with_the_name_of_its_source() {
+    let shader = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450
+        %file = OpString \"a.comp\"\n%key = OpString \"id_rsa\"\nOpSource GLSL 450 %file
+        %void = OpTypeVoid\n%type = OpTypeFunction %void
+        %f = OpFunction %void None %type\n%entry = OpLabel\nOpReturn\nOpFunctionEnd";
+    let added = flags(Compiler::SpirvOpt, "-O");
+    let arguments: Vec<&str> =
+        ["-O", "-", "-o", "-"].into_iter().chain(added.iter().map(|it| &**it)).collect();
+    let binary = spirv_tools::assemble(shader, "spv1.3");
+    let printed = oracle::attempt(&spirv_tools::tool("spirv-opt"), &arguments, &binary).stderr;
+    let (printed, mut transcript) = (String::from_utf8(printed).unwrap(), Transcript::default());
+    let messages: String =
+        printed.split_inclusive('\n').map(|line| transcript.push(line)).collect();
+    assert_eq!(messages + &transcript.flush(), "");
+    assert_eq!(transcript.source_files().collect::<Vec<_>>(), [["", "a.comp"]]);
+    assert!(read_log(&printed).unwrap().step_count() > 10);
+}
