@@ -302,3 +302,131 @@ fn a_recording_passes_on_the_compilers_messages_and_status() {
     }
     assert_eq!(desk.read("a.cpp"), SOURCE.as_bytes());
 }
+
+fn returning(result: &str) -> String {
+    format!("define i8 @f(i8 %x) {{\n  %y = {result}\n  ret i8 %y\n}}\n")
+}
+
+#[test]
+fn the_exit_code_tells_of_a_change_or_with_check_of_a_wrong_one() {
+    let desk = Desk::new();
+    for (name, result) in
+        [("a", "mul i8 %x, 2"), ("right", "shl i8 %x, 1"), ("wrong", "shl i8 %x, 2")]
+    {
+        desk.write(&format!("{name}.ll"), returning(result));
+    }
+    desk.write("checked.ll", format!("; CHECK: mul\n{}", returning("mul i8 %x, 2 ; twice")));
+    for (arguments, status) in [
+        ("a.ll a.ll", 0),
+        ("a.ll checked.ll", 0),
+        ("a.ll right.ll", 3),
+        ("a.ll right.ll --format svg", 3),
+        ("a.ll right.ll --check", 0),
+        ("a.ll wrong.ll --check", 3),
+        ("a.ll -p dce", 0),
+        ("a.ll missing.ll", 1),
+    ] {
+        assert_eq!(
+            desk.attempt(&format!("passlens diff {arguments} --exit-code")).0,
+            status,
+            "{arguments}"
+        );
+    }
+    assert_eq!(desk.run("passlens diff a.ll checked.ll"), "The two differ only in comments.\n");
+    assert_eq!(desk.json("passlens diff a.ll checked.ll")["only_in_comments"], true);
+    assert_eq!(desk.run("passlens diff a.ll a.ll"), "No function changed.\n");
+    assert!(desk.run("passlens diff a.ll wrong.ll").starts_with("--- a.ll\n+++ wrong.ll\n"));
+}
+
+#[test]
+fn text_is_coloured_only_where_that_is_wanted() {
+    let desk = Desk::new();
+    desk.write("a.ll", returning("add i8 %x, 1"));
+    desk.write("b.ll", returning("add i8 %x, 2"));
+    let is_coloured = |flags: &str, variables: &[&str]| {
+        let mut command = desk.command(format!("passlens diff a.ll b.ll {flags}").trim());
+        let out = command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap().stdout;
+        String::from_utf8(out).unwrap().contains("\x1b[32m+   %y = add i8 %x, 2\x1b[0m\n")
+    };
+    assert!(is_coloured("--color always", &[]) && is_coloured("", &["CLICOLOR_FORCE"]));
+    assert!(!is_coloured("", &[]) && !is_coloured("", &["CLICOLOR_FORCE", "NO_COLOR"]));
+    assert!(!is_coloured("--color never", &["CLICOLOR_FORCE"]));
+}
+
+#[test]
+fn two_folders_are_compared_file_by_file_and_past_a_bad_one() {
+    let desk = Desk::new();
+    let [one, two] = ["add i8 %x, 1", "add i8 %x, 2"].map(returning);
+    let commented = format!("; CHECK: add\n{one}");
+    for (name, text) in [
+        ("old/deep/changed.ll", &one),
+        ("new/deep/changed.ll", &two),
+        ("old/same.ll", &one),
+        ("new/same.ll", &one),
+        ("old/test.ll", &one),
+        ("new/test.ll", &commented),
+        ("old/gone.ll", &one),
+        ("new/fresh.ll", &two),
+        ("new/notes.txt", &two),
+    ] {
+        desk.write(name, text);
+    }
+    let listed = desk.json("passlens diff old new");
+    let files = listed["files"].as_array().unwrap().iter();
+    let files: Value =
+        files.map(|it| json!([it["path"], it["status"], it["functions"][0]["status"]])).collect();
+    assert_eq!(
+        files,
+        json!([
+            ["deep/changed.ll", "changed", "changed"],
+            ["fresh.ll", "added", "added"],
+            ["gone.ll", "removed", "removed"],
+            ["test.ll", "same", "same"]
+        ])
+    );
+    let text = desk.run("passlens diff old new");
+    assert!(text.contains("--- /dev/null\n+++ new/fresh.ll\n"), "{text}");
+    assert!(text.ends_with("+++ new/test.ll\nThe two differ only in comments.\n"), "{text}");
+    assert_eq!(desk.run("passlens diff old new --format html").matches("<svg").count(), 3);
+    for (arguments, status) in [
+        ("new --exit-code", 3),
+        ("old --exit-code", 0),
+        ("new --format svg", 2),
+        ("new -o new/same.ll", 2),
+    ] {
+        assert_eq!(
+            desk.attempt(&format!("passlens diff old {arguments}")).0,
+            status,
+            "{arguments}"
+        );
+    }
+    desk.write("new/bad.ll", "@g = global i8 nonsense\n");
+    let (status, out, said) = desk.attempt("passlens diff old new");
+    assert!(status == 1 && out == text && said.contains("bad.ll:1:"), "{said}");
+}
+
+#[test]
+fn a_page_has_every_change_and_keeps_users_text_as_text() {
+    let desk = Desk::new();
+    let name = "</h3></pre></title><script>alert(1)</script>";
+    let dump = |pass: &str, result: u8| {
+        format!("*** IR Dump After {pass} ***\ndefine i8 @\"{name}\"() {{\n  ret i8 {result}\n}}\n")
+    };
+    let remark = format!("<b>.c:1:2: remark: {name} [-Rpass=a]\n");
+    desk.write(
+        "<i>.log",
+        [dump("A", 1), remark, dump("<img>", 2), dump("C", 2), dump("D", 3)].concat(),
+    );
+    desk.write("b.log", [dump("A", 1), dump("<img>", 4)].concat());
+    for (arguments, pictures) in [("<i>.log", 2), ("<i>.log --step 3..4", 1), ("<i>.log b.log", 1)]
+    {
+        let page = desk.run(&format!("passlens log {arguments} --format html"));
+        assert_eq!(page.matches("<svg").count(), pictures, "{arguments}");
+        assert!(page.contains("&lt;script&gt;"));
+        for markup in ["<script", "<img", "<i>", "<b>", "src=", "href=\"h"] {
+            assert!(!page.contains(markup), "{arguments}: {markup}");
+        }
+    }
+    assert_eq!(desk.attempt("passlens log <i>.log b.log --exit-code").0, 3);
+    assert_eq!(desk.attempt("passlens log b.log b.log --exit-code").0, 0);
+}

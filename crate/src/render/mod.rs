@@ -1,8 +1,9 @@
-//! Draws a [`GraphDiff`](crate::diff::GraphDiff) as SVG, DOT or text, without knowing any IR.
+//! Draws a [`GraphDiff`](crate::diff::GraphDiff) as SVG, DOT, text or HTML, without knowing any IR.
 
 mod card;
 mod dot;
 mod escape;
+mod html;
 mod picture;
 mod shading;
 mod style;
@@ -13,6 +14,7 @@ mod text;
 mod wrap;
 
 pub use dot::dot;
+pub(crate) use html::{Figure, Section, html};
 pub use picture::Picture;
 pub use style::STYLE_SHEET;
 pub use text::{TextRow, TextRowKind, text, text_rows};

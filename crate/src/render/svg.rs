@@ -22,6 +22,17 @@ pub(super) fn written(write: impl FnOnce(&mut String) -> Result) -> String {
 }
 
 pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: Theme) -> Result {
+    headed(out, picture, view, theme, true)
+}
+
+/// The pictures of one page share their style, and so go without.
+pub(super) fn headed(
+    out: &mut String,
+    picture: &Picture,
+    view: View,
+    theme: Theme,
+    has_style: bool,
+) -> Result {
     const PADDING: i32 = 9;
     const TYPICAL_LINE_BYTES: usize = 400;
     let lines: usize = picture.diff.blocks.iter().map(|block| block.lines.len()).sum();
@@ -40,7 +51,9 @@ pub(super) fn document(out: &mut String, picture: &Picture, view: View, theme: T
 
     open(out, picture, [width, top + graph_height], view, theme)?;
     write!(out, "<title>{}</title>", Xml(&picture.diff.name))?;
-    super::style::standalone(out, theme)?;
+    if has_style {
+        super::style::standalone(out, theme)?;
+    }
     write!(out, r#"<rect class="canvas" width="{width}" height="{}"/>"#, top + graph_height)?;
     write!(out, r#"<g class="signature"><rect class="bar" width="{width}" height="{top}"/>"#)?;
     write!(out, r#"<path class="rule" d="M0 {top}h{width}"/>"#)?;

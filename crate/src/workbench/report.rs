@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Error, Result, Workbench};
+use super::{Compared, Error, Result, Workbench};
 use crate::diff::{DiffOptions, GraphDiff, LineStatus, Status};
 use crate::interpreter::Verdict;
 use crate::listing::{Part, Side};
@@ -39,12 +39,17 @@ pub struct Report {
     pub declarations: Vec<Declaration>,
     /// A log does not say what one of the steps did, so it may have changed more.
     pub has_unprinted: bool,
+    /// It is of two texts that [differ only in comments](super::differ_only_in_comments).
+    pub only_in_comments: bool,
+    is_checked: bool,
 }
 
 /// What became of one function.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Finding {
+    /// Its name as people read it.
+    pub title: String,
     /// With nothing folded.
     pub diff: Rc<GraphDiff>,
     /// If one was asked for, and there is something to test.
@@ -66,7 +71,7 @@ impl Workbench {
     pub fn report(&self, query: &Query) -> Result<Report> {
         let mut steps = self.source.comparison(query.steps.clone()).steps();
         let has_unprinted = steps.any(|step| self.timeline().step(step).is_unprinted);
-        let mut report = Report { has_unprinted, ..Report::default() };
+        let mut report = Report { has_unprinted, is_checked: query.check, ..Report::default() };
         for subject in self.subjects(query.function.as_deref())? {
             let Some(status) = self.source.status(subject, query.steps.clone()) else { continue };
             let verdict = match query.check.then(|| self.check(subject, query.steps.clone())) {
@@ -83,12 +88,7 @@ impl Workbench {
             if !is_wanted && compared.diff.status == Status::Same {
                 continue;
             }
-            if subject == Subject::Module {
-                report.declarations = declarations(&compared);
-                report.module = Some(compared.diff);
-            } else {
-                report.functions.push(Finding { diff: compared.diff, verdict });
-            }
+            self.add_to(&mut report, compared, verdict);
         }
         Ok(report)
     }
@@ -102,6 +102,16 @@ impl Workbench {
         Ok(self.source.compare(subject, query.steps.clone(), query.options)?.diff)
     }
 
+    pub(super) fn add_to(&self, report: &mut Report, compared: Compared, verdict: Option<Verdict>) {
+        if compared.subject == Subject::Module {
+            report.declarations = declarations(&compared);
+            report.module = Some(compared.diff);
+        } else {
+            let title = self.title(compared.subject);
+            report.functions.push(Finding { title, diff: compared.diff, verdict });
+        }
+    }
+
     /// Those that are so called or, without a name, all functions and what stands outside them.
     pub(super) fn subjects(&self, name: Option<&str>) -> Result<Vec<Subject>> {
         match name {
@@ -112,15 +122,35 @@ impl Workbench {
 }
 
 impl Report {
+    pub(super) const ONLY_IN_COMMENTS: &str = "The two differ only in comments.";
+
     /// Of a single diff, such as the call graph's.
     pub fn of(diff: Rc<GraphDiff>) -> Report {
-        Report { functions: vec![Finding { diff, verdict: None }], ..Report::default() }
+        let finding = Finding { title: diff.name.clone(), diff, verdict: None };
+        Report { functions: vec![finding], ..Report::default() }
+    }
+
+    /// Whether it has no diff at all.
+    pub fn is_empty(&self) -> bool {
+        self.functions.is_empty() && self.module.is_none()
+    }
+
+    /// Whether one of its diffs shows a change.
+    pub fn has_changes(&self) -> bool {
+        let mut diffs = self.functions.iter().map(|finding| &finding.diff).chain(&self.module);
+        diffs.any(|diff| diff.status != Status::Same)
+    }
+
+    /// What a script is to stop at: a verdict of "differs" if verdicts were asked for, or else any change.
+    pub fn has_difference(&self) -> bool {
+        let differs = |finding: &Finding| matches!(finding.verdict, Some(Verdict::Differs(_)));
+        if self.is_checked { self.functions.iter().any(differs) } else { self.has_changes() }
     }
 
     /// Each diff as text, with its verdict.
     pub fn text(&self) -> String {
         let module = self.module.iter().map(|diff| render::text(diff));
-        let functions = self.functions.iter().map(|Finding { diff, verdict }| match verdict {
+        let functions = self.functions.iter().map(|Finding { diff, verdict, .. }| match verdict {
             Some(verdict) => format!("{}check: {verdict}\n", render::text(diff)),
             None => render::text(diff),
         });
@@ -128,13 +158,16 @@ impl Report {
             texts if texts.is_empty() && self.has_unprinted => {
                 "The log does not print what this did.\n".into()
             }
+            texts if texts.is_empty() && self.only_in_comments => {
+                format!("{}\n", Report::ONLY_IN_COMMENTS)
+            }
             texts if texts.is_empty() => "No function changed.\n".into(),
             texts => texts.join("\n"),
         }
     }
 }
 
-fn declarations(compared: &super::Compared) -> Vec<Declaration> {
+fn declarations(compared: &Compared) -> Vec<Declaration> {
     let mut names = FxHashMap::default();
     for side in Side::BOTH {
         let Some(listing) = compared.pair.listing(side) else { continue };

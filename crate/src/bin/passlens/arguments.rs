@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use passlens::log::Compiler;
 use passlens::spirv::Version;
 
@@ -19,7 +19,7 @@ pub struct Arguments {
 pub enum Command {
     /// Runs passes and prints the result
     Opt(Opt),
-    /// Shows what passes did to each function, or how two files differ
+    /// Shows what passes did to each function, or how two files or folders differ
     Diff(Diff),
     /// Lists the steps in another compiler's pass log, shows one, or compares two logs
     Log(Log),
@@ -61,6 +61,9 @@ pub struct Diff {
     /// Runs both versions of each changed function, and says whether they agree. It is no proof
     #[arg(long, conflicts_with = "call_graph")]
     pub check: bool,
+    /// Exits with 3 if the versions differ or, with --check, if a verdict is "differs"
+    #[arg(long)]
+    pub exit_code: bool,
     #[command(flatten)]
     pub report: Report,
     #[command(flatten)]
@@ -85,6 +88,9 @@ pub struct Log {
     /// Of two logs, compares the first after step N with the second after step M. Step 0 is the start
     #[arg(long, value_name = "N,M", value_parser = positions)]
     pub at: Option<[usize; 2]>,
+    /// Exits with 3 if two logs part
+    #[arg(long)]
+    pub exit_code: bool,
     /// Lists the steps that changed nothing too
     #[arg(long, conflicts_with = "step")]
     pub all: bool,
@@ -131,6 +137,9 @@ pub struct Report {
     /// Shows and compares debug locations and records
     #[arg(long)]
     pub debug_info: bool,
+    /// When text is coloured. With auto, on a terminal unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
 }
 
 #[derive(Args)]
@@ -259,6 +268,8 @@ pub enum DiffFormat {
     Json,
     Svg,
     Dot,
+    /// One self-contained page of every changed function or step
+    Html,
     /// The IR after a step of a log
     Ir,
 }

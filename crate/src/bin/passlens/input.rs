@@ -16,9 +16,10 @@ use crate::problem::{Problem, located, say};
 const SHOWN_DIAGNOSTICS: usize = 10;
 
 /// The bytes of an input, and what messages call it.
+#[derive(Default)]
 pub struct Source {
     name: String,
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
 }
 
 /// Prints warnings, and fails on errors.
@@ -74,7 +75,7 @@ impl Source {
     }
 
     /// `None` for a SPIR-V binary.
-    fn text(&self) -> Option<Cow<'_, str>> {
+    pub fn text(&self) -> Option<Cow<'_, str>> {
         (!spirv::is_binary(&self.bytes)).then(|| encoding_rs::UTF_8.decode(&self.bytes).0)
     }
 }

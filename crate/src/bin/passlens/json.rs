@@ -16,9 +16,12 @@ pub fn report(report: &Report, has_layout: bool) -> Result<Value> {
     let declarations = report.declarations.iter();
     let module =
         declarations.map(|entry| json!({"name": entry.name, "status": entry.status.as_str()}));
-    Ok(
-        json!({"functions": functions.collect::<Result<Value>>()?, "module": module.collect::<Value>()}),
-    )
+    let functions = functions.collect::<Result<Value>>()?;
+    let mut answer = json!({"functions": functions, "module": module.collect::<Value>()});
+    if report.only_in_comments {
+        answer["only_in_comments"] = true.into();
+    }
+    Ok(answer)
 }
 
 /// Each step is written as it comes, since a tree of them all takes many times the log's memory.

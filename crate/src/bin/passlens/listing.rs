@@ -65,6 +65,6 @@ pub fn remarks(rows: &[RemarkRow], indent: &str) -> String {
 }
 
 /// Without the characters that a terminal would obey.
-fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     text.replace('\t', " ").replace(char::is_control, "\u{fffd}")
 }

@@ -1,33 +1,44 @@
 //! `passlens log`
 
+use std::process::ExitCode;
+
 use passlens::workbench::{Query, StepQuery, StepRow, Workbench};
 
 use crate::arguments::{self, DiffFormat};
 use crate::log_input::{self, LogFiles};
-use crate::problem::Problem;
-use crate::{json, listing, output, two_logs};
+use crate::problem::{Problem, exit_code};
+use crate::{input, json, listing, output, two_logs};
 
-pub fn run(arguments: &arguments::Log) -> Result<(), Problem> {
+pub fn run(arguments: &arguments::Log) -> Result<ExitCode, Problem> {
     let output = arguments.output.as_deref();
     let logs = log_input::grouped(&arguments.files)?;
     output::spare(output, logs.iter().flat_map(LogFiles::paths))?;
     let picks_steps =
         arguments.step.is_some() || arguments.pass.is_some() || arguments.find.is_some();
-    let text = match &logs[..] {
-        [_] if arguments.at.is_some() => return Err(Problem::usage("--at needs two logs")),
-        [log] => of_one(&log.read()?, arguments)?,
+    let names: Vec<String> = logs.iter().map(|log| input::display_name(log.path)).collect();
+    let title = names.join(" → ");
+    let (text, differs) = match &logs[..] {
+        [_] if arguments.at.is_some() || arguments.exit_code => {
+            return Err(Problem::usage("--at and --exit-code are for two logs"));
+        }
+        [log] => (of_one(&log.read()?, &title, arguments)?, false),
         [_, _] if picks_steps => {
             return Err(Problem::usage(
                 "--step, --pass and --find are for one log; two take --at N,M",
             ));
         }
-        [first, second] => two_logs::run([&first.read()?, &second.read()?], arguments)?,
+        [first, second] => two_logs::run([&first.read()?, &second.read()?], &title, arguments)?,
         _ => return Err(Problem::usage("give one log, or two to compare")),
     };
-    output::write(output, text)
+    output::write(output, arguments.report.coloured(text, output))?;
+    Ok(exit_code(arguments.exit_code && differs))
 }
 
-fn of_one(workbench: &Workbench, arguments: &arguments::Log) -> Result<String, Problem> {
+fn of_one(
+    workbench: &Workbench,
+    title: &str,
+    arguments: &arguments::Log,
+) -> Result<String, Problem> {
     let report = &arguments.report;
     let steps = match arguments.step {
         Some([0, 0]) if report.format == DiffFormat::Ir => Some(0..0),
@@ -40,6 +51,10 @@ fn of_one(workbench: &Workbench, arguments: &arguments::Log) -> Result<String, P
     match report.format {
         DiffFormat::Text | DiffFormat::Json if is_list => list(workbench, &query, arguments),
         DiffFormat::Text | DiffFormat::Json => show(workbench, &query, report),
+        DiffFormat::Html => {
+            let options = report.query(workbench.all_steps()).options;
+            Ok(report.html(title, &workbench.step_chapters(&query, options)?))
+        }
         DiffFormat::Ir => {
             Ok(workbench.text_after(workbench.span(&query)?, query.function.as_deref())?)
         }

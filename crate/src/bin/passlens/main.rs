@@ -3,8 +3,10 @@
 #![expect(clippy::disallowed_methods, reason = "the command is no part of the download")]
 
 mod arguments;
+mod colour;
 mod diff;
 mod dispatch;
+mod folders;
 mod input;
 mod json;
 mod listing;
@@ -31,17 +33,14 @@ use clap::Parser;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    let success = |()| ExitCode::SUCCESS;
     let outcome = match Arguments::parse().command {
-        Command::Opt(arguments) => opt::run(&arguments),
+        Command::Opt(arguments) => opt::run(&arguments).map(success),
         Command::Diff(arguments) => diff::run(&arguments),
-        Command::Run(arguments) => {
-            return run::run(&arguments).unwrap_or_else(problem::Problem::report);
-        }
-        Command::Record(arguments) => {
-            return record::run(&arguments).unwrap_or_else(problem::Problem::report);
-        }
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Record(arguments) => record::run(&arguments),
         Command::Log(arguments) => log::run(&arguments),
-        Command::Passes(arguments) => passes::run(&arguments),
+        Command::Passes(arguments) => passes::run(&arguments).map(success),
     };
-    outcome.map_or_else(problem::Problem::report, |()| ExitCode::SUCCESS)
+    outcome.unwrap_or_else(problem::Problem::report)
 }

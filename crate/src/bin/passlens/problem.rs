@@ -43,6 +43,11 @@ impl Problem {
     }
 }
 
+/// For a command that has done its work. `--exit-code` asks to be told of a difference.
+pub fn exit_code(tells_of_difference: bool) -> ExitCode {
+    ExitCode::from(if tells_of_difference { 3 } else { 0 })
+}
+
 impl From<Error> for Problem {
     fn from(error: Error) -> Problem {
         match error {

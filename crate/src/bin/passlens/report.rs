@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use passlens::diff::GraphDiff;
 use passlens::render::{self, Picture};
-use passlens::workbench::{self, Query, Workbench};
+use passlens::workbench::{self, Chapter, Look, Query, Workbench};
 
 use crate::arguments::{DiffFormat, Report, Theme, View};
 use crate::json;
@@ -13,7 +13,7 @@ use crate::problem::Problem;
 
 impl Report {
     pub fn query(&self, steps: Range<usize>) -> Query {
-        let only_changes = self.format == DiffFormat::Text;
+        let only_changes = self.format != DiffFormat::Json;
         let mut query =
             Query { steps, function: self.function.clone(), only_changes, ..Query::default() };
         query.options.debug_info = self.debug_info;
@@ -22,6 +22,11 @@ impl Report {
 
     pub fn answer(&self, workbench: &Workbench, query: &Query) -> Result<String, Problem> {
         self.render(|| workbench.report(query), || workbench.featured(query))
+    }
+
+    pub fn html(&self, title: &str, chapters: &[Chapter]) -> String {
+        let look = Look { view: self.view.into(), theme: self.theme.into(), fold: self.fold };
+        workbench::review_html(title, chapters, look)
     }
 
     /// Text and JSON hold a whole report, and a picture one diff.
@@ -39,6 +44,7 @@ impl Report {
                 Picture::within_limits(pictured()?)?.svg(self.view.into(), self.theme.into())
             }
             DiffFormat::Dot => render::dot(&*pictured()?),
+            DiffFormat::Html => self.html("Passlens", &[Chapter::of("", report()?)]),
             DiffFormat::Ir => return Err(Problem::usage("--format ir is for a step of one log")),
         })
     }

@@ -1,35 +1,51 @@
 //! `passlens log` on two logs.
 
-use passlens::workbench::{Error, Parting, Workbench};
+use passlens::workbench::{Chapter, Error, Parting, Workbench};
 
 use crate::arguments::{self, DiffFormat};
 use crate::json;
 use crate::problem::Problem;
 
-pub fn run(runs: [&Workbench; 2], arguments: &arguments::Log) -> Result<String, Problem> {
-    let report = &arguments.report;
+/// Also says whether the two differ.
+pub fn run(
+    runs: [&Workbench; 2],
+    title: &str,
+    arguments: &arguments::Log,
+) -> Result<(String, bool), Problem> {
+    let format = &arguments.report;
+    let query = format.query(0..1);
     if let Some(positions) = arguments.at {
         let between = Workbench::between(runs, positions, None)?;
-        return report.answer(&between, &report.query(between.all_steps()));
+        let report = between.report(&query)?;
+        let differs = report.has_difference();
+        let text = match format.format {
+            DiffFormat::Html => format.html(title, &[Chapter::of("", report)]),
+            _ => format.render(|| Ok(report), || between.featured(&query))?,
+        };
+        return Ok((text, differs));
     }
-    let partings = runs[0].partings(runs[1], report.function.as_deref())?;
-    let diff_of = |parting: &Parting| {
-        let between = parting.workbench(runs)?;
-        let query = report.query(between.all_steps());
-        Some(report.answer(&between, &query))
-    };
-    match report.format {
-        DiffFormat::Json => Ok(format!("{}\n", json::partings(&partings))),
+    let partings = runs[0].partings(runs[1], format.function.as_deref())?;
+    let parted = || partings.iter().filter(|parting| parting.differs());
+    let text = match format.format {
+        DiffFormat::Json => format!("{}\n", json::partings(&partings)),
         DiffFormat::Text => {
             let mut text = String::new();
             for parting in &partings {
                 text += &format!("{parting}\n");
-                if report.function.is_some() {
-                    text += &diff_of(parting).transpose()?.unwrap_or_default();
+                if format.function.is_some() && parting.divergence.is_some() {
+                    text += &parting.chapter(runs, query.options)?.report.text();
                 }
             }
-            Ok(text)
+            text
         }
-        _ => partings.iter().find_map(diff_of).unwrap_or(Err(Error::NoParting.into())),
-    }
+        DiffFormat::Html => {
+            let chapters = parted().map(|parting| parting.chapter(runs, query.options));
+            format.html(title, &chapters.collect::<Result<Vec<_>, _>>()?)
+        }
+        _ => {
+            let between = parted().find_map(|parting| parting.workbench(runs));
+            format.answer(&between.ok_or(Error::NoParting)?, &query)?
+        }
+    };
+    Ok((text, partings.iter().any(Parting::differs)))
 }

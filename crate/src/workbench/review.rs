@@ -1,0 +1,131 @@
+//! Several reports as one document: of the files of a folder, the steps of a log, or two runs.
+
+use std::rc::Rc;
+
+use super::{Finding, Parting, Query, Report, Result, StepQuery, Workbench};
+use crate::diff::{DiffOptions, GraphDiff, Status};
+use crate::language::without_comment;
+use crate::render::{self, Figure, Picture, Section, Theme, View};
+
+/// One part of a review.
+#[derive(Debug, Default)]
+pub struct Chapter {
+    /// It may be empty where there is only one.
+    pub heading: String,
+    /// What stands above the diffs, such as remarks.
+    pub notes: Vec<String>,
+    /// The diffs.
+    pub report: Report,
+}
+
+/// How the pictures of a review are drawn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Look {
+    /// Which versions they show.
+    pub view: View,
+    /// Their colours.
+    pub theme: Theme,
+    /// Folds what did not change in every function, and not only in the large ones.
+    pub fold: bool,
+}
+
+/// One self-contained page. A function that is past the limits for a picture is there as text.
+pub fn review_html(title: &str, chapters: &[Chapter], look: Look) -> String {
+    let figure = |title, diff, note| Figure {
+        title,
+        note,
+        diff: Rc::as_ref(diff),
+        picture: picture(diff, look),
+    };
+    let sections = chapters.iter().map(|Chapter { heading, notes, report }| {
+        let module = report.module.iter().filter(|diff| diff.status != Status::Same);
+        let module = module.map(|diff| figure("Outside functions", diff, None));
+        let functions = report.functions.iter().map(|Finding { diff, verdict, title, .. }| {
+            figure(title, diff, verdict.as_ref().map(|verdict| format!("check: {verdict}")))
+        });
+        Section { heading, notes, figures: module.chain(functions).collect() }
+    });
+    let mut sections: Vec<Section> = sections.collect();
+    let nothing = ["No function changed.".to_owned()];
+    if sections.iter().all(|section| section.notes.is_empty() && section.figures.is_empty()) {
+        sections = vec![Section { heading: "", notes: &nothing, figures: Vec::new() }];
+    }
+    render::html(title, &sections, look.view, look.theme)
+}
+
+/// Whether two texts differ, and do so only in their comments and empty lines, as after an update of a
+/// test's CHECK lines.
+pub fn differ_only_in_comments([old, new]: [&str; 2]) -> bool {
+    fn code(text: &str) -> impl Iterator<Item = &str> {
+        // The comments of a file of machine IR are those of YAML.
+        let lines = text.lines().filter(|line| *line != "#" && !line.starts_with("# "));
+        lines.map(|line| without_comment(line).trim_end()).filter(|line| !line.is_empty())
+    }
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split_whitespace()
+    }
+    code(old).eq(code(new)) && !words(old).eq(words(new))
+}
+
+impl Chapter {
+    /// Of two versions of a file.
+    pub fn of(heading: &str, report: Report) -> Chapter {
+        let notes = report.only_in_comments.then(|| Report::ONLY_IN_COMMENTS.into());
+        Chapter { heading: heading.into(), notes: notes.into_iter().collect(), report }
+    }
+}
+
+impl Workbench {
+    /// A chapter for each step of a query that changed something or made a remark.
+    pub fn step_chapters(&self, query: &StepQuery, options: DiffOptions) -> Result<Vec<Chapter>> {
+        let subjects = query.function.as_deref().map(|name| self.find_all(name)).transpose()?;
+        let mut chapters = Vec::new();
+        for row in self.select(query)? {
+            if row.changes.is_empty() && row.remark_count == 0 {
+                continue;
+            }
+            let remarks = self.remark_rows(row.index, subjects.as_deref());
+            let mut notes: Vec<String> = remarks.iter().map(ToString::to_string).collect();
+            let mut report = Report::default();
+            for change in &row.changes {
+                if query.text.is_none()
+                    || row.sightings.iter().any(|it| it.subject == change.subject)
+                {
+                    let compared =
+                        self.source.compare(change.subject, row.index..row.index + 1, options)?;
+                    self.add_to(&mut report, compared, None);
+                    let has_mark = change.change.is_partial || change.change.is_uncertain;
+                    notes.extend(has_mark.then(|| change.to_string()));
+                }
+            }
+            let heading = format!("Step {}, {}", row.index + 1, row.step.pass);
+            chapters.push(Chapter { heading, notes, report });
+        }
+        let notes: Vec<String> =
+            self.stray_remarks(query)?.iter().map(ToString::to_string).collect();
+        if !notes.is_empty() {
+            let heading = "Remarks whose step the log does not tell".into();
+            chapters.push(Chapter { heading, notes, ..Chapter::default() });
+        }
+        Ok(chapters)
+    }
+}
+
+impl Parting {
+    /// What is known of it, with the diff of its two versions where they part.
+    pub fn chapter(&self, runs: [&Workbench; 2], options: DiffOptions) -> Result<Chapter> {
+        let query = Query { steps: 0..1, only_changes: true, options, ..Query::default() };
+        let mut report = match self.workbench(runs) {
+            Some(between) => between.report(&query)?,
+            None => Report::default(),
+        };
+        report.module = None;
+        Ok(Chapter { heading: self.title.clone(), notes: vec![self.to_string()], report })
+    }
+}
+
+fn picture(diff: &Rc<GraphDiff>, look: Look) -> Option<Picture> {
+    let is_folded = look.fold || diff.is_large();
+    Picture::within_limits(if is_folded { Rc::new(diff.folded(&[]).diff) } else { diff.clone() })
+        .ok()
+}
