@@ -1,6 +1,7 @@
 //! One binary for all tests, since each binary takes a while to link.
 
 mod analyses;
+mod capture;
 mod declarations;
 mod files;
 mod folding;
@@ -20,6 +21,9 @@ mod pasted;
 mod promises;
 mod random;
 mod refinement;
+mod remarks;
+mod runs;
+mod search;
 mod shaders;
 mod source_lines;
 mod spirv;

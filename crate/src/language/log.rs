@@ -12,9 +12,34 @@ pub(crate) trait LogFormat: Sync {
     /// `None` if the text under a banner is not of this language.
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>>;
 
+    /// Each remark in the text under a banner, with the place of all its lines.
+    fn remarks<'t>(&self, _text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
+        Vec::new()
+    }
+
+    /// The folder, which may be empty, and the name of the source file that a line of a dump declares.
+    fn source_file(&self, _line: &str) -> Option<[String; 2]> {
+        None
+    }
+
+    /// Where in a line a remark starts that [is late](PrintedRemark::is_late).
+    fn late_remark_start(&self, _line: &str) -> Option<usize> {
+        None
+    }
+
     /// Of a function's text, or of what stands outside the functions.
     fn fingerprint(&self, _text: &str) -> Fingerprint {
         Fingerprint::default()
+    }
+
+    /// A function's text as a user should see it where its definitions are not known.
+    fn for_reading(&self, code: &str) -> String {
+        code.into()
+    }
+
+    /// The lines of the function of this index in a [`Dump::Module`].
+    fn function_text<'t>(&self, _module: &'t str, _index: usize) -> &'t str {
+        ""
     }
 
     /// Makes a function ready to take fragments. Without its text, it has only a name.
@@ -31,6 +56,32 @@ pub(crate) trait LogFormat: Sync {
     fn clue(&self, _old: &str, _new: &str, _clue: Clue) -> bool {
         false
     }
+}
+
+/// An optimisation remark. What its form does not tell is empty or zero.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PrintedRemark<'t> {
+    pub kind: RemarkKind,
+    /// As the pass signs its remarks, which its banner may not.
+    pub pass: &'t str,
+    pub file: &'t str,
+    pub line: u32,
+    pub column: u32,
+    pub message: &'t str,
+    /// Another thread prints it, at any time after its pass has made it.
+    pub is_late: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum RemarkKind {
+    Passed,
+    Missed,
+    Analysis,
+    /// opt and llc print all kinds alike.
+    #[default]
+    #[strum(serialize = "remark")]
+    Unknown,
 }
 
 /// A sign of work that a log did not print.
@@ -93,6 +144,13 @@ pub(crate) enum Moment {
     Filtered,
     /// A manager, or a line that only gives a number. It is no step.
     Ignored,
+}
+
+impl Moment {
+    /// Whether the banner closes a step.
+    pub fn is_result(self) -> bool {
+        matches!(self, Moment::After | Moment::Unchanged | Moment::Unprinted | Moment::Filtered)
+    }
 }
 
 /// What a pass ran on.

@@ -5,7 +5,7 @@
 
 mod document;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 pub use document::{DefinedFunction, Document};
@@ -43,6 +43,23 @@ pub trait Timeline {
         self.text(Subject::Module, position)
     }
 
+    /// Gives a function's printed text at each position where that may be new, in order, and an empty
+    /// one where it has none. A text that is dear to make is left out if it and the one before it are
+    /// made of parts for none of which `is_wanted` holds.
+    fn visit_texts(
+        &self,
+        function: FunctionId,
+        _is_wanted: &dyn Fn(&str) -> bool,
+        visit: &mut dyn FnMut(usize, &str),
+    ) {
+        let subject = Subject::Function(function);
+        let changes = self.changes(subject);
+        for position in [0].into_iter().chain(changes.iter().map(|change| change.step + 1)) {
+            let text = self.has(subject, position).then(|| self.text(subject, position));
+            visit(position, &text.flatten().unwrap_or_default());
+        }
+    }
+
     /// What corresponds to what in the listings before and after some steps.
     fn pairing(&self, subject: Subject, steps: Range<usize>, listings: [&Listing; 2]) -> Pairing;
 
@@ -77,9 +94,24 @@ pub trait Timeline {
         None
     }
 
-    /// What a step said about a function.
+    /// What a step said about a function, and what it may have: see [`Remark::function`].
     fn remarks(&self, _function: FunctionId, _step: usize) -> Vec<Remark> {
         Vec::new()
+    }
+
+    /// All that a step said.
+    fn step_remarks(&self, step: usize) -> Vec<Remark> {
+        self.functions().iter().flat_map(|function| self.remarks(function.id, step)).collect()
+    }
+
+    /// The remarks that could be of more than one step, or of none that the timeline has.
+    fn stray_remarks(&self) -> Vec<StrayRemark> {
+        Vec::new()
+    }
+
+    /// The source files that were recorded with it.
+    fn sources(&self) -> &[SourceFile] {
+        &[]
     }
 
     /// The whole program, if it is known and can be run.
@@ -199,10 +231,46 @@ pub struct Event {
 /// Something that a pass said.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    /// "applied", "declined" or "note".
+    /// "applied", "declined" or "note" from our passes. From LLVM's, "passed", "missed" or
+    /// "analysis", or just "remark" where the log does not say which.
     pub kind: &'static str,
     /// One sentence.
     pub message: String,
     /// The line or block that it is about.
     pub anchor: Option<Anchor>,
+    /// `None` if its step ran on several functions, and a log does not say which it is about.
+    pub function: Option<FunctionId>,
+    /// The name that it is signed with, such as "loop-vectorize".
+    pub pass: Option<String>,
+    /// The place in the user's source that it is about.
+    pub source: Option<RemarkSource>,
+}
+
+/// Where a remark points.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RemarkSource {
+    /// As the compiler spells it.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, or 0 for the whole line.
+    pub column: u32,
+}
+
+/// A file of the program's source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Where it was when it was compiled.
+    pub path: String,
+    /// Each line ends in a line feed.
+    pub text: String,
+}
+
+/// A remark whose step is not known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StrayRemark {
+    /// What was said.
+    pub remark: Remark,
+    /// The first and the last step that may have made it, if any may have.
+    pub steps: Option<RangeInclusive<usize>>,
 }

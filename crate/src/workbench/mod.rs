@@ -22,11 +22,18 @@ mod input;
 mod inspect;
 mod invocation;
 mod navigation;
+mod needle;
 mod overlay;
 mod preview;
+mod remarks;
+mod renamed;
 mod report;
+mod review;
 mod run;
 mod source_code;
+mod runs;
+mod search;
+mod selection;
 mod steps;
 mod text_diff;
 mod trace;
@@ -46,10 +53,15 @@ pub use inspect::Details;
 pub use invocation::{ExitStatus, Invocation, Termination};
 pub use overlay::{Mark, Overlay, OverlayKind, Tone};
 pub use preview::Preview;
+pub use remarks::RemarkRow;
 pub use report::{Declaration, Finding, Query, Report};
+pub use review::{Chapter, Look, differ_only_in_comments, review_html};
 pub use run::{RowOutcome, Run, RunOutcome, pipeline_for, run_notes};
+pub use runs::Parting;
 use rustc_hash::FxHashMap;
 pub use source_code::{Loss, SourceCode, SourceLine};
+pub use search::Sighting;
+pub use selection::StepQuery;
 pub use steps::{StepChange, StepRow};
 pub use text_diff::TextDiff;
 pub use trace::{Trace, TraceStep};
@@ -159,6 +171,11 @@ impl Workbench {
     /// What [`Workbench::find`] takes for a subject.
     pub fn name(&self, subject: Subject) -> &str {
         self.source.catalog.key(subject)
+    }
+
+    /// A subject's name as people read it.
+    pub fn title(&self, subject: Subject) -> String {
+        self.source.catalog.title(subject)
     }
 
     /// The default subject: the first that changed, or else the first that was

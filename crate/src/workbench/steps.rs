@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Error, Result, Workbench};
+use super::remarks::may_concern;
+use super::{Error, Result, Sighting, Workbench};
 use crate::timeline::{Change, ChangeKind, Step, Subject};
 
 /// One step, as it concerns the subjects that were asked for.
@@ -18,6 +19,10 @@ pub struct StepRow<'w> {
     pub ran: bool,
     /// Empty if it changed none of them, or did not print what it did.
     pub changes: Vec<StepChange<'w>>,
+    /// How many remarks it made about them.
+    pub remark_count: usize,
+    /// What [`Workbench::select`] found of a text.
+    pub sightings: Vec<Sighting<'w>>,
 }
 
 /// What a step did to one subject.
@@ -51,10 +56,17 @@ impl Workbench {
         (1..=count).contains(&step).then(|| step - 1..step).ok_or(Error::NoSuchStep { step, count })
     }
 
+    /// The range from one numbered step to another, with both.
+    pub fn numbered_steps(&self, first: usize, last: usize) -> Result<Range<usize>> {
+        Ok(self.numbered_step(first)?.start..self.numbered_step(last)?.end)
+    }
+
     fn rows_of(&self, subjects: &[Subject], is_all: bool) -> Vec<StepRow<'_>> {
         let (timeline, catalog) = (self.timeline(), &self.source.catalog);
-        let row =
-            |index| StepRow { index, step: timeline.step(index), ran: is_all, changes: Vec::new() };
+        let row = |index| {
+            let (step, changes) = (timeline.step(index), Vec::new());
+            StepRow { index, step, ran: is_all, changes, remark_count: 0, sightings: Vec::new() }
+        };
         let mut rows: Vec<StepRow> = self.all_steps().map(row).collect();
         for &subject in subjects {
             for step in if is_all { Vec::new() } else { timeline.steps_of(subject) } {
@@ -65,6 +77,11 @@ impl Workbench {
                 let (title, is_machine) = (catalog.title(subject), row.step.is_machine);
                 row.changes.push(StepChange { subject, name, change, title, is_machine });
             }
+        }
+        for row in rows.iter_mut().filter(|row| row.ran) {
+            let (remarks, wanted) =
+                (timeline.step_remarks(row.index), (!is_all).then_some(subjects));
+            row.remark_count = remarks.iter().filter(|remark| may_concern(remark, wanted)).count();
         }
         rows
     }

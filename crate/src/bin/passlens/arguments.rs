@@ -1,8 +1,10 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use passlens::log::Compiler;
 use passlens::spirv::Version;
 
 /// Shows what a compiler pass did. The passes are our own, named after their LLVM counterparts.
@@ -17,10 +19,12 @@ pub struct Arguments {
 pub enum Command {
     /// Runs passes and prints the result
     Opt(Opt),
-    /// Shows what passes did to each function, or how two files differ
+    /// Shows what passes did to each function, or how two files or folders differ
     Diff(Diff),
-    /// Lists the steps in another compiler's pass log, or shows one of them
+    /// Lists the steps in another compiler's pass log, shows one, or compares two logs
     Log(Log),
+    /// Runs your own compiler, and keeps its dumps, remarks and source files as one log
+    Record(Record),
     /// Runs main or another function in the interpreter
     Run(Interpret),
     /// Lists the passes
@@ -44,8 +48,9 @@ pub struct Opt {
 pub struct Diff {
     #[command(flatten)]
     pub files: Files,
-    /// The version after, of which FILE is the version before
-    #[arg(required_unless_present = "pipeline", conflicts_with_all = ["pipeline", "Run"])]
+    /// The version after, of which FILE is the version before. Without it or passes, FILE holds
+    /// @src and @tgt
+    #[arg(conflicts_with_all = ["pipeline", "Run"])]
     pub after: Option<PathBuf>,
     /// Passes, as in 'mem2reg,cgscc(inline,function(sccp))' or 'default'
     #[arg(short, long = "passes", value_name = "PIPELINE")]
@@ -56,6 +61,9 @@ pub struct Diff {
     /// Runs both versions of each changed function, and says whether they agree. It is no proof
     #[arg(long, conflicts_with = "call_graph")]
     pub check: bool,
+    /// Exits with 3 if the versions differ or, with --check, if a verdict is "differs"
+    #[arg(long)]
+    pub exit_code: bool,
     #[command(flatten)]
     pub report: Report,
     #[command(flatten)]
@@ -64,11 +72,25 @@ pub struct Diff {
 
 #[derive(Args)]
 pub struct Log {
-    /// What opt, clang, llc, rustc or spirv-opt printed, a folder of dumps, or - for standard input
-    pub file: PathBuf,
-    /// Shows what this step did. Steps count from 1, as they are listed
-    #[arg(long, value_name = "N")]
-    pub step: Option<usize>,
+    /// What opt, clang, llc, rustc or spirv-opt printed, a folder of dumps, or - for standard input.
+    /// Its .opt.yaml may follow it. Given two logs, it says where they part
+    #[arg(required = true, value_name = "LOG")]
+    pub files: Vec<PathBuf>,
+    /// Shows what this step did, or these together. Steps count from 1, as they are listed
+    #[arg(long, value_name = "N|N..M", value_parser = steps)]
+    pub step: Option<[usize; 2]>,
+    /// Lists only the steps of this pass, as in loop-vectorize or LoopVectorizePass
+    #[arg(long, value_name = "NAME")]
+    pub pass: Option<String>,
+    /// Lists only the steps at which a line that holds TEXT, mangled or not, comes or goes
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "all")]
+    pub find: Option<String>,
+    /// Of two logs, compares the first after step N with the second after step M. Step 0 is the start
+    #[arg(long, value_name = "N,M", value_parser = positions)]
+    pub at: Option<[usize; 2]>,
+    /// Exits with 3 if two logs part
+    #[arg(long)]
+    pub exit_code: bool,
     /// Lists the steps that changed nothing too
     #[arg(long, conflicts_with = "step")]
     pub all: bool,
@@ -80,8 +102,22 @@ pub struct Log {
 }
 
 #[derive(Args)]
+pub struct Record {
+    /// Writes the log to this file
+    #[arg(short, long, value_name = "LOG")]
+    pub output: PathBuf,
+    /// What a compiler of another name acts as: clang, opt, llc, rustc or spirv-opt
+    #[arg(long = "as", value_name = "COMPILER")]
+    pub kind: Option<Compiler>,
+    /// The compiler and its arguments, as in -- clang -O2 -c a.c
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
 pub struct Report {
-    /// The function to show. A picture without one shows the first that changed
+    /// The function to show. A picture without one shows the first that changed. OLD=NEW
+    /// compares two functions of texts
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
     #[arg(long, default_value = "text")]
@@ -101,6 +137,9 @@ pub struct Report {
     /// Shows and compares debug locations and records
     #[arg(long)]
     pub debug_info: bool,
+    /// When text is coloured. With auto, on a terminal unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
 }
 
 #[derive(Args)]
@@ -149,6 +188,19 @@ pub struct Files {
     /// The version of SPIR-V assembly that states none, as in spv1.3 or vulkan1.2
     #[arg(long, value_name = "ENV", value_parser = environment)]
     pub target_env: Option<Version>,
+}
+
+fn steps(text: &str) -> Result<[usize; 2], &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match [first, last].map(str::parse) {
+        [Ok(first), Ok(last)] if first <= last => Ok([first, last]),
+        _ => Err("expected a number, or two in rising order as in 12..40"),
+    }
+}
+
+fn positions(text: &str) -> Result<[usize; 2], &'static str> {
+    let parse = |(first, second): (&str, &str)| Some([first.parse().ok()?, second.parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("expected a step of either log, as in 170,168")
 }
 
 fn environment(name: &str) -> Result<Version, &'static str> {
@@ -216,6 +268,10 @@ pub enum DiffFormat {
     Json,
     Svg,
     Dot,
+    /// One self-contained page of every changed function or step
+    Html,
+    /// The IR after a step of a log
+    Ir,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -3,7 +3,7 @@
 use passlens::diff::{BlockDiff, EdgeDiff, EdgeKind, Form, GraphDiff, Status};
 use passlens::render::Picture;
 use passlens::timeline::{Change, ChangeKind, Subject};
-use passlens::workbench::{Finding, Report, Result, StepRow};
+use passlens::workbench::{Finding, Parting, RemarkRow, Report, Result, StepRow};
 use serde_json::{Value, json};
 
 /// With `has_layout`, blocks get their boxes and edges their points.
@@ -16,21 +16,38 @@ pub fn report(report: &Report, has_layout: bool) -> Result<Value> {
     let declarations = report.declarations.iter();
     let module =
         declarations.map(|entry| json!({"name": entry.name, "status": entry.status.as_str()}));
-    Ok(
-        json!({"functions": functions.collect::<Result<Value>>()?, "module": module.collect::<Value>()}),
-    )
+    let functions = functions.collect::<Result<Value>>()?;
+    let mut answer = json!({"functions": functions, "module": module.collect::<Value>()});
+    if report.only_in_comments {
+        answer["only_in_comments"] = true.into();
+    }
+    Ok(answer)
 }
 
-pub fn steps(rows: &[StepRow]) -> Value {
-    json!({"steps": rows.iter().map(step).collect::<Value>()})
+/// Each step is written as it comes, since a tree of them all takes many times the log's memory.
+pub fn steps(steps: impl Iterator<Item = Value>, strays: &[RemarkRow]) -> String {
+    let mut text = String::from(r#"{"steps":"#);
+    push_list(&mut text, steps);
+    text += r#","stray_remarks":"#;
+    push_list(&mut text, strays.iter().map(stray));
+    text + "}\n"
 }
 
-fn step(row: &StepRow) -> Value {
+fn push_list(text: &mut String, items: impl Iterator<Item = Value>) {
+    text.push('[');
+    for (index, item) in items.enumerate() {
+        text.extend([if index > 0 { "," } else { "" }, &item.to_string()]);
+    }
+    text.push(']');
+}
+
+pub fn step(row: &StepRow, remarks: &[RemarkRow]) -> Value {
     let names = |test: fn(Change) -> bool| -> Value {
         let functions = row.changes.iter().filter(|change| change.subject != Subject::Module);
         functions.filter(|change| test(change.change)).map(|change| change.name).collect()
     };
-    json!({
+    let mut entry = json!({
+        "step": row.index + 1,
         "pass": row.step.pass,
         "changed": names(|change| change.kind == ChangeKind::Body),
         "uncertain": names(|change| change.is_uncertain && change.kind == ChangeKind::Body),
@@ -42,7 +59,52 @@ fn step(row: &StepRow) -> Value {
         "unprinted": row.step.is_unprinted,
         "machine": row.step.is_machine,
         "line": row.step.line,
+        "remarks": remarks.iter().map(remark).collect::<Value>(),
+    });
+    if !row.sightings.is_empty() {
+        let found = row.sightings.iter();
+        let found = found.map(|it| json!({"function": it.name, "came": it.came, "went": it.went}));
+        entry["found"] = found.collect();
+    }
+    entry
+}
+
+pub fn remark(RemarkRow { remark, function, .. }: &RemarkRow) -> Value {
+    let source = remark.source.as_ref();
+    json!({
+        "function": function,
+        "kind": remark.kind,
+        "message": remark.message,
+        "file": source.map(|source| &source.file),
+        "line": source.map(|source| source.line),
+        "column": source.map(|source| source.column),
+        "pass": remark.pass,
     })
+}
+
+fn stray(row: &RemarkRow) -> Value {
+    let mut entry = remark(row);
+    entry["steps"] = json!(row.candidates.as_ref().map(|it| [it.start() + 1, it.end() + 1]));
+    entry
+}
+
+pub fn partings(partings: &[Parting]) -> Value {
+    json!({"functions": partings.iter().map(parting).collect::<Value>()})
+}
+
+fn parting(parting: &Parting) -> Value {
+    let divergence = parting.divergence.as_ref().map(|it| {
+        json!({"pass": it.pass, "steps": it.positions, "shown_at": it.shown_at, "uncertain": it.is_uncertain, "ends_alike": it.ends_alike})
+    });
+    let ignored =
+        [("metadata", parting.ignored.metadata), ("signature", parting.ignored.signature)];
+    let ignored = ignored.into_iter().filter(|(_, is_ignored)| *is_ignored).map(|(name, _)| name);
+    let mut entry = json!({"name": parting.name, "diverges_at": divergence, "ignored": ignored.collect::<Value>()});
+    if let Some(missing) = parting.subjects.iter().position(Option::is_none) {
+        entry["only_in"] = json!(["second", "first"][missing]);
+        entry["diverges_at"] = json!({"pass": null, "steps": [0, 0], "shown_at": [0, 0], "uncertain": false, "ends_alike": false});
+    }
+    entry
 }
 
 fn function(Finding { diff, verdict, .. }: &Finding, picture: Option<&Picture>) -> Value {

@@ -1,110 +1,110 @@
 //! `passlens log`
 
-use std::fmt::Write;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use passlens::log::{LogError, LogReader, dump_order};
-use passlens::workbench::{Query, StepRow, Workbench};
+use passlens::workbench::{Query, StepQuery, StepRow, Workbench};
 
 use crate::arguments::{self, DiffFormat};
-use crate::problem::{Problem, say};
-use crate::{input, json, output};
+use crate::log_input::{self, LogFiles};
+use crate::problem::{Problem, exit_code};
+use crate::{input, json, listing, output, two_logs};
 
-const PIECE_BYTES: usize = 1 << 20;
-
-pub fn run(arguments: &arguments::Log) -> Result<(), Problem> {
-    let (report, output) = (&arguments.report, arguments.output.as_deref());
-    let dumps =
-        dump_files(&arguments.file).map_err(|error| input::unreadable(&arguments.file, &error))?;
-    output::spare(output, dumps.iter().flatten().chain([&arguments.file]).map(PathBuf::as_path))?;
-    let workbench = read(&arguments.file, dumps)?;
-    let rows = || workbench.rows(report.function.as_deref());
-    let text = match (arguments.step, report.format) {
-        (Some(number), _) => {
-            let query =
-                Query { only_changes: true, ..report.query(workbench.numbered_step(number)?) };
-            report.answer(&workbench, &query)?
+pub fn run(arguments: &arguments::Log) -> Result<ExitCode, Problem> {
+    let output = arguments.output.as_deref();
+    let logs = log_input::grouped(&arguments.files)?;
+    output::spare(output, logs.iter().flat_map(LogFiles::paths))?;
+    let picks_steps =
+        arguments.step.is_some() || arguments.pass.is_some() || arguments.find.is_some();
+    let names: Vec<String> = logs.iter().map(|log| input::display_name(log.path)).collect();
+    let title = names.join(" → ");
+    let (text, differs) = match &logs[..] {
+        [_] if arguments.at.is_some() || arguments.exit_code => {
+            return Err(Problem::usage("--at and --exit-code are for two logs"));
         }
-        (None, DiffFormat::Json) => format!("{}\n", json::steps(&rows()?)),
-        (None, DiffFormat::Text) => listing(&rows()?, arguments.all),
-        (None, _) => report.answer(&workbench, &report.query(workbench.all_steps()))?,
+        [log] => (of_one(&log.read()?, &title, arguments)?, false),
+        [_, _] if picks_steps => {
+            return Err(Problem::usage(
+                "--step, --pass and --find are for one log; two take --at N,M",
+            ));
+        }
+        [first, second] => two_logs::run([&first.read()?, &second.read()?], &title, arguments)?,
+        _ => return Err(Problem::usage("give one log, or two to compare")),
     };
-    output::write(output, text)
+    output::write(output, arguments.report.coloured(text, output))?;
+    Ok(exit_code(arguments.exit_code && differs))
 }
 
-/// The dumps in a folder, in their order. `None` for anything but a folder.
-fn dump_files(path: &Path) -> std::io::Result<Option<Vec<PathBuf>>> {
-    if !path.is_dir() {
-        return Ok(None);
-    }
-    let entries =
-        path.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
-    let names: Vec<String> = entries.collect::<std::io::Result<_>>()?;
-    let order = dump_order(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    Ok(Some(order.into_iter().map(|index| path.join(&names[index])).collect()))
-}
-
-fn read(path: &Path, dumps: Option<Vec<PathBuf>>) -> Result<Workbench, Problem> {
-    let name = input::display_name(path);
-    let refused = |error| Problem::input(format!("{name}:1:1: {error}"));
-    let mut reader = LogReader::default();
-    match dumps {
-        None => feed(&mut reader, path, &refused)?,
-        Some(dumps) => {
-            for dump in dumps {
-                reader
-                    .start_file(&dump.file_name().unwrap_or_default().to_string_lossy())
-                    .map_err(refused)?;
-                feed(&mut reader, &dump, &refused)?;
-            }
+fn of_one(
+    workbench: &Workbench,
+    title: &str,
+    arguments: &arguments::Log,
+) -> Result<String, Problem> {
+    let report = &arguments.report;
+    let steps = match arguments.step {
+        Some([0, 0]) if report.format == DiffFormat::Ir => Some(0..0),
+        Some([first, last]) => Some(workbench.numbered_steps(first, last)?),
+        None => None,
+    };
+    let (pass, text) = (arguments.pass.clone(), arguments.find.clone());
+    let query = StepQuery { function: report.function.clone(), pass, text, steps };
+    let is_list = query.steps.is_none() || query.is_filter();
+    match report.format {
+        DiffFormat::Text | DiffFormat::Json if is_list => list(workbench, &query, arguments),
+        DiffFormat::Text | DiffFormat::Json => show(workbench, &query, report),
+        DiffFormat::Html => {
+            let options = report.query(workbench.all_steps()).options;
+            Ok(report.html(title, &workbench.step_chapters(&query, options)?))
         }
-    }
-    let log = reader.finish().map_err(refused)?;
-    for note in log.notes() {
-        say!("note: {name}:{}: {}", note.line, note.message);
-    }
-    Ok(Workbench::new(log))
-}
-
-fn feed(
-    reader: &mut LogReader,
-    path: &Path,
-    refused: &dyn Fn(LogError) -> Problem,
-) -> Result<(), Problem> {
-    let unreadable = |error| input::unreadable(path, &error);
-    LogReader::check_size(path.metadata().map_or(0, |file| file.len())).map_err(refused)?;
-    let mut source = input::open(path).map_err(unreadable)?;
-    let (mut decoder, mut bytes) = (encoding_rs::UTF_8.new_decoder(), vec![0; PIECE_BYTES]);
-    // No byte grows to more than three, and the decoder holds back only a few.
-    let mut text = String::with_capacity(4 * bytes.len());
-    loop {
-        let count = source.read(&mut bytes).map_err(unreadable)?;
-        text.clear();
-        _ = decoder.decode_to_string(&bytes[..count], &mut text, count == 0);
-        reader.push(&text).map_err(refused)?;
-        if count == 0 {
-            return Ok(());
+        DiffFormat::Ir => {
+            Ok(workbench.text_after(workbench.span(&query)?, query.function.as_deref())?)
+        }
+        DiffFormat::Svg | DiffFormat::Dot => {
+            report.answer(workbench, &report.query(workbench.span(&query)?))
         }
     }
 }
 
-fn listing(rows: &[StepRow], shows_all: bool) -> String {
-    let rows: Vec<&StepRow> = rows.iter().filter(|row| row.ran).collect();
-    let mut text = String::new();
-    for run in
-        rows.chunk_by(|a, b| !shows_all && a.changes.is_empty() && a.outcome() == b.outcome())
-    {
-        let (row, count) = (run[0], run.len());
-        let is_named = shows_all || !row.changes.is_empty() || row.step.is_unprinted && count == 1;
-        let steps = if count == 1 { "step" } else { "steps" };
-        _ = match is_named {
-            true => writeln!(text, "{:>6}  {}: {}", row.index + 1, row.step.pass, row.outcome()),
-            false if row.step.is_unprinted => {
-                writeln!(text, "{:>6}  {count} steps not printed", "…")
-            }
-            false => writeln!(text, "{:>6}  {count} {steps} without change", "…"),
-        };
+fn list(
+    workbench: &Workbench,
+    query: &StepQuery,
+    arguments: &arguments::Log,
+) -> Result<String, Problem> {
+    let name = query.function.as_deref();
+    let subjects = name.map(|name| workbench.find_all(name)).transpose()?;
+    let remarks_of = |row: &StepRow| match row.remark_count {
+        0 => Vec::new(),
+        _ => workbench.remark_rows(row.index, subjects.as_deref()),
+    };
+    let (rows, strays) = (workbench.select(query)?, workbench.stray_remarks(query)?);
+    Ok(match (arguments.report.format, &query.text) {
+        (DiffFormat::Json, _) => {
+            json::steps(rows.iter().map(|row| json::step(row, &remarks_of(row))), &strays)
+        }
+        (_, Some(text)) => listing::sightings(workbench, &rows, text),
+        (_, None) => {
+            let shows_all = arguments.all || query.is_filter();
+            listing::steps(&rows, shows_all, remarks_of) + &listing::strays(&strays)
+        }
+    })
+}
+
+/// The diff across some steps, with what they said.
+fn show(
+    workbench: &Workbench,
+    query: &StepQuery,
+    report: &arguments::Report,
+) -> Result<String, Problem> {
+    let steps = workbench.span(query)?;
+    let subjects = query.function.as_deref().map(|name| workbench.find_all(name)).transpose()?;
+    let rows = workbench.select(query)?.into_iter().filter(|row| row.ran);
+    let remarks: Vec<_> =
+        rows.flat_map(|row| workbench.remark_rows(row.index, subjects.as_deref())).collect();
+    let diffs = workbench.report(&Query { only_changes: true, ..report.query(steps) })?;
+    if report.format == DiffFormat::Json {
+        let mut answer = json::report(&diffs, report.layout)?;
+        answer["remarks"] = remarks.iter().map(json::remark).collect();
+        return Ok(format!("{answer}\n"));
     }
-    text
+    let gap = if remarks.is_empty() { "" } else { "\n" };
+    Ok([&listing::remarks(&remarks, ""), gap, &diffs.text()].concat())
 }

@@ -4,18 +4,24 @@
 
 mod arguments;
 mod buffer;
+mod colour;
 mod diff;
+mod folders;
 mod input;
 mod json;
+mod listing;
 mod log;
+mod log_input;
 mod opt;
 mod output;
 mod passes;
 mod problem;
+mod record;
 mod report;
 mod run;
 mod running;
 mod trace;
+mod two_logs;
 
 use std::process::ExitCode;
 
@@ -27,14 +33,14 @@ use clap::Parser;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    let success = |()| ExitCode::SUCCESS;
     let outcome = match Arguments::parse().command {
-        Command::Opt(arguments) => opt::run(&arguments),
+        Command::Opt(arguments) => opt::run(&arguments).map(success),
         Command::Diff(arguments) => diff::run(&arguments),
-        Command::Run(arguments) => {
-            return run::run(&arguments).unwrap_or_else(problem::Problem::report);
-        }
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Record(arguments) => record::run(&arguments),
         Command::Log(arguments) => log::run(&arguments),
-        Command::Passes(arguments) => passes::run(&arguments),
+        Command::Passes(arguments) => passes::run(&arguments).map(success),
     };
-    outcome.map_or_else(problem::Problem::report, |()| ExitCode::SUCCESS)
+    outcome.unwrap_or_else(problem::Problem::report)
 }

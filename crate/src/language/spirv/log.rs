@@ -34,6 +34,22 @@ impl LogFormat for SpirvLog {
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>> {
         is_assembly(text).then_some(Dump::Module)
     }
+
+    fn source_file(&self, line: &str) -> Option<[String; 2]> {
+        let (_, string) = line.split_once("= OpString \"")?;
+        Some([String::new(), string.trim_end().strip_suffix('"')?.replace("\\\\", "\\")])
+    }
+
+    fn function_text<'t>(&self, module: &'t str, index: usize) -> &'t str {
+        let mut done = 0;
+        let functions = memmem::find_iter(module.as_bytes(), "OpFunctionEnd").filter_map(|end| {
+            let text = &module[std::mem::replace(&mut done, end)..end];
+            let header = memmem::rfind(text.as_bytes(), b"= OpFunction ")?;
+            let start = text[..header].rfind('\n').map_or(0, |newline| newline + 1);
+            Some(&text[start..])
+        });
+        functions.filter(|text| text.contains("OpLabel")).nth(index).unwrap_or_default()
+    }
 }
 
 fn banner(text: &str) -> Option<Banner> {

@@ -6,14 +6,15 @@ mod definitions;
 mod dump;
 mod fingerprint;
 mod header;
+mod remark;
 mod renumbering;
 
 use std::ops::Range;
 
 use body::Body;
-pub(in crate::language) use fingerprint::code;
+pub(crate) use fingerprint::code;
 
-use crate::language::log::{Banner, Clue, Dump, Fingerprint, LogFormat, Splicer};
+use crate::language::log::{Banner, Clue, Dump, Fingerprint, LogFormat, PrintedRemark, Splicer};
 
 pub(crate) struct LlvmLog;
 
@@ -26,8 +27,29 @@ impl LogFormat for LlvmLog {
         Some(dump::split(text))
     }
 
+    fn remarks<'t>(&self, text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
+        remark::remarks(text)
+    }
+
+    fn source_file(&self, line: &str) -> Option<[String; 2]> {
+        let (_, fields) = line.strip_prefix('!')?.split_once(" = !DIFile(")?;
+        let field = |key: &str| {
+            let (quoted, _) = fields.split_once(key)?.1.split_once('"')?;
+            String::from_utf8(super::string::unescape(quoted)).ok()
+        };
+        Some([field("directory: \"")?, field("filename: \"")?])
+    }
+
+    fn late_remark_start(&self, line: &str) -> Option<usize> {
+        remark::rustc_start(line)
+    }
+
     fn fingerprint(&self, text: &str) -> Fingerprint {
         fingerprint::fingerprint(text)
+    }
+
+    fn for_reading(&self, code: &str) -> String {
+        code.replacen(&format!(" {}", definitions::Definitions::HEADER_GROUP), "", 1)
     }
 
     fn splicer(&self, name: &str, function: Option<&str>) -> Option<Box<dyn Splicer>> {

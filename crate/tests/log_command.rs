@@ -1,0 +1,432 @@
+//! The command on logs and folders, as a user runs it beside a compiler.
+
+use std::process::Command;
+
+use passlens::log::LogReader;
+use passlens::workbench::Workbench;
+use serde_json::{Value, json};
+
+const SOURCE: &str = "namespace grid {
+struct Row { char *cells; int width; };
+void clear(char *cells, int width) { for (int i = 0; i < width; i++) cells[i] = 0; }
+void shift(Row &row) {
+  for (int i = 0; i < row.width; i++) row.cells[i] += 2;
+}
+static int twice(int v) { return 2 * v; }
+int odd(int v) { return twice(v) + 1; }
+void scale(float *values, int *count) { for (int i = 0; i < *count; i++) values[i] *= 2; }
+}
+";
+
+/// A folder to work in, with `a.cpp`.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Desk {
+        let desk = Desk(tempfile::tempdir().unwrap());
+        desk.write("a.cpp", SOURCE);
+        desk
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut words = line.split(' ');
+        let program = words.next().unwrap().replace("passlens", env!("CARGO_BIN_EXE_passlens"));
+        let mut command = Command::new(program);
+        command
+            .args(words)
+            .current_dir(&self.0)
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR");
+        command
+    }
+
+    /// The exit status, standard output and standard error.
+    fn attempt(&self, line: &str) -> (i32, String, String) {
+        let output = self.command(line).output().unwrap();
+        let [out, said] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        (output.status.code().unwrap(), out, said)
+    }
+
+    fn run(&self, line: &str) -> String {
+        let (status, out, said) = self.attempt(line);
+        assert_eq!(status, 0, "{line}: {said}");
+        out
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --format json"))).unwrap()
+    }
+
+    /// Compiles `a.cpp` with more flags, and keeps its log.
+    fn log(&self, name: &str, flags: &str) {
+        let line = format!("clang-22 -O2 -c a.cpp -mllvm -print-changed {flags}");
+        self.write(name, self.attempt(line.trim()).2);
+    }
+}
+
+/// The pass and the remark that holds some words.
+fn remark(listed: &Value, words: &str) -> (Value, Value) {
+    let found = listed["steps"].as_array().unwrap().iter().find_map(|step| {
+        let mut remarks = step["remarks"].as_array().unwrap().iter();
+        let remark = remarks.find(|remark| remark["message"].as_str().unwrap().contains(words))?;
+        Some((step["pass"].clone(), remark.clone()))
+    });
+    found.unwrap_or_else(|| panic!("no remark holds {words}"))
+}
+
+#[test]
+fn remarks_are_listed_from_the_log_or_from_the_yaml_beside_it() {
+    let desk = Desk::new();
+    desk.log("printed.log", "-Rpass-analysis=loop-vectorize");
+    desk.log("a.log", "-fsave-optimization-record");
+    for files in ["printed.log", "a.log a.opt.yaml"] {
+        let message = "loop not vectorized: Cannot vectorize uncountable loop";
+        assert_eq!(
+            remark(&desk.json(&format!("passlens log {files}")), "uncountable"),
+            (
+                json!("LoopVectorizePass"),
+                json!({"function": "_ZN4grid5shiftERNS_3RowE", "kind": "analysis", "message": message,
+                    "file": "a.cpp", "line": 5, "column": 3, "pass": "loop-vectorize"})
+            )
+        );
+        let text = desk.run(&format!("passlens log {files} --function grid::shift"));
+        assert!(text.contains("LoopVectorizePass: no change\n          a.cpp:5:3: analysis"));
+    }
+    assert!(desk.run("passlens log a.log a.opt.yaml").contains("(one of steps "));
+    desk.write("bad.yaml", "--- !Missed\nPass: a\nDebugLoc: { Line: x }\n");
+    let (status, _, said) = desk.attempt("passlens log a.log bad.yaml");
+    assert!(status == 1 && said.contains("bad.yaml:3:19: "), "{said}");
+}
+
+#[test]
+fn a_log_may_be_packed_with_gzip() {
+    let desk = Desk::new();
+    desk.log("a.log", "");
+    let listed = desk.run("passlens log a.log");
+    desk.run("gzip a.log");
+    assert_eq!(desk.run("passlens log a.log.gz"), listed);
+    desk.write("cut.gz", &desk.read("a.log.gz")[..2000]);
+    let (status, _, said) = desk.attempt("passlens log cut.gz");
+    assert!(status == 1 && said.contains("cannot read cut.gz"), "{said}");
+}
+
+#[test]
+fn steps_are_found_by_their_lines_and_their_pass_and_their_ir_is_printed() {
+    let desk = Desk::new();
+    desk.log("a.log", "");
+    let found = &desk.json("passlens log a.log --find llvm.memset")["steps"][0];
+    assert_eq!(found["pass"], "LoopIdiomRecognizePass");
+    assert_eq!(found["found"][0]["function"], "_ZN4grid5clearEPci");
+    assert!(found["found"][0]["came"][0].as_str().unwrap().starts_with("call void @llvm.memset"));
+    let text = desk.run("passlens log a.log --find twice(int) --function grid::odd");
+    assert!(text.contains("InlinerPass: @grid::odd(int)\n-         %2 = call"), "{text}");
+
+    let step = found["step"].as_u64().unwrap();
+    let ir = |step| desk.run(&format!("passlens log a.log --step {step} --format ir"));
+    assert!(ir(step).starts_with("define") && ir(step).contains("memset"));
+    assert!(!ir(step - 1).contains("memset") && !ir(step).contains("#999999"));
+    assert_eq!(ir(0).matches("define ").count(), 5);
+    assert_eq!(desk.run("passlens log a.log --pass loop-idiom --format ir"), ir(step));
+
+    let [short, long] = ["loop-idiom", "LoopIdiomRecognizePass"]
+        .map(|name| desk.run(&format!("passlens log a.log --pass {name}")));
+    assert!(short == long && short.lines().count() == 3, "{short}");
+    let whole = desk.run(&format!("passlens log a.log --step 1..{step} --function grid::clear"));
+    assert!(whole.contains("alloca") && whole.contains("memset"), "{whole}");
+    for usage in ["--pass nothing", "--step 9..2", "--step 1..99999", "--step 0"] {
+        assert_eq!(desk.attempt(&format!("passlens log a.log {usage}")).0, 2, "{usage}");
+    }
+}
+
+/// The entry of the function whose name holds a word.
+fn function<'v>(listed: &'v Value, word: &str) -> &'v Value {
+    let mut functions = listed["functions"].as_array().unwrap().iter();
+    functions.find(|function| function["name"].as_str().unwrap().contains(word)).unwrap()
+}
+
+#[test]
+fn two_logs_say_where_each_function_parts() {
+    let desk = Desk::new();
+    desk.log("a.log", "");
+    desk.log("idiom.log", "-mllvm -opt-disable=loop-idiom");
+    desk.log("alias.log", "-fno-strict-aliasing");
+    for files in ["a.log idiom.log", "idiom.log a.log"] {
+        let parted = desk.json(&format!("passlens log {files}"));
+        assert_eq!(function(&parted, "clear")["diverges_at"]["pass"], "LoopIdiomRecognizePass");
+        for same in ["shift", "twice", "odd", "scale"] {
+            assert_eq!(function(&parted, same)["diverges_at"], Value::Null, "{same}");
+        }
+    }
+    let parted = desk.json("passlens log a.log alias.log");
+    let scale = function(&parted, "scale");
+    assert_eq!(
+        [&scale["diverges_at"]["pass"], &scale["ignored"]],
+        [&json!("LICMPass"), &json!(["metadata"])]
+    );
+    assert_eq!(function(&parted, "odd")["diverges_at"], Value::Null);
+
+    desk.log("small.log", "-Os");
+    let small = desk.json("passlens log a.log small.log");
+    assert_eq!(function(&small, "odd")["diverges_at"], Value::Null, "optsize is no code");
+
+    let shown = desk.run("passlens log a.log idiom.log --function grid::clear");
+    let (heading, diff) = shown.split_once('\n').unwrap();
+    assert!(
+        heading.contains("parts at LoopIdiomRecognizePass") && diff.contains("memset"),
+        "{shown}"
+    );
+    let parted = desk.json("passlens log a.log idiom.log");
+    let steps = &function(&parted, "clear")["diverges_at"]["steps"];
+    let at = format!("--at {},{} --function grid::clear", steps[0], steps[1]);
+    assert_eq!(desk.run(&format!("passlens log a.log idiom.log {at}")), diff);
+    for usage in
+        ["a.log --at 1,2", "a.log a.log --at 1,99999", "a.log a.log --step 1", "a.log a.log a.log"]
+    {
+        assert_eq!(desk.attempt(&format!("passlens log {usage}")).0, 2, "{usage}");
+    }
+}
+
+#[test]
+fn any_function_is_compared_and_checked_with_any_other() {
+    let desk = Desk::new();
+    let functions = [("src", "mul i8 %x, 2"), ("tgt", "shl i8 %x, 1"), ("\"a=b\"", "shl i8 %x, 2")];
+    let text = functions
+        .map(|(name, code)| format!("define i8 @{name}(i8 %x) {{\n %y = {code}\n ret i8 %y\n}}\n"));
+    desk.write("a.ll", text.concat());
+    desk.write("b.ll", &text[0]);
+    for (arguments, is_right) in [
+        ("a.ll", true),
+        ("a.ll --function src=a=b", false),
+        ("b.ll a.ll --function src=tgt", true),
+        ("a.ll b.ll --function a=b=src", false),
+    ] {
+        let listed = desk.json(&format!("passlens diff {arguments} --check"));
+        let [only] = &listed["functions"].as_array().unwrap()[..] else { panic!("{listed}") };
+        assert_eq!(only["status"], "changed", "{arguments}");
+        let verdict = only["check"]["verdict"].as_str().unwrap();
+        let fitting: &[&str] = if is_right { &["agrees", "proved"] } else { &["differs"] };
+        assert!(fitting.contains(&verdict), "{arguments}: {verdict}");
+    }
+    assert_eq!(
+        desk.json("passlens diff a.ll a.ll --function a=b")["functions"][0]["status"],
+        "same"
+    );
+    for usage in ["b.ll", "a.ll --function src=nothing"] {
+        assert_eq!(desk.attempt(&format!("passlens diff {usage}")).0, 2, "{usage}");
+    }
+}
+
+fn recorded(desk: &Desk, name: &str) -> Workbench {
+    let mut reader = LogReader::default();
+    reader.push(&String::from_utf8(desk.read(name)).unwrap()).unwrap();
+    Workbench::new(reader.finish().unwrap())
+}
+
+#[test]
+fn a_recording_of_clang_has_remarks_lines_and_sources_and_changes_no_code() {
+    let desk = Desk::new();
+    let header =
+        "/*\r\n*** IR Dump After Imagined on f ***\r\n--- !Missed\r\n*/\r\nint one() { return 1; }";
+    desk.write("sub/$(b);.h", header);
+    desk.run("clang-22 -O2 -c a.cpp -include sub/$(b);.h -o plain.o");
+    let (status, _, said) =
+        desk.attempt("passlens record -o a.log -- clang-22 -O2 -c a.cpp -include sub/$(b);.h");
+    assert_eq!((status, &*said), (0, ""));
+    assert!(desk.read("a.o") == desk.read("plain.o"));
+
+    let listed = desk.json("passlens log a.log");
+    assert_eq!(remark(&listed, "uncountable").0, "LoopVectorizePass");
+    assert_eq!(listed["stray_remarks"], json!([]));
+    assert!(!listed.to_string().contains("Imagined") && !listed.to_string().contains("size-info"));
+    let ir =
+        desk.run("passlens log a.log --pass loop-vectorize --function grid::shift --format ir");
+    assert!(ir.contains("; a.cpp:5:") && ir.contains("for.body"), "{ir}");
+    let log = recorded(&desk, "a.log");
+    assert_eq!(log.source_file("a.cpp").unwrap().text, SOURCE);
+    assert_eq!(log.source_file("./sub/$(b);.h").unwrap().text, header.replace('\r', "") + "\n");
+    assert_eq!(log.source_file("other/a.cpp"), None);
+}
+
+#[test]
+fn opt_llc_and_rustc_are_recorded_too() {
+    let desk = Desk::new();
+    desk.run("clang-22 -O2 -g -S -emit-llvm -Xclang -disable-llvm-passes a.cpp");
+    desk.write("r.rs", "#[no_mangle]\npub fn third(a: &[u8]) -> u8 { a[2] }\n");
+    for (command, source) in [
+        ("opt-22 -O2 a.ll -o b.bc", "a.cpp"),
+        ("llc-22 b.bc", "a.cpp"),
+        ("rustc -O --crate-type=lib r.rs", "r.rs"),
+    ] {
+        let (status, _, said) = desk.attempt(&format!("passlens record -o a.log -- {command}"));
+        assert_eq!((status, &*said), (0, ""), "{command}");
+        let listed = desk.json("passlens log a.log").to_string();
+        assert!(listed.contains(r#""kind":"missed""#) && !listed.contains(r#""kind":"remark""#));
+        let text = &recorded(&desk, "a.log").source_file(source).cloned().unwrap().text;
+        assert_eq!(text.as_bytes(), desk.read(source), "{command}");
+    }
+}
+
+#[test]
+fn a_recording_passes_on_the_compilers_messages_and_status() {
+    let desk = Desk::new();
+    desk.write("a.log", "older");
+    desk.write("bad.c", "int f() { return x; }");
+    let (status, _, said) = desk.attempt("passlens record -o a.log -- clang-22 -c bad.c");
+    assert_eq!((status, said), (1, desk.attempt("clang-22 -c bad.c").2));
+    assert_eq!(desk.read("a.log"), b"older");
+
+    // This error comes from the back end, between two dumps.
+    desk.write("late.c", "char *s = \"error: no\"; void f() { __asm__(\"nonsense\"); }");
+    let (status, _, said) = desk.attempt("passlens record -o a.log -- clang-22 -O1 -c late.c");
+    assert_eq!((status, said), (1, desk.attempt("clang-22 -O1 -c late.c").2));
+    assert!(desk.run("passlens log a.log").contains("@f"));
+
+    for (arguments, status, words) in [
+        ("-o a.cpp -- clang-22 -c a.cpp", 2, "overwrite"),
+        ("-o a.log -- gcc -c a.cpp", 2, "--as"),
+        ("-o a.log --as clang -- no-such-compiler", 1, "cannot run"),
+        ("-o a.log -- clang-22 -fsyntax-only a.cpp", 1, "no log"),
+    ] {
+        let (found, _, said) = desk.attempt(&format!("passlens record {arguments}"));
+        assert!(found == status && said.contains(words), "{arguments}: {found} {said}");
+    }
+    assert_eq!(desk.read("a.cpp"), SOURCE.as_bytes());
+}
+
+fn returning(result: &str) -> String {
+    format!("define i8 @f(i8 %x) {{\n  %y = {result}\n  ret i8 %y\n}}\n")
+}
+
+#[test]
+fn the_exit_code_tells_of_a_change_or_with_check_of_a_wrong_one() {
+    let desk = Desk::new();
+    for (name, result) in
+        [("a", "mul i8 %x, 2"), ("right", "shl i8 %x, 1"), ("wrong", "shl i8 %x, 2")]
+    {
+        desk.write(&format!("{name}.ll"), returning(result));
+    }
+    desk.write("checked.ll", format!("; CHECK: mul\n{}", returning("mul i8 %x, 2 ; twice")));
+    for (arguments, status) in [
+        ("a.ll a.ll", 0),
+        ("a.ll checked.ll", 0),
+        ("a.ll right.ll", 3),
+        ("a.ll right.ll --format svg", 3),
+        ("a.ll right.ll --check", 0),
+        ("a.ll wrong.ll --check", 3),
+        ("a.ll -p dce", 0),
+        ("a.ll missing.ll", 1),
+    ] {
+        assert_eq!(
+            desk.attempt(&format!("passlens diff {arguments} --exit-code")).0,
+            status,
+            "{arguments}"
+        );
+    }
+    assert_eq!(desk.run("passlens diff a.ll checked.ll"), "The two differ only in comments.\n");
+    assert_eq!(desk.json("passlens diff a.ll checked.ll")["only_in_comments"], true);
+    assert_eq!(desk.run("passlens diff a.ll a.ll"), "No function changed.\n");
+    assert!(desk.run("passlens diff a.ll wrong.ll").starts_with("--- a.ll\n+++ wrong.ll\n"));
+}
+
+#[test]
+fn text_is_coloured_only_where_that_is_wanted() {
+    let desk = Desk::new();
+    desk.write("a.ll", returning("add i8 %x, 1"));
+    desk.write("b.ll", returning("add i8 %x, 2"));
+    let is_coloured = |flags: &str, variables: &[&str]| {
+        let mut command = desk.command(format!("passlens diff a.ll b.ll {flags}").trim());
+        let out = command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap().stdout;
+        String::from_utf8(out).unwrap().contains("\x1b[32m+   %y = add i8 %x, 2\x1b[0m\n")
+    };
+    assert!(is_coloured("--color always", &[]) && is_coloured("", &["CLICOLOR_FORCE"]));
+    assert!(!is_coloured("", &[]) && !is_coloured("", &["CLICOLOR_FORCE", "NO_COLOR"]));
+    assert!(!is_coloured("--color never", &["CLICOLOR_FORCE"]));
+}
+
+#[test]
+fn two_folders_are_compared_file_by_file_and_past_a_bad_one() {
+    let desk = Desk::new();
+    let [one, two] = ["add i8 %x, 1", "add i8 %x, 2"].map(returning);
+    let commented = format!("; CHECK: add\n{one}");
+    for (name, text) in [
+        ("old/deep/changed.ll", &one),
+        ("new/deep/changed.ll", &two),
+        ("old/same.ll", &one),
+        ("new/same.ll", &one),
+        ("old/test.ll", &one),
+        ("new/test.ll", &commented),
+        ("old/gone.ll", &one),
+        ("new/fresh.ll", &two),
+        ("new/notes.txt", &two),
+    ] {
+        desk.write(name, text);
+    }
+    let listed = desk.json("passlens diff old new");
+    let files = listed["files"].as_array().unwrap().iter();
+    let files: Value =
+        files.map(|it| json!([it["path"], it["status"], it["functions"][0]["status"]])).collect();
+    assert_eq!(
+        files,
+        json!([
+            ["deep/changed.ll", "changed", "changed"],
+            ["fresh.ll", "added", "added"],
+            ["gone.ll", "removed", "removed"],
+            ["test.ll", "same", "same"]
+        ])
+    );
+    let text = desk.run("passlens diff old new");
+    assert!(text.contains("--- /dev/null\n+++ new/fresh.ll\n"), "{text}");
+    assert!(text.ends_with("+++ new/test.ll\nThe two differ only in comments.\n"), "{text}");
+    assert_eq!(desk.run("passlens diff old new --format html").matches("<svg").count(), 3);
+    for (arguments, status) in [
+        ("new --exit-code", 3),
+        ("old --exit-code", 0),
+        ("new --format svg", 2),
+        ("new -o new/same.ll", 2),
+    ] {
+        assert_eq!(
+            desk.attempt(&format!("passlens diff old {arguments}")).0,
+            status,
+            "{arguments}"
+        );
+    }
+    desk.write("new/bad.ll", "@g = global i8 nonsense\n");
+    let (status, out, said) = desk.attempt("passlens diff old new");
+    assert!(status == 1 && out == text && said.contains("bad.ll:1:"), "{said}");
+}
+
+#[test]
+fn a_page_has_every_change_and_keeps_users_text_as_text() {
+    let desk = Desk::new();
+    let name = "</h3></pre></title><script>alert(1)</script>";
+    let dump = |pass: &str, result: u8| {
+        format!("*** IR Dump After {pass} ***\ndefine i8 @\"{name}\"() {{\n  ret i8 {result}\n}}\n")
+    };
+    let remark = format!("<b>.c:1:2: remark: {name} [-Rpass=a]\n");
+    desk.write(
+        "<i>.log",
+        [dump("A", 1), remark, dump("<img>", 2), dump("C", 2), dump("D", 3)].concat(),
+    );
+    desk.write("b.log", [dump("A", 1), dump("<img>", 4)].concat());
+    for (arguments, pictures) in [("<i>.log", 2), ("<i>.log --step 3..4", 1), ("<i>.log b.log", 1)]
+    {
+        let page = desk.run(&format!("passlens log {arguments} --format html"));
+        assert_eq!(page.matches("<svg").count(), pictures, "{arguments}");
+        assert!(page.contains("&lt;script&gt;"));
+        for markup in ["<script", "<img", "<i>", "<b>", "src=", "href=\"h"] {
+            assert!(!page.contains(markup), "{arguments}: {markup}");
+        }
+    }
+    assert_eq!(desk.attempt("passlens log <i>.log b.log --exit-code").0, 3);
+    assert_eq!(desk.attempt("passlens log b.log b.log --exit-code").0, 0);
+}
