@@ -24,6 +24,10 @@ impl Text {
         Text { text, lines: OnceCell::new() }
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
     pub fn note(&self, diagnostic: &Diagnostic) -> Note {
         let (line, before) = self.line_up_to(diagnostic.span.start);
         Note {

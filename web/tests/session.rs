@@ -30,8 +30,8 @@ declare void @g()
 fn a_pipeline_runs_and_prints() {
     let (session, outcome) = run(Session::new(), BRANCH, "sccp,simplifycfg");
     assert_eq!(json(&outcome, "rows.0.edited"), "1");
-    assert!(session.print(None, 0).unwrap().unwrap().contains("call void @g()"));
-    assert!(!session.print(None, 2).unwrap().unwrap().contains("call void @g()"));
+    assert!(session.print(None, range(0)).unwrap().unwrap().contains("call void @g()"));
+    assert!(!session.print(None, range(2)).unwrap().unwrap().contains("call void @g()"));
 }
 
 #[wasm_bindgen_test]
@@ -46,10 +46,10 @@ fn a_large_module_answers_for_one_function_before_its_run_ends() {
 
     session.start("dce", options()).unwrap();
     assert!(session.preview());
-    let early = session.print(Some("f119".into()), 1).unwrap().unwrap();
+    let early = session.print(Some("f119".into()), range(1)).unwrap().unwrap();
     assert!(!early.contains("%dead"));
     session.advance(f64::INFINITY);
-    assert_eq!(session.print(Some("f119".into()), 1).unwrap(), Some(early));
+    assert_eq!(session.print(Some("f119".into()), range(1)).unwrap(), Some(early));
 }
 
 #[wasm_bindgen_test]
@@ -59,7 +59,7 @@ fn a_run_goes_on_in_slices_and_a_newer_one_replaces_it() {
     session.start("dce,dce,sccp,dce", options()).unwrap();
     assert_eq!(json(&session.advance(0.0).into(), "fraction"), "0.25");
     assert_eq!(json(&session.advance(0.0).into(), "fraction"), "0.5");
-    assert_eq!(session.print(None, 0).unwrap(), None);
+    assert_eq!(session.print(None, range(0)).unwrap(), None);
 
     session.start("dce", options()).unwrap();
     assert_eq!(json(&session.advance(f64::INFINITY).into(), "outcome.rows.length"), "1");
@@ -89,8 +89,8 @@ fn the_pass_that_leaves_invalid_ir_is_named() {
     let (session, outcome) = run(Session::with_registry(registry), BRANCH, "sccp,breaker");
     assert!(json(&outcome, "problem").contains("'breaker' failed"));
     assert_eq!(json(&outcome, "rows.1.failed"), "true");
-    assert_eq!(session.print(None, 2).unwrap(), session.print(None, 1).unwrap());
-    assert_ne!(session.print(None, 2).unwrap(), session.print(None, 0).unwrap());
+    assert_eq!(session.print(None, range(2)).unwrap(), session.print(None, range(1)).unwrap());
+    assert_ne!(session.print(None, range(2)).unwrap(), session.print(None, range(0)).unwrap());
 }
 
 #[wasm_bindgen_test]

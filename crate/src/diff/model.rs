@@ -25,8 +25,8 @@ impl Status {
         self.into()
     }
 
-    /// `is_same` is asked only of what both sides have.
-    pub(crate) fn of(sides: [bool; 2], is_same: impl FnOnce() -> bool) -> Status {
+    /// Of something that these sides have. `is_same` is asked only if both do.
+    pub fn of(sides: [bool; 2], is_same: impl FnOnce() -> bool) -> Status {
         match sides {
             [false, _] => Status::Added,
             [_, false] => Status::Removed,

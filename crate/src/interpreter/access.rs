@@ -29,7 +29,9 @@ impl Machine<'_> {
 
     pub(crate) fn store(&mut self, address: u64, ty: Type, value: &Datum) -> RunResult<()> {
         let program = self.program;
-        encode(program, ty, value, self.writable(address, size_of(&program.module, ty)?)?)
+        encode(program, ty, value, self.writable(address, size_of(&program.module, ty)?)?)?;
+        self.note_write(address, Some(ty));
+        Ok(())
     }
 
     /// A copy of the bytes. Those not yet decided become `proposal`, or else are drawn.
@@ -53,6 +55,7 @@ impl Machine<'_> {
 
     pub(crate) fn writable(&mut self, address: u64, size: u64) -> RunResult<&mut [Byte]> {
         self.charge(size / 64)?;
+        self.note_write(address, None);
         self.bytes_at(address, size, "store")
     }
 
@@ -177,7 +180,7 @@ fn initialize(program: &Program, constant: Constant, bytes: &mut [Byte]) -> RunR
 }
 
 /// `bytes` is as long as the type's store size.
-fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> RunResult<Datum> {
+pub(super) fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> RunResult<Datum> {
     let is_big_endian = module.data_layout().is_big_endian();
     let Some(count) = module.context().member_count(ty).or_else(|| wide::bits(module, ty)) else {
         let (width, mut word) = (datum::scalar(module, ty)?.width(), Word::default());

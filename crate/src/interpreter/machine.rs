@@ -5,6 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::access::size_of;
+use super::buffers::Written;
 use super::code::{Code, Operand, Step};
 use super::compute::{self, Nondeterminism};
 use super::datum::{Datum, Word};
@@ -33,6 +34,7 @@ pub(crate) struct Machine<'a> {
     pub misaligned: Option<(GlobalId, InstId)>,
     pub output: Vec<u8>,
     pub events: Vec<Event>,
+    pub written: Written,
     pub instructions: u64,
     /// The instructions, and the work on large pieces of memory.
     pub steps: u64,
@@ -71,6 +73,7 @@ impl<'a> Machine<'a> {
             misaligned: None,
             output: Vec::new(),
             events: Vec::new(),
+            written: Written::new(),
             instructions: 0,
             steps: 0,
             frames: Vec::new(),

@@ -15,6 +15,7 @@
 //! ```
 
 mod access;
+mod buffers;
 mod code;
 mod compute;
 mod contract;
@@ -35,7 +36,7 @@ mod wide;
 mod world;
 
 pub(crate) use refinement::SAMPLES;
-pub use refinement::{Checker, Counterexample, Scope, Verdict};
+pub use refinement::{Checker, Counterexample, Scope, Verdict, replay_flags};
 pub use shader::{Buffer, dispatch};
 
 use machine::Machine;
@@ -127,6 +128,8 @@ pub struct Execution {
     pub output: Vec<u8>,
     /// Stubbed calls and volatile accesses, in order.
     pub events: Vec<String>,
+    /// What each buffer that it wrote to holds afterwards, as in `%p holds [i32 1, 4, 9]`.
+    pub buffers: Vec<String>,
     /// Executed in all functions, with phis and without debug records.
     pub instructions: u64,
     /// How often each block of the function was entered, recursion included. Zeros are left out.

@@ -141,6 +141,7 @@ impl Machine<'_> {
                 .map_or_else(Ending::clone, |seen| Ending::Returned(seen.text.clone())),
             place: self.place(),
             misaligned: self.misaligned,
+            buffers: self.written_buffers(),
             output: self.output,
             events: self.events.iter().map(Event::text).collect(),
             instructions: self.instructions,

@@ -51,7 +51,7 @@ pub enum Verdict {
     NotChecked(String),
 }
 
-/// [`super::run`] repeats it, given the seed and stubbed calls.
+/// [`Checker::run`] repeats it, given the seed and stubbed calls.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counterexample {
@@ -63,6 +63,13 @@ pub struct Counterexample {
     pub seed: u64,
     /// The first difference, in sentences.
     pub difference: String,
+}
+
+/// The flags with which `passlens diff` runs both versions on one input, quoted for a POSIX shell.
+pub fn replay_flags(function: &str, arguments: &[String], seed: u64) -> String {
+    let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
+    let arguments = arguments.iter().map(|argument| format!(" --arg {}", quoted(argument)));
+    format!("--function {}{} --seed {seed}", quoted(function), arguments.collect::<String>())
 }
 
 impl Verdict {

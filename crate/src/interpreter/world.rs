@@ -170,6 +170,11 @@ impl World {
         Some((&self.buffers[&start].1, (address - start) as i64 - LEAD_BYTES as i64))
     }
 
+    /// What has been decided of the input there.
+    pub(crate) fn byte_at(&self, address: u64) -> Option<Byte> {
+        self.bytes.get(&address).copied()
+    }
+
     /// `byte`, unless that is undecided: then what is at `address`, which `proposal` may decide.
     pub(crate) fn decided(&mut self, address: u64, byte: Byte, proposal: Option<Byte>) -> Byte {
         if byte.mark != Mark::Undecided {

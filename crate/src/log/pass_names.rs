@@ -85,8 +85,8 @@ fn names(pass: &str) -> impl Iterator<Item = String> {
         pass.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")).unwrap_or((class, class));
     let stem = class.rsplit("::").next().unwrap_or(class);
     let listed = PIPELINE_NAMES.iter().filter(move |(listed, _)| *listed == stem);
-    let own = [pass, title, flag, stem, stem.strip_suffix("Pass").unwrap_or(stem)];
-    own.into_iter().chain(listed.map(|(_, name)| *name)).map(plain)
+    let spellings = [pass, title, flag, stem, stem.strip_suffix("Pass").unwrap_or(stem)];
+    spellings.into_iter().chain(listed.map(|(_, name)| *name)).map(plain)
 }
 
 fn plain(name: &str) -> String {

@@ -61,6 +61,16 @@ pub enum LogError {
 }
 
 impl LogError {
+    /// The message, with its line and column if it has them and does not say them.
+    pub fn located(&self) -> String {
+        match self {
+            LogError::BadRemark { line, column, .. } => {
+                format!("line {line}, column {column}: {self}")
+            }
+            _ => self.to_string(),
+        }
+    }
+
     /// Where it is, both from 1. What is wrong with all of a file is at its start.
     pub fn line_and_column(&self) -> (usize, usize) {
         match *self {

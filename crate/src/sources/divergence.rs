@@ -5,12 +5,12 @@
 
 use std::rc::Rc;
 
-use crate::diff::{self, GraphDiff, Line, LineDiff, LineStatus, Pair, Status, TokenKind};
+use crate::diff::{self, GraphDiff, Line, LineDiff, LineStatus, Noise, Pair, Status, TokenKind};
 use crate::listing::Side;
 use crate::timeline::{Change, FunctionId, Step, Subject, Timeline};
 
 /// Where a function stops being the same in two timelines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Divergence {
     /// `None` if it differs from the start.
@@ -43,6 +43,8 @@ struct Walk<'t> {
     steps: Vec<usize>,
     done: usize,
     changes: Vec<Change>,
+    /// What the user does not want compared.
+    left_out: Noise,
 }
 
 /// Also gives the annotations that differ from the start. Those are what a flag such as
@@ -50,8 +52,9 @@ struct Walk<'t> {
 pub(crate) fn diverge(
     timelines: [&dyn Timeline; 2],
     functions: [FunctionId; 2],
+    left_out: Noise,
 ) -> (Option<Divergence>, Annotations) {
-    let mut walks = Side::BOTH.map(|side| Walk::new(timelines[side], functions[side]));
+    let mut walks = Side::BOTH.map(|side| Walk::new(timelines[side], functions[side], left_out));
     let at_start = differences(&walks, [0, 0]);
     let ignored = at_start.unwrap_or_default();
     let is_same = |walks: &[Walk; 2], positions| {
@@ -150,7 +153,9 @@ fn differences(walks: &[Walk; 2], positions: [usize; 2]) -> Option<Annotations> 
         return Some(Annotations::default());
     }
     let listings = Side::BOTH.map(|side| {
-        walks[side].timeline.listing(walks[side].subject, positions[side], Default::default())
+        let Walk { timeline, subject, left_out, .. } = walks[side];
+        let listing = timeline.listing(subject, positions[side], Default::default())?;
+        Some(if left_out.is_empty() { listing } else { Rc::new(listing.ignoring(left_out)) })
     });
     let diff = Pair::new(listings, |both| diff::pair_by_structure(both, Rc::default()))?.diff();
     has_same_code(&diff).then(|| Annotations {
@@ -185,10 +190,10 @@ fn changes_only_annotations(line: &Line) -> bool {
 }
 
 impl<'t> Walk<'t> {
-    fn new(timeline: &'t dyn Timeline, function: FunctionId) -> Walk<'t> {
+    fn new(timeline: &'t dyn Timeline, function: FunctionId, left_out: Noise) -> Walk<'t> {
         let subject = Subject::Function(function);
         let (steps, changes) = (timeline.steps_of(subject), timeline.changes(subject));
-        Walk { timeline, subject, steps, done: 0, changes }
+        Walk { timeline, subject, steps, done: 0, changes, left_out }
     }
 
     fn ahead(&self) -> &[usize] {
@@ -221,7 +226,7 @@ impl<'t> Walk<'t> {
     fn distance_to(&self, other: &Walk, distance: usize) -> Option<usize> {
         let pass = other.pass(distance);
         let earlier_runs = (1..distance).filter(|earlier| other.pass(*earlier) == pass).count();
-        (1..=self.ahead().len()).filter(|own| self.pass(*own) == pass).nth(earlier_runs)
+        (1..=self.ahead().len()).filter(|ahead| self.pass(*ahead) == pass).nth(earlier_runs)
     }
 
     /// Most passes change nothing, so if most steps do, others are left out.

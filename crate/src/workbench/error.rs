@@ -30,6 +30,9 @@ pub enum Error {
     /// A module is to run as a program, and has no `main`.
     #[error("there is no function @main")]
     NoMain,
+    /// One text is given, and it does not hold both versions of a function.
+    #[error("there is nothing to compare this with")]
+    NoSecondVersion,
     /// A log has fewer steps.
     #[error("there is no step {step}; the log has steps 1 to {count}")]
     NoSuchStep {

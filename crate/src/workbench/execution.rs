@@ -1,9 +1,13 @@
 //! Runs both versions of a drawing's function, and turns their paths into overlays.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::{Drawing, Error, Mark, Overlay, Result, Tone};
-use crate::interpreter::{Checker, Ending, Execution, Options, SAMPLES, Scope, Verdict};
+use super::{Compared, Drawing, Error, Mark, Overlay, Result, Source, Tone};
+use crate::interpreter::{
+    Checker, Ending, Execution, Options, SAMPLES, Scope, Verdict, replay_flags,
+};
 use crate::ir::{Entity, GlobalId, Module};
 use crate::language::type_text;
 use crate::listing::{Anchor, Side};
@@ -32,6 +36,8 @@ pub struct Trial {
     pub parameters: Vec<(String, String)>,
     /// With the arguments that were picked, if none were given.
     pub call: Call,
+    /// Those with which `passlens diff` repeats it.
+    pub flags: String,
     /// The seed from which another input would be picked.
     pub next_seed: u64,
     /// Why nothing ran.
@@ -58,7 +64,7 @@ pub struct Outcome {
     pub elsewhere: Option<String>,
     /// How many ran.
     pub instructions: u64,
-    /// The start of what it printed, then its first unknown calls.
+    /// The start of what it printed, its first unknown calls, and the buffers that it wrote.
     pub effects: String,
 }
 
@@ -68,24 +74,23 @@ struct Counts {
     edges: Vec<u64>,
 }
 
-impl Drawing {
-    /// Runs both versions on one input.
-    pub fn execute(&self, mut call: Call) -> Result<Trial> {
-        let (timeline, steps) = (&self.source.timeline, &self.compared.steps);
-        let Subject::Function(function) = self.compared.subject else {
-            return Err(Error::NoModule);
-        };
-        let modules = self.source.modules(steps.clone())?;
-        let ids = [steps.start, steps.end].map(|position| timeline.global(function, position));
-        let ([before, after], Some(id)) = (&modules, ids[Side::Before]) else {
-            return Ok(Trial {
-                problem: Some("only one version has it".into()),
-                ..Trial::default()
-            });
+impl Source {
+    /// Runs both versions on one input. The trial has no paths, and its outcomes no places.
+    pub(super) fn trial(
+        &self,
+        subject: Subject,
+        steps: Range<usize>,
+        mut call: Call,
+    ) -> Result<(Trial, Option<[Execution; 2]>)> {
+        let Subject::Function(function) = subject else { return Err(Error::NoModule) };
+        let [before, after] = &self.modules(steps.clone())?;
+        let Some(id) = self.timeline.global(function, steps.start) else {
+            let problem = Some("only one version has it".into());
+            return Ok((Trial { problem, ..Trial::default() }, None));
         };
         let (checker, parameters) =
             (Checker::new(before, after, Scope::Function), parameters(before, id));
-        if call.arguments.as_ref().is_none_or(|given| given.len() != parameters.len()) {
+        if call.arguments.is_none() {
             let blank = (vec![String::new(); parameters.len()], 0);
             let (arguments, seed) = checker.sample(id, call.seed).unwrap_or(blank);
             call = Call { arguments: Some(arguments), seed };
@@ -97,19 +102,64 @@ impl Drawing {
             stub_calls: true,
             ..Options::default()
         };
-        let result = checker.run(id, call.arguments.as_deref().unwrap_or_default(), &options);
-        let trial = Trial { parameters, next_seed: call.seed + SAMPLES, call, ..Trial::default() };
-        let (runs, verdict) = match result {
-            Ok(result) => result,
-            Err(error) => return Ok(Trial { problem: Some(error.message), ..trial }),
+        let arguments = call.arguments.as_deref().unwrap_or_default();
+        let result = checker.run(id, arguments, &options);
+        let flags = replay_flags(self.catalog.symbol(subject), arguments, call.seed);
+        let next_seed = call.seed.saturating_add(SAMPLES);
+        let trial = Trial { parameters, next_seed, call, flags, ..Trial::default() };
+        Ok(match result {
+            Ok((runs, verdict)) => {
+                let outcomes = runs.iter().map(outcome).collect();
+                (Trial { outcomes, verdict: Some(verdict), ..trial }, Some(runs))
+            }
+            Err(error) => (Trial { problem: Some(error.message), ..trial }, None),
+        })
+    }
+}
+
+impl Drawing {
+    /// Runs both versions on one input. Arguments of another number are replaced by picked ones.
+    pub fn execute(&self, call: Call) -> Result<Trial> {
+        let Compared { subject, steps, .. } = &*self.compared;
+        let trial = |call| self.source.trial(*subject, steps.clone(), call);
+        let (seed, count) = (call.seed, call.arguments.as_ref().map(Vec::len));
+        let (mut trial, runs) = match trial(call)? {
+            (first, None) if count.is_some_and(|count| count != first.parameters.len()) => {
+                trial(Call { arguments: None, seed })?
+            }
+            result => result,
         };
+        let Some(runs) = runs else { return Ok(trial) };
         let anchors = Side::BOTH.map(|side| self.anchors(side));
+        for side in Side::BOTH {
+            self.locate_ending(
+                &mut trial.outcomes[side as usize],
+                &runs[side],
+                side,
+                &anchors[side],
+            );
+        }
         let [old, new] = Side::BOTH.map(|side| self.counts(&runs[side], &anchors[side]));
-        let outcomes =
-            Side::BOTH.map(|side| outcome(&runs[side], &modules[side], ids[side], &anchors[side]));
         let paths = [[&old, &new], [&old, &old], [&new, &new]]
             .map(|counts| self.fold_overlay(path(counts)));
-        Ok(Trial { outcomes: outcomes.into(), verdict: Some(verdict), paths, ..trial })
+        Ok(Trial { paths, ..trial })
+    }
+
+    fn locate_ending(
+        &self,
+        outcome: &mut Outcome,
+        run: &Execution,
+        side: Side,
+        anchors: &FxHashMap<Anchor, Anchor>,
+    ) {
+        let (timeline, Compared { subject, steps, .. }) = (&self.source.timeline, &*self.compared);
+        let position = [steps.start, steps.end][side];
+        let (Some((id, at)), Subject::Function(function)) = (run.place, *subject) else { return };
+        if timeline.global(function, position) == Some(id) {
+            outcome.anchor = anchors.get(&Entity::from(at).into()).copied();
+        } else if let Some(module) = timeline.module(position) {
+            outcome.elsewhere = Some(module.context().bare_name(module.global_name(id)).into());
+        }
     }
 
     /// What the diff calls the parts of one side, by what their listing calls them.
@@ -170,12 +220,7 @@ fn path([before, after]: [&Counts; 2]) -> Overlay {
     Overlay { marks: marks.collect(), edges: edges.collect(), ..Overlay::default() }
 }
 
-fn outcome(
-    run: &Execution,
-    module: &Module,
-    function: Option<GlobalId>,
-    anchors: &FxHashMap<Anchor, Anchor>,
-) -> Outcome {
+fn outcome(run: &Execution) -> Outcome {
     let mut effects =
         String::from_utf8_lossy(&run.output[..run.output.len().min(SHOWN_OUTPUT)]).into_owned();
     if !effects.is_empty() && !effects.ends_with('\n') {
@@ -183,25 +228,17 @@ fn outcome(
     }
     effects.extend(run.events.iter().take(SHOWN_EVENTS).map(|event| format!("[{event}]\n")));
     if run.output.len() > SHOWN_OUTPUT || run.events.len() > SHOWN_EVENTS {
-        effects.push('…');
+        effects.push_str("…\n");
     }
-    let (anchor, elsewhere) = match run.place {
-        Some((id, at)) if Some(id) == function => {
-            (anchors.get(&Entity::from(at).into()).copied(), None)
-        }
-        Some((id, _)) => {
-            (None, Some(module.context().bare_name(module.global_name(id)).into_owned()))
-        }
-        None => (None, None),
-    };
+    effects.extend(run.buffers.iter().map(|buffer| format!("{buffer}\n")));
     Outcome {
         ending: run.ending.to_string(),
         failed: matches!(
             run.ending,
             Ending::Undefined(_) | Ending::Limit(_) | Ending::Unsupported(_)
         ),
-        anchor,
-        elsewhere,
+        anchor: None,
+        elsewhere: None,
         instructions: run.instructions,
         effects,
     }

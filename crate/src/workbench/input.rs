@@ -53,6 +53,11 @@ impl Input {
         read_text(text).for_passes().into()
     }
 
+    /// Whether a file of this name holds IR.
+    pub fn is_file_name(name: &str) -> bool {
+        name.rsplit_once('.').is_some_and(|(_, end)| matches!(end, "ll" | "mir" | "spv" | "spvasm"))
+    }
+
     /// Of a SPIR-V binary. Spans are byte offsets, and each message names its word.
     pub fn read_binary(bytes: &[u8]) -> Input {
         ReadText::of_module(spirv::read_binary(bytes)).into()

@@ -26,7 +26,7 @@ pub struct Invocation {
 pub struct Termination {
     /// What it printed, then a function's result or a shader's buffers.
     pub output: Vec<u8>,
-    /// Stubbed calls and volatile accesses, in order.
+    /// Stubbed calls and volatile accesses in order, and then what the buffers of pointers hold.
     pub events: Vec<String>,
     /// About undefined behaviour that it went on from.
     pub warning: Option<Diagnostic>,
@@ -75,7 +75,8 @@ impl Input {
             on, as most processors would";
         let warning =
             execution.misaligned.and_then(span).map(|span| Diagnostic::warning(span, misaligned));
-        Ok(Termination { output: execution.output, events: execution.events, warning, status })
+        let events = [execution.events, execution.buffers].concat();
+        Ok(Termination { output: execution.output, events, warning, status })
     }
 }
 

@@ -15,6 +15,8 @@
 
 mod catalog;
 mod check;
+mod comments;
+mod contrast;
 mod drawing;
 mod error;
 mod execution;
@@ -23,6 +25,7 @@ mod inspect;
 mod invocation;
 mod navigation;
 mod needle;
+mod opening;
 mod overlay;
 mod preview;
 mod remarks;
@@ -45,6 +48,7 @@ use std::rc::Rc;
 
 use catalog::Catalog;
 pub use catalog::Entry;
+pub use contrast::{Against, Positions};
 pub use drawing::{Drawing, Folding, Match, Place};
 pub use error::{Error, Result};
 pub use execution::{Call, Outcome, Trial};
@@ -55,7 +59,7 @@ pub use overlay::{Mark, Overlay, OverlayKind, Tone};
 pub use preview::Preview;
 pub use remarks::RemarkRow;
 pub use report::{Declaration, Finding, Query, Report};
-pub use review::{Chapter, Look, differ_only_in_comments, review_html};
+pub use review::{Chapter, Look, review_html};
 pub use run::{RowOutcome, Run, RunOutcome, pipeline_for, run_notes};
 pub use runs::Parting;
 use rustc_hash::FxHashMap;
@@ -71,7 +75,7 @@ use crate::diff::{Comparison, DiffOptions, GraphDiff, Pair, Status, Tally};
 use crate::listing::Side;
 use crate::manager::Recording;
 use crate::sources::Texts;
-use crate::timeline::{Remark, Subject, Timeline};
+use crate::timeline::{Subject, Timeline};
 
 /// The picture on screen, and the one that is about to replace it.
 const KEPT_DIFFS: usize = 2;
@@ -83,6 +87,8 @@ pub struct Workbench {
     diffs: RefCell<Vec<Rc<Compared>>>,
     drawing: RefCell<Option<Rc<Drawing>>>,
     checker: RefCell<Option<check::KeptChecker>>,
+    /// It is of two texts that differ, and do so in nothing else.
+    only_in_comments: Cell<bool>,
 }
 
 /// What a workbench shares with its drawings.
@@ -127,8 +133,8 @@ impl Workbench {
         let catalog = Catalog::new(&*timeline);
         let (options, statuses) = Default::default();
         let source = Rc::new(Source { timeline, catalog, origin, options, statuses });
-        let (diffs, drawing, checker) = Default::default();
-        Workbench { source, diffs, drawing, checker }
+        let (diffs, drawing, checker, only_in_comments) = Default::default();
+        Workbench { source, diffs, drawing, checker, only_in_comments }
     }
 
     /// Says what counts in every later answer, and what its diffs show.
@@ -215,14 +221,6 @@ impl Workbench {
     pub fn binary(&self, position: usize) -> Result<Vec<u8>> {
         let module = self.timeline().module(position).ok_or(Error::NoModule)?;
         Ok(crate::spirv::write_binary(&module)?)
-    }
-
-    /// What a step said about a subject.
-    pub fn remarks(&self, subject: Subject, step: usize) -> Vec<Remark> {
-        match subject {
-            Subject::Function(function) => self.timeline().remarks(function, step),
-            Subject::Module | Subject::CallGraph => Vec::new(),
-        }
     }
 
     /// What stands within some bytes of one of two texts, as their diff calls it.

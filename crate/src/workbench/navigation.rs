@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Origin, Result, Workbench};
+use super::{Origin, Report, Result, Workbench};
+use crate::diff::Status;
 use crate::timeline::{Change, Subject};
 
 impl Workbench {
@@ -46,7 +47,10 @@ impl Workbench {
     /// What the diff of some steps leaves out, and what a log leaves open about them, in sentences.
     pub fn caveats(&self, subject: Subject, steps: Range<usize>) -> Vec<String> {
         let mut caveats: Vec<String> =
-            self.gaps(subject, steps).into_iter().map(Into::into).collect();
+            self.gaps(subject, steps.clone()).into_iter().map(Into::into).collect();
+        if self.only_in_comments.get() && self.status(subject, steps) == Ok(Status::Same) {
+            caveats.push(Report::ONLY_IN_COMMENTS.into());
+        }
         let ignored = self.source.options.get().ignored;
         let kinds: Vec<String> =
             ignored.iter_names().map(|(name, _)| name.to_lowercase()).collect();
@@ -56,7 +60,7 @@ impl Workbench {
         caveats
     }
 
-    fn gaps(&self, subject: Subject, steps: Range<usize>) -> Vec<&'static str> {
+    pub(super) fn gaps(&self, subject: Subject, steps: Range<usize>) -> Vec<&'static str> {
         let timeline = self.timeline();
         if !matches!(self.source.origin, Origin::Other) || steps == self.all_steps() {
             return Vec::new();

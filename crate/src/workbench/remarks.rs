@@ -1,10 +1,11 @@
 //! What the passes said, with the names by which users know their functions and files.
 
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use super::{Result, StepQuery, Workbench};
+use super::{Result, Source, StepQuery, Workbench};
 use crate::log::is_pass_called;
+use crate::sorting::Order;
 use crate::timeline::{Remark, RemarkSource, SourceFile, StrayRemark, Subject};
 
 /// A remark, as a list shows it.
@@ -28,6 +29,16 @@ impl Workbench {
         wanted.map(|remark| self.remark_row(remark, None)).collect()
     }
 
+    /// What some steps said about a subject, each with its step, and what they may have said. What was
+    /// missed comes first.
+    pub fn remarks_across(
+        &self,
+        subject: Subject,
+        steps: Range<usize>,
+    ) -> Vec<(Option<usize>, Remark)> {
+        self.source.remarks_across(subject, steps)
+    }
+
     /// The remarks whose step the log does not tell, and that may be of a query's function and pass.
     /// A search for text has none.
     pub fn stray_remarks(&self, query: &StepQuery) -> Result<Vec<RemarkRow<'_>>> {
@@ -47,15 +58,7 @@ impl Workbench {
 
     /// The recorded file that a remark or a line means by this name, unless several could be meant.
     pub fn source_file(&self, name: &str) -> Option<&SourceFile> {
-        let wanted = parts_from_the_end(name).take_while(|part| *part != "..");
-        let fits = |file: &&SourceFile| {
-            let mut parts = parts_from_the_end(&file.path);
-            wanted.clone().all(|part| parts.next() == Some(part))
-        };
-        let sources = self.timeline().sources();
-        let mut found = sources.iter().filter(fits);
-        let only = found.next().filter(|_| found.next().is_none() && wanted.clone().count() > 0);
-        sources.iter().find(|file| file.path == name).or(only)
+        self.source.source_file(name)
     }
 
     fn remark_row(
@@ -68,6 +71,51 @@ impl Workbench {
         let title = subject.map(|subject| catalog.title(subject));
         RemarkRow { remark, function, candidates, title }
     }
+}
+
+impl Source {
+    pub(super) fn remarks_across(
+        &self,
+        subject: Subject,
+        steps: Range<usize>,
+    ) -> Vec<(Option<usize>, Remark)> {
+        let Subject::Function(function) = subject else { return Vec::new() };
+        let mut found = Vec::new();
+        for step in self.timeline.steps_of(subject).into_iter().filter(|it| steps.contains(it)) {
+            found.extend(
+                self.timeline.remarks(function, step).into_iter().map(|it| (Some(step), it)),
+            );
+        }
+        let is_whole = steps == (0..self.timeline.step_count());
+        for StrayRemark { remark, steps: candidates } in self.timeline.stray_remarks() {
+            let overlaps =
+                |it: RangeInclusive<usize>| *it.start() < steps.end && steps.start <= *it.end();
+            if may_concern(&remark, Some(&[subject])) && candidates.map_or(is_whole, overlaps) {
+                found.push((None, remark));
+            }
+        }
+        found.order_by(|(_, remark)| usize::from(remark.kind != "missed"));
+        found
+    }
+
+    pub(super) fn source_file(&self, name: &str) -> Option<&SourceFile> {
+        let wanted = parts_from_the_end(name).take_while(|part| *part != "..");
+        let fits = |file: &&SourceFile| {
+            let mut parts = parts_from_the_end(&file.path);
+            wanted.clone().all(|part| parts.next() == Some(part))
+        };
+        let sources = self.timeline.sources();
+        let mut found = sources.iter().filter(fits);
+        let only = found.next().filter(|_| found.next().is_none() && wanted.clone().count() > 0);
+        sources.iter().find(|file| file.path == name).or(only)
+    }
+}
+
+/// Whether two names of files can mean one: the shorter is the end of the longer.
+pub(super) fn is_same_file(first: &str, second: &str) -> bool {
+    parts_from_the_end(first)
+        .zip(parts_from_the_end(second))
+        .all(|(a, b)| a == b || a == ".." || b == "..")
 }
 
 fn parts_from_the_end(path: &str) -> impl Iterator<Item = &str> + Clone {

@@ -7,6 +7,25 @@ use crate::names::is_called;
 use crate::sources::Texts;
 
 impl Workbench {
+    /// Of what a user means by one or two texts and a name, which may be `OLD=NEW`. One text
+    /// without such a name holds `@src` and `@tgt`. It also gives the name to ask for.
+    pub fn of_versions(
+        before: Input,
+        after: Option<Input>,
+        name: Option<&str>,
+    ) -> Result<(Workbench, Option<&str>)> {
+        let is_alone = after.is_none();
+        let inputs = [before.clone(), after.unwrap_or(before)];
+        match name.and_then(|name| Workbench::split_names(&inputs, name)) {
+            Some(names) => Ok((Workbench::of_functions(inputs, names)?, Some(names[1]))),
+            None if is_alone => {
+                let found = Workbench::of_functions(inputs, Input::PAIR_NAMES);
+                Ok((found.map_err(|_| Error::NoSecondVersion)?, Some(Input::PAIR_NAMES[1])))
+            }
+            None => Ok((Workbench::of_texts(inputs), name)),
+        }
+    }
+
     /// Of one function of the text before and one of the text after, which may be the same text.
     /// For [`Workbench::locate`] to find its way in both, read that text twice.
     pub fn of_functions(mut inputs: [Input; 2], names: [&str; 2]) -> Result<Workbench> {
@@ -25,7 +44,7 @@ impl Workbench {
     }
 
     /// The two names in `OLD=NEW`. `None` for the name of one function, as `operator=` is.
-    pub fn split_names<'n>(inputs: &[Input; 2], name: &'n str) -> Option<[&'n str; 2]> {
+    fn split_names<'n>(inputs: &[Input; 2], name: &'n str) -> Option<[&'n str; 2]> {
         let has = |side: usize, name: &str| inputs[side].function_index(name).is_some();
         if has(0, name) || has(1, name) {
             return None;

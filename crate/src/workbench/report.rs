@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Compared, Error, Result, Workbench};
+use super::{Call, Compared, Error, Outcome, Result, Workbench};
+use crate::diagnostic::Diagnostic;
 use crate::diff::{DiffOptions, GraphDiff, LineStatus, Status};
-use crate::interpreter::Verdict;
+use crate::interpreter::{Verdict, replay_flags};
 use crate::listing::{Part, Side};
 use crate::render;
 use crate::timeline::Subject;
@@ -23,6 +24,10 @@ pub struct Query {
     pub only_changes: bool,
     /// Asks the interpreter for verdicts.
     pub check: bool,
+    /// Has the verdict be of this input alone, and says how either version ran on it.
+    pub call: Option<Call>,
+    /// Asks for the call graph in place of the functions.
+    pub call_graph: bool,
     /// What counts in the diffs.
     pub options: DiffOptions,
 }
@@ -39,7 +44,7 @@ pub struct Report {
     pub declarations: Vec<Declaration>,
     /// A log does not say what one of the steps did, so it may have changed more.
     pub has_unprinted: bool,
-    /// It is of two texts that [differ only in comments](super::differ_only_in_comments).
+    /// It is of two texts that differ only in comments.
     pub only_in_comments: bool,
     is_checked: bool,
 }
@@ -48,12 +53,14 @@ pub struct Report {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Finding {
-    /// Its name as people read it.
-    pub title: String,
     /// With nothing folded.
     pub diff: Rc<GraphDiff>,
     /// If one was asked for, and there is something to test.
     pub verdict: Option<Verdict>,
+    /// Before and after, if the query has a call.
+    pub outcomes: Vec<Outcome>,
+    /// What a log leaves open about the diff, in sentences.
+    pub caveats: Vec<&'static str>,
 }
 
 /// What became of one thing outside the functions.
@@ -71,44 +78,75 @@ impl Workbench {
     pub fn report(&self, query: &Query) -> Result<Report> {
         let mut steps = self.source.comparison(query.steps.clone()).steps();
         let has_unprinted = steps.any(|step| self.timeline().step(step).is_unprinted);
-        let mut report = Report { has_unprinted, is_checked: query.check, ..Report::default() };
+        let is_checked = query.check || query.call.is_some();
+        let mut report = Report { has_unprinted, is_checked, ..Report::default() };
+        if query.call_graph {
+            report.functions.push(Finding::of(self.featured(query)?));
+            return Ok(report);
+        }
         for subject in self.subjects(query.function.as_deref())? {
             let Some(status) = self.source.status(subject, query.steps.clone()) else { continue };
-            let verdict = match query.check.then(|| self.check(subject, query.steps.clone())) {
-                Some(Err(Error::NoModule)) | None => None,
-                Some(verdict) => verdict?,
-            };
+            let (verdict, outcomes) = self.verdict_for(subject, query)?;
             // Debug information may differ where nothing else does.
-            let may_differ = status != Status::Same || query.options != DiffOptions::default();
+            let may_differ = status != Status::Same || query.options.debug_info;
             let is_wanted = !query.only_changes || query.function.is_some() || verdict.is_some();
             if !is_wanted && !may_differ {
                 continue;
             }
             let compared = self.source.compare(subject, query.steps.clone(), query.options)?;
-            if !is_wanted && compared.diff.status == Status::Same {
-                continue;
+            if is_wanted || compared.diff.status != Status::Same {
+                self.add_to(&mut report, compared, verdict, outcomes);
             }
-            self.add_to(&mut report, compared, verdict);
         }
+        report.only_in_comments = self.only_in_comments.get() && !report.has_changes();
         Ok(report)
     }
 
     /// The diff for a picture of a query: of the function that it names, or else the first to show.
     pub fn featured(&self, query: &Query) -> Result<Rc<GraphDiff>> {
-        let subject = match &query.function {
-            Some(name) => self.find(name)?,
-            None => self.first_to_show(query.steps.clone())?,
+        let subject = match query.call_graph {
+            true => Subject::CallGraph,
+            false => self.choose(query.function.as_deref(), query.steps.clone())?,
         };
         Ok(self.source.compare(subject, query.steps.clone(), query.options)?.diff)
     }
 
-    pub(super) fn add_to(&self, report: &mut Report, compared: Compared, verdict: Option<Verdict>) {
+    fn verdict_for(
+        &self,
+        subject: Subject,
+        query: &Query,
+    ) -> Result<(Option<Verdict>, Vec<Outcome>)> {
+        if let Some(call) = &query.call {
+            let (trial, _) = self.source.trial(subject, query.steps.clone(), call.clone())?;
+            return match trial.problem {
+                Some(problem) => Err(Diagnostic::error(Default::default(), problem).into()),
+                None => Ok((trial.verdict, trial.outcomes)),
+            };
+        }
+        match query.check.then(|| self.check(subject, query.steps.clone())) {
+            Some(Err(Error::NoModule)) | None => Ok((None, Vec::new())),
+            Some(verdict) => Ok((verdict?, Vec::new())),
+        }
+    }
+
+    pub(super) fn add_to(
+        &self,
+        report: &mut Report,
+        compared: Compared,
+        verdict: Option<Verdict>,
+        outcomes: Vec<Outcome>,
+    ) {
         if compared.subject == Subject::Module {
             report.declarations = declarations(&compared);
             report.module = Some(compared.diff);
         } else {
-            let title = self.title(compared.subject);
-            report.functions.push(Finding { title, diff: compared.diff, verdict });
+            let caveats = self.gaps(compared.subject, compared.steps);
+            report.functions.push(Finding {
+                verdict,
+                outcomes,
+                caveats,
+                ..Finding::of(compared.diff)
+            });
         }
     }
 
@@ -121,14 +159,34 @@ impl Workbench {
     }
 }
 
+impl Finding {
+    fn of(diff: Rc<GraphDiff>) -> Finding {
+        Finding { diff, verdict: None, outcomes: Vec::new(), caveats: Vec::new() }
+    }
+
+    /// The lines that stand under its diff.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes: Vec<String> = self.caveats.iter().map(|it| format!("note: {it}")).collect();
+        for (side, outcome) in ["before", "after"].into_iter().zip(&self.outcomes) {
+            notes.push(format!("{side}: {}", outcome.ending));
+            notes.extend(outcome.effects.lines().map(|line| format!("  {line}")));
+        }
+        notes.extend(self.verdict.iter().map(|verdict| format!("check: {verdict}")));
+        if self.outcomes.is_empty() {
+            notes.extend(self.replay_flags().map(|flags| format!("repeat it with: {flags}")));
+        }
+        notes
+    }
+
+    /// Those with which `passlens diff` runs both versions on the input on which they differ.
+    pub fn replay_flags(&self) -> Option<String> {
+        let Some(Verdict::Differs(found)) = &self.verdict else { return None };
+        Some(replay_flags(&found.function, &found.arguments, found.seed))
+    }
+}
+
 impl Report {
     pub(super) const ONLY_IN_COMMENTS: &str = "The two differ only in comments.";
-
-    /// Of a single diff, such as the call graph's.
-    pub fn of(diff: Rc<GraphDiff>) -> Report {
-        let finding = Finding { title: diff.name.clone(), diff, verdict: None };
-        Report { functions: vec![finding], ..Report::default() }
-    }
 
     /// Whether it has no diff at all.
     pub fn is_empty(&self) -> bool {
@@ -150,9 +208,9 @@ impl Report {
     /// Each diff as text, with its verdict.
     pub fn text(&self) -> String {
         let module = self.module.iter().map(|diff| render::text(diff));
-        let functions = self.functions.iter().map(|Finding { diff, verdict, .. }| match verdict {
-            Some(verdict) => format!("{}check: {verdict}\n", render::text(diff)),
-            None => render::text(diff),
+        let functions = self.functions.iter().map(|finding| {
+            let notes = finding.notes().into_iter().map(|note| note + "\n");
+            render::text(&finding.diff) + &notes.collect::<String>()
         });
         match module.chain(functions).collect::<Vec<_>>() {
             texts if texts.is_empty() && self.has_unprinted => {

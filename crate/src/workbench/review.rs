@@ -1,11 +1,12 @@
 //! Several reports as one document: of the files of a folder, the steps of a log, or two runs.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Finding, Parting, Query, Report, Result, StepQuery, Workbench};
+use super::{Origin, Parting, Query, Report, Result, StepQuery, Workbench};
 use crate::diff::{DiffOptions, GraphDiff, Status};
-use crate::language::without_comment;
 use crate::render::{self, Figure, Picture, Section, Theme, View};
+use crate::timeline::Subject;
 
 /// One part of a review.
 #[derive(Debug, Default)]
@@ -40,8 +41,9 @@ pub fn review_html(title: &str, chapters: &[Chapter], look: Look) -> String {
     let sections = chapters.iter().map(|Chapter { heading, notes, report }| {
         let module = report.module.iter().filter(|diff| diff.status != Status::Same);
         let module = module.map(|diff| figure("Outside functions", diff, None));
-        let functions = report.functions.iter().map(|Finding { diff, verdict, title, .. }| {
-            figure(title, diff, verdict.as_ref().map(|verdict| format!("check: {verdict}")))
+        let functions = report.functions.iter().map(|finding| {
+            let note = Some(finding.notes().join("\n")).filter(|note| !note.is_empty());
+            figure(&finding.diff.title, &finding.diff, note)
         });
         Section { heading, notes, figures: module.chain(functions).collect() }
     });
@@ -53,20 +55,6 @@ pub fn review_html(title: &str, chapters: &[Chapter], look: Look) -> String {
     render::html(title, &sections, look.view, look.theme)
 }
 
-/// Whether two texts differ, and do so only in their comments and empty lines, as after an update of a
-/// test's CHECK lines.
-pub fn differ_only_in_comments([old, new]: [&str; 2]) -> bool {
-    fn code(text: &str) -> impl Iterator<Item = &str> {
-        // The comments of a file of machine IR are those of YAML.
-        let lines = text.lines().filter(|line| *line != "#" && !line.starts_with("# "));
-        lines.map(|line| without_comment(line).trim_end()).filter(|line| !line.is_empty())
-    }
-    fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split_whitespace()
-    }
-    code(old).eq(code(new)) && !words(old).eq(words(new))
-}
-
 impl Chapter {
     /// Of two versions of a file.
     pub fn of(heading: &str, report: Report) -> Chapter {
@@ -76,16 +64,28 @@ impl Chapter {
 }
 
 impl Workbench {
+    /// The review of some steps: of a log step by step, for one subject, and of anything else as a whole.
+    pub fn chapters(&self, subject: Subject, steps: Range<usize>) -> Result<Vec<Chapter>> {
+        let options = self.source.options.get();
+        if matches!(self.source.origin, Origin::Other) && self.timeline().step_count() > 1 {
+            let (function, steps) = (Some(self.name(subject).into()), Some(steps));
+            return self
+                .step_chapters(&StepQuery { function, steps, ..Default::default() }, options);
+        }
+        let query = Query { steps, only_changes: true, options, ..Query::default() };
+        Ok(vec![Chapter::of("", self.report(&query)?)])
+    }
+
     /// A chapter for each step of a query that changed something or made a remark.
     pub fn step_chapters(&self, query: &StepQuery, options: DiffOptions) -> Result<Vec<Chapter>> {
         let subjects = query.function.as_deref().map(|name| self.find_all(name)).transpose()?;
         let mut chapters = Vec::new();
         for row in self.select(query)? {
-            if row.changes.is_empty() && row.remark_count == 0 {
+            if row.is_quiet() {
                 continue;
             }
             let remarks = self.remark_rows(row.index, subjects.as_deref());
-            let mut notes: Vec<String> = remarks.iter().map(ToString::to_string).collect();
+            let notes: Vec<String> = remarks.iter().map(ToString::to_string).collect();
             let mut report = Report::default();
             for change in &row.changes {
                 if query.text.is_none()
@@ -93,9 +93,7 @@ impl Workbench {
                 {
                     let compared =
                         self.source.compare(change.subject, row.index..row.index + 1, options)?;
-                    self.add_to(&mut report, compared, None);
-                    let has_mark = change.change.is_partial || change.change.is_uncertain;
-                    notes.extend(has_mark.then(|| change.to_string()));
+                    self.add_to(&mut report, compared, None, Vec::new());
                 }
             }
             let heading = format!("Step {}, {}", row.index + 1, row.step.pass);

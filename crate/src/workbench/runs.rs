@@ -39,7 +39,9 @@ impl Workbench {
             };
             let Some((side, subject)) = sides.find(is_wanted) else { continue };
             let (divergence, ignored) = match ids {
-                [Some(old), Some(new)] => diverge(timelines, [old, new]),
+                [Some(old), Some(new)] => {
+                    diverge(timelines, [old, new], self.source.options.get().ignored)
+                }
                 _ => Default::default(),
             };
             let name = workbenches[side].source.catalog.symbol(subject).into();
@@ -84,6 +86,12 @@ impl Parting {
         self.divergence.is_some() || self.subjects.contains(&None)
     }
 
+    /// The positions at which it is first shown: where it parts, or else the ends of both runs.
+    pub fn positions(&self, runs: [&Workbench; 2]) -> [usize; 2] {
+        let ends = runs.map(|run| run.timeline().step_count());
+        self.divergence.as_ref().map_or(ends, |divergence| divergence.shown_at)
+    }
+
     /// Compares its two versions where they part. `None` if they do not.
     pub fn workbench(&self, runs: [&Workbench; 2]) -> Option<Workbench> {
         let [old, new] = self.subjects;
@@ -94,7 +102,17 @@ impl Parting {
 /// "@f: parts at LICMPass (steps 170 and 168)"
 impl fmt::Display for Parting {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "@{}: ", self.title)?;
+        write!(formatter, "@{}: {}", self.title, self.outcome())
+    }
+}
+
+impl Parting {
+    /// "parts at LICMPass (steps 170 and 168)"
+    pub fn outcome(&self) -> String {
+        fmt::from_fn(|formatter| self.write_outcome(formatter)).to_string()
+    }
+
+    fn write_outcome(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match (&self.divergence, self.subjects) {
             (_, [_, None]) => formatter.write_str("only in the first run")?,
             (_, [None, _]) => formatter.write_str("only in the second run")?,
@@ -103,8 +121,8 @@ impl fmt::Display for Parting {
                 formatter.write_str("differs from the start")?
             }
             (Some(Divergence { pass: Some(pass), positions: [old, new], is_uncertain, .. }), _) => {
-                let doubt = if *is_uncertain { ", maybe earlier" } else { "" };
-                write!(formatter, "parts at {pass} (steps {old} and {new}{doubt})")?;
+                let uncertainty = if *is_uncertain { ", maybe earlier" } else { "" };
+                write!(formatter, "parts at {pass} (steps {old} and {new}{uncertainty})")?;
             }
         }
         if let Some(Divergence { positions, shown_at: shown_at @ [old, new], .. }) =

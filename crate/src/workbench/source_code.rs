@@ -1,12 +1,14 @@
 //! The source code of a drawing's function, and what became of each of its lines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::drawing::counts_line;
-use super::{Drawing, Match};
+use super::remarks::is_same_file;
+use super::{Drawing, Match, Origin};
 use crate::diff::{DiffOptions, Line, LineStatus, Side, Status};
 use crate::listing::{Listing, file_name};
 use crate::render::View;
+use crate::timeline::Remark;
 
 /// So many lines are shown around one with code, and a gap that is no longer is shown whole.
 const CONTEXT_LINES: u32 = 3;
@@ -36,6 +38,8 @@ pub struct SourceLine {
     pub instructions: [usize; 2],
     /// What became of those. `None` if there are none.
     pub status: Option<Status>,
+    /// What any step said about it, each with that step if it is known.
+    pub remarks: Vec<(Option<usize>, Remark)>,
 }
 
 /// The step after which no instruction comes from a line any more.
@@ -53,7 +57,15 @@ pub struct Loss {
 impl Drawing {
     /// `None` if no line has a position. `offered` has the names and texts of files that the user gave.
     pub fn source_code(&self, offered: &[(String, String)]) -> Option<SourceCode> {
-        let path = self.whole().source_file.as_deref()?;
+        let path = &self.source_path()?;
+        let mut remarks = BTreeMap::<u32, Vec<_>>::new();
+        for (step, remark) in self.all_remarks() {
+            let place =
+                remark.source.as_ref().filter(|it| it.line > 0 && is_same_file(&it.file, path));
+            if let Some(line) = place.map(|place| place.line) {
+                remarks.entry(line).or_default().push((step, remark));
+            }
+        }
         let mut lines = BTreeMap::new();
         for line in self.whole().blocks.iter().flat_map(|block| &block.lines) {
             for (side, text) in Side::BOTH.into_iter().zip([&line.before, &line.after]) {
@@ -65,23 +77,26 @@ impl Drawing {
             }
         }
         let embedded = self.embedded_source();
-        let text = embedded.as_deref().or_else(|| text_of(path, offered));
+        let recorded = self.source.source_file(path).map(|file| &*file.text);
+        let text = embedded.as_deref().or(recorded).or_else(|| text_of(path, offered));
         let texts: Vec<&str> = text.iter().flat_map(|text| text.lines()).collect();
-        let numbers = with_context(lines.keys().copied(), texts.len() as u32);
+        let numbers: BTreeSet<u32> = lines.keys().chain(remarks.keys()).copied().collect();
+        let numbers = with_context(numbers.into_iter(), texts.len() as u32);
         let lines = numbers.into_iter().map(|number| {
             let text = texts.get(number as usize - 1).map(|text| (*text).to_owned());
+            let remarks = remarks.remove(&number).unwrap_or_default();
             let Some(&(instructions, is_same)) = lines.get(&number) else {
-                return SourceLine { number, text, ..SourceLine::default() };
+                return SourceLine { number, text, remarks, ..SourceLine::default() };
             };
             let status = Some(Status::of(instructions.map(|count| count > 0), || is_same));
-            SourceLine { number, text, instructions, status }
+            SourceLine { number, text, instructions, status, remarks }
         });
         Some(SourceCode { path: path.into(), has_text: text.is_some(), lines: lines.collect() })
     }
 
     /// The name of the file that the function is written in, without its folders.
-    pub fn source_name(&self) -> Option<&str> {
-        self.whole().source_file.as_deref().map(file_name)
+    pub fn source_name(&self) -> Option<String> {
+        Some(file_name(&self.source_path()?).into())
     }
 
     /// The flag that would give source lines, if the picture refers to them and does not have them.
@@ -126,6 +141,22 @@ impl Drawing {
             pass: timeline.step(last_with).pass.into(),
             is_uncertain: change.is_some_and(|change| change.is_uncertain),
         })
+    }
+
+    /// Where no instruction has a position, the remarks may still name the file.
+    fn source_path(&self) -> Option<String> {
+        let of_remarks =
+            || self.all_remarks().into_iter().find_map(|(_, it)| Some(it.source?.file));
+        self.whole().source_file.as_deref().map(Into::into).or_else(of_remarks)
+    }
+
+    /// Only another compiler's remarks have positions.
+    fn all_remarks(&self) -> Vec<(Option<usize>, Remark)> {
+        let steps = 0..self.source.timeline.step_count();
+        match self.source.origin {
+            Origin::Other => self.source.remarks_across(self.compared.subject, steps),
+            Origin::Run(_) | Origin::Texts(..) => Vec::new(),
+        }
     }
 
     fn embedded_source(&self) -> Option<String> {

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use super::remarks::may_concern;
 use super::{Error, Result, Sighting, Workbench};
+use crate::diff::Status;
+use crate::language::without_comment;
 use crate::timeline::{Change, ChangeKind, Step, Subject};
 
 /// One step, as it concerns the subjects that were asked for.
@@ -61,6 +63,29 @@ impl Workbench {
         Ok(self.numbered_step(first)?.start..self.numbered_step(last)?.end)
     }
 
+    /// Without the changes that are only in what the options leave out.
+    pub(super) fn changes(&self, subject: Subject) -> Vec<Change> {
+        let mut changes = self.timeline().changes(subject);
+        if !self.source.options.get().ignored.is_empty() {
+            changes.retain(|it| {
+                self.source.status(subject, it.step..it.step + 1) != Some(Status::Same)
+            });
+        }
+        changes
+    }
+
+    /// How many lines a function's text has at each position where that may be new.
+    pub fn sizes(&self, subject: Subject) -> Vec<(usize, usize)> {
+        let mut sizes = Vec::new();
+        if let Subject::Function(function) = subject {
+            self.timeline().visit_texts(function, &|_| true, &mut |position, text| {
+                let is_code = |line: &&str| !without_comment(line).trim().is_empty();
+                sizes.push((position, text.lines().filter(is_code).count()));
+            });
+        }
+        sizes
+    }
+
     fn rows_of(&self, subjects: &[Subject], is_all: bool) -> Vec<StepRow<'_>> {
         let (timeline, catalog) = (self.timeline(), &self.source.catalog);
         let row = |index| {
@@ -72,7 +97,7 @@ impl Workbench {
             for step in if is_all { Vec::new() } else { timeline.steps_of(subject) } {
                 rows[step].ran = true;
             }
-            for change in timeline.changes(subject) {
+            for change in self.changes(subject) {
                 let (row, name) = (&mut rows[change.step], catalog.symbol(subject));
                 let (title, is_machine) = (catalog.title(subject), row.step.is_machine);
                 row.changes.push(StepChange { subject, name, change, title, is_machine });
@@ -87,7 +112,49 @@ impl Workbench {
     }
 }
 
-impl StepRow<'_> {
+impl<'w> StepRow<'w> {
+    /// Whether it changed nothing and said nothing.
+    pub fn is_quiet(&self) -> bool {
+        self.changes.is_empty() && self.remark_count == 0
+    }
+
+    /// Splits a list for folding: quiet steps together, unless only some were printed, and each other
+    /// alone. It also says of each group whether to fold it.
+    pub fn groups<'r>(rows: &'r [Self]) -> impl Iterator<Item = (&'r [Self], bool)> {
+        let is_alike = |a: &Self, b: &Self| {
+            a.is_quiet() && b.is_quiet() && a.step.is_unprinted == b.step.is_unprinted
+        };
+        // One step that hides its result may be the one that is looked for.
+        let folds =
+            |group: &[Self]| group.len() > 1 || group[0].is_quiet() && !group[0].step.is_unprinted;
+        rows.chunk_by(is_alike).map(move |group| (group, folds(group)))
+    }
+
+    /// The names of the functions that it changed in this way.
+    pub fn functions(&self, kind: ChangeKind) -> Vec<&'w str> {
+        self.functions_where(|change| change.kind == kind)
+    }
+
+    /// Those whose body may have been changed by an earlier step instead.
+    pub fn uncertain_functions(&self) -> Vec<&'w str> {
+        self.functions_where(|change| change.is_uncertain && change.kind == ChangeKind::Body)
+    }
+
+    /// Those of which it printed only a part.
+    pub fn partial_functions(&self) -> Vec<&'w str> {
+        self.functions_where(|change| change.is_partial)
+    }
+
+    /// Whether it changed what stands outside the functions.
+    pub fn changes_module(&self) -> bool {
+        self.changes.iter().any(|change| change.subject == Subject::Module)
+    }
+
+    fn functions_where(&self, test: impl Fn(Change) -> bool) -> Vec<&'w str> {
+        let functions = self.changes.iter().filter(|change| change.subject != Subject::Module);
+        functions.filter(|change| test(change.change)).map(|change| change.name).collect()
+    }
+
     /// What it changed, or else "no change" or "not printed".
     pub fn outcome(&self) -> String {
         match &self.changes[..] {

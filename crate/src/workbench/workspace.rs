@@ -1,9 +1,13 @@
 //! An input that is being edited, with the run on it, and which result answers meanwhile.
 
+use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
-use super::{Entry, Error, Input, Preview, Result, Run, RunOutcome, Workbench, pipeline_for};
+use super::{
+    Entry, Error, Input, Parting, Positions, Preview, Result, Run, RunOutcome, Workbench,
+    pipeline_for,
+};
 use crate::diff::DiffOptions;
 use crate::language::print;
 use crate::manager::{Registry, RunOptions, Runner};
@@ -19,6 +23,10 @@ pub struct Workspace<T> {
     shown: Option<Shown<T>>,
     /// Answers while nothing is shown.
     preview: Option<(Preview, T)>,
+    /// Another run, which what is shown can be compared with.
+    second: Option<Rc<Workbench>>,
+    /// The last comparison with another function or run, and what it was made of.
+    contrast: RefCell<Option<(Subject, Positions, Shown<T>)>>,
     /// What counts in the diffs of whatever answers.
     pub options: DiffOptions,
     /// The names and texts of the source files that the user gave.
@@ -38,7 +46,8 @@ impl<T: Clone> Workspace<T> {
     /// An empty one, which runs these passes.
     pub fn new(registry: Registry) -> Workspace<T> {
         let (input, run, shown, preview, options, source_files) = Default::default();
-        Workspace { registry, input, run, shown, preview, options, source_files }
+        let (second, contrast) = Default::default();
+        Workspace { registry, input, run, shown, preview, second, contrast, options, source_files }
     }
 
     /// With the presets for the dialect of the input.
@@ -86,7 +95,9 @@ impl<T: Clone> Workspace<T> {
     pub fn preview(&mut self) -> bool {
         let Some((run, text)) = &self.run else { return false };
         let Some(preview) = run.preview() else { return false };
-        (self.shown, self.preview) = (None, Some((preview, text.clone())));
+        let preview = Some((preview, text.clone()));
+        self.show(None);
+        self.preview = preview;
         true
     }
 
@@ -108,6 +119,65 @@ impl<T: Clone> Workspace<T> {
     /// Has this answer from now on.
     pub fn show(&mut self, shown: Option<Shown<T>>) {
         (self.shown, self.preview) = (shown, None);
+        self.contrast.take();
+    }
+
+    /// Takes what another workspace shows as the second run.
+    pub fn set_second(&mut self, other: Option<&Workspace<T>>) {
+        self.second = other.and_then(|other| Some(other.shown.as_ref()?.workbench.clone()));
+        self.contrast.take();
+    }
+
+    /// Where each function parts from the second run, with both workbenches.
+    pub fn partings(&self) -> Result<(Vec<Parting>, [Rc<Workbench>; 2])> {
+        let (first, second) =
+            (self.find(None)?.0.workbench, self.second.clone().ok_or(Error::NoResult)?);
+        Ok((first.partings(&second, None)?, [first, second]))
+    }
+
+    /// Like [`Workspace::find`], and it gives the steps that lead across some positions there.
+    pub fn find_across(
+        &self,
+        function: Option<&str>,
+        positions: Positions,
+    ) -> Result<(Shown<T>, Subject, Range<usize>)> {
+        let (shown, subject) = self.find(function)?;
+        if positions.against.is_none() || !matches!(subject, Subject::Function(_)) {
+            return Ok((shown, subject, positions.from.min(positions.to)..positions.to));
+        }
+        let mut kept = self.contrast.borrow_mut();
+        let contrast = match kept.take() {
+            Some((of, across, contrast)) if of == subject && across == positions => contrast,
+            _ => self.contrast(shown, subject, &positions)?,
+        };
+        *kept = Some((subject, positions, contrast.clone()));
+        contrast.workbench.set_options(self.options);
+        let subject = contrast.workbench.first_to_show(0..1).map_err(|_| Error::NoResult)?;
+        Ok((contrast, subject, 0..1))
+    }
+
+    fn contrast(
+        &self,
+        shown: Shown<T>,
+        subject: Subject,
+        positions: &Positions,
+    ) -> Result<Shown<T>> {
+        let Shown { workbench: first, mut texts } = shown;
+        let against = positions.against.as_ref().ok_or(Error::NoResult)?;
+        let workbench = if against.is_of_second_run {
+            let second = self.second.as_deref().ok_or(Error::NoResult)?;
+            let (runs, subjects) = ([&*first, second], [subject, second.find(&against.function)?]);
+            let [from, to] = runs.map(|run| run.timeline().step_count());
+            let positions = [positions.from.min(from), positions.to.min(to)];
+            Workbench::between(runs, positions, Some(subjects))?
+        } else {
+            first.of_two_functions([subject, first.find(&against.function)?], positions.to)?
+        };
+        // Only two texts are read as they were, so that their spans still hold.
+        if texts.len() != 2 {
+            texts.clear();
+        }
+        Ok(Shown { workbench: Rc::new(workbench), texts })
     }
 
     /// What answers for a function or, without one, for the whole module, and its subject there.

@@ -3,7 +3,9 @@
 mod pictures;
 mod questions;
 mod sources;
+mod steps;
 
+use std::ops;
 use std::rc::Rc;
 
 use passlens::analysis::Clock;
@@ -18,6 +20,7 @@ use web_sys::Performance;
 
 use crate::refusal::{Thrown, answer, refusal};
 use crate::text::Text;
+use crate::types::Range;
 
 type Shown = workbench::Shown<Rc<Text>>;
 
@@ -80,6 +83,17 @@ impl Session {
     ) -> Thrown<Option<T>> {
         let found = self.workspace.find(function);
         answer(found.and_then(|(shown, subject)| question(&shown.workbench, subject)))
+    }
+
+    /// Puts a question about what some positions of a function differ in.
+    fn ask_across<T>(
+        &self,
+        function: &str,
+        range: Ts<Range>,
+        question: impl FnOnce(&Workbench, Subject, ops::Range<usize>) -> workbench::Result<T>,
+    ) -> Thrown<Option<T>> {
+        let found = self.workspace.find_across(Some(function), from_js(range)?.into());
+        answer(found.and_then(|(shown, subject, steps)| question(&shown.workbench, subject, steps)))
     }
 
     /// Like `ask`, but it throws where something is missing too.

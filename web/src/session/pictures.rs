@@ -31,11 +31,10 @@ impl Session {
         view: Ts<View>,
         folding: Option<Ts<Folding>>,
     ) -> Thrown<Option<Ts<Scene>>> {
-        let (steps, view) = (from_js(range)?.into(), from_js(view)?.into());
+        let (positions, view) = (from_js(range)?.into(), from_js(view)?.into());
         let folding = folding.map(from_js).transpose()?.map_or(workbench::Folding::OFF, Into::into);
-        let Some((shown, subject)) = answer(self.workspace.find(function.as_deref()))? else {
-            return Ok(None);
-        };
+        let found = self.workspace.find_across(function.as_deref(), positions);
+        let Some((shown, subject, steps)) = answer(found)? else { return Ok(None) };
         let Some(drawing) = answer(shown.workbench.draw(subject, steps, folding))? else {
             return Ok(None);
         };

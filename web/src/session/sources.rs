@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use passlens::listing::Side;
-use passlens::log::{self, LogError, LogReader};
+use passlens::log::{self, LogError, LogReader, RemarkFile};
 use passlens::manager::Pipeline;
 use passlens::spirv::Assembly;
 use passlens::workbench::{Input, Tolerance, Workbench};
@@ -92,7 +92,9 @@ impl Session {
     /// Shows two texts as one step, errors and all. Gives the reading of each.
     pub fn compare(&mut self, before: String, after: String) -> Vec<Ts<Reading>> {
         let [old, new] = [before, after].map(|text| read(text, Input::read));
-        let workbench = Rc::new(Workbench::of_texts([old.0, new.0]));
+        let workbench = Rc::new(
+            Workbench::of_texts([old.0, new.0]).with_comments_of([old.1.as_str(), new.1.as_str()]),
+        );
         self.workspace.show(Some(Shown { workbench, texts: vec![old.1, new.1] }));
         vec![to_js(old.2), to_js(new.2)]
     }
@@ -116,6 +118,19 @@ impl Session {
     #[wasm_bindgen(js_name = isLog)]
     pub fn is_log(&self, start: &str) -> bool {
         log::is_log(start)
+    }
+
+    #[wasm_bindgen(js_name = isIrName)]
+    pub fn is_ir_name(&self, name: &str) -> bool {
+        Input::is_file_name(name)
+    }
+
+    /// The reason for which the text of an `.opt.yaml` would be refused.
+    #[wasm_bindgen(js_name = checkRemarks)]
+    pub fn check_remarks(&self, text: &str) -> Option<String> {
+        let mut file = RemarkFile::default();
+        let result = file.push(text).and_then(|()| LogReader::default().add_remarks(file));
+        result.err().map(|error| error.located())
     }
 
     /// The indices of the files of a folder that are dumps, in the order in which they make a log.
@@ -149,7 +164,7 @@ impl Session {
     pub fn continue_log(&mut self, text: &str) -> Option<String> {
         let problem = self.log_reader.get_or_insert_with(LogReader::default).push(text).err()?;
         self.log_reader = None;
-        Some(problem.to_string())
+        Some(problem.located())
     }
 
     #[wasm_bindgen(js_name = finishLog)]
@@ -158,10 +173,12 @@ impl Session {
             Ok(log) => {
                 let summary = LogSummary::from(&log);
                 let workbench = Rc::new(Workbench::new(log));
+                let opening = workbench.opening();
+                let opening = opening.map(|(subject, step)| (workbench.name(subject).into(), step));
                 self.workspace.show(Some(Shown { workbench, texts: Vec::new() }));
-                summary
+                LogSummary { opening, ..summary }
             }
-            Err(error) => LogSummary { problem: Some(error.to_string()), ..LogSummary::default() },
+            Err(error) => LogSummary { problem: Some(error.located()), ..LogSummary::default() },
         })
     }
 }

@@ -41,6 +41,8 @@ pub struct Trial {
     /// The name and the type of each.
     pub parameters: Vec<(String, String)>,
     pub call: Call,
+    /// Those with which `passlens diff` repeats it.
+    pub flags: String,
     /// The seed from which another input would be picked.
     pub next_seed: u32,
     /// Why nothing ran.
@@ -69,7 +71,7 @@ pub struct Execution {
     /// Or else the function in which it did.
     pub elsewhere: Option<String>,
     pub instructions: f64,
-    /// The start of what it printed, then its first unknown calls.
+    /// The start of what it printed, its first unknown calls, and the buffers that it wrote.
     pub effects: String,
 }
 
@@ -101,6 +103,7 @@ impl Trial {
             scene,
             parameters: trial.parameters,
             call: Call { arguments: trial.call.arguments, seed: trial.call.seed as u32 },
+            flags: trial.flags,
             next_seed: trial.next_seed as u32,
             problem: trial.problem,
             runs: trial.outcomes.into_iter().map(Into::into).collect(),

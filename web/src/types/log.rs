@@ -1,8 +1,8 @@
-//! Pass logs.
+//! Pass logs, and lists of steps.
 
 use passlens::log::{self, Log};
 use passlens::timeline::Timeline;
-use passlens::workbench::StepRow;
+use passlens::workbench::{self, StepRow, Workbench};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -12,6 +12,8 @@ pub struct LogSummary {
     pub functions: usize,
     /// Each with its line.
     pub notes: Vec<(usize, String)>,
+    /// The function and the index of the step to open on.
+    pub opening: Option<(String, usize)>,
     /// Why there is no log.
     pub problem: Option<String>,
 }
@@ -31,6 +33,45 @@ pub struct LogRow {
     pub uncertain: bool,
     /// The log does not say what it did.
     pub unprinted: bool,
+    /// How many it made.
+    pub remarks: usize,
+}
+
+/// Steps that stand together in a list.
+#[derive(Debug, Serialize, Tsify)]
+pub struct StepGroup {
+    pub rows: Vec<LogRow>,
+    /// They changed nothing and said nothing, and take one line.
+    pub folded: bool,
+}
+
+/// What one step did to the lines of one function that hold a text.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Sighting {
+    pub step: usize,
+    pub pass: String,
+    /// The name of its entry, and that name as people read it.
+    pub function: String,
+    pub title: String,
+    /// The first of the lines that came and of those that went, and how many there are.
+    pub came: Option<(String, usize)>,
+    pub went: Option<(String, usize)>,
+    pub uncertain: bool,
+}
+
+/// How one function fares in two runs.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Parting {
+    /// The name of its entry in either run.
+    pub names: (Option<String>, Option<String>),
+    pub title: String,
+    pub differs: bool,
+    /// The first pass after which it is not the same, and the position of either run after that.
+    pub pass: Option<(String, (usize, usize))>,
+    /// "parts at LICMPass (steps 170 and 168)"
+    pub outcome: String,
+    /// Those to show first.
+    pub positions: (usize, usize),
 }
 
 /// A part of a log, as a log of its own.
@@ -53,7 +94,7 @@ impl From<&Log> for LogSummary {
             steps: log.step_count(),
             functions: log.functions().len(),
             notes: log.notes().iter().map(|note| (note.line, note.message.clone())).collect(),
-            problem: None,
+            ..LogSummary::default()
         }
     }
 }
@@ -70,6 +111,43 @@ impl From<&StepRow<'_>> for LogRow {
             partial: change.is_some_and(|change| change.is_partial),
             uncertain: change.is_some_and(|change| change.is_uncertain),
             unprinted: row.step.is_unprinted,
+            remarks: row.remark_count,
+        }
+    }
+}
+
+impl From<(&[StepRow<'_>], bool)> for StepGroup {
+    fn from((rows, folded): (&[StepRow], bool)) -> StepGroup {
+        StepGroup { rows: rows.iter().map(Into::into).collect(), folded }
+    }
+}
+
+impl Sighting {
+    pub(crate) fn new(workbench: &Workbench, found: workbench::Sighting) -> Sighting {
+        let summary = |lines: Vec<String>| Some((lines.first()?.clone(), lines.len()));
+        Sighting {
+            step: found.step,
+            pass: workbench.timeline().step(found.step).pass.into(),
+            function: workbench.name(found.subject).into(),
+            title: workbench.title(found.subject),
+            came: summary(found.came),
+            went: summary(found.went),
+            uncertain: found.is_uncertain,
+        }
+    }
+}
+
+impl Parting {
+    pub(crate) fn new(runs: [&Workbench; 2], parting: workbench::Parting) -> Parting {
+        let name = |side: usize| Some(runs[side].name(parting.subjects[side]?).into());
+        let divergence = parting.divergence.clone();
+        Parting {
+            names: (name(0), name(1)),
+            differs: parting.differs(),
+            pass: divergence.and_then(|it| Some((it.pass?, it.positions.into()))),
+            outcome: parting.outcome(),
+            positions: parting.positions(runs).into(),
+            title: parting.title,
         }
     }
 }

@@ -237,7 +237,7 @@ impl Scene {
                 .into(),
             folding: drawing.is_folding(),
             brief_signature: pieces(render::View::Unified),
-            source_file: drawing.source_name().map(Into::into),
+            source_file: drawing.source_name(),
             source_advice: drawing.source_advice().map(Into::into),
             signature: signature.collect(),
         }

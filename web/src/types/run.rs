@@ -82,10 +82,21 @@ pub struct RowOutcome {
 }
 
 /// Two positions in a pipeline. Position k is after the first k rows.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, Tsify)]
 pub struct Range {
     pub from: usize,
     pub to: usize,
+    /// What stands in the place of the version after.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub against: Option<Against>,
+}
+
+/// Another function, of this run or of the second.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, Tsify)]
+pub struct Against {
+    pub function: String,
+    pub second: bool,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -143,10 +154,16 @@ pub struct TraceStep {
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Remark {
-    /// "applied", "declined" or "note".
+    /// "applied", "declined" or "note" or, from LLVM, "passed", "missed", "analysis" or "remark".
     pub kind: String,
     pub message: String,
     pub anchor: Option<String>,
+    /// The name that it is signed with.
+    pub pass: Option<String>,
+    /// The file and the line that it is about.
+    pub source: Option<(String, u32)>,
+    /// The index of its step, where that is known and several were asked about.
+    pub step: Option<usize>,
 }
 
 impl RunOptions {
@@ -165,14 +182,24 @@ impl RunOptions {
 }
 
 impl From<Range> for std::ops::Range<usize> {
-    fn from(Range { from, to }: Range) -> Self {
+    fn from(Range { from, to, .. }: Range) -> Self {
         from.min(to)..to
     }
 }
 
 impl From<std::ops::Range<usize>> for Range {
     fn from(steps: std::ops::Range<usize>) -> Range {
-        Range { from: steps.start, to: steps.end }
+        Range { from: steps.start, to: steps.end, against: None }
+    }
+}
+
+impl From<Range> for workbench::Positions {
+    fn from(Range { from, to, against }: Range) -> Self {
+        let against = against.map(|Against { function, second }| workbench::Against {
+            function,
+            is_of_second_run: second,
+        });
+        workbench::Positions { from, to, against }
     }
 }
 
@@ -247,7 +274,15 @@ impl From<workbench::TraceStep> for TraceStep {
 }
 
 impl From<timeline::Remark> for Remark {
-    fn from(timeline::Remark { kind, message, anchor, .. }: timeline::Remark) -> Remark {
-        Remark { kind: kind.into(), message, anchor: anchor.map(anchor_text) }
+    fn from(remark: timeline::Remark) -> Remark {
+        Remark::from((None, remark))
+    }
+}
+
+impl From<(Option<usize>, timeline::Remark)> for Remark {
+    fn from((step, remark): (Option<usize>, timeline::Remark)) -> Remark {
+        let timeline::Remark { kind, message, anchor, pass, source, .. } = remark;
+        let source = source.map(|source| (source.file, source.line));
+        Remark { kind: kind.into(), message, anchor: anchor.map(anchor_text), pass, source, step }
     }
 }

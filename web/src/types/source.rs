@@ -4,7 +4,7 @@ use passlens::{diff, workbench};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Match, Status};
+use super::{Match, Remark, Status};
 
 #[derive(Clone, Copy, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -42,6 +42,8 @@ pub struct SourceLine {
     pub instructions: (usize, usize),
     /// None if neither version has code for it.
     pub status: Option<Status>,
+    /// Of any step.
+    pub remarks: Vec<Remark>,
 }
 
 /// What became of one line of source code.
@@ -85,6 +87,7 @@ impl From<workbench::SourceCode> for SourceCode {
             instructions: line.instructions.into(),
             status: line.status.map(Into::into),
             text: line.text,
+            remarks: line.remarks.into_iter().map(Into::into).collect(),
         });
         SourceCode { path: code.path, has_text: code.has_text, lines: lines.collect() }
     }

@@ -52,15 +52,25 @@ pub struct Diff {
     /// @src and @tgt
     #[arg(conflicts_with_all = ["pipeline", "Run"])]
     pub after: Option<PathBuf>,
-    /// Passes, as in 'mem2reg,cgscc(inline,function(sccp))' or 'default'
+    /// Passes, as in 'mem2reg,cgscc(inline,function(sccp))' or 'default'. Given twice, it says
+    /// where the two pipelines part
     #[arg(short, long = "passes", value_name = "PIPELINE")]
-    pub pipeline: Option<String>,
+    pub pipeline: Vec<String>,
+    /// Of two pipelines, compares the first after N passes with the second after M
+    #[arg(long, value_name = "N,M", value_parser = positions, requires = "pipeline")]
+    pub at: Option<[usize; 2]>,
     /// Shows the call graph instead of a function
     #[arg(long, conflicts_with = "function")]
     pub call_graph: bool,
     /// Runs both versions of each changed function, and says whether they agree. It is no proof
     #[arg(long, conflicts_with = "call_graph")]
     pub check: bool,
+    /// Runs both versions of --function on one input, of which this is the next argument
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "function")]
+    pub arguments: Vec<String>,
+    /// Decides what the buffers of that input hold, and what unknown functions return
+    #[arg(long, value_name = "N", requires = "function")]
+    pub seed: Option<u64>,
     /// Exits with 3 if the versions differ or, with --check, if a verdict is "differs"
     #[arg(long)]
     pub exit_code: bool,
@@ -137,6 +147,12 @@ pub struct Report {
     /// Shows and compares debug locations and records
     #[arg(long)]
     pub debug_info: bool,
+    /// Shows attributes, alignment and metadata where they are not the change too
+    #[arg(long)]
+    pub details: bool,
+    /// Leaves these out of the comparison
+    #[arg(long, value_name = "ROLE", value_delimiter = ',')]
+    pub ignore: Vec<Role>,
     /// When text is coloured. With auto, on a terminal unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
@@ -272,6 +288,14 @@ pub enum DiffFormat {
     Html,
     /// The IR after a step of a log
     Ir,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Role {
+    #[value(alias = "attribute")]
+    Attributes,
+    Alignment,
+    Metadata,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

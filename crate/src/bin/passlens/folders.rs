@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use passlens::workbench::{Chapter, Error, Report};
+use passlens::diff::Status;
+use passlens::workbench::{Chapter, Error, Input, Report};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use crate::arguments::{Diff, DiffFormat};
-use crate::diff::{self, Versions};
 use crate::input::Source;
 use crate::problem::{Problem, exit_code};
-use crate::{json, output};
-
-const EXTENSIONS: [&str; 4] = ["ll", "mir", "spv", "spvasm"];
+use crate::{diff, json, output};
 
 /// A file whose two versions are not the same bytes.
 struct File {
@@ -73,8 +71,7 @@ fn names(folders: [&Path; 2]) -> Result<BTreeSet<PathBuf>, Problem> {
     for folder in folders {
         for entry in WalkDir::new(folder) {
             let path = entry.map_err(Problem::input)?.into_path();
-            let is_ir = path.extension().is_some_and(|end| EXTENSIONS.iter().any(|it| end == *it));
-            if is_ir && path.is_file() {
+            if Input::is_file_name(&path.to_string_lossy()) && path.is_file() {
                 names.extend(path.strip_prefix(folder).map(Path::to_owned));
             }
         }
@@ -89,7 +86,8 @@ fn compare(paths: &[Option<PathBuf>; 2], arguments: &Diff) -> Result<Option<Repo
     if before.bytes == after.bytes {
         return Ok(None);
     }
-    match Versions::of_sources(&before, Some(&after), arguments)?.report() {
+    let (workbench, query) = diff::of_sources(&before, Some(&after), arguments)?;
+    match workbench.report(&query) {
         Err(Error::NoSuchFunction(_)) => Ok(None),
         report => Ok(Some(report?)),
     }
@@ -109,12 +107,8 @@ impl File {
     fn json(&self, has_layout: bool) -> Result<Value, Error> {
         let mut entry = json::report(&self.report, has_layout)?;
         entry["path"] = json!(self.name.to_string_lossy());
-        entry["status"] = json!(match self.paths {
-            [None, _] => "added",
-            [_, None] => "removed",
-            _ if self.report.has_changes() => "changed",
-            _ => "same",
-        });
+        let sides = self.paths.each_ref().map(Option::is_some);
+        entry["status"] = json!(Status::of(sides, || !self.report.has_changes()).as_str());
         Ok(entry)
     }
 }

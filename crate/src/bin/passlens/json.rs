@@ -2,7 +2,8 @@
 
 use passlens::diff::{BlockDiff, EdgeDiff, EdgeKind, Form, GraphDiff, Status};
 use passlens::render::Picture;
-use passlens::timeline::{Change, ChangeKind, Subject};
+use passlens::sources::Divergence;
+use passlens::timeline::ChangeKind;
 use passlens::workbench::{Finding, Parting, RemarkRow, Report, Result, StepRow};
 use serde_json::{Value, json};
 
@@ -42,20 +43,16 @@ fn push_list(text: &mut String, items: impl Iterator<Item = Value>) {
 }
 
 pub fn step(row: &StepRow, remarks: &[RemarkRow]) -> Value {
-    let names = |test: fn(Change) -> bool| -> Value {
-        let functions = row.changes.iter().filter(|change| change.subject != Subject::Module);
-        functions.filter(|change| test(change.change)).map(|change| change.name).collect()
-    };
     let mut entry = json!({
         "step": row.index + 1,
         "pass": row.step.pass,
-        "changed": names(|change| change.kind == ChangeKind::Body),
-        "uncertain": names(|change| change.is_uncertain && change.kind == ChangeKind::Body),
-        "partial": names(|change| change.is_partial),
-        "added": names(|change| change.kind == ChangeKind::Added),
-        "removed": names(|change| change.kind == ChangeKind::Removed),
-        "signature": names(|change| change.kind == ChangeKind::Signature),
-        "module": row.changes.iter().any(|change| change.subject == Subject::Module),
+        "changed": row.functions(ChangeKind::Body),
+        "uncertain": row.uncertain_functions(),
+        "partial": row.partial_functions(),
+        "added": row.functions(ChangeKind::Added),
+        "removed": row.functions(ChangeKind::Removed),
+        "signature": row.functions(ChangeKind::Signature),
+        "module": row.changes_module(),
         "unprinted": row.step.is_unprinted,
         "machine": row.step.is_machine,
         "line": row.step.line,
@@ -93,21 +90,34 @@ pub fn partings(partings: &[Parting]) -> Value {
 }
 
 fn parting(parting: &Parting) -> Value {
-    let divergence = parting.divergence.as_ref().map(|it| {
-        json!({"pass": it.pass, "steps": it.positions, "shown_at": it.shown_at, "uncertain": it.is_uncertain, "ends_alike": it.ends_alike})
-    });
     let ignored =
         [("metadata", parting.ignored.metadata), ("signature", parting.ignored.signature)];
     let ignored = ignored.into_iter().filter(|(_, is_ignored)| *is_ignored).map(|(name, _)| name);
-    let mut entry = json!({"name": parting.name, "diverges_at": divergence, "ignored": ignored.collect::<Value>()});
+    let mut entry = json!({
+        "name": parting.name,
+        "display": parting.title,
+        "diverges_at": parting.divergence.as_ref().map(divergence),
+        "ignored": ignored.collect::<Value>(),
+    });
     if let Some(missing) = parting.subjects.iter().position(Option::is_none) {
         entry["only_in"] = json!(["second", "first"][missing]);
-        entry["diverges_at"] = json!({"pass": null, "steps": [0, 0], "shown_at": [0, 0], "uncertain": false, "ends_alike": false});
+        entry["diverges_at"] = divergence(&Divergence::default());
     }
     entry
 }
 
-fn function(Finding { diff, verdict, .. }: &Finding, picture: Option<&Picture>) -> Value {
+fn divergence(divergence: &Divergence) -> Value {
+    json!({
+        "pass": divergence.pass,
+        "steps": divergence.positions,
+        "shown_at": divergence.shown_at,
+        "uncertain": divergence.is_uncertain,
+        "ends_alike": divergence.ends_alike,
+    })
+}
+
+fn function(finding: &Finding, picture: Option<&Picture>) -> Value {
+    let Finding { diff, verdict, outcomes, .. } = finding;
     let blocks = diff.blocks.iter().enumerate().map(|(index, card)| {
         let mut entry = block(diff, card);
         if let Some(picture) = picture {
@@ -125,6 +135,7 @@ fn function(Finding { diff, verdict, .. }: &Finding, picture: Option<&Picture>) 
     }
     let mut entry = json!({
         "name": diff.name,
+        "display": diff.title,
         "status": diff.status.as_str(),
         "incomplete": diff.incomplete,
         "blocks": blocks.collect::<Value>(),
@@ -136,6 +147,13 @@ fn function(Finding { diff, verdict, .. }: &Finding, picture: Option<&Picture>) 
     if let Some(verdict) = verdict {
         entry["check"] = json!({"verdict": verdict.word(), "message": verdict.to_string()});
     }
+    if let Some(flags) = finding.replay_flags() {
+        entry["check"]["repeat"] = flags.into();
+    }
+    if !outcomes.is_empty() {
+        let runs = outcomes.iter().map(|run| json!({"ending": run.ending, "effects": run.effects}));
+        entry["runs"] = runs.collect();
+    }
     entry
 }
 
@@ -145,6 +163,7 @@ fn block(diff: &GraphDiff, block: &BlockDiff) -> Value {
         "after": block.after,
         "merged_into": block.merged_into.and_then(|target| diff.blocks[target].after.as_ref()),
         "status": block.status.as_str(),
+        "lines": block.source_lines,
     });
     if !block.faults.is_empty() {
         entry["faults"] = json!(block.faults);

@@ -9,25 +9,22 @@ const INDENT: &str = "          ";
 
 /// Runs of steps that changed nothing and said nothing take one line, unless all are to be shown.
 pub fn steps<'w>(
-    rows: &[StepRow],
+    mut rows: Vec<StepRow>,
     shows_all: bool,
     remarks_of: impl Fn(&StepRow) -> Vec<RemarkRow<'w>>,
 ) -> String {
-    let is_quiet = |row: &StepRow| !shows_all && row.changes.is_empty() && row.remark_count == 0;
-    let is_alike = |a: &&StepRow, b: &&StepRow| {
-        is_quiet(a) && is_quiet(b) && a.step.is_unprinted == b.step.is_unprinted
-    };
-    let rows: Vec<&StepRow> = rows.iter().filter(|row| row.ran).collect();
+    rows.retain(|row| row.ran);
     let mut text = String::new();
-    for run in rows.chunk_by(is_alike) {
-        let (row, count) = (run[0], run.len());
-        if !is_quiet(row) || row.step.is_unprinted && count == 1 {
+    for (group, is_folded) in StepRow::groups(&rows) {
+        if is_folded && !shows_all {
+            let steps = if group.len() == 1 { "step" } else { "steps" };
+            let outcome = if group[0].step.is_unprinted { "not printed" } else { "without change" };
+            _ = writeln!(text, "{:>6}  {} {steps} {outcome}", "…", group.len());
+            continue;
+        }
+        for row in group {
             _ = writeln!(text, "{:>6}  {}: {}", row.index + 1, row.step.pass, row.outcome());
             text += &remarks(&remarks_of(row), INDENT);
-        } else {
-            let steps = if count == 1 { "step" } else { "steps" };
-            let outcome = if row.step.is_unprinted { "not printed" } else { "without change" };
-            _ = writeln!(text, "{:>6}  {count} {steps} {outcome}", "…");
         }
     }
     text
@@ -41,8 +38,8 @@ pub fn sightings(workbench: &Workbench, rows: &[StepRow], wanted: &str) -> Strin
     for row in rows {
         for sighting in &row.sightings {
             let (number, title) = (row.index + 1, workbench.title(sighting.subject));
-            let doubt = if sighting.is_uncertain { " (maybe earlier)" } else { "" };
-            _ = writeln!(text, "{number:>6}  {}: @{title}{doubt}", row.step.pass);
+            let uncertainty = if sighting.is_uncertain { " (maybe earlier)" } else { "" };
+            _ = writeln!(text, "{number:>6}  {}: @{title}{uncertainty}", row.step.pass);
             for (sign, lines) in [('-', &sighting.went), ('+', &sighting.came)] {
                 for line in lines {
                     _ = writeln!(text, "{sign}{}{}", &INDENT[1..], harmless(line));

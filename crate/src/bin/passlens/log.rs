@@ -7,7 +7,7 @@ use passlens::workbench::{Query, StepQuery, StepRow, Workbench};
 use crate::arguments::{self, DiffFormat};
 use crate::log_input::{self, LogFiles};
 use crate::problem::{Problem, exit_code};
-use crate::{input, json, listing, output, two_logs};
+use crate::{input, json, listing, output, two_runs};
 
 pub fn run(arguments: &arguments::Log) -> Result<ExitCode, Problem> {
     let output = arguments.output.as_deref();
@@ -27,7 +27,10 @@ pub fn run(arguments: &arguments::Log) -> Result<ExitCode, Problem> {
                 "--step, --pass and --find are for one log; two take --at N,M",
             ));
         }
-        [first, second] => two_logs::run([&first.read()?, &second.read()?], &title, arguments)?,
+        [first, second] => {
+            let runs = [&first.read()?, &second.read()?];
+            two_runs::run(runs, &title, arguments.at, &arguments.report)?
+        }
         _ => return Err(Problem::usage("give one log, or two to compare")),
     };
     output::write(output, arguments.report.coloured(text, output))?;
@@ -40,6 +43,7 @@ fn of_one(
     arguments: &arguments::Log,
 ) -> Result<String, Problem> {
     let report = &arguments.report;
+    workbench.set_options(report.options());
     let steps = match arguments.step {
         Some([0, 0]) if report.format == DiffFormat::Ir => Some(0..0),
         Some([first, last]) => Some(workbench.numbered_steps(first, last)?),
@@ -52,8 +56,7 @@ fn of_one(
         DiffFormat::Text | DiffFormat::Json if is_list => list(workbench, &query, arguments),
         DiffFormat::Text | DiffFormat::Json => show(workbench, &query, report),
         DiffFormat::Html => {
-            let options = report.query(workbench.all_steps()).options;
-            Ok(report.html(title, &workbench.step_chapters(&query, options)?))
+            Ok(report.html(title, &workbench.step_chapters(&query, report.options())?))
         }
         DiffFormat::Ir => {
             Ok(workbench.text_after(workbench.span(&query)?, query.function.as_deref())?)
@@ -83,7 +86,7 @@ fn list(
         (_, Some(text)) => listing::sightings(workbench, &rows, text),
         (_, None) => {
             let shows_all = arguments.all || query.is_filter();
-            listing::steps(&rows, shows_all, remarks_of) + &listing::strays(&strays)
+            listing::steps(rows, shows_all, remarks_of) + &listing::strays(&strays)
         }
     })
 }

@@ -21,7 +21,7 @@ mod report;
 mod run;
 mod running;
 mod trace;
-mod two_logs;
+mod two_runs;
 
 use std::process::ExitCode;
 

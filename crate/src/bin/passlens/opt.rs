@@ -8,8 +8,9 @@ use crate::trace::Tracer;
 use crate::{output, running};
 
 pub fn run(arguments: &Opt) -> Result<(), Problem> {
-    let (module, pipeline, options) =
-        running::prepare(&arguments.files, arguments.pipeline.as_deref(), &arguments.run)?;
+    let text = arguments.pipeline.as_deref().unwrap_or_default();
+    let module = running::read(&arguments.files, &[text])?;
+    let (pipeline, options) = running::prepare(&module, text, &arguments.run)?;
     let mut tracer = Tracer::new(&arguments.trace, &pipeline, arguments.run.stop_after)?;
     let runner = Runner::new(module, &pipeline, options).map_err(Problem::usage)?;
     let module = runner.run(&mut tracer).map_err(Problem::input)?;

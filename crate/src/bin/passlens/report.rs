@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use passlens::diff::GraphDiff;
+use passlens::diff::{DiffOptions, GraphDiff, Noise};
 use passlens::render::{self, Picture};
 use passlens::workbench::{self, Chapter, Look, Query, Workbench};
 
-use crate::arguments::{DiffFormat, Report, Theme, View};
+use crate::arguments::{DiffFormat, Report, Role, Theme, View};
 use crate::json;
 use crate::problem::Problem;
 
@@ -16,8 +16,16 @@ impl Report {
         let only_changes = self.format != DiffFormat::Json;
         let mut query =
             Query { steps, function: self.function.clone(), only_changes, ..Query::default() };
-        query.options.debug_info = self.debug_info;
+        query.options = self.options();
         query
+    }
+
+    pub fn options(&self) -> DiffOptions {
+        let mut options = DiffOptions::default();
+        options.debug_info = self.debug_info;
+        options.shows_noise = self.details;
+        options.ignored = self.ignore.iter().copied().map(Noise::from).collect();
+        options
     }
 
     pub fn answer(&self, workbench: &Workbench, query: &Query) -> Result<String, Problem> {
@@ -47,6 +55,16 @@ impl Report {
             DiffFormat::Html => self.html("Passlens", &[Chapter::of("", report()?)]),
             DiffFormat::Ir => return Err(Problem::usage("--format ir is for a step of one log")),
         })
+    }
+}
+
+impl From<Role> for Noise {
+    fn from(role: Role) -> Noise {
+        match role {
+            Role::Attributes => Noise::ATTRIBUTES,
+            Role::Alignment => Noise::ALIGNMENT,
+            Role::Metadata => Noise::METADATA,
+        }
     }
 }
 

@@ -3,30 +3,55 @@
 use std::rc::Rc;
 use std::time::Instant;
 
+use passlens::diagnostic::Diagnostic;
 use passlens::ir::Module;
 use passlens::manager::{Pipeline, RunOptions};
-use passlens::workbench::{pipeline_for, run_notes};
+use passlens::workbench::{Workbench, pipeline_for, run_notes};
 
 use crate::arguments::{Files, Run};
 use crate::input;
 use crate::problem::{Problem, located, say};
 
+/// A slip in a pipeline is reported before a large input is read.
+pub fn read(files: &Files, pipelines: &[&str]) -> Result<Module, Problem> {
+    for text in pipelines {
+        Pipeline::parse(text, &passlens::passes::registry())
+            .map_err(|error| misread(&error, text))?;
+    }
+    input::read_module(files)
+}
+
+/// Prints what the user may not expect of the run.
 pub fn prepare(
-    files: &Files,
-    pipeline: Option<&str>,
+    module: &Module,
+    text: &str,
     arguments: &Run,
-) -> Result<(Module, Pipeline, RunOptions), Problem> {
-    let (text, mut registry) = (pipeline.unwrap_or_default(), passlens::passes::registry());
-    let misread = |error| Problem::Usage(located(&error, "<pipeline>", text));
-    // A slip in the pipeline is reported before a large input is read.
-    Pipeline::parse(text, &registry).map_err(misread)?;
-    let module = input::read_module(files)?;
-    let pipeline = pipeline_for(&module, text, &mut registry).map_err(misread)?;
+) -> Result<(Pipeline, RunOptions), Problem> {
+    let pipeline = pipeline_for(module, text, &mut passlens::passes::registry())
+        .map_err(|error| misread(&error, text))?;
     let options = options(arguments);
-    for note in run_notes(&module, &pipeline, &options) {
+    for note in run_notes(module, &pipeline, &options) {
         say!("note: {note}");
     }
-    Ok((module, pipeline, options))
+    Ok((pipeline, options))
+}
+
+/// Runs each pipeline on the input.
+pub fn record<const N: usize>(
+    files: &Files,
+    pipelines: [&str; N],
+    arguments: &Run,
+) -> Result<[Workbench; N], Problem> {
+    let (module, mut runs) = (read(files, &pipelines)?, Vec::new());
+    for text in pipelines {
+        let (pipeline, options) = prepare(&module, text, arguments)?;
+        runs.push(Workbench::of_run(module.clone(), &pipeline, options)?);
+    }
+    Ok(runs.try_into().unwrap_or_else(|_| unreachable!("each pipeline has given a run")))
+}
+
+fn misread(error: &Diagnostic, text: &str) -> Problem {
+    Problem::Usage(located(error, "<pipeline>", text))
 }
 
 fn options(arguments: &Run) -> RunOptions {

@@ -146,7 +146,7 @@ impl Recorder {
         let is_overdue = is_bystander && !self.modules.is_fresh;
         let may_hide_loop_pass =
             !self.evidence.prints_unchanged && self.has_clue(index, &version, Clue::LostLoop);
-        self.states[index].is_doubtful |= is_overdue || may_hide_loop_pass;
+        self.states[index].is_uncertain |= is_overdue || may_hide_loop_pass;
         // The inliner empties a function that it has used up, and does not print it.
         let last_step = self.states[index].last_step.map(|(step, _)| step);
         let inliner = self.last_inlining.filter(|step| {
@@ -186,7 +186,7 @@ impl Recorder {
                 if is_light {
                     version.content = Content::Fragment(fragment.into());
                 }
-                self.states[index].is_doubtful = true;
+                self.states[index].is_uncertain = true;
             }
             self.states[index].printed[0] = 0;
         }
@@ -273,7 +273,7 @@ impl Recorder {
 
     /// All of the function has just been seen.
     fn settle(&mut self, index: usize) {
-        (self.states[index].is_doubtful, self.states[index].was_passed_over) = (false, false);
+        (self.states[index].is_uncertain, self.states[index].was_passed_over) = (false, false);
         self.spliced.take_if(|(spliced, _)| *spliced == index);
     }
 

@@ -80,7 +80,7 @@ struct State {
     /// The last step that ran on it.
     last_step: Option<(usize, Shown)>,
     /// A step may have changed more than was printed since its last whole dump.
-    is_doubtful: bool,
+    is_uncertain: bool,
     /// A step was announced on it since then, and got no dump.
     was_passed_over: bool,
     /// A dump of its whole module has had it.
@@ -199,7 +199,7 @@ impl Recorder {
         match self.last_number.replace(number) {
             Some(last) if number < last => self.start_module(),
             Some(last) if number - last > 1 => {
-                self.states.iter_mut().for_each(|state| state.is_doubtful = true);
+                self.states.iter_mut().for_each(|state| state.is_uncertain = true);
             }
             _ => {}
         }
@@ -222,7 +222,7 @@ impl Recorder {
         for index in self.functions_of(last) {
             self.states[index].was_passed_over |= is_announced;
             // The next result is that of two passes.
-            self.states[index].is_doubtful |= !is_announced && banner.moment == Moment::After;
+            self.states[index].is_uncertain |= !is_announced && banner.moment == Moment::After;
         }
         None
     }
@@ -262,7 +262,7 @@ impl Recorder {
         recorded.is_unchanged = moment == Moment::Unchanged;
         for index in self.functions_of(step) {
             self.states[index].last_step = Some((step, shown));
-            self.states[index].is_doubtful |= is_unprinted;
+            self.states[index].is_uncertain |= is_unprinted;
         }
         if moment != Moment::Announced {
             self.modules.is_fresh = contents.is_module;

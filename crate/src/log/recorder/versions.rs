@@ -53,7 +53,7 @@ impl Recorder {
             ChangeKind::Removed => !self.modules.is_fresh,
             ChangeKind::Added => false,
             ChangeKind::Body | ChangeKind::Signature => {
-                state.is_doubtful || state.was_passed_over && !place.banner.misses_no_change
+                state.is_uncertain || state.was_passed_over && !place.banner.misses_no_change
             }
         };
         let version = Version { position: step + 1, change: Some(kind), is_uncertain, ..version };

@@ -1,4 +1,4 @@
-//! `passlens log` on two logs.
+//! Two logs, or two pipelines.
 
 use passlens::workbench::{Chapter, Error, Parting, Workbench};
 
@@ -10,12 +10,13 @@ use crate::problem::Problem;
 pub fn run(
     runs: [&Workbench; 2],
     title: &str,
-    arguments: &arguments::Log,
+    at: Option<[usize; 2]>,
+    format: &arguments::Report,
 ) -> Result<(String, bool), Problem> {
-    let format = &arguments.report;
     let query = format.query(0..1);
-    if let Some(positions) = arguments.at {
+    if let Some(positions) = at {
         let between = Workbench::between(runs, positions, None)?;
+        between.set_options(query.options);
         let report = between.report(&query)?;
         let differs = report.has_difference();
         let text = match format.format {
@@ -24,6 +25,7 @@ pub fn run(
         };
         return Ok((text, differs));
     }
+    runs[0].set_options(query.options);
     let partings = runs[0].partings(runs[1], format.function.as_deref())?;
     let parted = || partings.iter().filter(|parting| parting.differs());
     let text = match format.format {
