@@ -10,7 +10,7 @@ pub const INPUT_LINES: usize = 6_000_000;
 pub const BINARY_BYTES: usize = 64 << 20;
 
 /// Bytes of a pass log. Each of its dumps is held to [`INPUT_BYTES`].
-pub(crate) const LOG_BYTES: u64 = 1 << 30;
+pub const LOG_BYTES: u64 = 1 << 30;
 
 /// Bytes of one remark in YAML.
 pub(crate) const REMARK_BYTES: usize = 4 << 20;

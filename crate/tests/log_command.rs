@@ -430,3 +430,64 @@ fn a_page_has_every_change_and_keeps_users_text_as_text() {
     assert_eq!(desk.attempt("passlens log <i>.log b.log --exit-code").0, 3);
     assert_eq!(desk.attempt("passlens log b.log b.log --exit-code").0, 0);
 }
+
+#[test]
+fn two_pipelines_part() {
+    let desk = Desk::new();
+    desk.write("a.ll", "define i8 @f() {\n  %sum = add i8 1, 2\n  ret i8 %sum\n}\n");
+    assert_eq!(
+        desk.run("passlens diff a.ll -p dce,sccp -p dce"),
+        "@f: parts at sccp (steps 2 and 1)\n"
+    );
+    assert_eq!(desk.attempt("passlens diff a.ll -p sccp -p sccp,dce --exit-code").0, 0);
+    assert!(desk.run("passlens diff a.ll -p sccp -p sccp --at 0,1").contains("ret i8 3"));
+}
+
+#[test]
+fn noise_is_hidden_shown_or_left_out() {
+    let desk = Desk::new();
+    let text = |align| {
+        format!(
+            "define void @_Z1fPi(ptr %p) {{\n  store i8 0, ptr %p, align {align}\n  store i8 1, ptr %p, align 2\n  ret void\n}}\n"
+        )
+    };
+    desk.write("a.ll", text(4));
+    desk.write("b.ll", text(8));
+    assert!(!desk.run("passlens diff a.ll b.ll").contains("align 2"));
+    assert!(desk.run("passlens diff a.ll b.ll --details").contains("align 2"));
+    assert_eq!(desk.attempt("passlens diff a.ll b.ll --exit-code --ignore metadata").0, 3);
+    assert_eq!(
+        desk.attempt("passlens diff a.ll b.ll --exit-code --ignore metadata,alignment").0,
+        0
+    );
+    assert_eq!(desk.json("passlens diff a.ll b.ll")["functions"][0]["display"], "f(int*)");
+
+    let banner = |pass| format!("*** IR Dump After {pass} on _Z1fPi ***\n");
+    desk.write("a.log", [banner("A"), text(4), banner("B"), text(8)].concat());
+    let changed =
+        |flags| desk.json(&format!("passlens log a.log{flags}"))["steps"][1]["changed"].clone();
+    assert_eq!([changed(""), changed(" --ignore alignment")], [json!(["_Z1fPi"]), json!([])]);
+}
+
+#[test]
+fn a_counterexample_is_repeated_with_the_flags_that_it_prints() {
+    let desk = Desk::new();
+    let function = |name, step| {
+        format!(
+            "define void @{name}(ptr %p, i8 %x) {{\n  %old = load i8, ptr %p\n  %new = {step} i8 %old, %x\n  store i8 %new, ptr %p\n  ret void\n}}\n"
+        )
+    };
+    desk.write("a.ll", function("up", "add") + &function("down", "sub"));
+    let check =
+        desk.json("passlens diff a.ll --function up=down --check")["functions"][0]["check"].clone();
+    assert_eq!(check["verdict"], "differs");
+    let flags = shlex::split(check["repeat"].as_str().unwrap()).unwrap();
+    let output = desk.command("passlens diff a.ll --format json").args(flags).output().unwrap();
+    let repeated = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["functions"][0];
+    assert_eq!(repeated["check"]["message"], check["message"]);
+    assert_ne!(repeated["runs"][0]["effects"], repeated["runs"][1]["effects"]);
+
+    let (status, _, said) = desk.attempt("passlens run a.ll --function up --arg [5] --arg 2");
+    assert_eq!((status, &*said), (0, "note: %p holds [i8 7, 0, 0, 0]\n"));
+    assert_eq!(desk.attempt("passlens diff a.ll --function up=down --arg null").0, 2);
+}

@@ -14,6 +14,8 @@ import type { Subject } from "./layout";
 import { longestTaskOfPanning } from "./panning";
 
 const patience = 600_000;
+/** What is in few lines of a log, and what is in many. */
+const searched = ["memset", "phi"];
 
 export async function measurePage(subject: Subject): Promise<void> {
   const { file, name } = subject;
@@ -52,13 +54,15 @@ export async function measureLog(file: string): Promise<void> {
     await page.getByRole("button", { name: "Open", exact: true }).click();
     const milliseconds = await untilPainted(page, async () => (await chooser).setFiles(file));
     const megabytes = (bytes: number) => rounded(bytes / 1e6);
+    const grown = (await peakBytes(page)) - (startBytes.get(page) ?? 0);
+    const searches: Record<string, number> = {};
+    for (const text of searched) searches[`${text}, ms`] = rounded(await untilFound(page, text));
     console.table({
       [path.basename(file)]: {
         MB: megabytes(statSync(file).size),
         ms: rounded(milliseconds),
-        "peak growth of the tab, MB": megabytes(
-          (await peakBytes(page)) - (startBytes.get(page) ?? 0),
-        ),
+        "peak growth of the tab, MB": megabytes(grown),
+        ...searches,
       },
     });
   });
@@ -121,6 +125,24 @@ async function untilPainted(page: Page, act: () => Promise<void>): Promise<numbe
   const milliseconds = await watch.evaluate(({ painted }) => painted);
   await quiet(page);
   return milliseconds;
+}
+
+/** From the input event until the steps are listed, with the page's pause for more keys. */
+async function untilFound(page: Page, text: string): Promise<number> {
+  const watch = await page.evaluateHandle((text) => {
+    let start = NaN;
+    addEventListener("input", (event) => (start = event.timeStamp), { capture: true, once: true });
+    const listed = new Promise<number>((resolve) => {
+      new MutationObserver((_, observer) => {
+        if (document.querySelector(".sightings h3 code")?.textContent !== text) return;
+        observer.disconnect();
+        resolve(performance.now() - start);
+      }).observe(document.body, { childList: true, characterData: true, subtree: true });
+    });
+    return { listed };
+  }, text);
+  await page.getByRole("searchbox", { name: "Search passes and code" }).fill(text);
+  return watch.evaluate(({ listed }) => listed);
 }
 
 /** The most that the tab's process, which holds the worker too, has had resident. Linux only. */

@@ -91,11 +91,9 @@ test("an open log stays until another is accepted", async ({ app, page }) => {
   await isKept();
 
   await app.open("module.ll", Buffer.from(folding("module")));
-  await expect(page.getByRole("alert")).toContainText("module.ll was not opened");
-  await isKept();
-  await app.button("Open it as IR").click();
   await expect(app.editor).toContainText("@module");
   await app.button("Pass log").click();
+  await isKept();
   await page.reload();
   await expect(page.getByRole("button", { name: /^KeptPass/ })).toBeVisible();
 });

@@ -41,6 +41,10 @@ export class Playground {
     return this.page.locator(".viewport");
   }
 
+  get passesShown() {
+    return this.page.getByLabel("Passes shown");
+  }
+
   block(name: string) {
     return this.picture.locator(`g[data-block="${name}"]`);
   }
@@ -89,6 +93,16 @@ export class Playground {
       [name, [...content]] as const,
     );
     await target.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Opens several files at once, of which the first is the oldest. */
+  async openAll(files: Record<string, Buffer | string>) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button("Open").click();
+    const all = Object.entries(files).map(([name, content]) => {
+      return { name, mimeType: "text/plain", buffer: Buffer.from(content) };
+    });
+    await (await chooser).setFiles(all);
   }
 
   /** Opens a searchable menu and takes the first match. */

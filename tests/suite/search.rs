@@ -111,3 +111,22 @@ fn each_pass_of_llvms_pipeline_is_found_by_its_name_there() {
     assert!(!is_pass_called("LoopVectorizePass", "vector"));
     assert!(pass_name_holds("PromotePass", "mem2") && !pass_name_holds("PromotePass", "vec"));
 }
+
+#[test]
+fn a_log_opens_on_the_first_change_to_code_that_the_user_wrote() {
+    let dump = |pass: &str, name: &str, line: &str| {
+        format!(
+            "*** IR Dump After {pass} on {name} ***\ndefine void @{name}(ptr %p) {{\n  {line}\n  ret void\n}}\n"
+        )
+    };
+    let (theirs, mine) = ("_ZSt3minIiERKT_S2_S2_", "_Z4mineSt6vectorIiSaIiEE");
+    let text = [
+        dump("A", theirs, "store i8 0, ptr %p"),
+        dump("B", theirs, "store i8 1, ptr %p"),
+        dump("A", mine, "store i8 0, ptr %p, align 1"),
+        dump("C", mine, "store i8 0, ptr %p, align 4"),
+        dump("D", mine, "store i8 2, ptr %p, align 4"),
+    ];
+    let workbench = Workbench::new(read_log(&text.concat()).unwrap());
+    assert_eq!(workbench.opening(), Some((workbench.find(mine).unwrap(), 4)));
+}

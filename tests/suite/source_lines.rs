@@ -30,7 +30,7 @@ fn ir(flags: &[&str]) -> String {
 
 fn log(flags: &[&str]) -> Workbench {
     let flags: Vec<&str> = flags.iter().flat_map(|flag| ["-mllvm", flag]).collect();
-    let printed = clang(&[&["-O2", "-g"], &flags[..]].concat()).stderr;
+    let printed = clang(&[&["-O2", "-g", "-emit-llvm"], &flags[..]].concat()).stderr;
     Workbench::new(read_log(&String::from_utf8(printed).unwrap()).unwrap())
 }
 

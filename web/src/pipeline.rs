@@ -2,7 +2,7 @@
 
 use passlens::analysis;
 use passlens::ir::Dialect;
-use passlens::limits::INPUT_BYTES;
+use passlens::limits::{INPUT_BYTES, LOG_BYTES};
 use passlens::manager::{PassKind, Pipeline, PipelineNode, Registry};
 
 use crate::text::Text;
@@ -28,6 +28,8 @@ pub(crate) fn catalog(registry: &Registry, dialect: Dialect) -> Catalog {
         passes: passes.collect(),
         presets: presets.collect(),
         input_limit: INPUT_BYTES,
+        log_limit: LOG_BYTES as f64,
+        has_binary: dialect.has_binary(),
     }
 }
 

@@ -7,16 +7,10 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as pause } from "node:timers/promises";
+import type { Manifest } from "./manifest.js";
 
 /** Looking at them in turn also finds a file that a compiler has deleted and written anew. */
 const pollMilliseconds = 250;
-
-/** What the page is told whenever the files have changed. */
-export interface Manifest {
-  /** The name of the folder that they are in, if that was given. */
-  folder?: string;
-  files: { name: string; version: string }[];
-}
 
 export class SharedFiles {
   /** Other users of this machine can reach its ports too, so the address is a secret. */

@@ -5,11 +5,12 @@ import { App } from "./page/app";
 import { editor, linkEditor, newRelease } from "./page/model/actions";
 import { reading, viewport } from "./page/model/controller";
 import { resume } from "./page/model/persistence";
+import { followServedFiles } from "./page/model/served";
 import { theme } from "./page/model/theme";
 
 render(<App />, document.body);
 effect(() => editor.showNotes(reading.value?.notes ?? []));
 effect(linkEditor);
 effect(() => viewport.setTheme(theme.value));
-resume();
+void resume().then(followServedFiles);
 void workOffline((reload) => (newRelease.value = reload));

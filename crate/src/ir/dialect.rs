@@ -146,6 +146,14 @@ impl Dialect {
         }
     }
 
+    /// Whether a module can be written as a binary.
+    pub const fn has_binary(self) -> bool {
+        match self {
+            Dialect::Llvm => false,
+            Dialect::Spirv => true,
+        }
+    }
+
     /// The name that people write.
     pub const fn title(self) -> &'static str {
         match self {

@@ -144,6 +144,14 @@ impl Catalog {
         self.function(subject).map_or(self.key(subject), |(_, function)| &function.name)
     }
 
+    /// What `--function` takes for it: `OLD=NEW` if its versions have different names.
+    pub fn both_names(&self, subject: Subject) -> String {
+        match self.function(subject).and_then(|(_, function)| function.former_name.as_ref()) {
+            Some(former) => format!("{former}={}", self.symbol(subject)),
+            None => self.symbol(subject).into(),
+        }
+    }
+
     pub fn title(&self, subject: Subject) -> String {
         match (subject, self.title_of(subject)) {
             (_, Some(title)) => title.short.clone(),

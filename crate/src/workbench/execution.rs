@@ -104,7 +104,7 @@ impl Source {
         };
         let arguments = call.arguments.as_deref().unwrap_or_default();
         let result = checker.run(id, arguments, &options);
-        let flags = replay_flags(self.catalog.symbol(subject), arguments, call.seed);
+        let flags = replay_flags(&self.catalog.both_names(subject), arguments, call.seed);
         let next_seed = call.seed.saturating_add(SAMPLES);
         let trial = Trial { parameters, next_seed, call, flags, ..Trial::default() };
         Ok(match result {

@@ -36,7 +36,8 @@ impl Workbench {
     }
 }
 
-fn is_foreign(symbol: &str) -> bool {
+/// Whether a function is of a standard library, or made by the compiler.
+pub(super) fn is_foreign(symbol: &str) -> bool {
     let name = demangle(symbol).unwrap_or_else(|| symbol.into());
     // A template's name follows its result type, and a trait's method starts with its `Self`.
     let path = name.split('(').next().unwrap_or_default().trim_start_matches(['<', '&']);

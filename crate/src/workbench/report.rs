@@ -59,6 +59,8 @@ pub struct Finding {
     pub verdict: Option<Verdict>,
     /// Before and after, if the query has a call.
     pub outcomes: Vec<Outcome>,
+    /// Those with which `passlens diff` runs both versions on the input on which they differ.
+    pub replay_flags: Option<String>,
     /// What a log leaves open about the diff, in sentences.
     pub caveats: Vec<&'static str>,
 }
@@ -141,13 +143,21 @@ impl Workbench {
             report.module = Some(compared.diff);
         } else {
             let caveats = self.gaps(compared.subject, compared.steps);
+            let replay_flags = verdict.as_ref().and_then(|verdict| self.replay_flags(verdict));
             report.functions.push(Finding {
                 verdict,
                 outcomes,
+                replay_flags,
                 caveats,
                 ..Finding::of(compared.diff)
             });
         }
+    }
+
+    fn replay_flags(&self, verdict: &Verdict) -> Option<String> {
+        let Verdict::Differs(found) = verdict else { return None };
+        let names = self.source.catalog.both_names(self.find(&found.function).ok()?);
+        Some(replay_flags(&names, &found.arguments, found.seed))
     }
 
     /// Those that are so called or, without a name, all functions and what stands outside them.
@@ -161,7 +171,13 @@ impl Workbench {
 
 impl Finding {
     fn of(diff: Rc<GraphDiff>) -> Finding {
-        Finding { diff, verdict: None, outcomes: Vec::new(), caveats: Vec::new() }
+        Finding {
+            diff,
+            verdict: None,
+            outcomes: Vec::new(),
+            replay_flags: None,
+            caveats: Vec::new(),
+        }
     }
 
     /// The lines that stand under its diff.
@@ -173,15 +189,9 @@ impl Finding {
         }
         notes.extend(self.verdict.iter().map(|verdict| format!("check: {verdict}")));
         if self.outcomes.is_empty() {
-            notes.extend(self.replay_flags().map(|flags| format!("repeat it with: {flags}")));
+            notes.extend(self.replay_flags.iter().map(|flags| format!("repeat it with: {flags}")));
         }
         notes
-    }
-
-    /// Those with which `passlens diff` runs both versions on the input on which they differ.
-    pub fn replay_flags(&self) -> Option<String> {
-        let Some(Verdict::Differs(found)) = &self.verdict else { return None };
-        Some(replay_flags(&found.function, &found.arguments, found.seed))
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
+use super::opening::is_foreign;
 use super::{
     Entry, Error, Input, Parting, Positions, Preview, Result, Run, RunOutcome, Workbench,
     pipeline_for,
@@ -11,6 +12,7 @@ use super::{
 use crate::diff::DiffOptions;
 use crate::language::print;
 use crate::manager::{Registry, RunOptions, Runner};
+use crate::sorting::Order;
 use crate::timeline::Subject;
 
 /// The state behind an interactive face. `T` is what that face keeps beside each text.
@@ -128,11 +130,14 @@ impl<T: Clone> Workspace<T> {
         self.contrast.take();
     }
 
-    /// Where each function parts from the second run, with both workbenches.
+    /// Where each function parts from the second run, with both workbenches. Those that part come
+    /// first, and among them those that the user wrote.
     pub fn partings(&self) -> Result<(Vec<Parting>, [Rc<Workbench>; 2])> {
         let (first, second) =
             (self.find(None)?.0.workbench, self.second.clone().ok_or(Error::NoResult)?);
-        Ok((first.partings(&second, None)?, [first, second]))
+        let mut partings = first.partings(&second, None)?;
+        partings.order_by(|it| (!it.differs(), it.divergence.is_none(), is_foreign(&it.name)));
+        Ok((partings, [first, second]))
     }
 
     /// Like [`Workspace::find`], and it gives the steps that lead across some positions there.

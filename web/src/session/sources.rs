@@ -40,6 +40,14 @@ impl Session {
         to_js(Reading { drawn, module: self.inputs_read, ..reading })
     }
 
+    /// Has passes run on what they run on in another session.
+    #[wasm_bindgen(js_name = shareInput)]
+    pub fn share_input(&mut self, other: &Session) {
+        if let Some((input, text)) = other.workspace.input().cloned() {
+            self.workspace.offer(input, text, true);
+        }
+    }
+
     pub fn locate(&self, offset: u32) -> Option<Ts<Location>> {
         let (input, text) = self.workspace.input()?;
         input.locate(text.bytes_of_line_at(offset)).map(to_js)
@@ -205,6 +213,7 @@ fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
         log: is_log,
         language: input.language().into(),
         has_module: input.module().is_some(),
+        has_binary: input.module().is_some_and(|module| module.dialect().has_binary()),
     };
     (input, Rc::new(text), reading)
 }

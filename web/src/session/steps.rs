@@ -12,12 +12,16 @@ use crate::types::*;
 #[wasm_bindgen]
 impl Session {
     /// The steps that ran on a function.
-    #[wasm_bindgen(js_name = stepGroups)]
-    pub fn step_groups(&self, function: &str) -> Thrown<Vec<Ts<StepGroup>>> {
-        let groups = self.ask(Some(function), |workbench, subject| {
-            Ok(StepRow::groups(&workbench.rows_on(subject)).map(to_js).collect())
+    #[wasm_bindgen(js_name = logRows)]
+    pub fn log_rows(&self, function: &str) -> Thrown<Vec<Ts<LogRow>>> {
+        let rows = self.ask(Some(function), |workbench, subject| {
+            let (all, mut rows) = (workbench.rows_on(subject), Vec::new());
+            for (group, is_folded) in StepRow::groups(&all) {
+                rows.extend(group.iter().map(|row| to_js(LogRow::new(row, is_folded))));
+            }
+            Ok(rows)
         })?;
-        Ok(groups.unwrap_or_default())
+        Ok(rows.unwrap_or_default())
     }
 
     /// Every step, with what it changed.

@@ -35,13 +35,7 @@ pub struct LogRow {
     pub unprinted: bool,
     /// How many it made.
     pub remarks: usize,
-}
-
-/// Steps that stand together in a list.
-#[derive(Debug, Serialize, Tsify)]
-pub struct StepGroup {
-    pub rows: Vec<LogRow>,
-    /// They changed nothing and said nothing, and take one line.
+    /// It changed nothing and said nothing, so a list leaves it out at first.
     pub folded: bool,
 }
 
@@ -99,8 +93,8 @@ impl From<&Log> for LogSummary {
     }
 }
 
-impl From<&StepRow<'_>> for LogRow {
-    fn from(row: &StepRow) -> LogRow {
+impl LogRow {
+    pub(crate) fn new(row: &StepRow, folded: bool) -> LogRow {
         let change = row.changes.first().map(|changed| changed.change);
         LogRow {
             step: row.index,
@@ -112,13 +106,8 @@ impl From<&StepRow<'_>> for LogRow {
             uncertain: change.is_some_and(|change| change.is_uncertain),
             unprinted: row.step.is_unprinted,
             remarks: row.remark_count,
+            folded,
         }
-    }
-}
-
-impl From<(&[StepRow<'_>], bool)> for StepGroup {
-    fn from((rows, folded): (&[StepRow], bool)) -> StepGroup {
-        StepGroup { rows: rows.iter().map(Into::into).collect(), folded }
     }
 }
 

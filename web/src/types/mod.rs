@@ -65,6 +65,8 @@ pub struct Reading {
     pub language: String,
     /// Whether that language has modules, which passes, runs and the call graph need.
     pub has_module: bool,
+    /// Whether it has a binary form.
+    pub has_binary: bool,
 }
 
 /// A SPIR-V binary as assembly, or else what is wrong with it and at which word.
@@ -90,6 +92,9 @@ pub struct Catalog {
     pub presets: Vec<Preset>,
     /// In bytes.
     pub input_limit: usize,
+    pub log_limit: f64,
+    /// Whether that dialect has a binary form.
+    pub has_binary: bool,
 }
 
 #[derive(Debug, Serialize, Tsify)]

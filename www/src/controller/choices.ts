@@ -40,6 +40,10 @@ export function createChoices() {
   /** None means all steps. */
   const chosenRange = signal<Range>();
   const chosenFunction = signal<string>();
+  /** The function that it is compared with, in place of its own next version. */
+  const chosenAgainst = signal<string>();
+  /** Of two runs, the position in either. None means where they part. */
+  const chosenPositions = signal<[number, number]>();
   const tab = signal<Tab>("diff");
   const selection = signal<Selection>();
   /** Whether the user asked to run the function on screen. */
@@ -63,6 +67,8 @@ export function createChoices() {
     return {
       function: chosenFunction.value,
       range: chosenRange.value,
+      against: chosenAgainst.value,
+      positions: chosenPositions.value,
       running: running.value,
       call: chosenCall.value,
     };
@@ -77,6 +83,8 @@ export function createChoices() {
     batch(() => {
       chooseFunction(bookmark?.function);
       chosenRange.value = bookmark?.range;
+      chosenAgainst.value = bookmark?.against;
+      chosenPositions.value = bookmark?.positions;
       running.value = bookmark?.running ?? false;
       chosenCall.value = bookmark?.call;
     });
@@ -85,7 +93,7 @@ export function createChoices() {
   function chooseFunction(name: string | undefined): void {
     batch(() => {
       chosenFunction.value = name;
-      selection.value = undefined;
+      chosenAgainst.value = chosenPositions.value = selection.value = undefined;
     });
   }
 
@@ -115,10 +123,15 @@ export function createChoices() {
     /** The texts before and after. */
     compared: signal<[string, string]>(["", ""]),
     logSource: signal<Log>(),
+    /** The second run of either mode that has one. */
+    secondLogSource: signal<Log>(),
+    secondPasses: signal<string>(),
     rows,
     options,
     chosenRange,
     chosenFunction,
+    chosenAgainst,
+    chosenPositions,
     tab,
     overlayKind: signal<OverlayKind>(),
     /** Whether what did not change is folded. Without a choice, it is in large functions. */

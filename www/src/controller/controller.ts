@@ -8,6 +8,7 @@ import { createChoices, noOptions } from "./choices";
 import { createPicture } from "./picture";
 import type { Surroundings } from "./picture";
 import { createPipeline } from "./pipeline";
+import { createRuns } from "./runs";
 import { followSelection } from "./selection";
 import { createSessions } from "./sessions";
 import { createSteps } from "./steps";
@@ -22,8 +23,9 @@ export function createController(connection: Connection, surroundings: Surroundi
   const sessions = createSessions(choices, connection);
   const pipeline = createPipeline(choices, sessions);
   const timelines = createTimelines(choices, sessions);
-  const subject = createSubject(choices, sessions, timelines);
-  const steps = createSteps(choices, sessions, timelines, subject);
+  const runs = createRuns(choices, sessions, timelines);
+  const subject = createSubject(choices, sessions, timelines, runs);
+  const steps = createSteps(choices, sessions, timelines, runs, subject);
   const following = followSelection(choices, sessions, timelines, subject);
   const trial = createTrial(choices, sessions, timelines, subject);
   const picture = createPicture(choices, sessions, subject, following, trial, surroundings);
@@ -43,6 +45,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       mode: choices.mode.value,
       title: choices.title.value,
       ...pipeline.currentPipeline(),
+      secondPasses: choices.secondPasses.value,
       options: choices.options.value,
       ...choices.currentBookmark(),
       bookmarks: choices.bookmarks.value,
@@ -57,11 +60,12 @@ export function createController(connection: Connection, surroundings: Surroundi
 
   function currentWork(): Work {
     const texts = { text: choices.source.value?.text ?? "", compared: choices.compared.value };
-    return { state: { ...currentChoices(), ...texts }, log: choices.logSource.value };
+    const logs = { log: choices.logSource.value, secondLog: choices.secondLogSource.value };
+    return { state: { ...currentChoices(), ...texts }, ...logs };
   }
 
   /** Replaces all input and all choices. A faulty text is drawn, and not the picture before. */
-  function showWork({ state, log }: Work): void {
+  function showWork({ state, log, secondLog }: Work): void {
     batch(() => {
       choices.mode.value = state.mode;
       subject.forgetShown();
@@ -70,6 +74,8 @@ export function createController(connection: Connection, surroundings: Surroundi
       choices.title.value = state.title;
       choices.compared.value = state.compared;
       choices.logSource.value = log;
+      choices.secondLogSource.value = secondLog;
+      choices.secondPasses.value = state.secondPasses;
       choices.options.value = { ...noOptions, ...state.options };
       choices.bookmarks.value = state.bookmarks;
       choices.goTo(state.mode, state);
@@ -88,6 +94,7 @@ export function createController(connection: Connection, surroundings: Surroundi
     ...sessions,
     ...pipeline,
     ...timelines,
+    ...runs,
     ...subject,
     ...steps,
     ...following,

@@ -21,7 +21,7 @@ export function followSelection(
   { mode, selection }: Choices,
   { engine }: Sessions,
   { range, moduleKey, readings }: Timelines,
-  { drawing, unfolding }: Subject,
+  { drawing, unfolding, against }: Subject,
 ) {
   /**
    * Where following starts. In a run an anchor holds throughout, so this is where the selection was
@@ -76,6 +76,9 @@ export function followSelection(
   effect(() => {
     if (readings.value && mode.peek() === "compare") selection.value = undefined;
   });
+
+  // Nor do those of a comparison with another function or run.
+  against.subscribe(() => (selection.value = undefined));
 
   return { selected, details };
 }

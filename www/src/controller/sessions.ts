@@ -15,6 +15,9 @@ export function createSessions(choices: Choices, connection: Connection) {
     compare: new Engine(connection),
     log: new Engine(connection),
   };
+  /** Those of the second runs. */
+  const seconds = { passes: new Engine(connection), log: new Engine(connection) };
+  const allEngines = [...Object.values(engines), ...Object.values(seconds)];
   /** Why the worker was lost, until a new one is started. */
   const crash = signal<string>();
   /** Goes up whenever the sessions start empty. */
@@ -37,7 +40,7 @@ export function createSessions(choices: Choices, connection: Connection) {
   function close(): void {
     stopListening();
     isOpen.value = false;
-    for (const engine of Object.values(engines)) engine.close();
+    for (const engine of allEngines) engine.close();
   }
 
   /** Like `resource`, and worked out anew after each restart. */
@@ -50,7 +53,15 @@ export function createSessions(choices: Choices, connection: Connection) {
 
   // The same input would only crash the next worker too, so wait until something differs.
   const { source, compared, logSource, mode, rows, options, chosenRange, chosenFunction } = choices;
-  const inputs = [source, compared, logSource, rows, options];
+  const inputs = [
+    source,
+    compared,
+    logSource,
+    rows,
+    options,
+    choices.secondLogSource,
+    choices.secondPasses,
+  ];
   for (const choice of [...inputs, mode, chosenRange, chosenFunction, choices.tab]) {
     choice.subscribe(() => {
       if (crash.value !== undefined && isOpen.value) restart();
@@ -60,5 +71,5 @@ export function createSessions(choices: Choices, connection: Connection) {
   /** The session of the mode on screen. */
   const engine = () => engines[mode.peek()];
 
-  return { engines, engine, crash, generation, restart, close, query };
+  return { engines, seconds, allEngines, engine, crash, generation, restart, close, query };
 }

@@ -6,21 +6,38 @@ import type { LogRow, Range } from "../engine/protocol";
 import type { Choices } from "./choices";
 import { resource } from "./resource";
 import { rowName } from "./rows";
+import type { Runs } from "./runs";
 import type { Sessions } from "./sessions";
 import type { Subject } from "./subject";
 import type { Timelines } from "./timelines";
 
 export function createSteps(
-  { mode, rows, chosenRange, chooseRow, chooseFunction, tab }: Choices,
+  { mode, rows, chosenRange, chooseRow, chooseFunction, chosenPositions, tab }: Choices,
   { engine }: Sessions,
   { timeline }: Timelines,
-  { functionName }: Subject,
+  { second }: Runs,
+  { functionName, subject, parting, against }: Subject,
 ) {
   /** The steps of a log that ran on the function on screen. */
   const logRows = resource((signal) => {
     const name = functionName.value;
     if (mode.value !== "log" || !timeline.value || name === undefined) return undefined;
     return engine().call("logRows", [name], signal);
+  });
+
+  /** The steps of either run that ran on it. */
+  const runRows = resource((signal) => {
+    const [[first, other] = [], session] = [parting.value?.names, second.value];
+    if (first === undefined || other === undefined || !session) return undefined;
+    return Promise.all([
+      engine().call("logRows", [first], signal),
+      session.call("logRows", [other], signal),
+    ]);
+  });
+  /** The position in either run, if the picture is of both. */
+  const runPositions = computed<[number, number] | undefined>(() => {
+    const range = subject.value?.range;
+    return range && against.value?.second ? [range.from, range.to] : undefined;
   });
 
   /** The steps at which stepping stops: every pass of a pipeline, and every change in a log. */
@@ -31,6 +48,12 @@ export function createSteps(
 
   /** The first and the last of the chosen passes, or nothing if all are shown. */
   const chosenPasses = computed(() => {
+    if (runPositions.value) {
+      const passes = runPositions.value.map(
+        (at, side) => rowBefore(runRows.value?.[side] ?? [], at)?.pass ?? "start",
+      );
+      return `${[...new Set(passes)].join(" | ")}, in two runs`;
+    }
     const range = chosenRange.value;
     if (!range) return undefined;
     const names =
@@ -42,6 +65,7 @@ export function createSteps(
 
   /** Goes to the next or previous stop. All steps together lie between the last and the first. */
   function step(direction: 1 | -1): void {
+    if (runPositions.value) return stepBothRuns(runPositions.value, direction);
     const { from = Infinity, to = 0 } = chosenRange.value ?? {};
     const next =
       direction > 0
@@ -49,6 +73,16 @@ export function createSteps(
         : stops.value.findLast((stop) => stop < from);
     if (next === undefined) chosenRange.value = undefined;
     else chooseRow(next);
+  }
+
+  /** Each goes to its next or previous change. */
+  function stepBothRuns([first, other]: [number, number], direction: 1 | -1): void {
+    const move = (position: number, rows: LogRow[] = []) => {
+      const ends = rows.filter(({ changed }) => changed).map(({ step }) => step + 1);
+      if (direction > 0) return ends.find((end) => end > position) ?? position;
+      return ends.findLast((end) => end < position) ?? 0;
+    };
+    chosenPositions.value = [move(first, runRows.value?.[0]), move(other, runRows.value?.[1])];
   }
 
   /** Shows another function, at the chosen steps or at what comes nearest to them for it. */
@@ -67,7 +101,12 @@ export function createSteps(
     else engine().call("stepsFor", [last, name, range]).then(show, ignoreAbandoned);
   }
 
-  return { logRows, stops, chosenPasses, step, switchFunction };
+  return { logRows, runRows, runPositions, stops, chosenPasses, step, switchFunction };
+}
+
+/** The last step that ran before a position. */
+export function rowBefore(rows: LogRow[], position: number): LogRow | undefined {
+  return rows.findLast(({ step }) => step < position);
 }
 
 function within(rows: LogRow[], { from, to }: Range): LogRow[] {

@@ -7,6 +7,7 @@ import { layouts, loadDrawing } from "../graph/drawing";
 import type { Layout } from "../graph/drawing";
 import type { Choices, Mode, Tab } from "./choices";
 import { resource } from "./resource";
+import type { Runs } from "./runs";
 import type { Sessions } from "./sessions";
 import type { Timelines } from "./timelines";
 import { Unfolding } from "./unfolding";
@@ -15,14 +16,23 @@ const tabLayouts: Partial<Record<Tab, Layout>> = { ...layouts, calls: layouts.di
 
 export type Subject = ReturnType<typeof createSubject>;
 
-export function createSubject(choices: Choices, { engine, crash }: Sessions, timelines: Timelines) {
-  const { mode, chosenFunction, tab, foldChoice, selection } = choices;
+export function createSubject(
+  choices: Choices,
+  { engine, crash }: Sessions,
+  timelines: Timelines,
+  { partings, isComparingRuns }: Runs,
+) {
+  const { mode, chosenFunction, chosenRange, tab, foldChoice, selection } = choices;
   const { functions, hasModules, moduleKey, shownRun, preparation } = timelines;
   const shownLast = new Map<Mode, string>();
 
+  const firstParted = computed(
+    () => partings.value?.find(({ names }) => names.every(Boolean))?.names[0],
+  );
+
   /** The user's choice, or else the function on screen, or else the engine's first to show. */
   const picked = resource<{ name: string; range: Range; isChosen: boolean }>((signal) => {
-    const [listing, wanted] = [functions.value, chosenFunction.value];
+    const [listing, wanted] = [functions.value, chosenFunction.value ?? firstParted.value];
     const first = listing?.list[0];
     if (!listing || !first) return undefined;
     const range = listing.positions;
@@ -54,7 +64,25 @@ export function createSubject(choices: Choices, { engine, crash }: Sessions, tim
     () => outside.value !== undefined && outside.value.name === functionName.value,
   );
 
-  const positions = computed(() => picked.value?.range);
+  /** How the function on screen fares in two runs. */
+  const parting = computed(() =>
+    partings.value?.find(({ names }) => names[0] === functionName.value),
+  );
+
+  /** Of two runs both are shown, unless steps of the first are chosen. */
+  const positions = computed<Range | undefined>(() => {
+    const [range, other] = [picked.value?.range, choices.chosenAgainst.value];
+    if (!range) return undefined;
+    const isListed = functions.value?.list.some(({ name }) => name === other);
+    if (other !== undefined && isListed)
+      return { ...range, against: { function: other, second: false } };
+    const partner = parting.value?.names[1];
+    if (!parting.value || partner === undefined || chosenRange.value) return range;
+    const [from, to] = choices.chosenPositions.value ?? parting.value.positions;
+    return { from, to, against: { function: partner, second: true } };
+  });
+  /** What stands in the place of the function's next version. */
+  const against = computed(() => positions.value?.against);
   /** What every view of one function is of. It changes once for each change of the input. */
   const subject = computed(() => {
     const [name, range] = [functionName.value, positions.value];
@@ -63,6 +91,7 @@ export function createSubject(choices: Choices, { engine, crash }: Sessions, tim
 
   /** The views that make no sense for the input on screen. */
   const absentTabs = computed<Tab[]>(() => {
+    if (against.value) return ["calls", "trace"];
     if (mode.value === "passes") return [];
     return hasModules.value ? ["trace"] : ["calls", "trace"];
   });
@@ -112,6 +141,7 @@ export function createSubject(choices: Choices, { engine, crash }: Sessions, tim
   const activity = computed(() => {
     if (crash.value !== undefined) return undefined;
     const isDrawing = picked.pending.value || drawing.pending.value;
+    if (isComparingRuns.value) return preparation.value ?? "Comparing the runs";
     return preparation.value ?? (isDrawing ? "Drawing" : undefined);
   });
 
@@ -130,6 +160,8 @@ export function createSubject(choices: Choices, { engine, crash }: Sessions, tim
     outside,
     isOutsideShown,
     subject,
+    parting,
+    against,
     absentTabs,
     layout,
     unfolding,

@@ -16,15 +16,14 @@ export type Timelines = ReturnType<typeof createTimelines>;
 
 export function createTimelines(choices: Choices, sessions: Sessions) {
   const { mode, visitedModes, source, rows, options, compared, logSource, chosenRange } = choices;
-  const { engines, engine, generation, query } = sessions;
+  const { engines, allEngines, engine, generation, query } = sessions;
   const wantsRun = computed(() => visitedModes.value.includes("passes"));
   const wantsComparison = computed(() => visitedModes.value.includes("compare"));
 
   /** A new object once the sessions know how to show and compare code. */
   const configuration = query(async (signal) => {
     const [noise, files] = [choices.noise.value, choices.sourceFiles.value];
-    const all = Object.values(engines);
-    await Promise.all(all.map((session) => session.call("configure", [noise, files], signal)));
+    await Promise.all(allEngines.map((each) => each.call("configure", [noise, files], signal)));
     return {};
   });
 
@@ -57,7 +56,8 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     const [ran, module] = [rows.value, moduleKey.value];
     if (!ran || !module || !wantsRun.value) return;
     const skip = ran.flatMap((row, index) => (row.ticked ? [] : [index]));
-    let hasAsked = false;
+    // A preview has one function of one run.
+    let hasAsked = (choices.chosenAgainst.peek() ?? choices.secondPasses.peek()) !== undefined;
     const report = async (state: Progress) => {
       progress.value = state;
       // The first slice of a new module finds a changed function to open on.

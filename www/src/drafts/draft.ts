@@ -4,7 +4,7 @@ import { download } from "../sharing/files";
 import { completeState } from "../sharing/state";
 import type { State } from "../sharing/state";
 import { logFrom, mostLogBytes } from "../sharing/work";
-import type { Work } from "../sharing/work";
+import type { Log, Work } from "../sharing/work";
 
 export interface Heading {
   id: string;
@@ -26,31 +26,34 @@ export interface Draft extends Heading {
   work: Work;
 }
 
-/** The text for passes, the texts before and after, and the log. */
+/** The text for passes, the texts before and after, and both logs. */
 export type Inputs = (string | Blob)[];
 
 /** A draft without its inputs. */
 export interface Outline extends Heading {
   choices: State;
   logName: string | undefined;
+  secondLogName?: string | undefined;
   label: string;
 }
 
 export function outlineOf({ work, ...heading }: Draft): Outline {
   const choices: State = { ...work.state, text: "", compared: ["", ""], log: undefined };
-  return { ...heading, choices, logName: work.log?.name, label: labelOf(work) };
+  const names = { logName: work.log?.name, secondLogName: work.secondLog?.name };
+  return { ...heading, choices, ...names, label: labelOf(work) };
 }
 
-export function inputsOf({ state, log }: Work): Inputs {
-  const kept = log && log.blob.size <= mostLogBytes ? (log.text ?? log.blob) : "";
-  return [state.text, ...state.compared, kept];
+export function inputsOf({ state, log, secondLog }: Work): Inputs {
+  const kept = (one?: Log) => (one && one.blob.size <= mostLogBytes ? (one.text ?? one.blob) : "");
+  return [state.text, ...state.compared, kept(log), kept(secondLog)];
 }
 
-export function assemble(outline: Outline, [text, before, after, content]: Inputs): Draft {
+export function assemble(outline: Outline, [text, before, after, content, second]: Inputs): Draft {
   const { id, tab, isCopy, edited, used, revised, link, choices, logName = "" } = outline;
   const state = completeState({ ...choices, text, compared: [before, after] });
   const log = content ? logFrom(logName, content) : undefined;
-  return { id, tab, isCopy, edited, used, revised, link, work: { state, log } };
+  const secondLog = log && second ? logFrom(outline.secondLogName ?? "", second) : undefined;
+  return { id, tab, isCopy, edited, used, revised, link, work: { state, log, secondLog } };
 }
 
 /** Whether the two differ in no more than where the user is looking. */
@@ -59,8 +62,8 @@ export function isSameInput(first: Work, second: Work): boolean {
     const all = { ...state.bookmarks, [state.mode]: state };
     return [all.passes?.call, all.compare?.call];
   };
-  const parts = ({ state, log }: Work) => [
-    ...[state.text, ...state.compared, log?.blob],
+  const parts = ({ state, log, secondLog }: Work) => [
+    ...[state.text, ...state.compared, log?.blob, secondLog?.blob, state.secondPasses],
     JSON.stringify([state.passes, state.unticked, state.options, calls(state)]),
   ];
   const others = parts(second);
@@ -69,12 +72,13 @@ export function isSameInput(first: Work, second: Work): boolean {
 
 /** Saves the inputs as one file, each under a comment that says what it is. */
 export function downloadDrafts(drafts: Draft[]): void {
-  const parts = drafts.flatMap(({ work: { state, log } }) => {
+  const parts = drafts.flatMap(({ work: { state, log, secondLog } }) => {
     const sections = [
       [`-passes=${state.passes}`, state.text],
       ["Before", state.compared[0]],
       ["After", state.compared[1]],
       [log?.name, log?.blob],
+      [secondLog?.name, secondLog?.blob],
     ] as const;
     return sections.flatMap(([name, input]) => (input ? [`; ${name}\n`, input, "\n"] : []));
   });

@@ -63,7 +63,8 @@ export class Keeper {
     this.shown = this.newDraft(screen.read());
   }
 
-  start(): void {
+  /** It resolves once the screen has what the address holds. */
+  start(): Promise<void> {
     addEventListener("popstate", () => void this.openAddress());
     addEventListener("pageshow", ({ persisted }) => persisted && void this.openAddress());
     addEventListener("pagehide", () => this.rescue());
@@ -74,7 +75,7 @@ export class Keeper {
       if (document.hidden) this.rescue();
       else void this.catchUp();
     });
-    void this.openAddress();
+    return this.openAddress();
   }
 
   /** To be called whenever anything on the screen has changed. */

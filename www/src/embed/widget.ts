@@ -149,7 +149,7 @@ export class Widget {
     const listing = resource(async (signal) => {
       if (!subject.value || controller.layout.value) return;
       const { name, range } = subject.value;
-      if (tab.value === "ir") return engine().call("print", [name, range.to], signal);
+      if (tab.value === "ir") return engine().call("print", [name, range], signal);
       return (await engine().call("textDiff", [name, range], signal))?.text;
     });
     effect(() => {

@@ -2,7 +2,7 @@
 
 import { ignoreAbandoned } from "./connection";
 import type { Connection } from "./connection";
-import type { Arguments, Method, Outcome, Progress, Result, RunOptions } from "./protocol";
+import type { Arguments, Handle, Method, Outcome, Progress, Result, RunOptions } from "./protocol";
 
 export { Abandoned, ignoreAbandoned, Refusal } from "./connection";
 
@@ -13,6 +13,7 @@ let lastSession = 0;
 
 export class Engine {
   private readonly session = ++lastSession;
+  readonly handle: Handle = { session: this.session };
 
   constructor(private readonly connection: Connection) {}
 

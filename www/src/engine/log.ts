@@ -18,7 +18,13 @@ export async function readLog(
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<LogSummary> {
-  const refuse = (problem: string) => ({ steps: 0, functions: 0, notes: [], problem });
+  const refuse = (problem: string) => ({
+    steps: 0,
+    functions: 0,
+    notes: [],
+    opening: undefined,
+    problem,
+  });
   onProgress(0);
   const tooLarge = await engine.call("checkLogSize", [blob.size], signal);
   if (tooLarge) return refuse(tooLarge);

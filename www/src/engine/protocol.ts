@@ -5,8 +5,15 @@ import type { Session } from "../../../web/pkg/passlens_web";
 export type * from "../../../web/pkg/passlens_web";
 
 export type Method = Exclude<keyof Session, "free" | symbol>;
-export type Arguments<M extends Method> = Parameters<Session[M]>;
+export type Arguments<M extends Method> = WithHandles<Parameters<Session[M]>>;
 export type Result<M extends Method> = ReturnType<Session[M]>;
+
+/** Stands for another session of the same worker, as an argument. */
+export interface Handle {
+  session: number;
+}
+
+type WithHandles<T> = { [Index in keyof T]: T[Index] extends Session ? Handle : T[Index] };
 
 export interface Request {
   /** A session starts with the first request that names it, and ends with "free". */

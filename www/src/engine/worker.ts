@@ -1,7 +1,7 @@
 // Holds the sessions of the engine and answers one request at a time.
 
 import load, { onPanic, Session } from "../../../web/pkg/passlens_web";
-import type { Reply, Request } from "./protocol";
+import type { Handle, Reply, Request } from "./protocol";
 
 /** A trap itself says only "unreachable", so the engine reports the cause just before. */
 let panic: string | undefined;
@@ -9,12 +9,17 @@ let panic: string | undefined;
 load().then(() => {
   onPanic((message) => (panic = message));
   const sessions = new Map<number, Session>();
+  const open = (id: number) => {
+    const session = sessions.get(id) ?? new Session();
+    sessions.set(id, session);
+    return session;
+  };
   self.onmessage = ({ data: { session: id, method, args } }: MessageEvent<Request>) => {
     try {
-      const session = sessions.get(id) ?? new Session();
+      const session = open(id);
       if (method === "free") sessions.delete(id);
-      else sessions.set(id, session);
-      const value = (session[method] as (...args: unknown[]) => unknown).apply(session, args);
+      const given = args.map((each) => (isHandle(each) ? open(each.session) : each));
+      const value = (session[method] as (...args: unknown[]) => unknown).apply(session, given);
       reply({ kind: "result", value });
     } catch (error) {
       if (error instanceof Error && error.name === "Refusal")
@@ -24,6 +29,10 @@ load().then(() => {
   };
   reply({ kind: "ready" });
 }, fail);
+
+function isHandle(argument: unknown): argument is Handle {
+  return typeof argument === "object" && argument !== null && "session" in argument;
+}
 
 function fail(error: unknown): void {
   // Rust traps without a panic only when it cannot allocate.

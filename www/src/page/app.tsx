@@ -3,7 +3,7 @@ import { FileUp } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { readDrop } from "../sharing/dump-folder";
 import { editorFolded, refusal, sidebarFolded } from "./model/actions";
-import { mode } from "./model/controller";
+import { mode, secondPasses } from "./model/controller";
 import { openFiles } from "./model/files";
 import { undo } from "./model/undo";
 import { ComparePanes } from "./parts/compare-panes";
@@ -11,6 +11,7 @@ import { Header } from "./parts/header";
 import { InputPane } from "./parts/input-pane";
 import { LogPane } from "./parts/log-pane";
 import { PipelinePane, pipelineFolded } from "./parts/pipeline-pane";
+import { SecondPipelinePane } from "./parts/second-pipeline";
 import { Stage } from "./parts/stage";
 import { useUndoKeys } from "./widgets/shortcuts";
 import { Splitter } from "./widgets/splitter";
@@ -39,6 +40,7 @@ export function App() {
               {bothOpen && (
                 <Splitter label="Pipeline height" size={pipelineHeight} side="height" least={120} />
               )}
+              {secondPasses.value !== undefined && <SecondPipelinePane />}
               <InputPane />
             </>
           )}
@@ -75,7 +77,7 @@ function DropTarget() {
       const side = pane ? (pane.dataset.side === "0" ? 0 : 1) : undefined;
       if (!event.dataTransfer) return;
       readDrop(event.dataTransfer).then(
-        (dropped) => openFiles(dropped, side),
+        (dropped) => openFiles(dropped, { side }),
         () => (refusal.value = "The folder could not be read."),
       );
     });

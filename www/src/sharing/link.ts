@@ -2,6 +2,7 @@
 
 import { completeState, formatVersion } from "./state";
 import type { PartialState, State } from "./state";
+import { collect } from "./streams";
 
 /** Half of what Firefox takes as an address. */
 const mostCharacters = 500_000;
@@ -57,17 +58,4 @@ export async function fromFragment(fragment: string): Promise<State> {
     throw new LinkError("This link is damaged. It may have been cut short on its way to you.");
   }
   throw tooLarge;
-}
-
-/** Nothing if the stream has more than `limit` bytes. */
-async function collect(stream: ReadableStream<Uint8Array<ArrayBuffer>>, limit: number) {
-  const [reader, parts] = [stream.getReader(), [] as Uint8Array<ArrayBuffer>[]];
-  for (let size = 0; size <= limit;) {
-    const { done, value } = await reader.read();
-    if (done) return new Blob(parts);
-    parts.push(value);
-    size += value.length;
-  }
-  await reader.cancel();
-  return undefined;
 }

@@ -1,8 +1,10 @@
 // The text of a file of IR, which may be a SPIR-V binary.
 
 import type { Engine } from "../engine/client";
+import { collect } from "./streams";
 
 const magic = 0x07230203;
+const gzipMagic = [0x1f, 0x8b];
 
 /** Says what is wrong with a file, in a sentence that names it. */
 export class SourceError extends Error {}
@@ -17,6 +19,24 @@ export async function readSource(name: string, blob: Blob, engine: Engine): Prom
   const { text, problem } = await engine.call("disassemble", [bytes]);
   if (text === undefined) throw new SourceError(`${name}, ${problem ?? ""}.`);
   return text;
+}
+
+/** A gzip file becomes what it holds, under its name without `.gz`. Any other stays as it is. */
+export async function unpacked(file: File, limit: number): Promise<File> {
+  const start = await file
+    .slice(0, 2)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0));
+  if (new Uint8Array(start).join() !== gzipMagic.join()) return file;
+  const content = await collect(
+    file.stream().pipeThrough(new DecompressionStream("gzip")),
+    limit,
+  ).catch(() => {
+    throw new SourceError(`${file.name} could not be unpacked. It is damaged, or was cut short.`);
+  });
+  if (!content)
+    throw new SourceError(`${file.name} holds more than the limit of ${limit / 2 ** 20} MiB.`);
+  return new File([content], file.name.replace(/\.gz$/i, ""), { lastModified: file.lastModified });
 }
 
 /** By its magic number or, where that is damaged, by its name and by not being text. */

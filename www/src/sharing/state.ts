@@ -17,6 +17,10 @@ const modes = ["passes", "compare", "log"] as const;
 const bookmark = v.object({
   function: v.optional(v.string()),
   range: v.optional(v.object({ from: count, to: count })),
+  /** The function that it is compared with, in place of its own next version. */
+  against: v.optional(v.string()),
+  /** Of two runs, the position in either. */
+  positions: v.optional(v.tuple([count, count])),
   /** Whether the function is run, and on what. */
   running: v.optional(v.boolean(), false),
   call: v.optional(
@@ -31,6 +35,9 @@ const schema = v.object({
   compared: v.optional(v.tuple([v.string(), v.string()]), ["", ""]),
   log: v.optional(v.string()),
   title: v.optional(v.string(), ""),
+  /** The second run: the name and the text of a log, or a pipeline. */
+  secondLog: v.optional(v.tuple([v.string(), v.string()])),
+  secondPasses: v.optional(v.string()),
   /** With the unticked passes. */
   passes: v.optional(v.string(), ""),
   /** Indices among the passes. */

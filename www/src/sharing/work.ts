@@ -15,6 +15,8 @@ export interface Log {
 export interface Work {
   state: State;
   log: Log | undefined;
+  /** That of a second run. */
+  secondLog?: Log | undefined;
 }
 
 /** A larger log is neither kept in a draft nor tried for a link. */
@@ -26,19 +28,27 @@ export function logFrom(name: string, content: string | Blob): Log {
 }
 
 /** A link holds only the mode on screen, so that it gives nothing else away. */
-export async function toLink({ state, log }: Work): Promise<string> {
-  const { text, compared, title, ...choices } = { ...state, bookmarks: undefined };
-  if (choices.mode === "passes") return toFragment({ ...choices, text, title });
+export async function toLink({ state, log, secondLog }: Work): Promise<string> {
+  const { text, compared, title, secondPasses, ...choices } = { ...state, bookmarks: undefined };
+  if (choices.mode === "passes") return toFragment({ ...choices, text, title, secondPasses });
   if (choices.mode === "compare") return toFragment({ ...choices, compared });
   if (!log) return toFragment(choices);
-  if (log.blob.size > mostLogBytes) throw new LinkError("This log is too much for a link.");
-  const content = await readText(log.blob).catch(() => {
-    throw new LinkError("The log could not be read again.");
-  });
-  return toFragment({ ...choices, title: log.name, log: content });
+  const second: State["secondLog"] = secondLog && [secondLog.name, await contentOf(secondLog)];
+  return toFragment({ ...choices, title: log.name, log: await contentOf(log), secondLog: second });
 }
 
 export async function fromLink(fragment: string): Promise<Work> {
-  const { log, ...state } = await fromFragment(fragment);
-  return { state, log: log === undefined ? undefined : logFrom(state.title, log) };
+  const { log, secondLog, ...state } = await fromFragment(fragment);
+  return {
+    state,
+    log: log === undefined ? undefined : logFrom(state.title, log),
+    secondLog: secondLog && logFrom(...secondLog),
+  };
+}
+
+async function contentOf({ blob }: Log): Promise<string> {
+  if (blob.size > mostLogBytes) throw new LinkError("This log is too much for a link.");
+  return readText(blob).catch(() => {
+    throw new LinkError("The log could not be read again.");
+  });
 }

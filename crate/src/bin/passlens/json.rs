@@ -147,8 +147,8 @@ fn function(finding: &Finding, picture: Option<&Picture>) -> Value {
     if let Some(verdict) = verdict {
         entry["check"] = json!({"verdict": verdict.word(), "message": verdict.to_string()});
     }
-    if let Some(flags) = finding.replay_flags() {
-        entry["check"]["repeat"] = flags.into();
+    if let Some(flags) = &finding.replay_flags {
+        entry["check"]["repeat"] = json!(flags);
     }
     if !outcomes.is_empty() {
         let runs = outcomes.iter().map(|run| json!({"ending": run.ending, "effects": run.effects}));

@@ -11,7 +11,7 @@ import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
 import { catalog, chooseFunction, chooseMode, chosenFunction, details, engine } from "./controller";
 import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
-import { forgetShown, tab, title } from "./controller";
+import { against, forgetShown, secondPasses, tab, title } from "./controller";
 import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 
@@ -46,7 +46,7 @@ function textChanged({ typed, replacesAll }: Edit): void {
 
 /** Whether offsets in the editor and in the drawn module mean the same. */
 function inStep(): boolean {
-  const isDrawn = mode.value === "passes" && reading.value?.drawn === true;
+  const isDrawn = mode.value === "passes" && reading.value?.drawn === true && !against.value;
   return typingTimer === undefined && !reading.pending.value && isDrawn;
 }
 
@@ -92,6 +92,7 @@ export function openExample(example: Example): void {
   applySetting({
     title: example.title,
     pipeline: { passes: example.pipeline, unticked: [], range: undefined },
+    secondPasses: undefined,
     options: noOptions,
     function: example.function,
     tab: example.tab ?? "diff",
@@ -103,6 +104,7 @@ function currentSetting() {
   return {
     title: title.value,
     pipeline: readPipeline(),
+    secondPasses: secondPasses.value,
     options: options.value,
     function: chosenFunction.value,
     tab: tab.value,
@@ -112,6 +114,7 @@ function currentSetting() {
 function applySetting(setting: ReturnType<typeof currentSetting>): void {
   batch(() => {
     title.value = setting.title;
+    secondPasses.value = setting.secondPasses;
     options.value = setting.options;
     chooseFunction(setting.function);
     tab.value = setting.tab;
@@ -119,8 +122,8 @@ function applySetting(setting: ReturnType<typeof currentSetting>): void {
   });
 }
 
-export function openFile(file: File): void {
-  readFile(file, (text) => {
+export function openFile(file: File): Promise<void> {
+  return readFile(file, (text) => {
     const swapTitle = swapper(
       () => title.value,
       (name) => (title.value = name),
@@ -151,7 +154,7 @@ function replaceInput(label: string, text: string, swapRest: () => void): void {
   editor.replace(text, undoneInEditor);
 }
 
-export function readFile(file: File, use: (text: string) => void): void {
+export async function readFile(file: File, use: (text: string) => void): Promise<void> {
   refusal.value = undefined;
   const limit = catalog.value?.inputLimit ?? Infinity;
   if (file.size > limit) {
@@ -159,7 +162,7 @@ export function readFile(file: File, use: (text: string) => void): void {
     refusal.value = `${file.name} has ${megabytes(file.size)}; the limit is ${megabytes(limit)}.`;
     return;
   }
-  readSource(file.name, file, engine()).then(use, (error: unknown) => {
+  await readSource(file.name, file, engine()).then(use, (error: unknown) => {
     if (error instanceof SourceError) refusal.value = error.message;
     else ignoreAbandoned(error);
   });

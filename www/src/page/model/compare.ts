@@ -6,7 +6,7 @@ import { swapper } from "../../editor/undo";
 import { ignoreAbandoned } from "../../engine/client";
 import { editCount } from "./actions";
 import { chooseFunction, chooseMode, compared, details, engines, mode } from "./controller";
-import { forgetShown, readings, selection, tab } from "./controller";
+import { against, forgetShown, readings, selection, tab } from "./controller";
 import { undo } from "./undo";
 
 export type Side = 0 | 1;
@@ -111,7 +111,7 @@ effect(() => {
 });
 
 function selectAt(side: Side, offset: number): void {
-  if (typingTimer !== undefined || readings.pending.value) return;
+  if (typingTimer !== undefined || readings.pending.value || against.value) return;
   engines.compare.call("locateCompared", [side, offset]).then((place) => {
     if (!place || tab.value === "calls") return;
     batch(() => {

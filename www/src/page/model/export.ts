@@ -1,6 +1,7 @@
 // Saving the result as a file.
 
 import { effect, signal, untracked } from "@preact/signals";
+import { labelOf } from "../../drafts/draft";
 import { languageOf } from "../../editor/tokens";
 import { ignoreAbandoned, Refusal } from "../../engine/client";
 import { composeFigure } from "../../graph/figure";
@@ -8,9 +9,10 @@ import { download, rasterise } from "../../sharing/files";
 import { refusal } from "./actions";
 import { crash, engine, isWorking, layout, mode, overlays, range, subject } from "./controller";
 import { tab, trial, unfolding } from "./controller";
+import { editedWork } from "./persistence";
 import { theme } from "./theme";
 
-export type ExportKind = "svg" | "png" | "dot" | "ir" | "spv";
+export type ExportKind = "svg" | "png" | "dot" | "html" | "ir" | "spv";
 
 const extensions = { llvm: "ll", spirv: "spvasm", machine: "mir" };
 
@@ -41,15 +43,29 @@ function explain(error: unknown): void {
 
 async function save(kind: ExportKind): Promise<void> {
   const isCode = kind === "ir" || kind === "spv";
-  const file = await (isCode ? (kind === "ir" ? irFile() : binaryFile()) : pictureFile(kind));
+  const file = await fileOf(kind);
   if (file) download(file.name, file);
   else refusal.value = `There is no ${isCode ? "IR" : "picture"} to export.`;
 }
 
+function fileOf(kind: ExportKind): Promise<File | undefined> {
+  if (kind === "ir") return irFile();
+  if (kind === "spv") return binaryFile();
+  return kind === "html" ? reportFile() : pictureFile(kind);
+}
+
+async function reportFile(): Promise<File | undefined> {
+  if (!subject.value) return undefined;
+  const heading = labelOf(editedWork());
+  const page = await engine().call("review", [heading, subject.value.name, subject.value.range]);
+  return page === undefined ? page : new File([page], "report.html", { type: "text/html" });
+}
+
 async function irFile(): Promise<File | undefined> {
   // A log has functions, but no module.
-  const name = mode.value === "log" ? subject.value?.name : undefined;
-  const text = range.value && (await engine().call("print", [name, range.value.to]));
+  const { name, range: across = range.value } = subject.value ?? {};
+  const isPart = mode.value === "log" || across?.against !== undefined;
+  const text = across && (await engine().call("print", [isPart ? name : undefined, across]));
   return text === undefined ? text : new File([text], `result.${extensions[languageOf(text)]}`);
 }
 

@@ -1,36 +1,89 @@
 // Where an opened or dropped file goes.
 
+import { ignoreAbandoned } from "../../engine/client";
 import { findDumps, joinDumps } from "../../sharing/dump-folder";
 import type { Dropped } from "../../sharing/dump-folder";
-import { isBinary, readText } from "../../sharing/source";
+import { isBinary, readText, SourceError, unpacked } from "../../sharing/source";
+import type { Log } from "../../sharing/work";
 import { openFile, readFile, refusal } from "./actions";
 import { replaceSide } from "./compare";
 import type { Side } from "./compare";
 import { chooseMode, compared, engine, mode, mounted } from "./controller";
-import { openLog } from "./log";
+import { openedLogs, openLogs } from "./log";
+import type { Logs } from "./log";
+import { isRemarkFile, withRemarks } from "./remark-files";
 import { addSourceFiles, isSourceFile } from "./source-code";
 
 /** Enough to hold the first dump of a large module, and the banner after it. */
 const sniffedBytes = 4 * 2 ** 20;
 
+export interface Target {
+  /** The text that one file replaces, of two that are compared. */
+  side?: Side | undefined;
+  /** One log is that of a second run. */
+  isSecondRun?: boolean;
+  /** They are new versions of what is open. */
+  keepsPlace?: boolean;
+  /** Two files are the version before and the version after. Otherwise the older is the first. */
+  isInOrder?: boolean;
+}
+
 /** Two files are compared. A pass log is known by its banners, and a folder's dumps by their names. */
-export async function openFiles({ files: all, folder }: Dropped, side?: Side): Promise<void> {
-  const [sources, files] = [all.filter(isSourceFile), all.filter((file) => !isSourceFile(file))];
-  const [first, second] = files;
+export async function openFiles({ files, folder }: Dropped, target: Target = {}): Promise<void> {
   refusal.value = undefined;
+  try {
+    const { logLimit } = await engine().call("catalog", []);
+    await sortOut(
+      { files: await Promise.all(files.map((file) => unpacked(file, logLimit))), folder },
+      target,
+    );
+  } catch (error) {
+    if (error instanceof SourceError) refusal.value = error.message;
+    else ignoreAbandoned(error);
+  }
+}
+
+async function sortOut({ files: all, folder }: Dropped, target: Target): Promise<void> {
+  const [sources, remarks] = [all.filter(isSourceFile), all.filter(isRemarkFile)];
+  const files = all.filter((file) => !sources.includes(file) && !remarks.includes(file));
   if (sources.length > 0) await addSourceFiles(sources);
-  if (sources[0] && !first && !mounted.value?.scene.sourceFile) {
+  if (!target.isInOrder) files.sort((a, b) => a.lastModified - b.lastModified);
+
+  const logs = await logsAmong({ files, folder });
+  const [open, openSecond] = openedLogs();
+  if (logs) {
+    const given = await withRemarks(logs, remarks);
+    await openLogs(target.isSecondRun && open ? [open, given[0]] : given, target.keepsPlace);
+  } else if (files.length > 0) await openTexts(files, target);
+  else if (remarks[0]) {
+    if (!open)
+      throw new SourceError(
+        `${remarks[0].name} holds remarks. Open it with the pass log of the same run.`,
+      );
+    await openLogs(await withRemarks([open, openSecond], remarks), true);
+  } else if (sources[0] && !mounted.value?.scene.sourceFile) {
     refusal.value ??= `${sources[0].name} is source code. It is shown beside IR that has its lines, so compile it with -g and open that.`;
   }
+}
+
+/** Nothing if the files are IR. */
+async function logsAmong({ files, folder }: Dropped): Promise<Logs | undefined> {
   const dumps = await dumpsAmong({ files, folder }).catch(() => []);
-  if (dumps.length > 0) {
-    openLog(await joinDumps(engine(), folder ?? `${dumps.length} dumps`, dumps));
-  } else if (folder !== undefined) {
-    refusal.value = `${folder} holds no dumps. opt writes them with -print-after-all -ir-dump-directory=FOLDER.`;
-  } else if (files.length > 2) {
-    refusal.value = "Open one file, two to compare, or the dumps that -ir-dump-directory wrote.";
-  } else if (first && second) compareFiles(first, second);
-  else if (first) await openOne(first, side);
+  if (dumps.length > 0)
+    return [await joinDumps(engine(), folder ?? `${dumps.length} dumps`, dumps)];
+  if (folder !== undefined) {
+    throw new SourceError(
+      `${folder} holds no dumps. opt writes them with -print-after-all -ir-dump-directory=FOLDER.`,
+    );
+  }
+  if (files.length > 2) {
+    throw new SourceError(
+      "Open one file, two to compare, or the dumps that -ir-dump-directory wrote.",
+    );
+  }
+  const areLogs = await Promise.all(files.map(isLog));
+  const [first, second] = files.map((file): Log => ({ name: file.name, blob: file }));
+  return first && areLogs.every(Boolean) ? [first, second] : undefined;
 }
 
 /** Loose files are dumps only if they have banners too, since `1-a.ll` and `2-b.ll` may be anything. */
@@ -43,36 +96,29 @@ async function dumpsAmong({ files, folder }: Dropped): Promise<File[]> {
   return (await engine().call("isLog", [await readText(new Blob(starts))])) ? dumps : [];
 }
 
-export function openAsIr(file: File): void {
-  chooseMode("passes");
-  openFile(file);
+async function openTexts([first, second]: File[], { side }: Target): Promise<void> {
+  if (!first) return;
+  if (second) {
+    chooseMode("compare");
+    await Promise.all([openSide(0, first), openSide(1, second)]);
+  } else if (mode.value === "compare") await openSide(side ?? (compared.value[0] ? 1 : 0), first);
+  else {
+    chooseMode("passes");
+    await openFile(first);
+  }
 }
 
-async function openOne(file: File, side: Side | undefined): Promise<void> {
-  const isCompared = mode.value === "compare";
-  if (await isLog(file)) openLog({ name: file.name, blob: file });
-  else if (isCompared) openSide(side ?? (compared.value[0] ? 1 : 0), file);
-  else openAsIr(file);
+function openSide(side: Side, file: File): Promise<void> {
+  return readFile(file, (text) => replaceSide(side, file.name, text));
 }
 
-/** The older one is the version before. */
-function compareFiles(first: File, second: File): void {
-  chooseMode("compare");
-  const isSwapped = second.lastModified < first.lastModified;
-  openSide(0, isSwapped ? second : first);
-  openSide(1, isSwapped ? first : second);
-}
-
-function openSide(side: Side, file: File): void {
-  readFile(file, (text) => replaceSide(side, file.name, text));
-}
-
-/** If that cannot be told, the file is opened as IR, which says what is wrong. */
+/** What has no banners is opened as IR or, beside a log, as a log. Either says what is wrong. */
 async function isLog(file: File): Promise<boolean> {
   try {
     const start = file.slice(0, sniffedBytes);
     if (isBinary(file.name, new Uint8Array(await start.arrayBuffer()))) return false;
-    return mode.value === "log" || (await engine().call("isLog", [await readText(start)]));
+    if (await engine().call("isLog", [await readText(start)])) return true;
+    return mode.value === "log" && !(await engine().call("isIrName", [file.name]));
   } catch {
     return false;
   }

@@ -2,9 +2,10 @@
 
 import type { Range } from "../../engine/protocol";
 import { LinkError } from "../../sharing/link";
+import type { State } from "../../sharing/state";
 import { logFrom, toLink } from "../../sharing/work";
 import type { Work } from "../../sharing/work";
-import { engines, functionName, logSummary } from "./controller";
+import { engines, functionName, logSummary, seconds, subject } from "./controller";
 import { editedWork } from "./persistence";
 
 export interface Offer {
@@ -15,9 +16,9 @@ export interface Offer {
 
 /** A link to what is on screen or, of a log that is too large for one, to the parts that fit. */
 export async function offerLinks(): Promise<Offer[]> {
-  const { state, log } = editedWork();
+  const { state, ...logs } = editedWork();
   const name = functionName.value;
-  const work = { state: { ...state, function: name }, log };
+  const work = { state: { ...state, function: name }, ...logs };
   try {
     return [{ fragment: await toLink(work) }];
   } catch (error) {
@@ -27,6 +28,11 @@ export async function offerLinks(): Promise<Offer[]> {
       const fragment = smaller && (await toLink(smaller).catch(() => undefined));
       if (fragment) offers.push({ part, fragment });
     };
+    const across = subject.value?.range;
+    if (across?.against) {
+      const fragment = await toLink(await acrossAsTexts(work, name, across));
+      return [{ part: "step", fragment }];
+    }
     const all = { from: 0, to: logSummary.value?.steps ?? 0 };
     await offer("function", await asExcerpt(work, name, all));
     if (state.range) {
@@ -61,9 +67,19 @@ async function asTwoTexts({ state }: Work, name: string, { from, to }: Range) {
   const print = (position: number) => engines.log.call("printReadable", [name, position]);
   const [before, after] = [await print(from), await print(to)];
   if (before === undefined || after === undefined) return undefined;
-  const compared: [string, string] = [before, after];
-  return {
-    state: { ...state, mode: "compare" as const, range: undefined, compared },
-    log: undefined,
-  };
+  return comparison(state, [before, after]);
+}
+
+/** For a comparison with another function, or with a second run. */
+async function acrossAsTexts({ state }: Work, name: string, { from, to, against }: Range) {
+  const [session, other] = [against?.second ? seconds.log : engines.log, against?.function ?? name];
+  const before = await engines.log.call("printReadable", [name, against?.second ? from : to]);
+  const after = await session.call("printReadable", [other, to]);
+  const names = { function: name, against: other === name ? undefined : other };
+  return comparison({ ...state, ...names }, [before ?? "", after ?? ""]);
+}
+
+function comparison(state: State, compared: [string, string]): Work {
+  const place = { range: undefined, positions: undefined };
+  return { state: { ...state, ...place, mode: "compare", compared }, log: undefined };
 }

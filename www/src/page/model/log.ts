@@ -1,4 +1,4 @@
-// Opening and closing a pass log.
+// Opening and closing a pass log, or two.
 
 import { batch, signal } from "@preact/signals";
 import { swapper } from "../../editor/undo";
@@ -9,8 +9,12 @@ import type { Bookmark } from "../../sharing/state";
 import { mostLogBytes } from "../../sharing/work";
 import type { Log } from "../../sharing/work";
 import { chooseMode, currentBookmark, engines, forgetShown, goTo } from "./controller";
-import { logProgress, logSource } from "./controller";
+import { logProgress, logSource, secondLogSource } from "./controller";
+import { arriveAt, currentLogPlace } from "./log-place";
 import { undo } from "./undo";
+
+/** One log, and that of a second run. */
+export type Logs = [first: Log, second?: Log | undefined];
 
 /** A log of this size is read in a moment. */
 const quickBytes = 2 ** 20;
@@ -24,13 +28,21 @@ let offer = new AbortController();
 let replacement: Log | undefined;
 
 export function openLog(log: Log): void {
+  void openLogs([log]);
+}
+
+/** A new version of what is open `keepsPlace`. */
+export async function openLogs(logs: Logs, keepsPlace = false): Promise<void> {
   withdrawOffer();
   chooseMode("log");
-  offeredLog.value = log;
-  consider(log, offer.signal).catch((error: unknown) => {
-    if (offeredLog.value === log) offeredLog.value = undefined;
+  const { signal } = offer;
+  try {
+    await consider(logs, keepsPlace, signal);
+  } catch (error) {
     ignoreAbandoned(error);
-  });
+  } finally {
+    if (!signal.aborted) offeredLog.value = undefined;
+  }
 }
 
 export function withdrawOffer(): void {
@@ -39,24 +51,43 @@ export function withdrawOffer(): void {
   offeredLog.value = refusedLog.value = undefined;
 }
 
-export function closeLog(): void {
-  replaceLog(`closing ${logSource.value?.name ?? "the log"}`, undefined);
+/** The other of two stays. */
+export function closeLog(log: Log | undefined): void {
+  const rest = openedLogs().find((each) => each && each !== log);
+  replaceLogs(`closing ${log?.name ?? "the log"}`, rest && [rest]);
 }
 
 /** Stops the reading of the log, and goes back to the one that it replaced. */
 export function cancelLog(): void {
   if (replacement !== undefined && replacement === logSource.value) undo.log.steps.undo();
-  else closeLog();
+  else replaceLogs(`closing ${logSource.value?.name ?? "the log"}`, undefined);
 }
 
-async function consider(log: Log, signal: AbortSignal): Promise<void> {
-  const kept = await inMemory(log);
-  const problem = kept ? await tryOut(kept, signal) : unreadable;
-  if (signal.aborted) return;
+export function openedLogs(): [Log | undefined, Log | undefined] {
+  return [logSource.value, secondLogSource.value];
+}
+
+async function consider(logs: Logs, keepsPlace: boolean, signal: AbortSignal): Promise<void> {
+  const accepted: Log[] = [];
+  for (const [index, log] of logs.entries()) {
+    if (!log) continue;
+    const open = openedLogs()[index];
+    offeredLog.value = log === open ? undefined : log;
+    const kept = log === open ? log : await inMemory(log);
+    const problem = kept ? await tryOut(kept, open, signal) : unreadable;
+    if (signal.aborted) return;
+    if (!kept || problem) {
+      refusedLog.value = { ...log, problem: problem ?? unreadable };
+      return;
+    }
+    accepted.push(kept);
+  }
+  const [first = logs[0], second] = accepted;
+  const place = keepsPlace ? currentLogPlace() : undefined;
   batch(() => {
     offeredLog.value = undefined;
-    if (problem) refusedLog.value = { ...log, problem };
-    else replaceLog(`opening ${log.name}`, kept);
+    replaceLogs(`opening ${(second ?? first).name}`, [first, second], place?.bookmark);
+    if (!second) arriveAt(first, place);
   });
 }
 
@@ -70,32 +101,36 @@ async function inMemory({ name, blob }: Log): Promise<Log | undefined> {
 }
 
 /** Gives the reason if the engine refuses it. A session holds one log, so this takes another. */
-async function tryOut({ blob }: Log, signal: AbortSignal): Promise<string | undefined> {
+async function tryOut(
+  log: Log,
+  open: Log | undefined,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   // With no log to lose, a large one is not worth reading twice.
-  if (!logSource.value && blob.size > quickBytes) return undefined;
+  if (log === open || (!open && log.blob.size > quickBytes)) return undefined;
   const session = engines.log.sibling();
   try {
-    return (await readLog(session, blob, signal, (at) => (logProgress.value = at))).problem;
+    return (await readLog(session, log.blob, signal, (at) => (logProgress.value = at))).problem;
   } finally {
     session.close();
   }
 }
 
-function replaceLog(label: string, log: Log | undefined): void {
-  replacement = logSource.value && log;
-  if (logSource.value) undo.log.steps.add({ label, swap: swapper(currentPlace, goToPlace) });
-  goToPlace({ log });
+function replaceLogs(label: string, logs: Logs | undefined, bookmark?: Bookmark): void {
+  replacement = logSource.value && logs?.[0];
+  if (logSource.value) undo.log.steps.add({ label, swap: swapper(currentState, restore) });
+  restore({ logs: [logs?.[0], logs?.[1]], bookmark });
 }
 
-function currentPlace(): { log: Log | undefined; bookmark?: Bookmark } {
-  return { log: logSource.value, bookmark: currentBookmark() };
+function currentState(): { logs: ReturnType<typeof openedLogs>; bookmark: Bookmark | undefined } {
+  return { logs: openedLogs(), bookmark: currentBookmark() };
 }
 
-function goToPlace({ log, bookmark }: ReturnType<typeof currentPlace>): void {
+function restore({ logs, bookmark }: ReturnType<typeof currentState>): void {
   batch(() => {
     refusedLog.value = undefined;
     forgetShown();
-    logSource.value = log;
+    [logSource.value, secondLogSource.value] = logs;
     goTo("log", bookmark);
   });
 }

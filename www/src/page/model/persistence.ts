@@ -9,7 +9,7 @@ import type { State } from "../../sharing/state";
 import type { Work } from "../../sharing/work";
 import { editCount, editor, refusal, resetEditor } from "./actions";
 import { editors, resetSides } from "./compare";
-import { currentChoices, logSource, showWork } from "./controller";
+import { currentChoices, logSource, secondLogSource, showWork } from "./controller";
 import { withdrawOffer } from "./log";
 import { undo } from "./undo";
 
@@ -24,28 +24,35 @@ export const keeper = new Keeper(
 );
 
 /** Opens what the address holds, or else a draft, or else an example; and keeps drafts from then on. */
-export function resume(): void {
-  keeper.start();
+export function resume(): Promise<void> {
+  const started = keeper.start();
   // The texts are not read here, since joining their lines at every key would take too long.
-  const all = computed(() => [currentChoices(), editCount.value, logSource.value]);
+  const all = computed(() => [
+    currentChoices(),
+    editCount.value,
+    logSource.value,
+    secondLogSource.value,
+  ]);
   all.subscribe(() => keeper.changed());
+  return started;
 }
 
 /** With the texts of the editors, which the controller gets only after a pause in the typing. */
 export function editedWork(): Work {
-  return { state: { ...currentChoices(), ...editedTexts() }, log: logSource.value };
+  const logs = { log: logSource.value, secondLog: secondLogSource.value };
+  return { state: { ...currentChoices(), ...editedTexts() }, ...logs };
 }
 
 function editedTexts(): Pick<State, "text" | "compared"> {
   return { text: editor.text(), compared: [editors[0].text(), editors[1].text()] };
 }
 
-function show({ state, log }: Work): void {
+function show({ state, ...logs }: Work): void {
   for (const { steps } of Object.values(undo)) steps.clear();
   refusal.value = undefined;
   resetEditor(state.text);
   resetSides(state.compared);
   withdrawOffer();
   // An editor changes line ends, and the engine's offsets must be the editor's.
-  showWork({ state: { ...state, ...editedTexts() }, log });
+  showWork({ state: { ...state, ...editedTexts() }, ...logs });
 }

@@ -5,8 +5,8 @@ import { resource } from "../../controller/resource";
 import { engine, mounted, unfolding, viewport } from "./controller";
 import { lineFate } from "./source-code";
 
-/** A new object each time that the field should take the focus. */
-export const searching = signal<object>();
+/** A new object each time that the field is opened. */
+export const searching = signal<{ takesFocus: boolean }>();
 export const query = signal("");
 /** Counts on past either end of the matches. */
 const steps = signal(0);
@@ -25,7 +25,7 @@ export const position = computed(() => {
 });
 
 export function openSearch(): void {
-  searching.value = {};
+  searching.value = { takesFocus: true };
 }
 
 export function closeSearch(): void {

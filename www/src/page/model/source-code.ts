@@ -1,6 +1,6 @@
 // The source code beside the picture, and the line of it that the user asked about.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { resource } from "../../controller/resource";
 import { readText } from "../../sharing/source";
 import { refusal } from "./actions";
@@ -59,6 +59,15 @@ resource(async (signal) => {
 export function askAboutLine(line: number): void {
   selection.value = undefined;
   askedLine.value = askedLine.value === line ? undefined : line;
+}
+
+/** Opens the pane at a line. */
+export function showLine(line: number): void {
+  batch(() => {
+    sourceChoice.value = true;
+    selection.value = undefined;
+    askedLine.value = line;
+  });
 }
 
 export function isSourceFile({ name }: File): boolean {

@@ -88,7 +88,7 @@ function TextPane({ side }: { side: Side }) {
         {side === 1 && <IconButton icon={ArrowUpDown} label="Swap the texts" onClick={swapSides} />}
         <FileButton
           label={`Open the file ${name.toLowerCase()}`}
-          onFiles={(files) => void openFiles({ files }, side)}
+          onFiles={(files) => void openFiles({ files }, { side })}
         />
       </PaneHeading>
       <div ref={host} class="editor" />

@@ -1,7 +1,10 @@
 import { ChevronDown, ChevronUp, Search, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { against, mode } from "../model/controller";
 import { closeSearch, found, position, query, search, searching, stepMatch } from "../model/search";
+import { sightings } from "../model/step-search";
 import { IconButton } from "../widgets/small";
+import { Sightings } from "./sightings";
 
 /** As many as the engine gives. */
 const mostMatches = 1000;
@@ -9,6 +12,7 @@ const mostMatches = 1000;
 export function GraphSearch() {
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
+    if (!searching.value?.takesFocus) return;
     field.current?.focus();
     field.current?.select();
   }, [searching.value]);
@@ -53,6 +57,11 @@ export function GraphSearch() {
         onClick={() => stepMatch(1)}
       />
       <IconButton icon={X} label="Close the search" shortcut="Esc" onClick={closeSearch} />
+      {mode.value === "passes" && !against.value && sightings.value?.list[0] && (
+        <div class="through-time">
+          <Sightings />
+        </div>
+      )}
     </div>
   );
 }

@@ -14,6 +14,7 @@ import { IconButton, plural, signs } from "../widgets/small";
 import { GraphSearch } from "./graph-search";
 import { Inspector } from "./inspector";
 import { NoiseButton } from "./noise";
+import { StepRemarks } from "./remarks";
 import { RunPanel } from "./run-panel";
 import { Signature } from "./signature";
 import { SourceButton, SourcePane } from "./source-pane";
@@ -79,6 +80,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
     <div class="graph" hidden={hidden}>
       {scene && <Signature line={scene.briefSignature} sides={scene.signature} />}
       {isRunning.value && <RunPanel />}
+      <StepRemarks />
       <div class="beside">
         <div ref={host} class="canvas">
           {whyNotDrawn.value && <p class="empty prose quiet">{whyNotDrawn.value}</p>}

@@ -8,7 +8,7 @@ import type { Details, Remark } from "../../engine/protocol";
 import { sideNames } from "../model/compare";
 import { catalog, chooseRow, chosenRange, details, engine, mode } from "../model/controller";
 import { mounted, openFunction, pose, rows, selection, subject, tab } from "../model/controller";
-import { viewport } from "../model/controller";
+import { against, viewport } from "../model/controller";
 import { IconButton, plural } from "../widgets/small";
 
 const mostListed = 200;
@@ -18,9 +18,8 @@ const remarks = resource(async (signal) => {
   if (!subject.value || !chosenRange.value || remarksClosed.value || mode.value !== "passes")
     return;
   const { name, range } = subject.value;
-  if (range.to - range.from !== 1) return;
-  const list = await engine().call("remarks", [name, range.from], signal);
-  return { row: range.from, list: list ?? [] };
+  if (range.to - range.from !== 1 || range.against) return;
+  return { row: range.from, list: await engine().call("remarks", [name, range], signal) };
 });
 
 // Closing the card lasts while one steps from pass to pass.
@@ -82,7 +81,7 @@ function History({ found }: { found: Details }) {
           Open its diff
         </button>
       )}
-      {found.events.length === 0 && mode.value !== "compare" && (
+      {found.events.length === 0 && mode.value !== "compare" && !against.value && (
         <p class="quiet">No pass touched it.</p>
       )}
     </Card>

@@ -1,50 +1,45 @@
 // The sidebar for a pass log: where it came from, and the steps of the function on screen.
 
-import { signal } from "@preact/signals";
-import { ChevronRight, FileText, FolderOpen, Info, Search, X } from "lucide-preact";
+import { FileText, FolderOpen, GitCompare, Info, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { LogRow } from "../../engine/protocol";
+import type { LogSummary } from "../../engine/protocol";
 import { readPickedFolder } from "../../sharing/dump-folder";
 import { mostLogBytes } from "../../sharing/work";
 import type { Log } from "../../sharing/work";
-import { chooseRow, chosenRange, isLoadingLog, logProgress, logRows } from "../model/controller";
-import { logSource, logSummary } from "../model/controller";
-import { openAsIr, openFiles } from "../model/files";
+import { isLoadingLog, logProgress, logRows, logSource, logSummary } from "../model/controller";
+import { partings, secondLogSource, secondLogSummary } from "../model/controller";
+import { openFiles } from "../model/files";
 import { cancelLog, closeLog, offeredLog, openLog, refusedLog, withdrawOffer } from "../model/log";
-import { logTallies } from "../model/tallies";
-import { Counts, IconButton, plural } from "../widgets/small";
+import { FileButton } from "../widgets/file-button";
+import { IconButton, plural } from "../widgets/small";
+import { LogSteps } from "./log-steps";
+import { TwoRuns } from "./two-runs";
 import { UndoButton } from "./undo";
 import { sentence } from "./verdict";
 
-const mostListed = 1000;
-const search = signal("");
-/** The first step of each run of unchanged ones that is unfolded. */
-const unfolded = signal(new Set<number>());
-
 export function LogPane() {
+  const [log, second, offered] = [logSource.value, secondLogSource.value, offeredLog.value];
   const summary = isLoadingLog.value ? undefined : logSummary.value;
-  const [log, offered] = [logSource.value, offeredLog.value];
+  const secondSummary = secondLogSummary.pending.value ? undefined : secondLogSummary.value;
+  const isTooLarge = [log, second].some((each) => each && each.blob.size > mostLogBytes);
   return (
     <section class="pane log-pane" aria-label="Log">
       {offered && <Reading name={offered.name} onCancel={withdrawOffer} />}
       {log && isLoadingLog.value && !offered && <Reading name={log.name} onCancel={cancelLog} />}
-      {log && summary && <Source log={log} />}
+      {log && summary && <Source log={log} summary={summary} />}
+      {second && !secondSummary && <Reading name={second.name} onCancel={() => closeLog(second)} />}
+      {second && secondSummary && <Source log={second} summary={secondSummary} />}
       {refusedLog.value && <Refusal {...refusedLog.value} />}
-      {summary?.problem && (
-        <p class="log-note error" role="alert">
-          {sentence(summary.problem)}.
-        </p>
+      {log && second && partings.value ? (
+        <TwoRuns
+          names={log.name === second.name ? ["First run", "Second run"] : [log.name, second.name]}
+        />
+      ) : (
+        logRows.value && <LogSteps rows={logRows.value} />
       )}
-      {logRows.value && <Steps rows={logRows.value} />}
-      {summary?.notes.map(([line, message]) => (
-        <p class="log-note">
-          <Info />
-          <span>
-            Line {line.toLocaleString("en")}: {message}.
-          </span>
-        </p>
-      ))}
-      {log && summary && !summary.problem && log.blob.size > mostLogBytes && (
+      <Notes summary={summary} name={second && log?.name} />
+      <Notes summary={secondSummary} name={second?.name} />
+      {summary && !summary.problem && isTooLarge && (
         <p class="log-note">
           <Info />
           <span>This log is too large for a draft. After a reload, open it again.</span>
@@ -56,6 +51,21 @@ export function LogPane() {
         <UndoButton spelledOut />
       </footer>
     </section>
+  );
+}
+
+function Notes({ summary, name }: { summary: LogSummary | undefined; name: string | undefined }) {
+  return (
+    <>
+      {summary?.notes.map(([line, message]) => (
+        <p class="log-note">
+          <Info />
+          <span>
+            {name ? `${name}, line` : "Line"} {line.toLocaleString("en")}: {message}.
+          </span>
+        </p>
+      ))}
+    </>
   );
 }
 
@@ -72,37 +82,47 @@ function Reading({ name, onCancel }: { name: string; onCancel: () => void }) {
   );
 }
 
-function Source({ log }: { log: Log }) {
-  const [bytes, summary] = [log.blob.size, logSummary.value];
+function Source({ log, summary: { steps, problem } }: { log: Log; summary: LogSummary }) {
+  const bytes = log.blob.size;
   const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  const isAlone = !secondLogSource.value;
   return (
-    <header class="log-source">
-      <FileText />
-      <b class="clipped">{log.name}</b>
-      <span class="quiet">
-        {size}
-        {summary && !summary.problem && `, ${plural(summary.steps, "step")}`}
-      </span>
-      <IconButton icon={X} label="Close the log" onClick={closeLog} />
-    </header>
+    <>
+      <header class="log-source">
+        <FileText />
+        <b class="clipped">{log.name}</b>
+        <span class="quiet">
+          {size}
+          {!problem && `, ${plural(steps, "step")}`}
+        </span>
+        {isAlone && !problem && (
+          <FileButton
+            icon={GitCompare}
+            label="Compare with another log"
+            onFiles={(files) => void openFiles({ files }, { isSecondRun: true })}
+          />
+        )}
+        <IconButton
+          icon={X}
+          label={isAlone ? "Close the log" : `Close ${log.name}`}
+          onClick={() => closeLog(log)}
+        />
+      </header>
+      {problem && (
+        <p class="log-note error" role="alert">
+          {sentence(problem)}.
+        </p>
+      )}
+    </>
   );
 }
 
-function Refusal({ name, blob, problem }: Log & { problem: string }) {
-  const openElsewhere = (file: File) => {
-    withdrawOffer();
-    openAsIr(file);
-  };
+function Refusal({ name, problem }: Log & { problem: string }) {
   return (
     <div class="log-note error refusal">
       <p role="alert">
         <b>{name} was not opened.</b> {sentence(problem)}.
       </p>
-      {blob instanceof File && /\.(ll|spvasm)$/i.test(name) && (
-        <button class="button outlined" onClick={() => openElsewhere(blob)}>
-          Open it as IR
-        </button>
-      )}
       <button class="button outlined" onClick={withdrawOffer}>
         Dismiss
       </button>
@@ -158,106 +178,5 @@ function PasteTarget() {
         currentTarget.value = "";
       }}
     />
-  );
-}
-
-function Steps({ rows }: { rows: LogRow[] }) {
-  const list = useRef<HTMLOListElement>(null);
-  useLayoutEffect(() => {
-    list.current?.querySelector("[data-chosen=true]")?.scrollIntoView({ block: "nearest" });
-  }, [chosenRange.value]);
-  const wanted = search.value.trim().toLowerCase();
-  const found = rows.filter(({ pass }) => pass.toLowerCase().includes(wanted));
-  const changes = rows.filter(({ changed }) => changed).length;
-  return (
-    <>
-      <label class="picker-search">
-        <Search />
-        <input
-          type="search"
-          aria-label="Search passes"
-          placeholder="Search passes"
-          value={search.value}
-          onInput={({ currentTarget }) => (search.value = currentTarget.value)}
-        />
-      </label>
-      <ol ref={list} class="passes" aria-label="Steps">
-        <li class="pass" data-chosen={!chosenRange.value}>
-          <button
-            class="pass-name"
-            aria-pressed={!chosenRange.value}
-            onClick={() => (chosenRange.value = undefined)}
-          >
-            <b>Whole log</b>
-            <span class="counts quiet">
-              {changes.toLocaleString("en")} of {plural(rows.length, "step")} changed it
-            </span>
-          </button>
-        </li>
-        {wanted
-          ? found.slice(0, mostListed).map((row) => <Step key={row.step} row={row} />)
-          : runs(rows).map((run) => <Run key={run[0]?.step} rows={run} />)}
-        {found.length === 0 && <li class="fold">No such pass ran on this function.</li>}
-      </ol>
-    </>
-  );
-}
-
-/** Each change alone, and the steps between them together. */
-function runs(rows: LogRow[]): LogRow[][] {
-  const all: LogRow[][] = [];
-  for (const row of rows) {
-    const last = all.at(-1);
-    const isAlike = !last?.[0]?.changed && last?.[0]?.unprinted === row.unprinted;
-    if (last && !row.changed && isAlike) last.push(row);
-    else all.push([row]);
-  }
-  return all;
-}
-
-function Run({ rows }: { rows: LogRow[] }) {
-  const [first] = rows;
-  if (!first) return null;
-  if (first.changed || (first.unprinted && rows.length === 1)) return <Step row={first} />;
-  const isOpen = unfolded.value.has(first.step);
-  const toggle = () => (unfolded.value = unfolded.value.symmetricDifference(new Set([first.step])));
-  return (
-    <>
-      <li class="fold">
-        <button aria-expanded={isOpen} onClick={toggle}>
-          <ChevronRight />
-          {plural(rows.length, "step")} {first.unprinted ? "not printed" : "without change"}
-        </button>
-      </li>
-      {isOpen && rows.slice(0, mostListed).map((row) => <Step key={row.step} row={row} />)}
-    </>
-  );
-}
-
-function Step({ row }: { row: LogRow }) {
-  const { step, pass, line, changed, machine, partial, uncertain, unprinted } = row;
-  const [range, tally] = [chosenRange.value, logTallies.value.get(step)];
-  const chosen = range !== undefined && range.from <= step && step < range.to;
-  const choose = ({ shiftKey }: MouseEvent) => {
-    if (!shiftKey || !range) chooseRow(step);
-    else chosenRange.value = { from: Math.min(range.from, step), to: Math.max(range.to, step + 1) };
-  };
-  return (
-    <li class="pass" data-chosen={chosen} data-changed={changed}>
-      <span class="step-number">{step + 1}</span>
-      <button
-        class="pass-name"
-        aria-pressed={chosen}
-        title={`${pass}, at line ${line.toLocaleString("en")}`}
-        onClick={choose}
-      >
-        <code>{pass}</code>
-        {machine && <span class="badge quiet">MIR</span>}
-        {partial && <span class="badge accent">partial</span>}
-        {uncertain && <span class="badge warning">uncertain</span>}
-        {tally && <Counts tally={tally} />}
-        {!changed && <span class="counts quiet">{unprinted ? "not printed" : "no change"}</span>}
-      </button>
-    </li>
   );
 }

@@ -8,6 +8,7 @@ import { mode, outcome, progress, reading, restart, source, title } from "../mod
 import { waitingExports } from "../model/export";
 import { openLog } from "../model/log";
 import { draftStatus, keeper } from "../model/persistence";
+import { isServerLost } from "../model/served";
 
 /** Says where the work on screen came from, and whether it is safe. No other notice hides these. */
 export function DraftNotices() {
@@ -40,6 +41,11 @@ export function DraftNotices() {
         </Notice>
       )}
       <LinkNotice />
+      {isServerLost.value && (
+        <Notice calm>
+          The files are no longer followed, since <code>npx passlens</code> has stopped.
+        </Notice>
+      )}
     </>
   );
 }
@@ -91,14 +97,15 @@ export function Notices() {
       </Notice>
     );
   }
-  if (input?.language === "machine IR") {
+  if (input && !input.hasModule) {
     const compare = () => {
       chooseMode("compare");
       replaceSide(compared.value[0] ? 1 : 0, title.value || "the text", source.value?.text ?? "");
     };
     return (
       <Notice action="Compare it" onAction={compare}>
-        This is machine IR. Our passes do not run on it, but two versions of it can be compared.
+        This is {input.language}. Our passes do not run on it, but two versions of it can be
+        compared.
       </Notice>
     );
   }

@@ -5,7 +5,7 @@ import { moveRow, rowName, sharedGroups } from "../../controller/rows";
 import type { Row } from "../../controller/rows";
 import type { Level } from "../../engine/protocol";
 import { catalog, chooseRow, chosenRange, functions, outcome } from "../model/controller";
-import { rearrange, rows, rowsOutdated, tick } from "../model/controller";
+import { partings, rearrange, rows, rowsOutdated, tick } from "../model/controller";
 import { rememberPipeline } from "../model/pipeline";
 import { tallies } from "../model/tallies";
 import { verdicts } from "../model/verdicts";
@@ -21,14 +21,13 @@ const dragged = signal<number>();
 
 export function PassList() {
   const list = rows.value ?? [];
+  // Beside a second pipeline, no chosen steps means the picture of both.
+  const all = partings.value ? { from: 0, to: list.length } : undefined;
+  const isWhole = !chosenRange.value && !all;
   return (
     <ol class="passes" inert={rowsOutdated.value}>
-      <li class="pass whole" data-chosen={!chosenRange.value}>
-        <button
-          class="pass-name"
-          aria-pressed={!chosenRange.value}
-          onClick={() => (chosenRange.value = undefined)}
-        >
+      <li class="pass whole" data-chosen={isWhole}>
+        <button class="pass-name" aria-pressed={isWhole} onClick={() => (chosenRange.value = all)}>
           <span>{list.length > 0 ? "Whole pipeline" : "No passes: the input as it is"}</span>
           {outcome.value && list.length > 0 && (
             <Figures

@@ -1,13 +1,20 @@
 import { signal, useSignal } from "@preact/signals";
-import { Plus } from "lucide-preact";
+import { GitCompare, Plus } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { tickedText } from "../../controller/rows";
 import type { PassEntry } from "../../engine/protocol";
-import { catalog, outcome, pipelineError, rows, typePipeline } from "../model/controller";
-import { appendPass, rememberPipeline } from "../model/pipeline";
+import {
+  catalog,
+  outcome,
+  pipelineError,
+  rows,
+  secondPasses,
+  typePipeline,
+} from "../model/controller";
+import { appendPass, rememberPipeline, setSecondPipeline } from "../model/pipeline";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
-import { duration, PaneHeading } from "../widgets/small";
+import { duration, IconButton, PaneHeading } from "../widgets/small";
 import { OptionsButton } from "./options";
 import { PassList } from "./pass-list";
 import { Presets } from "./presets";
@@ -116,6 +123,13 @@ function PipelineText() {
             typePipeline(typed.value);
           }}
         />
+        {secondPasses.value === undefined && (
+          <IconButton
+            icon={GitCompare}
+            label="Compare with another pipeline"
+            onClick={() => setSecondPipeline(printed)}
+          />
+        )}
       </label>
       {error && (
         <p role="alert">

@@ -5,6 +5,7 @@ import { useRef } from "preact/hooks";
 import type { Call, Execution, Trial } from "../../engine/protocol";
 import { activity, chosenCall, crash, currentTrial, functionName } from "../model/controller";
 import { running, selection, trial } from "../model/controller";
+import { CopyField } from "../widgets/copy";
 import { IconButton, plural } from "../widgets/small";
 import { sentence, verdictIcons } from "./verdict";
 
@@ -44,6 +45,9 @@ export function RunPanel() {
         </div>
       )}
       {found && <Judgement found={found} />}
+      {found?.verdict?.kind === "differs" && (
+        <CopyField label="Flags that repeat it with passlens diff" text={found.flags} />
+      )}
     </section>
   );
 }

@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { Download, Link } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { catalog, hasModules, isWorking, mode, range, readings } from "../model/controller";
-import { subject, tab } from "../model/controller";
+import { against, subject, tab } from "../model/controller";
 import { requestExport } from "../model/export";
 import { offerLinks } from "../model/links";
 import type { Offer } from "../model/links";
@@ -66,13 +66,14 @@ const exports = [
   ["SVG", "The picture, for any size", "svg"],
   ["PNG", "The picture, as pixels", "png"],
   ["DOT", "The diff, for Graphviz", "dot"],
+  ["Report", "One page of all changes, for a review", "html"],
   ["IR", "The whole module after the passes", "ir"],
   ["SPIR-V", "The same, as a .spv binary", "spv"],
 ] as const;
 
-function isSpirv(): boolean {
-  const language = mode.value === "passes" ? catalog.value?.dialect : readings.value?.[1]?.language;
-  return hasModules.value && language === "SPIR-V";
+function hasBinary(): boolean {
+  const language = mode.value === "passes" ? catalog.value : readings.value?.[1];
+  return hasModules.value && !against.value && language?.hasBinary === true;
 }
 
 export function ExportButton() {
@@ -87,7 +88,7 @@ export function ExportButton() {
       {(close) => (
         <div class="menu">
           {exports
-            .filter(([, , kind]) => kind !== "spv" || isSpirv())
+            .filter(([, , kind]) => kind !== "spv" || hasBinary())
             .map(([name, description, kind]) => (
               <button
                 disabled={
@@ -101,7 +102,7 @@ export function ExportButton() {
               >
                 <b>{name}</b>{" "}
                 <small>
-                  {kind === "ir" && mode.value === "log"
+                  {kind === "ir" && (mode.value === "log" || against.value)
                     ? "The function after the steps"
                     : description}
                 </small>

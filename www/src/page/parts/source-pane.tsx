@@ -2,12 +2,14 @@
 
 import { FileCode, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { SourceCode, SourceLine } from "../../engine/protocol";
-import { chooseRow, mode, mounted, sourceChoice } from "../model/controller";
+import type { Remark, SourceCode, SourceLine } from "../../engine/protocol";
+import { against, chooseRow, chosenRange, mode, mounted, sourceChoice } from "../model/controller";
 import { addSourceFiles, askAboutLine, currentLine, isSourceOpen } from "../model/source-code";
 import { lineFate, sourceCode } from "../model/source-code";
 import { FileButton } from "../widgets/file-button";
 import { IconButton, plural, signs } from "../widgets/small";
+import { RemarkList } from "./remarks";
+import { RemarkCount } from "./step-list";
 
 export function SourceButton() {
   const { sourceFile, sourceAdvice } = mounted.value?.scene ?? {};
@@ -59,17 +61,21 @@ function Lines({ code }: { code: SourceCode }) {
   const list = useRef<HTMLOListElement>(null);
   const current = currentLine.value;
   useLayoutEffect(() => {
-    const changed = list.current?.querySelector("[data-status]:not([data-status=same])");
-    const line = list.current?.querySelector("[aria-pressed=true]") ?? changed;
+    const wanted = [
+      "[aria-pressed=true]",
+      "[data-remarked=true]",
+      "[data-status]:not([data-status=same])",
+    ];
+    const line = wanted.map((selector) => list.current?.querySelector(selector)).find(Boolean);
     // `scrollIntoView` would move the page too, on a phone.
     if (!list.current || !(line instanceof HTMLElement)) return;
     const top = line.offsetTop - list.current.scrollTop;
     if (top < 0 || top + line.offsetHeight > list.current.clientHeight) {
       list.current.scrollTop = line.offsetTop - list.current.clientHeight / 3;
     }
-  }, [current, code.path, code.lines[0]?.number]);
+  }, [current, code]);
   return (
-    <ol ref={list}>
+    <ol ref={list} data-has-remarks={code.lines.some(({ remarks }) => remarks.length > 0)}>
       {code.lines.map((line, at) => (
         <li key={line.number} data-gap={line.number > (code.lines[at - 1]?.number ?? Infinity) + 1}>
           <Line line={line} isCurrent={line.number === current} />
@@ -80,14 +86,26 @@ function Lines({ code }: { code: SourceCode }) {
 }
 
 function Line({ line, isCurrent }: { line: SourceLine; isCurrent: boolean }) {
-  const { number, text, status } = line;
+  const { number, text, status, remarks } = line;
+  const hasNews = remarks.some(isOfChosenSteps);
   return (
-    <button aria-pressed={isCurrent} data-status={status} onClick={() => askAboutLine(number)}>
+    <button
+      aria-pressed={isCurrent}
+      data-status={status}
+      data-remarked={hasNews}
+      onClick={() => askAboutLine(number)}
+    >
       <span class="number">{number}</span>
       <span class={`sign ${status ?? ""}`}>{status && signs[status]}</span>
+      <span class="marks">{remarks.length > 0 && <RemarkCount count={remarks.length} />}</span>
       <code>{text ?? (status && plural(Math.max(...line.instructions), "instruction"))}</code>
     </button>
   );
+}
+
+function isOfChosenSteps({ step }: Remark): boolean {
+  const range = chosenRange.value;
+  return range !== undefined && step !== undefined && range.from <= step && step < range.to;
 }
 
 /** What became of the line that was clicked. */
@@ -97,10 +115,13 @@ function Fate() {
   const { line, loss } = fate;
   const found = sourceCode.value?.lines.find(({ number }) => number === line);
   const [before, after] = found?.instructions ?? [0, 0];
+  // Where only remarks name the file, nothing is known of its instructions.
+  const hasCode = sourceCode.value?.lines.some(({ status }) => status !== undefined);
   return (
     <footer aria-live="polite">
-      Line {line}: {plural(before, "instruction")} before, {after} after.{" "}
-      {loss && mode.value !== "compare" && (
+      Line {line}
+      {hasCode ? `: ${plural(before, "instruction")} before, ${after} after. ` : ". "}
+      {loss && mode.value !== "compare" && !against.value && (
         <>
           Its last one went in{" "}
           <button class="link" onClick={() => chooseRow(loss.step)}>
@@ -109,6 +130,7 @@ function Fate() {
           {loss.uncertain && ", or in an earlier pass that the log does not print"}.
         </>
       )}
+      {found?.remarks[0] && <RemarkList list={found.remarks} hasSteps />}
     </footer>
   );
 }

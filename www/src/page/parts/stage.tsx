@@ -1,15 +1,11 @@
-import { ChevronLeft, ChevronRight, ChevronsUpDown } from "lucide-preact";
-import { PanelLeftClose, PanelLeftOpen } from "lucide-preact";
-import { useMemo } from "preact/hooks";
+import { ChevronLeft, ChevronRight, PanelLeftClose, PanelLeftOpen } from "lucide-preact";
 import type { Tab } from "../../controller/choices";
-import { goToFunction, sidebarFolded } from "../model/actions";
-import { absentTabs, activity, chosenPasses, crash, functionName } from "../model/controller";
-import { functions, isLoadingLog, isOutsideShown, layout, mode } from "../model/controller";
-import { outside, reading, step, stops, tab } from "../model/controller";
-import { Picker } from "../widgets/picker";
-import { Popover } from "../widgets/popover";
+import { sidebarFolded } from "../model/actions";
+import { absentTabs, activity, chosenPasses, crash, functions } from "../model/controller";
+import { isLoadingLog, layout, mode, reading, step, stops, tab } from "../model/controller";
 import { useShortcuts } from "../widgets/shortcuts";
-import { IconButton, plural, StatusSign } from "../widgets/small";
+import { IconButton } from "../widgets/small";
+import { FunctionChoice } from "./function-choice";
 import { GraphView } from "./graph-view";
 import { Activity, DraftNotices, Notices } from "./notices";
 import { IrView, TextDiffView } from "./text-views";
@@ -45,8 +41,7 @@ export function Stage() {
             onClick={() => (sidebarFolded.value = !folded)}
           />
         </span>
-        <FunctionPicker />
-        <OutsideButton />
+        <FunctionChoice />
         <Stepper />
         <Tabs />
       </div>
@@ -63,72 +58,6 @@ export function Stage() {
         <Activity />
       </div>
     </section>
-  );
-}
-
-function FunctionPicker() {
-  const all = functions.value?.list;
-  const [items, count, changed] = useMemo(() => {
-    const differing = all?.filter(({ status }) => status !== "same") ?? [];
-    const same = all?.filter(({ status }) => status === "same") ?? [];
-    const countOf = (entries = all) => entries?.filter(({ isFunction }) => isFunction).length ?? 0;
-    return [[...differing, ...same], countOf(), countOf(differing)];
-  }, [all]);
-  const current = items.find(({ name }) => name === functionName.value);
-  const button = (
-    <>
-      <code class="clipped" title={current?.demangled}>
-        {current ? (current.isFunction ? "@" : "") + current.title : "no function"}
-      </code>
-      {count > 1 && current?.isFunction && (
-        <span class="quiet">of {count.toLocaleString("en")}</span>
-      )}
-      <ChevronsUpDown />
-    </>
-  );
-  return (
-    <Popover label="Function" button={button} buttonClass="button outlined function" width={480}>
-      {(close) => (
-        <Picker
-          label="Search functions"
-          items={items}
-          current={current}
-          texts={({ name, title, demangled }) => [title, `${demangled ?? ""} ${name}`]}
-          rowHeight={28}
-          render={({ name, title, demangled, status, size }) => (
-            <>
-              <StatusSign status={status} />
-              <code class="clipped" title={[demangled, name].filter(Boolean).join("\n")}>
-                {title}
-              </code>
-              <small>{size}</small>
-            </>
-          )}
-          onPick={({ name }) => {
-            goToFunction(name);
-            close();
-          }}
-          footer={`${changed.toLocaleString("en")} of ${plural(count, "function")} changed`}
-        />
-      )}
-    </Popover>
-  );
-}
-
-/** A changed global can matter more than the function on screen, so it is not left to the list. */
-function OutsideButton() {
-  const entry = outside.value;
-  if (!entry || entry.status === "same" || isOutsideShown.value) return null;
-  return (
-    <button
-      class="button outside"
-      aria-label="Changed outside functions"
-      title="Globals, declarations or settings changed"
-      onClick={() => goToFunction(entry.name)}
-    >
-      <StatusSign status="changed" />
-      {entry.title}
-    </button>
   );
 }
 

@@ -1,14 +1,15 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { resource } from "../../controller/resource";
 import { Viewer } from "../../editor/editor";
 import type { Span } from "../../engine/protocol";
-import { engine, mode, range, subject, tab } from "../model/controller";
+import { against, engine, mode, range, subject, tab } from "../model/controller";
 import { CopyButton } from "../widgets/copy";
 import { Choice } from "../widgets/small";
 import { NoiseButton } from "./noise";
 
 const wholeModule = signal(false);
+const hasWholeModule = computed(() => mode.value !== "log" && !against.value);
 
 const textDiff = resource((signal) => {
   if (tab.value !== "text" || !subject.value) return undefined;
@@ -17,8 +18,8 @@ const textDiff = resource((signal) => {
 
 const printed = resource((signal) => {
   if (tab.value !== "ir" || !range.value) return undefined;
-  const name = wholeModule.value && mode.value !== "log" ? undefined : subject.value?.name;
-  return engine().call("print", [name, range.value.to], signal);
+  const name = wholeModule.value && hasWholeModule.value ? undefined : subject.value?.name;
+  return engine().call("print", [name, subject.value?.range ?? range.value], signal);
 });
 
 export function TextDiffView() {
@@ -44,8 +45,10 @@ export function IrView() {
   return (
     <div class="sheet">
       <div class="sheet-bar">
-        {mode.value === "log" ? (
-          <span class="quiet">As the log has it after the chosen steps.</span>
+        {!hasWholeModule.value ? (
+          <span class="quiet">
+            {against.value ? "The version after." : "As the log has it after the chosen steps."}
+          </span>
         ) : (
           <Choice label="Extent" value={wholeModule} off="This function" on="Whole module" />
         )}

@@ -72,6 +72,10 @@ function ForLog() {
           "SPIR-V": ["spirv-opt -O --print-all a.spv -o b.spv 2> a.log"],
         }}
       />
+      <p>
+        <code>passlens record -o a.log -- clang -O2 -c a.c</code> also keeps the remarks and the
+        source. Drop two logs to see where they part.
+      </p>
       <p class="quiet">
         <code>-filter-print-funcs=NAME</code> keeps a log small, and{" "}
         <code>-print-module-scope</code> makes loop passes print whole functions.
