@@ -65,7 +65,10 @@ export function createSteps(
 
   /** Goes to the next or previous stop. All steps together lie between the last and the first. */
   function step(direction: 1 | -1): void {
-    if (runPositions.value) return stepBothRuns(runPositions.value, direction);
+    if (runPositions.value) {
+      stepBothRuns(runPositions.value, direction);
+      return;
+    }
     const { from = Infinity, to = 0 } = chosenRange.value ?? {};
     const next =
       direction > 0

@@ -53,7 +53,10 @@ function goToOpening({ opening }: LogSummary): void {
 async function returnTo({ bookmark, landmarks }: LogPlace, log: Log, summary: LogSummary) {
   const rows = await engines.log.call("logRows", [bookmark.function ?? ""]);
   if (log !== logSource.value) return;
-  if (rows.length === 0) return goToOpening(summary);
+  if (rows.length === 0) {
+    goToOpening(summary);
+    return;
+  }
   const [first, last] = landmarks.map(([pass, occurrence]) => {
     const runs = runsOf(pass, rows);
     return (runs[occurrence] ?? runs.at(-1))?.step;
