@@ -108,7 +108,9 @@ export class Playground {
   /** Opens a searchable menu and takes the first match. */
   async pick(menu: string, query: string) {
     await this.button(menu).click();
-    await this.page.getByRole("dialog", { name: menu }).getByRole("combobox").fill(query);
+    const dialog = this.page.getByRole("dialog", { name: menu });
+    await dialog.getByRole("combobox").fill(query);
+    await dialog.getByRole("option").first().waitFor();
     await this.page.keyboard.press("Enter");
   }
 

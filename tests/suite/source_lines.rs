@@ -95,6 +95,24 @@ fn a_log_has_lines_only_where_it_prints_them() {
 }
 
 #[test]
+fn a_dump_without_metadata_loses_no_line() {
+    // The module at the start has its metadata, and the functions printed after it do not.
+    let workbench = log(&["-print-changed"]);
+    let area = workbench.find("area").unwrap();
+    let mut placed = 0;
+    for step in workbench.timeline().steps_of(area) {
+        let drawing = workbench.draw(area, step..step + 1, Folding::OFF).unwrap();
+        let lines = drawing.source_code(&[]).into_iter().flat_map(|code| code.lines);
+        let counts: Vec<[usize; 2]> = lines.map(|line| line.instructions).collect();
+        let has_code = [0, 1].map(|side| counts.iter().any(|count| count[side] > 0));
+        assert_eq!(has_code, [drawing.source_advice().is_none(); 2], "step {step}");
+        assert!(drawing.loss_of_source_line(8).is_none(), "step {step}");
+        placed += usize::from(has_code[0]);
+    }
+    assert!(placed > 0);
+}
+
+#[test]
 fn positions_in_a_log_change_no_step() {
     let outcomes = |flags: &[&str]| {
         let workbench = log(flags);

@@ -21,6 +21,8 @@ pub(super) fn compare(pair: &Pair) -> GraphDiff {
     let union = Union::new(pair);
     let mut comparer = LineComparer::new(pair);
     let file = pair.listings.iter().rev().find_map(|listing| listing.source_file());
+    // With the positions of one side alone, every line would seem to gain or lose all its code.
+    let file = file.filter(|_| !pair.listings.iter().any(|listing| listing.lacks_positions()));
     let blocks = union.blocks.iter().map(|sides| {
         let mut block = block(pair, &union, &mut comparer, *sides);
         if let Some(file) = file {

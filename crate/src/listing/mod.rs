@@ -296,6 +296,11 @@ impl Listing {
         first.chain().last().map(|outermost| &outermost.file)
     }
 
+    /// Its lines have source positions, and the text gives none of them.
+    pub(crate) fn lacks_positions(&self) -> bool {
+        self.has_unknown_positions && self.source_file().is_none()
+    }
+
     /// A copy in which these kinds of noise are comments, which are shown and never compared.
     pub(crate) fn ignoring(&self, ignored: Noise) -> Listing {
         let mut listing = self.clone();

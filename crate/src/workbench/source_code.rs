@@ -101,11 +101,10 @@ impl Drawing {
 
     /// The flag that would give source lines, if the picture refers to them and does not have them.
     pub fn source_advice(&self) -> Option<&'static str> {
-        let listings = Side::BOTH.into_iter().filter_map(|side| self.compared.pair.listing(side));
+        let mut listings = Side::BOTH.into_iter().filter_map(|side| self.compared.pair.listing(side));
         let advice = "This has debug locations, and not the metadata that they refer to. LLVM \
             prints their lines with -print-inst-debug-locs, or all of it with -print-module-scope.";
-        let is_unresolved = listings.into_iter().any(|listing| listing.has_unknown_positions);
-        (is_unresolved && self.whole().source_file.is_none()).then_some(advice)
+        listings.any(|listing| listing.lacks_positions()).then_some(advice)
     }
 
     /// The lines of a view that come from a line of the function's file.
@@ -117,23 +116,25 @@ impl Drawing {
         })
     }
 
-    /// `None` if the line has code at the end, or had none in the picture or at the start.
+    /// `None` if the line has code at the end, or had none in the picture or at the start, or if
+    /// a dump on the way does not give its positions.
     pub fn loss_of_source_line(&self, number: u32) -> Option<Loss> {
         let (timeline, subject) = (&self.source.timeline, self.compared.subject);
         let path = self.whole().source_file.as_deref()?;
         let has_it = |position: usize| {
             let listing = timeline.listing(subject, position, DiffOptions::default());
-            listing.is_some_and(|listing| has_source_line(&listing, path, number))
+            let Some(listing) = listing else { return Some(false) };
+            (!listing.lacks_positions()).then(|| has_source_line(&listing, path, number))
         };
         let [before, after] = timeline.ends(subject, self.compared.steps.clone());
-        let mut last_with = [after, before, 0].into_iter().find(|position| has_it(*position))?;
+        let mut last_with = [after, before, 0].into_iter().find(|at| has_it(*at) == Some(true))?;
         let mut first_without = timeline.step_count();
-        if has_it(first_without) {
+        if has_it(first_without)? {
             return None;
         }
         while last_with + 1 < first_without {
             let middle = last_with.midpoint(first_without);
-            *if has_it(middle) { &mut last_with } else { &mut first_without } = middle;
+            *if has_it(middle)? { &mut last_with } else { &mut first_without } = middle;
         }
         let change = timeline.changes(subject).into_iter().find(|change| change.step == last_with);
         Some(Loss {
