@@ -61,8 +61,14 @@ test("a log pasted as IR, or saved by PowerShell, opens as a log", async ({ app,
 
 test("reading can be cancelled, and what is no log is refused", async ({ app, page }) => {
   await app.button("Pass log").click();
-  // A file whose end never comes.
-  await page.evaluate(() => (FileReader.prototype.readAsText = () => undefined));
+  // A file whose start can be looked at, and whose end never comes.
+  await page.evaluate(() => {
+    const { value } = Object.getOwnPropertyDescriptor(FileReader.prototype, "readAsText") ?? {};
+    FileReader.prototype.readAsText = function (blob) {
+      FileReader.prototype.readAsText = () => undefined;
+      (value as FileReader["readAsText"]).call(this, blob);
+    };
+  });
   await app.open("slow.log", log);
   await expect(page.getByRole("progressbar", { name: "Reading the log" })).toBeVisible();
   await app.button("Cancel").click();

@@ -44,7 +44,7 @@ test("a log is followed as it changes, and the step stays", async ({ page, start
   await expect(app.passesShown).toHaveText("SecondPass");
   await page.getByRole("button", { name: /^LastPass/ }).click();
   write("a.log", dump("NewPass", "f", folding("f")) + logOf("SecondPass") + last("xor"));
-  await expect(app.line("%sum")).toHaveText([/mul/, /xor/]);
+  await expect(app.line("%sum =")).toContainText("mul xor");
   await expect(app.passesShown).toHaveText("LastPass");
   await app.saved("xor");
   await page.reload();
@@ -58,10 +58,10 @@ test("two files keep their order, and what was typed stays as a draft", async ({
   const { address, write } = await start({ "b.ll": both("add"), "a.ll": both("mul") });
   const app = new Playground(page);
   await page.goto(address.href);
-  await expect(app.line("%sum")).toHaveText([/add/, /mul/]);
+  await expect(app.line("%sum =")).toContainText("add mul");
   await page.getByRole("textbox", { name: "After" }).pressSequentially("; mine\n");
   write("b.ll", both("shl").replace("40, 2", "41, 2"));
-  await expect(app.line("%sum")).toHaveText([/shl/, /mul/]);
+  await expect(app.line("%sum =")).toContainText("shl mul");
   await expect(app.button("Function")).toContainText("@f");
   await app.saved("; mine");
 });

@@ -65,17 +65,17 @@ test("a log survives a reload, and goes into a link without the other modes' tex
     "passes.log",
     Buffer.from(dump("FirstPass", ir) + dump("SecondPass", ir.replace("mul", "add"))),
   );
-  await expect(page.getByText("SecondPass")).toBeVisible();
+  await expect(app.passesShown).toHaveText("SecondPass");
   await app.saved('"mode":"log"');
   await page.reload();
-  await expect(page.getByText("SecondPass")).toBeVisible();
+  await expect(app.passesShown).toHaveText("SecondPass");
   const link = await app.shared("Link");
   expect(String(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")))).not.toContain(
     "secret",
   );
   const other = await browser.newPage();
   await other.goto(link);
-  await expect(other.getByText("SecondPass")).toBeVisible();
+  await expect(other.getByLabel("Passes shown")).toHaveText("SecondPass");
   await other.close();
 });
 

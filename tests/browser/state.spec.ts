@@ -113,7 +113,8 @@ test("in a log, a selection is followed from its history and from step to step",
 }) => {
   await app.button("Pass log").click();
   await app.button("Try an example").click();
-  await expect(stepper(page)).toHaveText("Whole log");
+  await expect(stepper(page)).toHaveText("SimplifyCFGPass");
+  await page.getByRole("button", { name: /^Whole log/ }).click();
   await app.view("After");
   await expect(app.picture.locator("svg[data-view=after]")).toBeVisible();
   await app.line("= shl").getByText("shl").click();
@@ -203,9 +204,9 @@ test("of a log that is too large for a link, the function and the step are offer
     await page.goto(link);
     await expect(page.getByRole("region", { name: "Log" })).toContainText("Part of a.log");
     await expect(page.locator('.pass[data-changed="true"] code')).toHaveText(
-      ["SecondPass", "ThirdPass"].slice(index),
+      ["SecondPass (maybe earlier)", "ThirdPass (maybe earlier)"].slice(index),
     );
-    await expect(stepper(page)).toHaveText("ThirdPass");
+    await expect(stepper(page)).toContainText("ThirdPass");
     await expect(app.line("sub i32 40")).toBeVisible();
   }
 });

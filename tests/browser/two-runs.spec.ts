@@ -42,10 +42,10 @@ test("a second log is added to the open one, and goes into its link", async ({ a
   await add("notes.txt", "no log\n");
   await expect(page.getByRole("alert")).toContainText("notes.txt was not opened");
   await add("two.log", logOf("SecondPass").replace("mul", "sub"));
-  await expect(app.line("%sum")).toHaveText([/mul/, /sub/]);
+  await expect(app.line("%sum =")).toContainText("mul sub");
   const [link, frame] = [await app.shared("Link"), await app.frameAddress()];
   await page.goto(frame);
-  await expect(app.line("%sum")).toHaveText([/mul/, /sub/]);
+  await expect(app.line("%sum =")).toContainText("mul sub");
   await page.goto(link);
   await expect(page.getByText("parts at SecondPass (steps 2 and 2)")).toBeVisible();
 });
@@ -83,10 +83,10 @@ for (const mode of ["one text", "two texts", "a log"]) {
     else await app.open("a.log", Buffer.from(`*** IR Dump After APass on [module] ***\n${text}`));
     await expect(app.button("Function")).toContainText("@more");
     await app.pick("Compare with another function", "less");
-    await expect(app.line("%y =")).toHaveText([/add/, /sub/]);
+    await expect(app.line("%y =")).toContainText("add sub");
     await expect.poll(() => app.stored()).toContain('"against":"less"');
     await page.reload();
-    await expect(app.line("%y =")).toHaveText([/add/, /sub/]);
+    await expect(app.line("%y =")).toContainText("add sub");
     if (mode !== "a log") {
       await app.button("Run").click();
       await expect(page.getByRole("textbox", { name: /^Flags/ })).toHaveValue(
@@ -94,7 +94,7 @@ for (const mode of ["one text", "two texts", "a log"]) {
       );
     }
     await app.button("Stop comparing the functions").click();
-    await expect(app.line("%y =")).toHaveText([/add/]);
+    await expect(app.line("%y =")).toHaveText("%y = add i8 %x, 1");
   });
 }
 

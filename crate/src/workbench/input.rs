@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Error, Result};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::ir::{GlobalId, Module};
-use crate::language::{ReadText, read_text};
+use crate::language::{Language, ReadText, read_text};
 use crate::listing::{Anchor, ListingOptions, Part};
 use crate::names::is_called;
 use crate::spirv;
@@ -19,7 +19,7 @@ use crate::timeline::Document;
 pub struct Input {
     document: Rc<dyn Document>,
     diagnostics: Rc<[Diagnostic]>,
-    language: &'static str,
+    language: &'static Language,
 }
 
 /// Which faults an input may have.
@@ -70,7 +70,12 @@ impl Input {
 
     /// "LLVM IR", "SPIR-V" or "machine IR".
     pub fn language(&self) -> &'static str {
-        self.language
+        self.language.title
+    }
+
+    /// Whether it is in a language that our passes and the interpreter run on.
+    pub fn is_runnable(&self) -> bool {
+        self.language.dialect.is_some()
     }
 
     /// `None` in a language for which we have no passes.
@@ -153,6 +158,6 @@ impl Input {
 
 impl From<ReadText> for Input {
     fn from(ReadText { language, document, diagnostics }: ReadText) -> Input {
-        Input { document, diagnostics: diagnostics.into(), language: language.title }
+        Input { document, diagnostics: diagnostics.into(), language }
     }
 }

@@ -101,7 +101,8 @@ impl Drawing {
 
     /// The flag that would give source lines, if the picture refers to them and does not have them.
     pub fn source_advice(&self) -> Option<&'static str> {
-        let mut listings = Side::BOTH.into_iter().filter_map(|side| self.compared.pair.listing(side));
+        let mut listings =
+            Side::BOTH.into_iter().filter_map(|side| self.compared.pair.listing(side));
         let advice = "This has debug locations, and not the metadata that they refer to. LLVM \
             prints their lines with -print-inst-debug-locs, or all of it with -print-module-scope.";
         listings.any(|listing| listing.lacks_positions()).then_some(advice)

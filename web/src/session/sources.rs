@@ -36,7 +36,7 @@ impl Session {
     pub fn read(&mut self, text: String, accept_errors: bool) -> Ts<Reading> {
         let (input, text, reading) = read(text, Input::read_for_passes);
         let drawn = self.workspace.offer(input, text, accept_errors);
-        self.inputs_read += u32::from(drawn && reading.has_module);
+        self.inputs_read += u32::from(drawn);
         to_js(Reading { drawn, module: self.inputs_read, ..reading })
     }
 
@@ -212,7 +212,7 @@ fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
         module: 0,
         log: is_log,
         language: input.language().into(),
-        has_module: input.module().is_some(),
+        has_module: input.is_runnable(),
         has_binary: input.module().is_some_and(|module| module.dialect().has_binary()),
     };
     (input, Rc::new(text), reading)
