@@ -47,7 +47,7 @@ test("a second log is added to the open one, and goes into its link", async ({ a
   await page.goto(frame);
   await expect(app.line("%sum =")).toContainText("mul sub");
   await page.goto(link);
-  await expect(page.getByText("parts at SecondPass (steps 2 and 2)")).toBeVisible();
+  await expect(page.getByText("parts at SecondPass (step 2, maybe earlier)")).toBeVisible();
 });
 
 test("two pipelines part, and follow a toggle and a typed key", async ({ app, page }) => {

@@ -122,14 +122,15 @@ impl Parting {
             }
             (Some(Divergence { pass: Some(pass), positions: [old, new], is_uncertain, .. }), _) => {
                 let uncertainty = if *is_uncertain { ", maybe earlier" } else { "" };
-                write!(formatter, "parts at {pass} (steps {old} and {new}{uncertainty})")?;
+                let steps = both_steps([*old, *new]);
+                write!(formatter, "parts at {pass} ({steps}{uncertainty})")?;
             }
         }
-        if let Some(Divergence { positions, shown_at: shown_at @ [old, new], .. }) =
+        if let Some(Divergence { positions, shown_at, .. }) =
             &self.divergence
             && positions != shown_at
         {
-            write!(formatter, ", which shows at steps {old} and {new}")?;
+            write!(formatter, ", which shows at {}", both_steps(*shown_at))?;
         }
         if self.divergence.as_ref().is_some_and(|divergence| divergence.ends_alike) {
             formatter.write_str(", and ends the same")?;
@@ -141,4 +142,8 @@ impl Parting {
             (false, false) => "",
         })
     }
+}
+
+fn both_steps([old, new]: [usize; 2]) -> String {
+    if old == new { format!("step {old}") } else { format!("steps {old} and {new}") }
 }

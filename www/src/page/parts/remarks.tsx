@@ -57,7 +57,7 @@ export function RemarkList({
       {list.slice(0, mostListed).map(({ kind, message, source, step }) => (
         <li>
           <span
-            class={`badge ${kind === "missed" ? "warning" : kind === "passed" ? "added" : "quiet"}`}
+            class={`badge ${kind === "missed" ? "warning" : kind === "passed" ? "accent" : "quiet"}`}
           >
             {kind}
           </span>
