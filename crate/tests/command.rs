@@ -60,10 +60,12 @@ fn a_diff_in_json_has_blocks_edges_and_their_layout() {
     let plain = report("diff - -p simplifycfg");
     assert_eq!(
         plain["functions"][0],
-        json!({"name": "f", "status": "changed", "incomplete": false,
+        json!({"name": "f", "display": "f", "status": "changed", "incomplete": false,
             "blocks": [
-                {"before": "entry", "after": "entry", "merged_into": null, "status": "changed"},
-                {"before": "0", "after": null, "merged_into": "entry", "status": "removed"}],
+                {"before": "entry", "after": "entry", "merged_into": null, "status": "changed",
+                    "lines": []},
+                {"before": "0", "after": null, "merged_into": "entry", "status": "removed",
+                    "lines": []}],
             "edges": [{"from": 0, "to": 1, "status": "removed"}]})
     );
     assert_eq!(plain["functions"][1]["status"], "same");

@@ -120,7 +120,7 @@ impl<'w> StepRow<'w> {
 
     /// Splits a list for folding: quiet steps together, unless only some were printed, and each other
     /// alone. It also says of each group whether to fold it.
-    pub fn groups<'r>(rows: &'r [Self]) -> impl Iterator<Item = (&'r [Self], bool)> {
+    pub fn groups(rows: &[Self]) -> impl Iterator<Item = (&[Self], bool)> {
         let is_alike = |a: &Self, b: &Self| {
             a.is_quiet() && b.is_quiet() && a.step.is_unprinted == b.step.is_unprinted
         };
