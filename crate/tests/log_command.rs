@@ -403,6 +403,63 @@ fn two_folders_are_compared_file_by_file_and_past_a_bad_one() {
     desk.write("new/bad.ll", "@g = global i8 nonsense\n");
     let (status, out, said) = desk.attempt("passlens diff old new");
     assert!(status == 1 && out == text && said.contains("bad.ll:1:"), "{said}");
+    assert!(desk.attempt("passlens diff old new --format html").1.contains("bad.ll"));
+}
+
+#[test]
+fn two_folders_in_which_nothing_is_compared_are_an_error() {
+    let desk = Desk::new();
+    desk.write("old/a.txt", "1");
+    desk.write("new/a.txt", "2");
+    assert_eq!(desk.attempt("passlens diff old new --exit-code").0, 1);
+    desk.write("old/a.ll", returning("add i8 %x, 1"));
+    desk.write("new/a.ll", returning("add i8 %x, 2"));
+    let (status, _, said) = desk.attempt("passlens diff old new --exit-code --function typo");
+    assert!(status == 1 && said.contains("no function 'typo'"), "{said}");
+}
+
+#[test]
+fn a_recording_replaces_no_source_and_no_object() {
+    let desk = Desk::new();
+    desk.write("one.h", "#define ONE 1\n");
+    desk.write("one.c", "#include \"one.h\"\nint f(void) { return ONE; }\n");
+    assert_eq!(desk.attempt("passlens record -o one.h -- clang-22 -O1 -c one.c").0, 2);
+    assert_eq!(desk.read("one.h"), b"#define ONE 1\n");
+    assert_eq!(desk.attempt("passlens record -o x.o -- clang-22 -O1 -c one.c -o x.o").0, 2);
+    assert!(!desk.read("x.o").starts_with(b"***"));
+}
+
+#[test]
+fn two_runs_part_in_their_data_and_not_in_their_names() {
+    let desk = Desk::new();
+    let code = "static const int table[4] = {1, 2, 3, LAST};
+        int total(int *NAME, int n) { int NAME_SUM = 0;
+            for (int i = 0; i < n; i++) NAME_SUM += table[NAME[i] & 3];
+            return NAME_SUM; }";
+    for (log, name, last) in [("a", "p", "4"), ("b", "q", "4"), ("c", "p", "5")] {
+        desk.write("t.c", code.replace("NAME", name).replace("LAST", last));
+        desk.run(&format!("passlens record -o {log}.log -- clang-22 -O2 -c t.c"));
+    }
+    assert_eq!(desk.run("passlens log a.log b.log --exit-code"), "@total: the same throughout\n");
+    let (status, out, _) = desk.attempt("passlens log a.log c.log --exit-code");
+    assert!(status == 3 && out.starts_with("Outside functions: differs from the start"), "{out}");
+    assert!(desk.run("passlens log a.log c.log --format html").contains("table"));
+
+    desk.write("cut.log", &desk.read("a.log")[..desk.read("a.log").len() / 8]);
+    assert!(desk.attempt("passlens log a.log cut.log").1.contains("the second log ends before"));
+    desk.run("passlens record -o d.log -- clang-22 -O2 -mllvm -disable-lsr -c t.c");
+    let parted = &desk.json("passlens log c.log d.log")["functions"][0]["diverges_at"];
+    assert!(parted["pass"].to_string().contains("Selection") && parted["uncertain"] == true);
+}
+
+#[test]
+fn remarks_that_are_cut_off_say_so() {
+    let desk = Desk::new();
+    desk.log("a.log", "-foptimization-record-file=a.opt.yaml");
+    let whole = desk.read("a.opt.yaml");
+    desk.write("cut.opt.yaml", &whole[..whole.len() - 20]);
+    let (status, _, said) = desk.attempt("passlens log a.log cut.opt.yaml");
+    assert!(status == 0 && said.contains("the remarks are cut off"), "{said}");
 }
 
 #[test]

@@ -50,6 +50,14 @@ test("a second log is added to the open one, and goes into its link", async ({ a
   await expect(page.getByText("parts at SecondPass (step 2, maybe earlier)")).toBeVisible();
 });
 
+test("two logs that differ only in a global show that", async ({ app, page }) => {
+  const start = (value: number) =>
+    `*** IR Dump At Start ***\n; ModuleID = 'a'\n@limit = constant i8 ${value}\n${folding("f")}${logOf("SecondPass")}`;
+  await app.openAll({ "one.log": start(1), "two.log": start(2) });
+  await expect(page.getByText("What is outside functions differs from the start")).toBeVisible();
+  await expect(app.line("@limit")).toHaveAttribute("data-status", "changed");
+});
+
 test("two pipelines part, and follow a toggle and a typed key", async ({ app, page }) => {
   await app.paste(folding("f"));
   await app.pipelineText.fill("dce,sccp");

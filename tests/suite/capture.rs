@@ -53,7 +53,7 @@ fn spirv_opt_is_recorded_with_the_name_of_its_source() {
     let (printed, mut transcript) = (String::from_utf8(printed).unwrap(), Transcript::default());
     let messages: String =
         printed.split_inclusive('\n').map(|line| transcript.push(line)).collect();
-    assert_eq!(messages + &transcript.flush(), "");
+    assert_eq!(messages + &transcript.finish(), "");
     assert_eq!(transcript.source_files().collect::<Vec<_>>(), [["", "a.comp"]]);
     assert!(read_log(&printed).unwrap().step_count() > 10);
 }

@@ -95,6 +95,20 @@ fn a_log_has_lines_only_where_it_prints_them() {
 }
 
 #[test]
+fn the_dump_of_a_loop_keeps_its_lines() {
+    let define = "define void @f() {\nentry:\n  br label %loop, !dbg !1 ; a.c:1:1\n";
+    let repeat = |call| format!("loop:\n{call}  br label %loop, !dbg !2 ; a.c:2:1\n");
+    let text = format!(
+        "*** IR Dump After A on f ***\n{define}{}}}\n\
+         *** IR Dump After B on loop %loop in function f ***\n\n; Loop:\n{}",
+        repeat(""),
+        repeat("  call void @g(), !dbg !3 ; a.c:3:1\n")
+    );
+    let drawing = drawn(&Workbench::new(read_log(&text).unwrap()), "f");
+    assert_eq!([position(&drawing, "call"), position(&drawing, "br")], ["a.c:3:1", "a.c:1:1"]);
+}
+
+#[test]
 fn a_dump_without_metadata_loses_no_line() {
     // The module at the start has its metadata, and the functions printed after it do not.
     let workbench = log(&["-print-changed"]);

@@ -317,6 +317,15 @@ impl Listing {
         listing
     }
 
+    /// Makes comments of the locals that it only names, since nothing in it defines them.
+    pub(crate) fn ignore_undefined_locals(&mut self) {
+        for token in self.lines.iter_mut().flat_map(|line| &mut line.text.tokens) {
+            if token.kind == TokenKind::Local && matches!(token.meaning, Meaning::Spelling) {
+                token.kind = TokenKind::Comment;
+            }
+        }
+    }
+
     /// The edges along which control or data goes.
     pub(crate) fn graph(&self) -> Graph {
         let edges = self.blocks.iter().zip(0..);

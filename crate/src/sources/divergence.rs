@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::diff::{self, GraphDiff, Line, LineDiff, LineStatus, Noise, Pair, Status, TokenKind};
 use crate::listing::Side;
-use crate::timeline::{Change, FunctionId, Step, Subject, Timeline};
+use crate::timeline::{Change, Step, Subject, Timeline};
 
 /// Where a function stops being the same in two timelines.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct Divergence {
     pub is_uncertain: bool,
     /// The function is the same again at the end of both.
     pub ends_alike: bool,
+    /// The log that has no step on it from there on, as one that was cut off.
+    pub ended: Option<Side>,
 }
 
 /// What two versions may differ in while their code is the same.
@@ -51,10 +53,10 @@ struct Walk<'t> {
 /// `-fno-strict-aliasing` sets, and so they do not count: the question is what comes of them.
 pub(crate) fn diverge(
     timelines: [&dyn Timeline; 2],
-    functions: [FunctionId; 2],
+    subjects: [Subject; 2],
     left_out: Noise,
 ) -> (Option<Divergence>, Annotations) {
-    let mut walks = Side::BOTH.map(|side| Walk::new(timelines[side], functions[side], left_out));
+    let mut walks = Side::BOTH.map(|side| Walk::new(timelines[side], subjects[side], left_out));
     let at_start = differences(&walks, [0, 0]);
     let ignored = at_start.unwrap_or_default();
     let is_same = |walks: &[Walk; 2], positions| {
@@ -62,7 +64,7 @@ pub(crate) fn diverge(
             (ignored.metadata || !found.metadata) && (ignored.signature || !found.signature)
         })
     };
-    let (mut pass, mut positions, mut is_uncertain) = (None, [0, 0], false);
+    let (mut pass, mut positions, mut is_uncertain, mut ended) = (None, [0, 0], false, None);
     while at_start.is_some() && pass.is_none() {
         let Some((leader, counts)) = next_change(&walks, &is_same) else { return (None, ignored) };
         let after =
@@ -72,6 +74,10 @@ pub(crate) fn diverge(
             let (side, culprit) = hidden.unwrap_or((leader, counts));
             (pass, positions) = (Some(walks[side].pass(culprit[side]).to_owned()), after(culprit));
             is_uncertain = Side::BOTH.iter().any(|&side| walks[side].is_uncertain(positions[side]));
+            let is_log = walks[side].step(culprit[side]).line.is_some();
+            let other = side.other();
+            ended = Some(other)
+                .filter(|_| is_log && walks[other].ends_before(&walks[side], culprit[side]));
         }
         for side in Side::BOTH {
             walks[side].done += counts[side];
@@ -79,7 +85,7 @@ pub(crate) fn diverge(
     }
     let shown_at = walks.each_ref().map(Walk::position);
     let ends_alike = is_same(&walks, timelines.map(Timeline::step_count));
-    (Some(Divergence { pass, positions, shown_at, is_uncertain, ends_alike }), ignored)
+    (Some(Divergence { pass, positions, shown_at, is_uncertain, ends_alike, ended }), ignored)
 }
 
 /// The first of some steps ahead that one side does not print and the other does. A pass that replaces
@@ -155,7 +161,14 @@ fn differences(walks: &[Walk; 2], positions: [usize; 2]) -> Option<Annotations> 
     let listings = Side::BOTH.map(|side| {
         let Walk { timeline, subject, left_out, .. } = walks[side];
         let listing = timeline.listing(subject, positions[side], Default::default())?;
-        Some(if left_out.is_empty() { listing } else { Rc::new(listing.ignoring(left_out)) })
+        let mut listing = listing.ignoring(left_out);
+        // A loop's dump and machine IR name values that they do not show.
+        if listing.incomplete
+            || positions[side] > 0 && timeline.step(positions[side] - 1).is_machine
+        {
+            listing.ignore_undefined_locals();
+        }
+        Some(Rc::new(listing))
     });
     let diff = Pair::new(listings, |both| diff::pair_by_structure(both, Rc::default()))?.diff();
     has_same_code(&diff).then(|| Annotations {
@@ -190,8 +203,7 @@ fn changes_only_annotations(line: &Line) -> bool {
 }
 
 impl<'t> Walk<'t> {
-    fn new(timeline: &'t dyn Timeline, function: FunctionId, left_out: Noise) -> Walk<'t> {
-        let subject = Subject::Function(function);
+    fn new(timeline: &'t dyn Timeline, subject: Subject, left_out: Noise) -> Walk<'t> {
         let (steps, changes) = (timeline.steps_of(subject), timeline.changes(subject));
         Walk { timeline, subject, steps, done: 0, changes, left_out }
     }
@@ -234,7 +246,15 @@ impl<'t> Walk<'t> {
         2 * self.changes.len() > self.steps.len()
     }
 
+    /// Whether its steps run out before one that is ahead of another walk.
+    fn ends_before(&self, other: &Walk, distance: usize) -> bool {
+        self.ahead().len() < distance && self.distance_to(other, distance).is_none()
+    }
+
+    /// A back end need not print its passes on IR, whose work then shows in its first machine step.
     fn is_uncertain(&self, position: usize) -> bool {
-        self.changes.iter().any(|it| it.step + 1 == position && it.is_uncertain)
+        let first_machine = self.steps.iter().find(|step| self.timeline.step(**step).is_machine);
+        first_machine.is_some_and(|step| step + 1 == position)
+            || self.changes.iter().any(|it| it.step + 1 == position && it.is_uncertain)
     }
 }

@@ -117,7 +117,7 @@ impl Parting {
             Some(between) => between.report(&query)?,
             None => Report::default(),
         };
-        report.module = None;
+        report.module.take_if(|_| self.is_function());
         Ok(Chapter { heading: self.title.clone(), notes: vec![self.to_string()], report })
     }
 }

@@ -26,24 +26,28 @@ pub struct Parting {
 
 impl Workbench {
     /// For what is so called, or else for each function, where this run and another first part.
+    /// What stands outside the functions comes last, if it parts.
     pub fn partings(&self, other: &Workbench, name: Option<&str>) -> Result<Vec<Parting>> {
         let (workbenches, mut partings) = ([self, other], Vec::new());
         let timelines = workbenches.map(Workbench::timeline);
         let wanted = name.map(|name| workbenches.map(|it| it.find_all(name).unwrap_or_default()));
-        for functions in partners(timelines) {
-            let ids = functions.each_ref().map(|function| Some(function.as_ref()?.id));
-            let subjects = ids.map(|id| id.map(Subject::Function));
+        let left_out = self.source.options.get().ignored;
+        let functions = partners(timelines).into_iter();
+        let functions = functions.map(|both| both.map(|it| Some(Subject::Function(it?.id))));
+        let has_module = timelines.iter().all(|timeline| timeline.has(Subject::Module, 0));
+        for subjects in functions.chain(has_module.then_some([Some(Subject::Module); 2])) {
             let mut sides = Side::BOTH.into_iter().filter_map(|side| Some((side, subjects[side]?)));
             let is_wanted = |(side, subject): &(Side, Subject)| {
                 wanted.as_ref().is_none_or(|wanted| wanted[*side].contains(subject))
             };
             let Some((side, subject)) = sides.find(is_wanted) else { continue };
-            let (divergence, ignored) = match ids {
-                [Some(old), Some(new)] => {
-                    diverge(timelines, [old, new], self.source.options.get().ignored)
-                }
+            let (divergence, ignored) = match subjects {
+                [Some(old), Some(new)] => diverge(timelines, [old, new], left_out),
                 _ => Default::default(),
             };
+            if subject == Subject::Module && divergence.is_none() && name.is_none() {
+                continue;
+            }
             let name = workbenches[side].source.catalog.symbol(subject).into();
             let title = workbenches[side].title(subject);
             partings.push(Parting { name, title, subjects, divergence, ignored });
@@ -86,6 +90,16 @@ impl Parting {
         self.divergence.is_some() || self.subjects.contains(&None)
     }
 
+    /// False for what stands outside the functions.
+    pub fn is_function(&self) -> bool {
+        !self.subjects.contains(&Some(Subject::Module))
+    }
+
+    /// Where it parts. What only one run has differs from the start.
+    pub fn first_difference(&self) -> Option<Divergence> {
+        self.differs().then(|| self.divergence.clone().unwrap_or_default())
+    }
+
     /// The positions at which it is first shown: where it parts, or else the ends of both runs.
     pub fn positions(&self, runs: [&Workbench; 2]) -> [usize; 2] {
         let ends = runs.map(|run| run.timeline().step_count());
@@ -102,7 +116,8 @@ impl Parting {
 /// "@f: parts at LICMPass (steps 170 and 168)"
 impl fmt::Display for Parting {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "@{}: {}", self.title, self.outcome())
+        let sigil = if self.is_function() { "@" } else { "" };
+        write!(formatter, "{sigil}{}: {}", self.title, self.outcome())
     }
 }
 
@@ -126,14 +141,17 @@ impl Parting {
                 write!(formatter, "parts at {pass} ({steps}{uncertainty})")?;
             }
         }
-        if let Some(Divergence { positions, shown_at, .. }) =
-            &self.divergence
+        if let Some(Divergence { positions, shown_at, .. }) = &self.divergence
             && positions != shown_at
         {
             write!(formatter, ", which shows at {}", both_steps(*shown_at))?;
         }
         if self.divergence.as_ref().is_some_and(|divergence| divergence.ends_alike) {
             formatter.write_str(", and ends the same")?;
+        }
+        if let Some(side) = self.divergence.as_ref().and_then(|divergence| divergence.ended) {
+            let which = ["first", "second"][side];
+            write!(formatter, "; the {which} log ends before that, and may be cut off")?;
         }
         formatter.write_str(match (self.ignored.metadata, self.ignored.signature) {
             (true, true) => "; its metadata and signature differ from the start",

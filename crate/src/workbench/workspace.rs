@@ -136,7 +136,9 @@ impl<T: Clone> Workspace<T> {
         let (first, second) =
             (self.find(None)?.0.workbench, self.second.clone().ok_or(Error::NoResult)?);
         let mut partings = first.partings(&second, None)?;
-        partings.order_by(|it| (!it.differs(), it.divergence.is_none(), is_foreign(&it.name)));
+        partings.order_by(|it| {
+            (!it.differs(), it.divergence.is_none(), !it.is_function(), is_foreign(&it.name))
+        });
         Ok((partings, [first, second]))
     }
 
@@ -147,7 +149,7 @@ impl<T: Clone> Workspace<T> {
         positions: Positions,
     ) -> Result<(Shown<T>, Subject, Range<usize>)> {
         let (shown, subject) = self.find(function)?;
-        if positions.against.is_none() || !matches!(subject, Subject::Function(_)) {
+        if positions.against.is_none() || subject == Subject::CallGraph {
             return Ok((shown, subject, positions.from.min(positions.to)..positions.to));
         }
         let mut kept = self.contrast.borrow_mut();
@@ -157,7 +159,10 @@ impl<T: Clone> Workspace<T> {
         };
         *kept = Some((subject, positions, contrast.clone()));
         contrast.workbench.set_options(self.options);
-        let subject = contrast.workbench.first_to_show(0..1).map_err(|_| Error::NoResult)?;
+        let subject = match subject {
+            Subject::Module => subject,
+            _ => contrast.workbench.first_to_show(0..1).map_err(|_| Error::NoResult)?,
+        };
         Ok((contrast, subject, 0..1))
     }
 

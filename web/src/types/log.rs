@@ -59,6 +59,7 @@ pub struct Parting {
     /// The name of its entry in either run.
     pub names: (Option<String>, Option<String>),
     pub title: String,
+    pub is_function: bool,
     pub differs: bool,
     /// The first pass after which it is not the same, and the position of either run after that.
     pub pass: Option<(String, (usize, usize))>,
@@ -132,6 +133,7 @@ impl Parting {
         let divergence = parting.divergence.clone();
         Parting {
             names: (name(0), name(1)),
+            is_function: parting.is_function(),
             differs: parting.differs(),
             pass: divergence.and_then(|it| Some((it.pass?, it.positions.into()))),
             outcome: parting.outcome(),

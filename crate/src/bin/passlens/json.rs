@@ -86,7 +86,11 @@ fn stray(row: &RemarkRow) -> Value {
 }
 
 pub fn partings(partings: &[Parting]) -> Value {
-    json!({"functions": partings.iter().map(parting).collect::<Value>()})
+    let (functions, module): (Vec<_>, Vec<_>) = partings.iter().partition(|it| it.is_function());
+    json!({
+        "functions": functions.into_iter().map(parting).collect::<Value>(),
+        "module": module.into_iter().next().map(parting),
+    })
 }
 
 fn parting(parting: &Parting) -> Value {
@@ -96,12 +100,11 @@ fn parting(parting: &Parting) -> Value {
     let mut entry = json!({
         "name": parting.name,
         "display": parting.title,
-        "diverges_at": parting.divergence.as_ref().map(divergence),
+        "diverges_at": parting.first_difference().as_ref().map(divergence),
         "ignored": ignored.collect::<Value>(),
     });
     if let Some(missing) = parting.subjects.iter().position(Option::is_none) {
         entry["only_in"] = json!(["second", "first"][missing]);
-        entry["diverges_at"] = divergence(&Divergence::default());
     }
     entry
 }
@@ -113,6 +116,7 @@ fn divergence(divergence: &Divergence) -> Value {
         "shown_at": divergence.shown_at,
         "uncertain": divergence.is_uncertain,
         "ends_alike": divergence.ends_alike,
+        "ended": divergence.ended.map(|side| ["first", "second"][side]),
     })
 }
 

@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
-use passlens::log::{Compiler, Invocation, Transcript, source_section};
+use passlens::log::{Compiler, Invocation, Transcript, is_source_name, source_section};
 
 use crate::arguments::Record;
 use crate::output;
@@ -25,10 +25,16 @@ pub fn run(arguments: &Record) -> Result<ExitCode, Problem> {
             "'{name}' is none of clang, opt, llc, rustc and spirv-opt; say which it acts as with --as"
         ))
     })?;
-    output::spare(
-        Some(&arguments.output),
-        arguments.command.iter().map(Path::new).filter(|it| *it != "-"),
-    )?;
+    let named = arguments.command.iter().map(Path::new).filter(|it| *it != "-");
+    let spare_named = || output::spare(Some(&arguments.output), named.clone());
+    spare_named()?;
+    // Which headers the compiler reads is not known.
+    if arguments.output.is_file() && is_source_name(&arguments.output.to_string_lossy()) {
+        let name = arguments.output.display();
+        return Err(Problem::usage(format!(
+            "-o would overwrite the source file {name}; name another file"
+        )));
+    }
     let unwritable =
         |error| Problem::input(format!("cannot write {}: {error}", arguments.output.display()));
     let scratch = tempfile::tempdir().map_err(unwritable)?;
@@ -44,6 +50,8 @@ pub fn run(arguments: &Record) -> Result<ExitCode, Problem> {
     let (mut log, transcript) = log.map_err(unwritable)?;
 
     if transcript.has_banner() {
+        // The compiler may have written one of them by now.
+        spare_named()?;
         attach(&mut log, &remark_file, &transcript).map_err(unwritable)?;
         output::write_from(Some(&arguments.output), &mut log)?;
     } else if status.success() {
@@ -89,7 +97,7 @@ fn transcribe(printed: impl Read, path: &Path) -> io::Result<(File, Transcript)>
         pass_on(&transcript.push(&String::from_utf8_lossy(&line)));
         line.clear();
     }
-    pass_on(&transcript.flush());
+    pass_on(&transcript.finish());
     Ok((log.into_inner()?, transcript))
 }
 

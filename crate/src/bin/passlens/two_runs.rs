@@ -1,6 +1,6 @@
 //! Two logs, or two pipelines.
 
-use passlens::workbench::{Chapter, Error, Parting, Workbench};
+use passlens::workbench::{Chapter, Error, Partings, Workbench};
 
 use crate::arguments::{self, DiffFormat};
 use crate::json;
@@ -25,29 +25,12 @@ pub fn run(
         };
         return Ok((text, differs));
     }
-    runs[0].set_options(query.options);
-    let partings = runs[0].partings(runs[1], format.function.as_deref())?;
-    let parted = || partings.iter().filter(|parting| parting.differs());
+    let partings = Partings::new(runs, &query)?;
     let text = match format.format {
-        DiffFormat::Json => format!("{}\n", json::partings(&partings)),
-        DiffFormat::Text => {
-            let mut text = String::new();
-            for parting in &partings {
-                text += &format!("{parting}\n");
-                if format.function.is_some() && parting.divergence.is_some() {
-                    text += &parting.chapter(runs, query.options)?.report.text();
-                }
-            }
-            text
-        }
-        DiffFormat::Html => {
-            let chapters = parted().map(|parting| parting.chapter(runs, query.options));
-            format.html(title, &chapters.collect::<Result<Vec<_>, _>>()?)
-        }
-        _ => {
-            let between = parted().find_map(|parting| parting.workbench(runs));
-            format.answer(&between.ok_or(Error::NoParting)?, &query)?
-        }
+        DiffFormat::Json => format!("{}\n", json::partings(&partings.list)),
+        DiffFormat::Text => partings.text()?,
+        DiffFormat::Html => format.html(title, &partings.chapters()?),
+        _ => format.render(|| Err(Error::NoParting), || partings.featured())?,
     };
-    Ok((text, partings.iter().any(Parting::differs)))
+    Ok((text, partings.has_difference()))
 }

@@ -38,8 +38,7 @@ const FLAGS: [&str; 31] = [
 ];
 
 /// What follows a `%` that is no register.
-const NAMESPACES: [&str; 7] =
-    ["stack.", "fixed-stack.", "const.", "jump-table.", "ir.", "ir-block.", "subreg."];
+const NAMESPACES: [&str; 5] = ["stack.", "fixed-stack.", "const.", "jump-table.", "subreg."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -109,6 +108,9 @@ fn next_word(text: &str, previous: Option<Role>) -> (usize, Role) {
     let is_in_register = matches!(previous, Some(Role::Virtual | Role::Subregister));
     match first {
         '%' if let Some((number, _)) = block_number(rest) => (named, Role::Block(number)),
+        '%' if rest.starts_with("ir.") || rest.starts_with("ir-block.") => {
+            (named, Role::Plain(TokenKind::Local))
+        }
         '%' if NAMESPACES.iter().any(|start| rest.starts_with(start)) => {
             (named, Role::Plain(TokenKind::Literal))
         }

@@ -6,4 +6,4 @@ mod compiler;
 mod transcript;
 
 pub use compiler::{Compiler, Invocation};
-pub use transcript::Transcript;
+pub use transcript::{Transcript, is_source_name};

@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::language::LANGUAGES;
 use crate::language::log::Moment;
+use crate::log::interruptions::Interruptions;
 
 /// What follows a dump is the compiler's own from the first line that has one of these.
 const MESSAGE_SIGNS: [&str; 8] = [
@@ -28,6 +29,7 @@ const SOURCE_EXTENSIONS: &str = "c h cc hh cpp hpp cxx hxx c++ h++ cppm ipp tcc 
 pub struct Transcript {
     /// Since the last banner.
     text: String,
+    interruptions: Interruptions,
     is_in_dump: bool,
     has_banner: bool,
     /// The folder, which may be empty, and the name of each.
@@ -37,6 +39,18 @@ pub struct Transcript {
 impl Transcript {
     /// Takes the next line, and gives any of the compiler's own messages that are complete with it.
     pub fn push(&mut self, line: &str) -> String {
+        let mut lines = String::new();
+        self.interruptions.push(line, &mut lines);
+        lines.split_inclusive('\n').map(|line| self.push_whole(line)).collect()
+    }
+
+    /// The messages that are left once the compiler is done.
+    pub fn finish(&mut self) -> String {
+        self.interruptions.flush(&mut self.text);
+        self.flush()
+    }
+
+    fn push_whole(&mut self, line: &str) -> String {
         let mut banners = LANGUAGES.iter().flat_map(|language| language.log.banners(line));
         let Some((_, banner)) = banners.next() else {
             for [folder, name] in LANGUAGES.iter().filter_map(|it| it.log.source_file(line)) {
@@ -53,7 +67,7 @@ impl Transcript {
     }
 
     /// The messages since the last banner: errors, warnings, and what a pass prints outside any dump.
-    pub fn flush(&mut self) -> String {
+    fn flush(&mut self) -> String {
         let (text, mut rest, mut done) = (std::mem::take(&mut self.text), String::new(), 0);
         let mut found = LANGUAGES.iter().map(|language| language.log.remarks(&text));
         for (place, remark) in found.find(|remarks| !remarks.is_empty()).unwrap_or_default() {
@@ -80,15 +94,19 @@ impl Transcript {
     }
 
     fn mention(&mut self, folder: String, name: String) {
-        let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let is_code = match last.rsplit_once('.') {
-            Some((_, end)) => SOURCE_EXTENSIONS.split(' ').any(|it| it.eq_ignore_ascii_case(end)),
-            // The headers of C++'s library have no extension.
-            None => name.contains("include/c++/"),
-        };
-        if is_code {
+        if is_source_name(&name) {
             self.files.insert([folder, name]);
         }
+    }
+}
+
+/// Whether a file of this path holds code in a programming language.
+pub fn is_source_name(path: &str) -> bool {
+    let last = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    match last.rsplit_once('.') {
+        Some((_, end)) => SOURCE_EXTENSIONS.split(' ').any(|it| it.eq_ignore_ascii_case(end)),
+        // The headers of C++'s library have no extension.
+        None => path.contains("include/c++/"),
     }
 }
 

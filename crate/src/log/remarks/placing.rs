@@ -48,6 +48,12 @@ impl Log {
                 record.function = record.function.or(Some(only));
             }
         }
+        for line in files.iter().filter_map(|file| file.cut_off_at) {
+            let message = format!(
+                "the remarks are cut off within the one at their line {line}, which is left out"
+            );
+            self.notes.push(LogNote { line: 1, message });
+        }
         let has_others = !files.is_empty() && !remarks.merge(files, self, coverage);
         remarks.records.order_by(Record::step);
         let has_strays = remarks.records.last().is_some_and(|last| last.step() == usize::MAX);

@@ -32,6 +32,8 @@ pub struct RemarkFile {
     /// Before `document`.
     lines: usize,
     bytes: u64,
+    /// The first line of a last remark that has no end.
+    pub(super) cut_off_at: Option<usize>,
 }
 
 /// What one document says.
@@ -92,6 +94,10 @@ impl RemarkFile {
 
     /// Reads what has come in, and says how many lines stand before the next piece.
     pub(in crate::log) fn flush(&mut self, lines: usize) -> Result<(), LogError> {
+        if !self.is_empty() && !self.document.is_empty() && !self.document.contains("\n...") {
+            self.cut_off_at = Some(self.lines + 1);
+            self.document.clear();
+        }
         self.read(self.document.len())?;
         (self.lines, self.line_start) = (lines, 0);
         Ok(())

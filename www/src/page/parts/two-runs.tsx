@@ -19,7 +19,8 @@ export function TwoRuns({ names }: { names: [string, string] }) {
       <Partings all={all} />
       {shown && (
         <p class="parting" role="status">
-          <code>@{shown.title}</code> {shown.differs ? "" : "is "}
+          {shown.isFunction ? <code>@{shown.title}</code> : "What is outside functions"}{" "}
+          {shown.differs ? "" : "is "}
           {shown.outcome}.
         </p>
       )}
@@ -42,6 +43,7 @@ export function TwoRuns({ names }: { names: [string, string] }) {
 
 function Partings({ all }: { all: Parting[] }) {
   const parted = all.filter(({ differs }) => differs);
+  const [count, differing] = [countFunctions(all), countFunctions(parted)];
   const show = (name: string | undefined) =>
     batch(() => {
       chooseFunction(name);
@@ -50,8 +52,8 @@ function Partings({ all }: { all: Parting[] }) {
   return (
     <ol class="passes partings" aria-label="Functions that part">
       <li class="fold">
-        {parted.length.toLocaleString("en")} of {plural(all.length, "function")}{" "}
-        {parted.length === 1 ? "differs" : "differ"} between the runs
+        {differing.toLocaleString("en")} of {plural(count, "function")}{" "}
+        {differing === 1 ? "differs" : "differ"} between the runs
       </li>
       {parted.slice(0, mostListed).map((each) => {
         const [first, second] = each.names;
@@ -74,6 +76,10 @@ function Partings({ all }: { all: Parting[] }) {
       {parted.length > mostListed && <li class="fold">The function list has the others.</li>}
     </ol>
   );
+}
+
+function countFunctions(list: Parting[]): number {
+  return list.filter(({ isFunction }) => isFunction).length;
 }
 
 function Timeline({

@@ -264,7 +264,8 @@ fn blocks(text: &str, entry: &str) -> Vec<Block> {
                 blocks.push(Block { label: entry.into(), ..Block::default() });
             }
             is_open = true;
-            blocks.last_mut().expect("a block is open").lines.push(content.into());
+            // The comment may be the instruction's source position.
+            blocks.last_mut().expect("a block is open").lines.push(line.trim_end().into());
         } else if let Some(label) =
             content.strip_suffix(':').filter(|label| label.starts_with('"') || !label.contains(' '))
         {
