@@ -415,7 +415,7 @@ fn two_folders_in_which_nothing_is_compared_are_an_error() {
     desk.write("old/a.ll", returning("add i8 %x, 1"));
     desk.write("new/a.ll", returning("add i8 %x, 2"));
     let (status, _, said) = desk.attempt("passlens diff old new --exit-code --function typo");
-    assert!(status == 1 && said.contains("no function 'typo'"), "{said}");
+    assert!(status == 2 && said.contains("no function 'typo'"), "{said}");
 }
 
 #[test]
@@ -445,8 +445,12 @@ fn two_runs_part_in_their_data_and_not_in_their_names() {
     assert!(status == 3 && out.starts_with("Outside functions: differs from the start"), "{out}");
     assert!(desk.run("passlens log a.log c.log --format html").contains("table"));
 
-    desk.write("cut.log", &desk.read("a.log")[..desk.read("a.log").len() / 8]);
-    assert!(desk.attempt("passlens log a.log cut.log").1.contains("the second log ends before"));
+    let whole = desk.read("a.log");
+    for eighths in 1..4 {
+        desk.write("cut.log", &whole[..whole.len() * eighths / 8]);
+        let out = desk.attempt("passlens log a.log cut.log").1;
+        assert!(out.contains("the second log ends before"), "{out}");
+    }
     desk.run("passlens record -o d.log -- clang-22 -O2 -mllvm -disable-lsr -c t.c");
     let parted = &desk.json("passlens log c.log d.log")["functions"][0]["diverges_at"];
     assert!(parted["pass"].to_string().contains("Selection") && parted["uncertain"] == true);

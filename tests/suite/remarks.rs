@@ -198,11 +198,11 @@ fn a_quiet_log_does_not_lay_a_missed_remark_at_the_next_change() {
 fn bad_yaml_gets_its_line_and_column() {
     let log = "*** IR Dump After A on f ***\ndefine void @f() {\n  ret void\n}\n";
     let good = "--- !Missed\nPass: a\nFunction: f\n...\n";
-    let deep = format!("--- !Missed\nPass: {}", "[".repeat(100_000));
+    let deep = format!("--- !Missed\nPass: {}\n...\n", "[".repeat(100_000));
     for (bad, line) in [
         ("--- !Missed\nPass: a\nDebugLoc: { File: a.c, Line: x }\n...\n", 3),
         ("--- !Missed\nPass: a\n  Name: [\n...\n", 3),
-        ("--- !Missed\nPass: &a b\nName: *a\n", 3),
+        ("--- !Missed\nPass: &a b\nName: *a\n...\n", 3),
         ("--- !Missed\nFunction: f\n...\n", 1),
         (&deep, 2),
     ] {

@@ -246,9 +246,12 @@ impl<'t> Walk<'t> {
         2 * self.changes.len() > self.steps.len()
     }
 
-    /// Whether its steps run out before one that is ahead of another walk.
+    /// Whether its steps run out before one that is ahead of another walk. A step whose dump is cut off
+    /// does not count.
     fn ends_before(&self, other: &Walk, distance: usize) -> bool {
-        self.ahead().len() < distance && self.distance_to(other, distance).is_none()
+        let printed = (1..=self.ahead().len()).rfind(|ahead| !self.step(*ahead).is_unprinted);
+        let printed = printed.unwrap_or(0);
+        printed < distance && self.distance_to(other, distance).is_none_or(|echo| echo > printed)
     }
 
     /// A back end need not print its passes on IR, whose work then shows in its first machine step.
