@@ -15,7 +15,7 @@ import { longestTaskOfPanning } from "./panning";
 
 const patience = 600_000;
 /** What is in few lines of a log, and what is in many. */
-const searched = ["memset", "phi"];
+const searched = ["memcpy", "phi"];
 
 export async function measurePage(subject: Subject): Promise<void> {
   const { file, name } = subject;
@@ -132,7 +132,8 @@ async function untilFound(page: Page, text: string): Promise<number> {
   const watch = await page.evaluateHandle((text) => {
     let start = NaN;
     addEventListener("input", (event) => (start = event.timeStamp), { capture: true, once: true });
-    const listed = new Promise<number>((resolve) => {
+    const listed = new Promise<number>((resolve, reject) => {
+      setTimeout(() => reject(new Error(`No step is listed for "${text}".`)), 60_000);
       new MutationObserver((_, observer) => {
         if (document.querySelector(".sightings h3 code")?.textContent !== text) return;
         observer.disconnect();
