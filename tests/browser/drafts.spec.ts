@@ -174,7 +174,7 @@ test("without storage the page works, and warns while there is work to lose", as
   const warning = page.getByRole("alert").filter({ hasText: "Your work is not saved" });
   await app.paste(folding("mine"));
   await expect(warning).toBeVisible();
-  await page.keyboard.type("define oops {}\n");
+  await page.keyboard.type("@g = global i8 nonsense\n");
   await expect(page.getByRole("alert")).toHaveCount(2);
 
   await page.goto(site() + sent);
