@@ -9,7 +9,8 @@ test("two logs say where a function parts, and any two steps can be compared", a
 }) => {
   await app.openAll({ "strict.log": log(), "loose.log": log("-fno-strict-aliasing") });
   const parted = page.getByRole("list", { name: "Functions that part" }).getByRole("button");
-  await expect(parted).toHaveText([/image::scale.*LICMPass/]);
+  // Only the first has `!llvm.errno.tbaa`.
+  await expect(parted).toHaveText([/image::scale.*LICMPass/, /Outside functions.*from the start/]);
   await expect(app.passesShown).toHaveText("LICMPass, in two runs");
   await expect(app.picture).toHaveAccessibleName(/image::scale.*changed/s);
   const [first, second] = ["strict.log", "loose.log"].map((name) =>
@@ -29,7 +30,7 @@ test("two logs say where a function parts, and any two steps can be compared", a
   await expect(page.getByRole("list", { name: "Steps", exact: true })).toBeVisible();
   await expect(page.getByRole("region", { name: "Log" })).toContainText("loose.log");
   await page.keyboard.press("ControlOrMeta+z");
-  await expect(parted).toHaveCount(1);
+  await expect(parted).toHaveCount(2);
 });
 
 test("a second log is added to the open one, and goes into its link", async ({ app, page }) => {

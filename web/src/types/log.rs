@@ -55,6 +55,7 @@ pub struct Sighting {
 
 /// How one function fares in two runs.
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Parting {
     /// The name of its entry in either run.
     pub names: (Option<String>, Option<String>),
