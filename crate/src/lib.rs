@@ -36,11 +36,13 @@ pub mod log;
 pub mod manager;
 mod names;
 pub mod passes;
+pub mod prover;
 pub mod render;
 mod sorting;
 pub mod sources;
 pub mod spirv;
 pub mod timeline;
+pub mod verdict;
 mod wording;
 pub mod workbench;
 

@@ -6,7 +6,7 @@
 use passlens::Reading;
 use passlens::diagnostic::Diagnostic;
 use passlens::diff::{Comparison, DiffOptions, GraphDiff, Side, Status};
-use passlens::interpreter::{Checker, Options, Scope, Verdict};
+use passlens::interpreter::{Checker, Options, Scope};
 use passlens::ir::Module;
 use passlens::log::{Log, LogError, LogReader};
 use passlens::manager::{Pipeline, Recording, Runner};
@@ -14,6 +14,7 @@ use passlens::render::{self, Picture, Theme, View};
 use passlens::sources::Texts;
 use passlens::spirv;
 use passlens::timeline::{Subject, Timeline};
+use passlens::verdict::{TestInput, Verdict};
 use passlens::workbench::{Folding, Input, OverlayKind, Workbench};
 
 use crate::checked;
@@ -116,10 +117,10 @@ pub fn optimise(text: &str) -> bool {
     let edited = before.functions().filter(|(id, _)| timeline.is_edited(*id, rows.clone()));
     for (id, _) in edited.take(MAX_DRAWN) {
         comparison.function(id, DiffOptions::default()).iter().for_each(draw);
-        if let Some((arguments, _)) = checker.sample(id, 0) {
+        if let Some((arguments, seed)) = checker.sample(id, 0) {
             // Tight limits must end a run cleanly. The verdict is left to `check`, which also knows
             // that an internal function may rely on its callers.
-            _ = checker.run(id, &arguments, &options);
+            _ = checker.run(id, &TestInput { arguments, seed, givens: Vec::new() }, &options);
         }
         let verdict = checker.check(id);
         assert!(!matches!(verdict, Verdict::Differs(_)), "it {verdict}");

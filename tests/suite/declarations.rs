@@ -1,7 +1,7 @@
 //! What stands outside functions, and what the symbols on a line stand for.
 
 use passlens::diff::Status;
-use passlens::interpreter::Verdict;
+use passlens::verdict::Verdict;
 use passlens::workbench::{Input, Query, Report, Tolerance, Workbench};
 use passlens_tests::spirv_tools::{compile, disassemble, optimise};
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use passlens::interpreter::{self, Checker, Ending, Options, Scope, Verdict};
+use passlens::interpreter::{self, Checker, Ending, Options, Scope};
 use passlens::ir::Dialect;
 use passlens::manager::{PassKind, Pipeline, Runner};
+use passlens::verdict::Verdict;
 use passlens_tests::programs::program;
 use passlens_tests::{checked, expressions, module, optimise, oracle, record, remarks};
 

@@ -1,6 +1,7 @@
 //! The refinement check catches planted miscompiles, and lets correct transformations pass.
 
-use passlens::interpreter::{Checker, Scope, Verdict};
+use passlens::interpreter::{Checker, Scope};
+use passlens::verdict::Verdict;
 use passlens_tests::programs::program;
 use passlens_tests::{module, oracle};
 

@@ -1,10 +1,11 @@
 //! Shaders under passes, judged by `spirv-val` and by their results.
 
 use fastrand::Rng;
-use passlens::interpreter::{Buffer, Checker, Ending, Options, Scope, Verdict, dispatch};
+use passlens::interpreter::{Buffer, Checker, Ending, Options, Scope, dispatch};
 use passlens::ir::{Dialect, Module};
 use passlens::manager::{PassKind, Pipeline, Runner};
 use passlens::spirv::{read_binary, write_binary};
+use passlens::verdict::Verdict;
 use passlens_tests::shaders::{INVOCATIONS, Shader};
 use passlens_tests::{checked, spirv_tools};
 

@@ -3,11 +3,13 @@
 //! The constant folder is built on it, and so is anything else that runs instructions.
 
 pub(crate) mod address;
+mod contract;
 mod float;
 pub mod fold;
 mod integer;
 pub(crate) mod spirv;
 
+pub(crate) use contract::Contract;
 pub(crate) use float::is_portable;
 pub(crate) use integer::{Width, compare as compare_integers};
 

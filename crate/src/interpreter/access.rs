@@ -1,12 +1,12 @@
 //! Loads and stores: from typed values to bytes and back.
 
 use super::compute::regrouped;
-use super::contract::Contract;
 use super::datum::{self, Datum, Word};
 use super::machine::Machine;
 use super::memory::{Byte, Mark, Object, Region};
 use super::program::Program;
 use super::{RunResult, undefined, unsupported, wide};
+use crate::eval::Contract;
 use crate::eval::Width;
 use crate::ir::{Constant, ConstantKind, Module, Type, VariableKind};
 

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
 use super::Ending;
-use super::contract::Contract;
 use super::datum::{self, Datum, lane_type};
 use super::program::Program;
+use crate::eval::Contract;
 use crate::eval::{Scalar, Width, address};
 use crate::ir::{
     BlockId, Function, GlobalId, InstId, Instruction, Intrinsic, Module, Opcode, Type, Value,

@@ -3,11 +3,11 @@
 use super::access::size_of;
 use super::code::Step;
 use super::compute::{self, lane_types};
-use super::contract::Contract;
 use super::datum::{self, Datum, Word};
 use super::machine::Machine;
 use super::memory::Byte;
 use super::{Ending, RunResult, undefined, unsupported};
+use crate::eval::Contract;
 use crate::eval::{self, Outcome, Scalar};
 use crate::ir::{BinaryOp, Flags, Instruction, Intrinsic, Opcode, Type};
 

@@ -1,11 +1,11 @@
 //! Arguments and results as text.
 
 use super::CallError;
-use super::contract::Contract;
 use super::datum::{Datum, lane_type};
 use super::memory::Byte;
 use super::program::Program;
 use super::world::World;
+use crate::eval::Contract;
 use crate::eval::{self, Outcome, Scalar, Width};
 use crate::ir::{CastOp, Flags, FloatKind, GlobalId, Module, Opcode, Parameter, Type, TypeKind};
 

@@ -36,7 +36,7 @@ mod wide;
 mod world;
 
 pub(crate) use refinement::SAMPLES;
-pub use refinement::{Checker, Counterexample, Scope, Verdict, replay_flags};
+pub use refinement::{Checker, Scope};
 pub use shader::{Buffer, dispatch};
 
 use machine::Machine;

@@ -15,7 +15,7 @@ use super::world::World;
 use super::{CallError, Ending, Execution, Options, literal};
 use crate::analysis::{Analyses, CallGraph, Subject};
 use crate::ir::{Function, GlobalId, Module};
-use crate::wording::plural;
+use crate::verdict::{Agreement, Counterexample, Proof, TestInput, Verdict};
 
 const INPUTS: u64 = 64;
 
@@ -38,81 +38,6 @@ pub enum Scope {
     Function,
     /// The whole module, so an internal function may rely on what its callers do.
     Module,
-}
-
-/// The result of comparing two versions of a function.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// The versions agree on this many different inputs.
-    Agrees(usize),
-    /// The new version does something that the old one does not allow.
-    Differs(Counterexample),
-    /// No input gave a result that could be compared, for this reason.
-    NotChecked(String),
-}
-
-/// [`Checker::run`] repeats it, given the seed and stubbed calls.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counterexample {
-    /// The function that was checked, or a caller of it.
-    pub function: String,
-    /// The arguments, as literals.
-    pub arguments: Vec<String>,
-    /// The seed of the generated memory and call results.
-    pub seed: u64,
-    /// The first difference, in sentences.
-    pub difference: String,
-}
-
-/// The flags with which `passlens diff` runs both versions on one input, quoted for a POSIX shell.
-pub fn replay_flags(function: &str, arguments: &[String], seed: u64) -> String {
-    let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
-    let arguments = arguments.iter().map(|argument| format!(" --arg {}", quoted(argument)));
-    format!("--function {}{} --seed {seed}", quoted(function), arguments.collect::<String>())
-}
-
-impl Verdict {
-    /// "agrees", "differs" or "not checked".
-    pub fn word(&self) -> &'static str {
-        match self {
-            Verdict::Agrees(_) => "agrees",
-            Verdict::Differs(_) => "differs",
-            Verdict::NotChecked(_) => "not checked",
-        }
-    }
-
-    /// "agrees on 64 inputs", "differs on @f(3)" or "not checked".
-    pub fn summary(&self) -> String {
-        match self {
-            Verdict::Agrees(count) => format!("agrees on {}", plural(*count, "input")),
-            Verdict::Differs(found) => {
-                format!("differs on @{}({})", found.function, found.arguments.join(", "))
-            }
-            Verdict::NotChecked(_) => self.word().into(),
-        }
-    }
-
-    /// The first difference, or why it was not checked.
-    pub fn detail(&self) -> Option<&str> {
-        match self {
-            Verdict::Agrees(_) => None,
-            Verdict::Differs(found) => Some(&found.difference),
-            Verdict::NotChecked(reason) => Some(reason),
-        }
-    }
-}
-
-impl std::fmt::Display for Verdict {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Verdict::Agrees(_) => formatter.write_str(&self.summary()),
-            Verdict::Differs(found) => {
-                write!(formatter, "{}. {}", self.summary(), found.difference)
-            }
-            Verdict::NotChecked(reason) => write!(formatter, "{}: {reason}", self.summary()),
-        }
-    }
 }
 
 /// Two versions of a module, which need not have been read together.
@@ -167,13 +92,41 @@ impl Checker {
         })
     }
 
+    /// Joins the verdict of [`Checker::check`] with what the prover found. A suspect input counts
+    /// only if the interpreter sees the difference too.
+    pub fn conclude(&self, id: GlobalId, tested: Verdict, proof: Proof) -> Verdict {
+        let (bound, unproved) = match proof {
+            _ if matches!(tested, Verdict::Differs(_)) => return tested,
+            Proof::Complete(premise) => return Verdict::Proved(premise),
+            Proof::Bounded(bound) => (Some(bound), None),
+            Proof::Abandoned(reason) => (None, Some(reason)),
+            Proof::Suspect(inputs) => {
+                for input in inputs {
+                    let replayed = self.run(id, &input, &limited(STEPS, input.seed));
+                    if let Ok((_, verdict @ Verdict::Differs(_))) = replayed {
+                        return verdict;
+                    }
+                }
+                (None, Some("the prover found a difference that no run shows".into()))
+            }
+        };
+        match tested {
+            Verdict::Agrees(agreement) => {
+                Verdict::Agrees(Agreement { bound, unproved, ..agreement })
+            }
+            _ if bound.is_some() => Verdict::Agrees(Agreement { bound, ..Agreement::default() }),
+            _ => tested,
+        }
+    }
+
     /// Runs both versions on one input, and judges it as [`Checker::check`] would.
     pub fn run(
         &self,
         id: GlobalId,
-        arguments: &[String],
+        input: &TestInput,
         options: &Options,
     ) -> Result<([Execution; 2], Verdict), CallError> {
+        let (arguments, options) = (&input.arguments, &Options { seed: input.seed, ..*options });
         let new = self.counterpart(id).map_err(|message| CallError { message })?;
         let mut case = self.case(id, arguments, options.clone())?;
         let (trial, after) = self.trial(&mut case, new);
@@ -181,7 +134,7 @@ impl Checker {
             Machine::new(&self.after, &mut case.world, options).run(new, case.values, &[])
         });
         let verdict = match trial {
-            Trial::Agrees => Verdict::Agrees(1),
+            Trial::Agrees => Verdict::Agrees(Agreement { inputs: 1, ..Agreement::default() }),
             Trial::Differs(difference) => {
                 self.counterexample(id, arguments.to_vec(), options.seed, difference)
             }
@@ -235,7 +188,7 @@ impl Checker {
             0 => Verdict::NotChecked(
                 reason.unwrap_or_else(|| "the interpreter cannot make its arguments".into()),
             ),
-            count => Verdict::Agrees(count),
+            inputs => Verdict::Agrees(Agreement { inputs, ..Agreement::default() }),
         }
     }
 
@@ -315,8 +268,7 @@ impl Checker {
     ) -> Verdict {
         Verdict::Differs(Counterexample {
             function: self.before.name(id),
-            arguments,
-            seed,
+            input: TestInput { arguments, givens: Vec::new(), seed },
             difference,
         })
     }

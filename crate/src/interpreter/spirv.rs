@@ -1,11 +1,11 @@
 //! The SPIR-V instructions that have no shared opcode, and specialisation constants.
 
 use super::compute::{self, Nondeterminism};
-use super::contract::Contract;
 use super::datum::{self, Datum};
 use super::machine::Machine;
 use super::program::Program;
 use super::{Ending, RunResult, undefined, unsupported};
+use crate::eval::Contract;
 use crate::eval::{self, Scalar};
 use crate::ir::{BinaryOp, Flags, Module, Opcode, Operation, Type};
 use crate::limits;

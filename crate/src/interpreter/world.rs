@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::contract::Contract;
 use super::datum::Datum;
 use super::memory::{AddressSpace, Byte, Mark, Region};
 use super::program::Program;
 use super::{RunResult, literal};
+use crate::eval::Contract;
 use crate::eval::{Scalar, Width};
 use crate::ir::{GlobalId, Module, Opcode, Type};
 

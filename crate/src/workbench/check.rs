@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Error, Result, Source, Workbench};
 use crate::diff::{Comparison, DiffOptions, LineStatus, Status};
-use crate::interpreter::{Checker, Scope, Verdict};
+use crate::interpreter::{Checker, Scope};
 use crate::ir::{GlobalId, Module};
 use crate::listing::Side;
 use crate::timeline::Subject;
+use crate::verdict::Verdict;
 
 /// A checker takes long to make, and serves every function over the same steps.
 pub(super) struct KeptChecker {

@@ -5,13 +5,12 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Compared, Drawing, Error, Mark, Overlay, Result, Source, Tone};
-use crate::interpreter::{
-    Checker, Ending, Execution, Options, SAMPLES, Scope, Verdict, replay_flags,
-};
+use crate::interpreter::{Checker, Ending, Execution, Options, SAMPLES, Scope};
 use crate::ir::{Entity, GlobalId, Module};
 use crate::language::type_text;
 use crate::listing::{Anchor, Side};
 use crate::timeline::Subject;
+use crate::verdict::{TestInput, Verdict};
 
 /// Under a second's work.
 const MOST_STEPS: u64 = 5_000_000;
@@ -102,9 +101,10 @@ impl Source {
             stub_calls: true,
             ..Options::default()
         };
-        let arguments = call.arguments.as_deref().unwrap_or_default();
-        let result = checker.run(id, arguments, &options);
-        let flags = replay_flags(&self.catalog.both_names(subject), arguments, call.seed);
+        let arguments = call.arguments.clone().unwrap_or_default();
+        let input = TestInput { arguments, givens: Vec::new(), seed: call.seed };
+        let result = checker.run(id, &input, &options);
+        let flags = input.replay_flags(&self.catalog.both_names(subject));
         let next_seed = call.seed.saturating_add(SAMPLES);
         let trial = Trial { parameters, next_seed, call, flags, ..Trial::default() };
         Ok(match result {

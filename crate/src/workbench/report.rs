@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{Call, Compared, Error, Outcome, Result, Workbench};
 use crate::diagnostic::Diagnostic;
 use crate::diff::{DiffOptions, GraphDiff, LineStatus, Status};
-use crate::interpreter::{Verdict, replay_flags};
 use crate::listing::{Part, Side};
 use crate::render;
 use crate::timeline::Subject;
+use crate::verdict::Verdict;
 
 /// What a report is to hold.
 #[derive(Clone, Debug, Default)]
@@ -157,7 +157,7 @@ impl Workbench {
     fn replay_flags(&self, verdict: &Verdict) -> Option<String> {
         let Verdict::Differs(found) = verdict else { return None };
         let names = self.source.catalog.both_names(self.find(&found.function).ok()?);
-        Some(replay_flags(&names, &found.arguments, found.seed))
+        Some(found.input.replay_flags(&names))
     }
 
     /// Those that are so called or, without a name, all functions and what stands outside them.

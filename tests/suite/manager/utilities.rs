@@ -1,9 +1,10 @@
 //! The SSA updater, cloning and the constant folder, as a pass in another crate uses them.
 
-use passlens::interpreter::{Checker, Scope, Verdict};
+use passlens::interpreter::{Checker, Scope};
 use passlens::ir::{Editor, Opcode};
 use passlens::manager::{PassContext, PassInfo, Pipeline, Runner};
 use passlens::passes::utils::{clone, fold, ssa};
+use passlens::verdict::Verdict;
 
 const DIAMOND: &str = "
 define i32 @f(i1 %c) {

@@ -1,6 +1,6 @@
 //! Runs of the interpreter, and what they show.
 
-use passlens::{interpreter, workbench};
+use passlens::{verdict, workbench};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -17,6 +17,7 @@ pub struct Call {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum VerdictKind {
+    Proved,
     Agrees,
     Differs,
     Unchecked,
@@ -75,16 +76,18 @@ pub struct Execution {
     pub effects: String,
 }
 
-impl From<interpreter::Verdict> for Verdict {
-    fn from(verdict: interpreter::Verdict) -> Verdict {
+impl From<verdict::Verdict> for Verdict {
+    fn from(verdict: verdict::Verdict) -> Verdict {
         let (summary, detail) = (verdict.summary(), verdict.detail().unwrap_or_default().into());
         let (kind, example) = match verdict {
-            interpreter::Verdict::Agrees(_) => (VerdictKind::Agrees, None),
-            interpreter::Verdict::Differs(found) => {
-                let call = Call { arguments: Some(found.arguments), seed: found.seed as u32 };
+            verdict::Verdict::Proved(_) => (VerdictKind::Proved, None),
+            verdict::Verdict::Agrees(_) => (VerdictKind::Agrees, None),
+            verdict::Verdict::Differs(found) => {
+                let call =
+                    Call { arguments: Some(found.input.arguments), seed: found.input.seed as u32 };
                 (VerdictKind::Differs, Some((found.function, call)))
             }
-            interpreter::Verdict::NotChecked(_) => (VerdictKind::Unchecked, None),
+            verdict::Verdict::NotChecked(_) => (VerdictKind::Unchecked, None),
         };
         Verdict { kind, summary, detail, example }
     }

@@ -6,7 +6,7 @@ import type { Range, Verdict } from "../../engine/protocol";
 import { showRun } from "../model/verdicts";
 import { Popover } from "../widgets/popover";
 
-export const verdictIcons = { agrees: Check, differs: TriangleAlert, unchecked: CircleDashed };
+export const verdictIcons = { proved: Check, agrees: Check, differs: TriangleAlert, unchecked: CircleDashed };
 
 interface Props {
   verdict: Verdict | undefined;
