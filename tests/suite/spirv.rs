@@ -267,7 +267,7 @@ fn exercise(module: passlens::ir::Module) {
     let mut options = passlens::interpreter::Options::default();
     (options.steps, options.memory, options.stub_calls) = (2000, 1 << 20, true);
     if let Some(main) = module.find("main") {
-        _ = checker.run(main, &[], &options);
+        _ = checker.run(main, &Default::default(), &options);
     }
     for diff in passlens_tests::function_diffs(&timeline, 0..timeline.row_count()) {
         passlens::render::Picture::from(diff).svg(Default::default(), Default::default());

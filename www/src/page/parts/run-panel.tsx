@@ -124,6 +124,7 @@ function Judgement({ found: { verdict } }: { found: Trial }) {
   if (!verdict) return null;
   const Icon = verdictIcons[verdict.kind];
   const words = {
+    proved: "They agree on every input.",
     agrees: "They agree on this input.",
     differs: `They differ. ${verdict.detail}`,
     unchecked: sentence(`${verdict.detail}, so this input shows nothing.`),
