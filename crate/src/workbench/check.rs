@@ -11,6 +11,7 @@ use crate::diff::{Comparison, DiffOptions, LineStatus, Status};
 use crate::interpreter::{Checker, Scope};
 use crate::ir::{GlobalId, Module};
 use crate::listing::Side;
+use crate::prover::prove;
 use crate::timeline::Subject;
 use crate::verdict::Verdict;
 
@@ -57,7 +58,13 @@ impl Workbench {
         let [before, after] = modules()?;
         let is_wide = self.timeline().is_interprocedural(steps.clone());
         let scope = if is_wide { Scope::Module } else { Scope::Function };
-        Ok(Some(kept.checker.get_or_init(|| Checker::new(&before, &after, scope)).check(id)))
+        let checker = kept.checker.get_or_init(|| Checker::new(&before, &after, scope));
+        let tested = checker.check(id);
+        let new = self.timeline().global(function, steps.end);
+        let Some(new) = new.filter(|_| !matches!(tested, Verdict::Differs(_))) else {
+            return Ok(Some(tested));
+        };
+        Ok(Some(checker.conclude(id, tested, prove([&before, &after], [id, new]))))
     }
 }
 

@@ -23,6 +23,8 @@ const SHOWN_EVENTS: usize = 50;
 pub struct Call {
     /// Literals. Without them an input is picked, whose seed is this one or soon after.
     pub arguments: Option<Vec<String>>,
+    /// Facts about the world, such as `@g = [i32 7]` or `@next returns 1, 0`.
+    pub givens: Vec<String>,
     /// Decides what buffers hold and what unknown functions return.
     pub seed: u64,
 }
@@ -92,7 +94,7 @@ impl Source {
         if call.arguments.is_none() {
             let blank = (vec![String::new(); parameters.len()], 0);
             let (arguments, seed) = checker.sample(id, call.seed).unwrap_or(blank);
-            call = Call { arguments: Some(arguments), seed };
+            call = Call { arguments: Some(arguments), seed, ..call };
         }
         let options = Options {
             steps: MOST_STEPS,
@@ -102,7 +104,7 @@ impl Source {
             ..Options::default()
         };
         let arguments = call.arguments.clone().unwrap_or_default();
-        let input = TestInput { arguments, givens: Vec::new(), seed: call.seed };
+        let input = TestInput { arguments, givens: call.givens.clone(), seed: call.seed };
         let result = checker.run(id, &input, &options);
         let flags = input.replay_flags(&self.catalog.both_names(subject));
         let next_seed = call.seed.saturating_add(SAMPLES);
@@ -125,7 +127,7 @@ impl Drawing {
         let (seed, count) = (call.seed, call.arguments.as_ref().map(Vec::len));
         let (mut trial, runs) = match trial(call)? {
             (first, None) if count.is_some_and(|count| count != first.parameters.len()) => {
-                trial(Call { arguments: None, seed })?
+                trial(Call { seed, ..Call::default() })?
             }
             result => result,
         };

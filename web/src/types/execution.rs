@@ -95,7 +95,7 @@ impl From<verdict::Verdict> for Verdict {
 
 impl From<Call> for workbench::Call {
     fn from(Call { arguments, seed }: Call) -> workbench::Call {
-        workbench::Call { arguments, seed: seed.into() }
+        workbench::Call { arguments, givens: Vec::new(), seed: seed.into() }
     }
 }
 

@@ -62,12 +62,15 @@ pub struct Diff {
     /// Shows the call graph instead of a function
     #[arg(long, conflicts_with = "function")]
     pub call_graph: bool,
-    /// Runs both versions of each changed function, and says whether they agree. It is no proof
+    /// Proves each changed function right, or finds an input that breaks it, or else tests it
     #[arg(long, conflicts_with = "call_graph")]
     pub check: bool,
     /// Runs both versions of --function on one input, of which this is the next argument
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "function")]
     pub arguments: Vec<String>,
+    /// A fact about the world of that input, as in '@g = [i32 7]' or '@next returns 1, 0'
+    #[arg(long = "given", value_name = "FACT", requires = "function")]
+    pub givens: Vec<String>,
     /// Decides what the buffers of that input hold, and what unknown functions return
     #[arg(long, value_name = "N", requires = "function")]
     pub seed: Option<u64>,

@@ -38,7 +38,7 @@ pub fn run(arguments: &Diff) -> Result<ExitCode, Problem> {
         }
         [_, _] if arguments.check || arguments.call_graph || call(arguments).is_some() => {
             return Err(Problem::usage(
-                "--check, --arg, --seed and --call-graph take one pipeline",
+                "--check, --arg, --given, --seed and --call-graph take one pipeline",
             ));
         }
         [first, second] => {
@@ -123,7 +123,11 @@ fn query(workbench: &Workbench, arguments: &Diff) -> Query {
     }
 }
 
-fn call(Diff { arguments, seed, .. }: &Diff) -> Option<Call> {
-    let call = Call { arguments: Some(arguments.clone()), seed: seed.unwrap_or_default() };
-    (seed.is_some() || !arguments.is_empty()).then_some(call)
+fn call(Diff { arguments, givens, seed, .. }: &Diff) -> Option<Call> {
+    let is_given = seed.is_some() || !arguments.is_empty() || !givens.is_empty();
+    is_given.then(|| Call {
+        arguments: Some(arguments.clone()),
+        givens: givens.clone(),
+        seed: seed.unwrap_or_default(),
+    })
 }
