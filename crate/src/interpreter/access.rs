@@ -137,7 +137,8 @@ impl Machine<'_> {
             });
         }
         let initializer = variable.and_then(|variable| variable.initializer);
-        if initializer.is_none() && global.size > 0 && !self.options.stub_calls {
+        let given = self.world.given_globals.get(&start).cloned();
+        if initializer.is_none() && global.size > 0 && given.is_none() && !self.options.stub_calls {
             return unsupported(format!("the external variable @{}", program.name(global.id)));
         }
         self.charge(global.size / 64)?;
@@ -145,7 +146,18 @@ impl Machine<'_> {
         let object = self.memory.insert(start, global.size, fill)?;
         object.is_constant =
             variable.is_some_and(|variable| variable.kind == VariableKind::Constant);
-        initializer.map_or(Ok(()), |value| initialize(program, value, &mut object.bytes))
+        if let Some(value) = initializer {
+            initialize(program, value, &mut object.bytes)?;
+        }
+        if let Some(given) = given.filter(|_| !object.is_constant || initializer.is_none()) {
+            if given.is_empty() {
+                object.bytes.fill(Byte::UNDECIDED);
+            }
+            for (byte, given) in object.bytes.iter_mut().zip(given) {
+                *byte = given;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -212,24 +224,17 @@ pub(super) fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> RunResult<Dat
     members.collect::<RunResult<_>>().map(Datum::Parts)
 }
 
-fn encode(program: &Program, ty: Type, value: &Datum, bytes: &mut [Byte]) -> RunResult<()> {
+pub(super) fn encode(
+    program: &Program,
+    ty: Type,
+    value: &Datum,
+    bytes: &mut [Byte],
+) -> RunResult<()> {
     let (module, context) = (&program.module, program.module.context());
     let is_big_endian = module.data_layout().is_big_endian();
     match value {
-        Datum::Poison => bytes.fill(Byte { mark: Mark::Poison, ..Byte::UNDEF }),
-        Datum::Word(word) => {
-            let mark = match word.bits as u64 {
-                _ if !context.is_pointer(ty) => Mark::Plain,
-                address if program.is_private(address) => Mark::PrivateAddress,
-                _ => Mark::Address,
-            };
-            let parts = word.bits.to_le_bytes().into_iter().zip(word.undefined.to_le_bytes());
-            for (byte, (bits, undefined)) in bytes.iter_mut().zip(parts) {
-                *byte = Byte { bits, undefined, mark };
-            }
-            if is_big_endian {
-                bytes.reverse();
-            }
+        Datum::Poison | Datum::Word(_) => {
+            encode_scalar(program, value, context.is_pointer(ty), bytes)
         }
         Datum::Parts(parts) => match packed_lane(module, ty) {
             Some(lane) => {
@@ -249,6 +254,29 @@ fn encode(program: &Program, ty: Type, value: &Datum, bytes: &mut [Byte]) -> Run
         },
     }
     Ok(())
+}
+
+pub(super) fn encode_scalar(
+    program: &Program,
+    value: &Datum,
+    is_pointer: bool,
+    bytes: &mut [Byte],
+) {
+    let Datum::Word(word) = value else {
+        return bytes.fill(Byte { mark: Mark::Poison, ..Byte::UNDEF });
+    };
+    let mark = match word.bits as u64 {
+        _ if !is_pointer => Mark::Plain,
+        address if program.is_private(address) => Mark::PrivateAddress,
+        _ => Mark::Address,
+    };
+    let parts = word.bits.to_le_bytes().into_iter().zip(word.undefined.to_le_bytes());
+    for (byte, (bits, undefined)) in bytes.iter_mut().zip(parts) {
+        *byte = Byte { bits, undefined, mark };
+    }
+    if program.module.data_layout().is_big_endian() {
+        bytes.reverse();
+    }
 }
 
 /// The width of a vector's lanes, if they do not lie as the elements of an array would.

@@ -1,51 +1,30 @@
 //! Arguments and results as text.
 
-use super::CallError;
 use super::datum::{Datum, lane_type};
-use super::memory::Byte;
-use super::program::Program;
 use super::world::World;
 use crate::eval::Contract;
-use crate::eval::{self, Outcome, Scalar, Width};
-use crate::ir::{CastOp, Flags, FloatKind, GlobalId, Module, Opcode, Parameter, Type, TypeKind};
+use crate::eval::{self, Outcome, Scalar};
+use crate::ir::{CastOp, Flags, FloatKind, Module, Opcode, Parameter, Type, TypeKind};
 
-pub(crate) fn arguments(
-    program: &Program,
-    world: &mut World,
-    id: GlobalId,
-    texts: &[&str],
-) -> Result<Vec<Datum>, CallError> {
-    let (module, name) = (&program.module, program.name(id));
-    let Some(function) = module.function(id).filter(|function| function.has_body()) else {
-        return Err(CallError { message: format!("@{name} has no body") });
-    };
-    let parameters = function.parameters();
-    if parameters.len() != texts.len() {
-        let (count, ending) = (parameters.len(), if parameters.len() == 1 { "" } else { "s" });
-        return Err(CallError {
-            message: format!("@{name} takes {count} argument{ending}, not {}", texts.len()),
-        });
+/// A buffer or a list, with its suffixes ` of N` and ` at K`.
+#[derive(Clone, Copy)]
+pub(crate) struct BufferText<'a> {
+    pub contents: &'a str,
+    pub size: Option<u64>,
+    pub misalignment: u8,
+}
+
+impl<'a> BufferText<'a> {
+    pub(crate) fn of(text: &'a str) -> BufferText<'a> {
+        fn suffix<'t, N: std::str::FromStr>(text: &'t str, word: &str) -> (&'t str, Option<N>) {
+            let parts = text.rsplit_once(word);
+            let parts = parts.and_then(|(rest, number)| Some((rest, Some(number.parse().ok()?))));
+            parts.unwrap_or((text, None))
+        }
+        let (text, misalignment) = suffix(text, " at ");
+        let (contents, size) = suffix(text, " of ");
+        BufferText { contents, size, misalignment: misalignment.unwrap_or(0) }
     }
-    let mut values: Vec<Datum> = Vec::new();
-    for (parameter, text) in parameters.iter().zip(texts) {
-        let (text, name) = (text.trim(), parameter_name(module, parameter));
-        let is_meant = |candidate: &Parameter| {
-            candidate.ty == parameter.ty && parameter_name(module, candidate) == text
-        };
-        let same =
-            parameters[..values.len()].iter().position(is_meant).map(|index| values[index].clone());
-        world.has_aliases |= same.is_some();
-        let size = Contract::of(module.context(), parameter.attributes).dereferenceable;
-        let value =
-            same.or_else(|| Reader { module, world, name: &name, size }.value(parameter.ty, text));
-        values.push(value.ok_or_else(|| {
-            let ty = crate::language::type_text(module, parameter.ty);
-            let pointers = "; a pointer is null, buffer, \"text\" or a list such as [i32 1, 2]";
-            let hint = if module.context().is_pointer(parameter.ty) { pointers } else { "" };
-            CallError { message: format!("'{text}' is no {ty} for {name}{hint}") }
-        })?);
-    }
-    Ok(values)
 }
 
 /// Literals for one call, or `None` if a parameter has a type that we cannot make.
@@ -138,7 +117,7 @@ fn converted(bits: u128, from: Scalar, to: Scalar) -> Option<u128> {
     }
 }
 
-fn brackets(module: &Module, ty: Type) -> [char; 2] {
+pub(crate) fn brackets(module: &Module, ty: Type) -> [char; 2] {
     match module.context().resolved(ty) {
         TypeKind::Vector { .. } => ['<', '>'],
         TypeKind::Array { .. } => ['[', ']'],
@@ -146,79 +125,12 @@ fn brackets(module: &Module, ty: Type) -> [char; 2] {
     }
 }
 
-struct Reader<'a> {
-    module: &'a Module,
-    world: &'a mut World,
-    /// The name and the least size of a buffer.
-    name: &'a str,
-    size: u64,
-}
-
-impl Reader<'_> {
-    fn value(&mut self, ty: Type, text: &str) -> Option<Datum> {
-        let (module, context, text) = (self.module, self.module.context(), text.trim());
-        match (text, context.member_count(ty)) {
-            ("poison", _) => Datum::filled(module, ty, &mut |_, _| Datum::Poison).ok(),
-            ("undef", _) => {
-                Datum::filled(module, ty, &mut |_, scalar| Datum::undef(scalar.width())).ok()
-            }
-            (_, Some(count)) => {
-                let [open, close] = brackets(module, ty);
-                let parts = split(text.strip_prefix(open)?.strip_suffix(close)?);
-                (parts.len() as u64 == count).then_some(())?;
-                let parts = parts
-                    .into_iter()
-                    .zip(0..)
-                    .map(|(part, at)| self.value(context.member_type(ty, at)?, part));
-                parts.collect::<Option<_>>().map(Datum::Parts)
-            }
-            _ if context.is_pointer(ty) => {
-                self.pointer(text).map(|address| Datum::of(address.into()))
-            }
-            _ => number(lane_type(module, ty)?, text).map(Datum::of),
-        }
+/// An integer must fit as a signed or as an unsigned one. A float in hexadecimal is its bits.
+pub(crate) fn number(scalar: Scalar, text: &str) -> Option<u128> {
+    if matches!(scalar, Scalar::Float(_)) && !text.starts_with("0x") {
+        return float_bits(text.parse().ok()?, scalar);
     }
-
-    fn pointer(&mut self, text: &str) -> Option<u64> {
-        let between = |open, close| text.strip_prefix(open)?.strip_suffix(close);
-        let bytes = match (text, between('"', '"'), between('[', ']')) {
-            ("null" | "0", ..) => return Some(0),
-            ("buffer", ..) => Vec::new(),
-            (_, Some(string), _) => string.bytes().chain([0]).collect(),
-            (_, _, list) => self.list(list?.trim())?,
-        };
-        let address = self.world.buffer(self.size.max(bytes.len() as u64), self.name.into());
-        for (byte, at) in bytes.into_iter().zip(address..) {
-            self.world.decided(at, Byte::UNDECIDED, Some(Byte::of(byte)));
-        }
-        Some(address)
-    }
-
-    /// Reads `i64 1, 2`. Without a type, the numbers are `i32` or, with a point, `double`.
-    fn list(&self, text: &str) -> Option<Vec<u8>> {
-        let named = |name: &str| match name.strip_prefix('i') {
-            Some(bits) => Width::new(bits.parse().ok()?).map(Scalar::Integer),
-            None => name.parse().ok().map(Scalar::Float),
-        };
-        let typed = text.split_once(' ').and_then(|(name, rest)| Some((named(name)?, rest)));
-        let (scalar, text) = typed
-            .or_else(|| Some((named(if text.contains('.') { "double" } else { "i32" })?, text)))?;
-        let size = scalar.width().bits().div_ceil(8).next_power_of_two() as usize;
-        let mut bytes = Vec::new();
-        for part in split(text) {
-            let bits = number(scalar, part.trim())?;
-            match self.module.data_layout().is_big_endian() {
-                true => bytes.extend(&bits.to_be_bytes()[16 - size..]),
-                false => bytes.extend(&bits.to_le_bytes()[..size]),
-            }
-        }
-        Some(bytes)
-    }
-}
-
-/// An integer must fit as a signed or as an unsigned one.
-fn number(scalar: Scalar, text: &str) -> Option<u128> {
-    let Scalar::Integer(width) = scalar else { return float_bits(text.parse().ok()?, scalar) };
+    let width = scalar.width();
     let digits = text.strip_prefix('-').unwrap_or(text);
     let size = match (digits, digits.strip_prefix("0x")) {
         ("true" | "false", _) if width.bits() == 1 => u128::from(digits == "true"),
@@ -231,12 +143,15 @@ fn number(scalar: Scalar, text: &str) -> Option<u128> {
     }
 }
 
-/// At the commas outside brackets.
-fn split(text: &str) -> Vec<&str> {
-    let mut depth = 0;
+/// At the commas outside brackets and quotes. The parts are trimmed.
+pub(crate) fn split(text: &str) -> Vec<&str> {
+    let (mut depth, mut is_quoted) = (0, false);
     let parts = text.split(|character| {
-        depth += i32::from("<[{".contains(character)) - i32::from(">]}".contains(character));
-        character == ',' && depth == 0
+        is_quoted ^= character == '"';
+        if !is_quoted {
+            depth += i64::from("<[{".contains(character)) - i64::from(">]}".contains(character));
+        }
+        character == ',' && depth == 0 && !is_quoted
     });
-    parts.filter(|part| !part.trim().is_empty()).collect()
+    parts.map(str::trim).filter(|part| !part.is_empty()).collect()
 }

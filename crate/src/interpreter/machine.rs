@@ -1,5 +1,6 @@
 //! One run: its frames, and the instructions that branch, call or touch memory.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -34,6 +35,8 @@ pub(crate) struct Machine<'a> {
     pub misaligned: Option<(GlobalId, InstId)>,
     pub output: Vec<u8>,
     pub events: Vec<Event>,
+    /// How often each unknown function was called, by its address.
+    pub calls: BTreeMap<u64, usize>,
     pub written: Written,
     pub instructions: u64,
     /// The instructions, and the work on large pieces of memory.
@@ -73,6 +76,7 @@ impl<'a> Machine<'a> {
             misaligned: None,
             output: Vec::new(),
             events: Vec::new(),
+            calls: BTreeMap::new(),
             written: Written::new(),
             instructions: 0,
             steps: 0,

@@ -21,6 +21,7 @@ mod compute;
 mod contract;
 mod datum;
 mod format;
+mod input;
 mod intrinsics;
 mod libc;
 mod literal;
@@ -45,6 +46,7 @@ use world::World;
 
 use crate::ir::{BlockId, GlobalId, InstId, Module};
 use crate::limits;
+use crate::verdict::TestInput;
 
 /// The limits of a run, and how it treats the outside world.
 #[derive(Clone, Debug)]
@@ -155,10 +157,22 @@ pub fn run(
     arguments: &[impl AsRef<str>],
     options: &Options,
 ) -> Result<Execution, CallError> {
-    let program = Program::new(module.clone(), None);
-    let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
-    let mut world = World::new(&program, function, options.seed);
-    let arguments = literal::arguments(&program, &mut world, function, &arguments)?;
+    let arguments = arguments.iter().map(|text| text.as_ref().into()).collect();
+    let input = TestInput { arguments, givens: Vec::new(), seed: options.seed };
+    run_input(module, function, &input, options)
+}
+
+/// As [`run`], with givens. The seed is that of `input`.
+pub fn run_input(
+    module: &Module,
+    function: GlobalId,
+    input: &TestInput,
+    options: &Options,
+) -> Result<Execution, CallError> {
+    let (program, options) =
+        (Program::new(module.clone(), None), &Options { seed: input.seed, ..*options });
+    let mut world = World::new(&program, function, input.seed);
+    let arguments = input::read(&[&program], &mut world, function, input)?;
     Ok(Machine::new(&program, &mut world, options).run(function, arguments, &[]).execution)
 }
 

@@ -40,7 +40,11 @@ impl Machine<'_> {
         };
         match known {
             Some(result) => Ok(result),
-            None if !self.options.stub_calls => unsupported(format!("the function @{name}")),
+            None if !self.options.stub_calls
+                && !self.world.given_results.contains_key(&address) =>
+            {
+                unsupported(format!("the function @{name}"))
+            }
             None => self.stub(step, &name, address, types, arguments),
         }
     }
@@ -127,7 +131,12 @@ impl Machine<'_> {
         } else {
             format!("{} {}", self.events.len(), event.what)
         };
-        let key = format!("{key} {}", crate::language::type_text(module, call.ty));
+        let result_type = crate::language::type_text(module, call.ty);
+        let key = format!("{key} {result_type}");
+        let count = self.calls.entry(address).or_default();
+        let given = self.world.given_results.get(&address).filter(|(ty, _)| *ty == result_type);
+        let given = given.and_then(|(_, results)| results.get(*count).cloned());
+        *count += 1;
         if !is_read_only {
             self.record(event)?;
         }
@@ -136,6 +145,7 @@ impl Machine<'_> {
         }
         if !self.world.answers.contains_key(&key) {
             let result = match call.has_result() && call.ty != Type::TOKEN {
+                _ if let Some(given) = given => given,
                 true => self.world.draw(module, call.ty, &step.promise)?,
                 false => Datum::ZERO,
             };

@@ -105,6 +105,10 @@ impl Program {
         self.module.context().bare_name(self.module.global_name(id)).into_owned()
     }
 
+    pub(crate) fn address(&self, id: GlobalId) -> Option<u64> {
+        self.addresses.get(&id).copied()
+    }
+
     /// The global that `address` lies in or just past, and where that starts.
     pub(crate) fn static_at(&self, address: u64) -> Option<(u64, Static)> {
         let (start, found) = self.statics.range(..=address).next_back()?;

@@ -12,7 +12,7 @@ use super::observation::Observation;
 use super::outside::pointer_text;
 use super::program::Program;
 use super::world::World;
-use super::{CallError, Ending, Execution, Options, literal};
+use super::{CallError, Ending, Execution, Options, input, literal};
 use crate::analysis::{Analyses, CallGraph, Subject};
 use crate::ir::{Function, GlobalId, Module};
 use crate::verdict::{Agreement, Counterexample, Proof, TestInput, Verdict};
@@ -126,18 +126,16 @@ impl Checker {
         input: &TestInput,
         options: &Options,
     ) -> Result<([Execution; 2], Verdict), CallError> {
-        let (arguments, options) = (&input.arguments, &Options { seed: input.seed, ..*options });
+        let options = &Options { seed: input.seed, ..*options };
         let new = self.counterpart(id).map_err(|message| CallError { message })?;
-        let mut case = self.case(id, arguments, options.clone())?;
+        let mut case = self.case(id, input, options.clone())?;
         let (trial, after) = self.trial(&mut case, new);
         let after = after.unwrap_or_else(|| {
             Machine::new(&self.after, &mut case.world, options).run(new, case.values, &[])
         });
         let verdict = match trial {
             Trial::Agrees => Verdict::Agrees(Agreement { inputs: 1, ..Agreement::default() }),
-            Trial::Differs(difference) => {
-                self.counterexample(id, arguments.to_vec(), options.seed, difference)
-            }
+            Trial::Differs(difference) => self.counterexample(id, input.clone(), difference),
             Trial::Inconclusive(reason) => Verdict::NotChecked(reason),
         };
         Ok(([case.before.execution, after.execution], verdict))
@@ -148,8 +146,15 @@ impl Checker {
     pub fn sample(&self, id: GlobalId, first_seed: u64) -> Option<(Vec<String>, u64)> {
         let cases = (first_seed..first_seed.saturating_add(SAMPLES)).rev().filter_map(|seed| {
             let arguments = self.arguments(id, seed)?;
-            let run =
-                self.case(id, &arguments, limited(STEPS_PER_RUN, seed)).ok()?.before.execution;
+            let run = self
+                .case(
+                    id,
+                    &TestInput { arguments: arguments.clone(), givens: Vec::new(), seed },
+                    limited(STEPS_PER_RUN, seed),
+                )
+                .ok()?
+                .before
+                .execution;
             let length = Some(run.instructions).filter(|count| *count < READABLE_RUN);
             Some((
                 (matches!(run.ending, Ending::Returned(_)), run.blocks.len(), length),
@@ -171,12 +176,22 @@ impl Checker {
                 .filter(|arguments| spent < STEPS && !tried.contains(arguments));
             let Some(arguments) = arguments else { continue };
             let steps = if arguments.is_empty() { STEPS } else { STEPS_PER_RUN };
-            let Ok(mut case) = self.case(id, &arguments, limited(steps, seed)) else { continue };
+            let Ok(mut case) = self.case(
+                id,
+                &TestInput { arguments: arguments.clone(), givens: Vec::new(), seed },
+                limited(steps, seed),
+            ) else {
+                continue;
+            };
             spent += case.before.steps;
             match self.trial(&mut case, new).0 {
                 Trial::Agrees => agreed += 1,
                 Trial::Differs(difference) => {
-                    return self.counterexample(id, arguments, seed, difference);
+                    return self.counterexample(
+                        id,
+                        TestInput { arguments, givens: Vec::new(), seed },
+                        difference,
+                    );
                 }
                 Trial::Inconclusive(why) => reason = reason.or(Some(why)),
             }
@@ -200,15 +215,9 @@ impl Checker {
         literal::drawn(module, &mut world, module.function(id)?.parameters())
     }
 
-    fn case(
-        &self,
-        id: GlobalId,
-        arguments: &[String],
-        options: Options,
-    ) -> Result<Case, CallError> {
+    fn case(&self, id: GlobalId, input: &TestInput, options: Options) -> Result<Case, CallError> {
         let mut world = World::new(&self.before, id, options.seed);
-        let texts: Vec<&str> = arguments.iter().map(String::as_str).collect();
-        let values = literal::arguments(&self.before, &mut world, id, &texts)?;
+        let values = input::read(&[&self.before, &self.after], &mut world, id, input)?;
         let before = Machine::new(&self.before, &mut world, &options).run(id, values.clone(), &[]);
         Ok(Case { id, values, world, options, before })
     }
@@ -259,18 +268,8 @@ impl Checker {
         })
     }
 
-    fn counterexample(
-        &self,
-        id: GlobalId,
-        arguments: Vec<String>,
-        seed: u64,
-        difference: String,
-    ) -> Verdict {
-        Verdict::Differs(Counterexample {
-            function: self.before.name(id),
-            input: TestInput { arguments, givens: Vec::new(), seed },
-            difference,
-        })
+    fn counterexample(&self, id: GlobalId, input: TestInput, difference: String) -> Verdict {
+        Verdict::Differs(Counterexample { function: self.before.name(id), input, difference })
     }
 
     /// The same function in the module after, if the two can be run alike.

@@ -42,13 +42,33 @@ pub(crate) struct World {
     thresholds: Vec<i128>,
     /// How many of every 16 generated numbers are small. Real code needs small ones to get far.
     small_share: u8,
-    /// The size and the name of each buffer, by its start.
-    buffers: BTreeMap<u64, (u64, String)>,
+    /// By their start.
+    buffers: BTreeMap<u64, InputBuffer>,
+    /// The first bytes of a global on entry, by its address. With none, all are made up.
+    pub given_globals: BTreeMap<u64, Vec<Byte>>,
+    /// The result type of an unknown function and its first results, by its address.
+    pub given_results: BTreeMap<u64, (String, Vec<Datum>)>,
     bytes: FxHashMap<u64, Byte>,
     /// Keyed by a text that identifies the call.
     pub answers: FxHashMap<String, Answer>,
     /// Two arguments point to the same buffer.
     pub has_aliases: bool,
+}
+
+struct InputBuffer {
+    size: u64,
+    /// The address that `name` stands for.
+    pointer: u64,
+    name: String,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BufferShape {
+    pub least_size: u64,
+    /// With it, the object begins at the pointer and has just this size.
+    pub size: Option<u64>,
+    /// How far the pointer lies past a multiple of 256.
+    pub misalignment: u8,
 }
 
 #[derive(Clone)]
@@ -82,6 +102,8 @@ impl World {
             thresholds: constants.take(256).collect(),
             small_share: [15, 12, 8, 2][(seed % 4) as usize],
             buffers: BTreeMap::new(),
+            given_globals: BTreeMap::new(),
+            given_results: BTreeMap::new(),
             bytes: FxHashMap::default(),
             answers: FxHashMap::default(),
             has_aliases: false,
@@ -110,7 +132,9 @@ impl World {
             }
             let is_null = self.random.u8(..8) == 0 && promise.allows(0);
             let name = format!("buffer {}", self.buffers.len() + 1);
-            Datum::of(if is_null { 0 } else { self.buffer(promise.dereferenceable, name).into() })
+            let least_size = promise.dereferenceable.max(promise.dereferenceable_or_null);
+            let shape = BufferShape { least_size, ..BufferShape::default() };
+            Datum::of(if is_null { 0 } else { self.buffer(shape, name).unwrap_or(0).into() })
         })
     }
 
@@ -145,29 +169,37 @@ impl World {
         width.wrap(bits)
     }
 
-    /// The pointer to a new buffer of at least this size; null once there is no room.
-    pub(crate) fn buffer(&mut self, size: u64, name: String) -> u64 {
-        let last = self.buffers.last_key_value().map(|(start, (size, _))| start + size);
+    /// The pointer to a new buffer, if there is room.
+    pub(crate) fn buffer(&mut self, shape: BufferShape, name: String) -> Option<u64> {
+        let last = self.buffers.last_key_value().map(|(start, buffer)| start + buffer.size);
         let after = last.unwrap_or(self.space.start(Region::Input));
-        let start = (after + self.space.gap).next_multiple_of(LEAD_BYTES);
-        let size = size.max(BUFFER_BYTES).saturating_add(LEAD_BYTES);
-        if self.space.region(start.saturating_add(size)) != Some(Region::Input) {
-            return 0;
+        let aligned = (after + self.space.gap).next_multiple_of(LEAD_BYTES);
+        let pointer = aligned + LEAD_BYTES + u64::from(shape.misalignment);
+        let start = if shape.size.is_some() { pointer } else { aligned };
+        let end = pointer.checked_add(shape.size.unwrap_or(shape.least_size.max(BUFFER_BYTES)))?;
+        if self.space.region(end) != Some(Region::Input) {
+            return None;
         }
-        self.buffers.insert(start, (size, name));
-        start + LEAD_BYTES
+        self.buffers.insert(start, InputBuffer { size: end - start, pointer, name });
+        Some(pointer)
+    }
+
+    /// Decides what a buffer holds on entry.
+    pub(crate) fn give(&mut self, address: u64, bytes: &[Byte]) {
+        let given = (address..).zip(bytes.iter().copied());
+        self.bytes.extend(given.filter(|(_, byte)| byte.mark != Mark::Undecided));
     }
 
     /// The start and the size.
     pub(crate) fn buffer_at(&self, address: u64) -> Option<(u64, u64)> {
-        let (start, (size, _)) = self.buffers.range(..=address).next_back()?;
-        (address - start <= *size).then_some((*start, *size))
+        let (start, buffer) = self.buffers.range(..=address).next_back()?;
+        (address - start <= buffer.size).then_some((*start, buffer.size))
     }
 
     /// The name of a buffer, and the offset from the pointer to it.
     pub(crate) fn name_at(&self, address: u64) -> Option<(&str, i64)> {
-        let (start, _) = self.buffer_at(address)?;
-        Some((&self.buffers[&start].1, (address - start) as i64 - LEAD_BYTES as i64))
+        let buffer = &self.buffers[&self.buffer_at(address)?.0];
+        Some((&buffer.name, address.wrapping_sub(buffer.pointer) as i64))
     }
 
     /// What has been decided of the input there.
