@@ -87,7 +87,17 @@ impl Verdict {
         }
     }
 
-    /// "proved", "agrees on 64 inputs", "differs on @f(3)" or "not checked".
+    /// A sign for plain text, which tells the four apart at a glance.
+    pub fn sign(&self) -> char {
+        match self {
+            Verdict::Proved(_) => '✓',
+            Verdict::Agrees(_) => '≈',
+            Verdict::Differs(_) => '✗',
+            Verdict::NotChecked(_) => '?',
+        }
+    }
+
+    /// "proved for every input", "agrees on 64 inputs", "differs on @f(3)" or "not checked".
     pub fn summary(&self) -> String {
         match self {
             Verdict::Agrees(Agreement { bound: Some(bound), .. }) => {
@@ -99,7 +109,8 @@ impl Verdict {
             Verdict::Differs(found) => {
                 format!("differs on @{}({})", found.function, found.input.arguments.join(", "))
             }
-            Verdict::Proved(_) | Verdict::NotChecked(_) => self.word().into(),
+            Verdict::Proved(_) => "proved for every input".into(),
+            Verdict::NotChecked(_) => self.word().into(),
         }
     }
 

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::rc::Rc;
+
+use crate::timeline::Standalone as Versions;
 
 /// How the logs of one language are cut up. What has a default is for compilers that print less than
 /// whole functions.
@@ -52,10 +55,54 @@ pub(crate) trait LogFormat: Sync {
         body.into()
     }
 
+    /// Joins two versions of a function with what they name. `None` if the language cannot be run.
+    fn link(&self, _request: &LinkRequest) -> Option<Versions> {
+        None
+    }
+
+    /// Each function that some code calls, with what the call promises by way of its definitions. An
+    /// indirect call has an empty name.
+    fn call_promises(&self, _code: &str, _definitions: &str) -> Vec<CallPromise> {
+        Vec::new()
+    }
+
     /// What two versions of a function say about the passes between them.
     fn clue(&self, _old: &str, _new: &str, _clue: Clue) -> bool {
         false
     }
+}
+
+/// The name of a callee, and of an attribute that a call gives it.
+pub(crate) type CallPromise = (String, &'static str);
+
+/// What a log knows before and after some steps.
+pub(crate) struct LinkRequest<'a> {
+    /// The function that is to be checked.
+    pub name: &'a str,
+    /// Its two versions.
+    pub versions: [Printed; 2],
+    /// What stood outside the functions when that was last printed.
+    pub declarations: [Option<Printed>; 2],
+    /// Any other function with a body, by its side and its name.
+    pub function: &'a dyn Fn(usize, &str) -> Option<Printed>,
+    /// Those of all calls in the module, when it was first printed.
+    pub call_promises: &'a [CallPromise],
+    /// The steps may have relied on what the callers do.
+    pub is_interprocedural: bool,
+    /// They may have relied on the bodies of callees.
+    pub reads_callees: bool,
+}
+
+/// One version of a function, or of what stands outside them.
+#[derive(Clone)]
+pub(crate) struct Printed {
+    pub code: Rc<str>,
+    /// What it refers to by number, if its dump had that.
+    pub definitions: Option<Rc<str>>,
+    /// Those of the last version that has any, in which the numbers may mean something else.
+    pub last_definitions: Option<Rc<str>>,
+    /// A later pass has changed it, and printed only a part.
+    pub is_outdated: bool,
 }
 
 /// An optimisation remark. What its form does not tell is empty or zero.

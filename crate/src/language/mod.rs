@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 pub(crate) use foreign::binary_advice;
 pub use foreign::is_log;
-pub(crate) use llvm::code as without_comment;
+pub(crate) use llvm::{code as without_comment, print_excerpt};
 use log::LogFormat;
 pub(crate) use reading::{ReadText, read_text};
 pub use reading::{Reading, read};

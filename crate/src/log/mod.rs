@@ -32,6 +32,7 @@ mod reader;
 mod recorder;
 mod remarks;
 mod source_files;
+mod standalone;
 mod track;
 
 use std::ops::Range;
@@ -52,7 +53,7 @@ pub use crate::language::is_log;
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 use crate::sorting::Order;
 use crate::timeline::{
-    Change, Function, FunctionId, History, Remark, SourceFile, Step, StrayRemark, Subject, Timeline,
+    Change, Function, FunctionId, History, Remark, SourceFile, Standalone, Step, StrayRemark, Subject, Timeline,
 };
 use crate::wording::plural;
 
@@ -71,6 +72,9 @@ pub struct Log {
     sources: Vec<SourceFile>,
     /// The steps that ran on all of a module.
     module_steps: Vec<usize>,
+    /// Some dump is a diff, which has the body of a function and not its signature.
+    has_patches: bool,
+    index: standalone::Index,
 }
 
 struct LogStep {
@@ -256,6 +260,14 @@ impl Timeline for Log {
 
     fn sources(&self) -> &[SourceFile] {
         &self.sources
+    }
+
+    fn standalone(&self, function: FunctionId, steps: Range<usize>) -> Option<Standalone> {
+        self.put_together(self.functions.get(function.0)?, steps)
+    }
+
+    fn is_interprocedural(&self, steps: Range<usize>) -> bool {
+        self.module_steps.iter().any(|step| steps.contains(step))
     }
 
     fn history(&self, subject: Subject, position: usize, anchor: Anchor) -> History {

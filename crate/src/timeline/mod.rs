@@ -4,11 +4,13 @@
 //! log are all timelines, and whatever is built on this interface works for each.
 
 mod document;
+mod standalone;
 
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 pub use document::{DefinedFunction, Document};
+pub use standalone::{Gap, Standalone};
 
 use crate::ir::{GlobalId, Module};
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
@@ -121,6 +123,12 @@ pub trait Timeline {
 
     /// What [`Timeline::module`] calls a function.
     fn global(&self, _function: FunctionId, _position: usize) -> Option<GlobalId> {
+        None
+    }
+
+    /// Where there is no module, what is known of a function before and after some steps. `None`
+    /// unless both have it.
+    fn standalone(&self, _function: FunctionId, _steps: Range<usize>) -> Option<Standalone> {
         None
     }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Compared, Drawing, Error, Mark, Overlay, Result, Source, Tone};
+use super::rewrite::Rewrite;
+use super::{Compared, Drawing, Error, Mark, Origin, Overlay, Result, Source, Tone};
 use crate::interpreter::{Checker, Ending, Execution, Options, SAMPLES, Scope};
 use crate::ir::{Entity, GlobalId, Module};
 use crate::language::type_text;
@@ -37,7 +38,7 @@ pub struct Trial {
     pub parameters: Vec<(String, String)>,
     /// With the arguments that were picked, if none were given.
     pub call: Call,
-    /// Those with which `passlens diff` repeats it.
+    /// Those with which `passlens diff` repeats it. None for a log, which that does not take.
     pub flags: String,
     /// The seed from which another input would be picked.
     pub next_seed: u64,
@@ -69,6 +70,12 @@ pub struct Outcome {
     pub effects: String,
 }
 
+/// Of both versions.
+pub(super) struct Runs {
+    executions: [Execution; 2],
+    rewrite: Rewrite,
+}
+
 /// How often each block and each edge of the whole diff ran, by its index.
 struct Counts {
     blocks: Vec<u64>,
@@ -82,13 +89,13 @@ impl Source {
         subject: Subject,
         steps: Range<usize>,
         mut call: Call,
-    ) -> Result<(Trial, Option<[Execution; 2]>)> {
+    ) -> Result<(Trial, Option<Runs>)> {
         let Subject::Function(function) = subject else { return Err(Error::NoModule) };
-        let [before, after] = &self.modules(steps.clone())?;
-        let Some(id) = self.timeline.global(function, steps.start) else {
-            let problem = Some("only one version has it".into());
-            return Ok((Trial { problem, ..Trial::default() }, None));
+        let rewrite = match self.rewrite(function, steps)? {
+            Ok(rewrite) => rewrite,
+            Err(problem) => return Ok((Trial { problem: Some(problem), ..Trial::default() }, None)),
         };
+        let ([before, after], id) = (&rewrite.modules, rewrite.functions[0]);
         let (checker, parameters) =
             (Checker::new(before, after, Scope::Function), parameters(before, id));
         if call.arguments.is_none() {
@@ -106,13 +113,17 @@ impl Source {
         let arguments = call.arguments.clone().unwrap_or_default();
         let input = TestInput { arguments, givens: call.givens.clone(), seed: call.seed };
         let result = checker.run(id, &input, &options);
-        let flags = input.replay_flags(&self.catalog.both_names(subject));
+        let flags = match self.origin {
+            Origin::Run(_) | Origin::Texts(..) => input.replay_flags(&self.catalog.both_names(subject)),
+            Origin::Other => String::new(),
+        };
         let next_seed = call.seed.saturating_add(SAMPLES);
         let trial = Trial { parameters, next_seed, call, flags, ..Trial::default() };
         Ok(match result {
-            Ok((runs, verdict)) => {
-                let outcomes = runs.iter().map(outcome).collect();
-                (Trial { outcomes, verdict: Some(verdict), ..trial }, Some(runs))
+            Ok((executions, verdict)) => {
+                let outcomes = executions.iter().map(outcome).collect();
+                let verdict = Some(rewrite.qualified(verdict));
+                (Trial { outcomes, verdict, ..trial }, Some(Runs { executions, rewrite }))
             }
             Err(error) => (Trial { problem: Some(error.message), ..trial }, None),
         })
@@ -134,34 +145,12 @@ impl Drawing {
         let Some(runs) = runs else { return Ok(trial) };
         let anchors = Side::BOTH.map(|side| self.anchors(side));
         for side in Side::BOTH {
-            self.locate_ending(
-                &mut trial.outcomes[side as usize],
-                &runs[side],
-                side,
-                &anchors[side],
-            );
+            runs.locate_ending(side, &anchors[side], &mut trial.outcomes[side as usize]);
         }
-        let [old, new] = Side::BOTH.map(|side| self.counts(&runs[side], &anchors[side]));
+        let [old, new] = Side::BOTH.map(|side| self.counts(&runs.executions[side], &anchors[side]));
         let paths = [[&old, &new], [&old, &old], [&new, &new]]
             .map(|counts| self.fold_overlay(path(counts)));
         Ok(Trial { paths, ..trial })
-    }
-
-    fn locate_ending(
-        &self,
-        outcome: &mut Outcome,
-        run: &Execution,
-        side: Side,
-        anchors: &FxHashMap<Anchor, Anchor>,
-    ) {
-        let (timeline, Compared { subject, steps, .. }) = (&self.source.timeline, &*self.compared);
-        let position = [steps.start, steps.end][side];
-        let (Some((id, at)), Subject::Function(function)) = (run.place, *subject) else { return };
-        if timeline.global(function, position) == Some(id) {
-            outcome.anchor = anchors.get(&Entity::from(at).into()).copied();
-        } else if let Some(module) = timeline.module(position) {
-            outcome.elsewhere = Some(module.context().bare_name(module.global_name(id)).into());
-        }
     }
 
     /// What the diff calls the parts of one side, by what their listing calls them.
@@ -191,6 +180,18 @@ impl Drawing {
         let edges =
             diff.edges.iter().map(|edge| taken.get(&[edge.from, edge.to]).copied().unwrap_or(0));
         Counts { blocks, edges: edges.collect() }
+    }
+}
+
+impl Runs {
+    fn locate_ending(&self, side: Side, anchors: &FxHashMap<Anchor, Anchor>, outcome: &mut Outcome) {
+        let Some((id, at)) = self.executions[side].place else { return };
+        let module = &self.rewrite.modules[side];
+        if id == self.rewrite.functions[side] {
+            outcome.anchor = anchors.get(&Entity::from(at).into()).copied();
+        } else {
+            outcome.elsewhere = Some(module.context().bare_name(module.global_name(id)).into());
+        }
     }
 }
 

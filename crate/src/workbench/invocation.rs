@@ -2,8 +2,9 @@
 
 use super::{Error, Input, Result};
 use crate::diagnostic::Diagnostic;
-use crate::interpreter::{self, Buffer, CallError, Ending, Execution, Options};
+use crate::interpreter::{self, Buffer, CallError, Checker, Ending, Execution, Options, Scope};
 use crate::ir::{Dialect, GlobalId, InstId, Module};
+use crate::verdict::TestInput;
 
 /// What to run.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Invocation {
     pub function: Option<String>,
     /// Literals.
     pub arguments: Vec<String>,
+    /// Facts about the world of a function, such as `@g = [i32 7]` or `@next returns 1, 0`.
+    pub givens: Vec<String>,
     /// With any, the function runs as a compute shader.
     pub buffers: Vec<Buffer>,
     /// The number of workgroups in each dimension. One that is left out is 1.
@@ -81,8 +84,16 @@ impl Input {
 }
 
 fn call(module: &Module, function: GlobalId, invocation: &Invocation) -> Result<Execution> {
-    let mut execution =
-        interpreter::run(module, function, &invocation.arguments, &invocation.options)?;
+    let Invocation { arguments, givens, options, .. } = invocation;
+    let mut execution = if givens.is_empty() {
+        interpreter::run(module, function, arguments, options)?
+    } else {
+        let input =
+            TestInput { arguments: arguments.clone(), givens: givens.clone(), seed: options.seed };
+        let checker = Checker::new(module, module, Scope::Function);
+        let ([execution, _], _) = checker.run(function, &input, options)?;
+        execution
+    };
     if let Ending::Returned(result) = &execution.ending {
         execution.output.extend(format!("{result}\n").bytes());
     }

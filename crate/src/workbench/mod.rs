@@ -24,8 +24,10 @@ mod files;
 mod input;
 mod inspect;
 mod invocation;
+mod miscompiles;
 mod navigation;
 mod needle;
+mod obligation;
 mod opening;
 mod overlay;
 mod partings;
@@ -34,6 +36,7 @@ mod remarks;
 mod renamed;
 mod report;
 mod review;
+mod rewrite;
 mod run;
 mod runs;
 mod search;
@@ -50,6 +53,7 @@ use std::rc::Rc;
 
 use catalog::Catalog;
 pub use catalog::Entry;
+pub use check::{Prover, Tested};
 pub use contrast::{Against, Positions};
 pub use drawing::{Drawing, Folding, Match, Place};
 pub use error::{Error, Result};
@@ -58,6 +62,8 @@ pub use files::{FileReport, FileReports};
 pub use input::{Input, Location, Tolerance};
 pub use inspect::Details;
 pub use invocation::{ExitStatus, Invocation, Termination};
+pub use miscompiles::{StepVerdict, StepVerdicts};
+pub use obligation::Obligation;
 pub use overlay::{Mark, Overlay, OverlayKind, Tone};
 pub use partings::Partings;
 pub use preview::Preview;
@@ -90,7 +96,7 @@ pub struct Workbench {
     /// Those that were last drawn.
     diffs: RefCell<Vec<Rc<Compared>>>,
     drawing: RefCell<Option<Rc<Drawing>>>,
-    checker: RefCell<Option<check::KeptChecker>>,
+    checks: RefCell<check::Checks>,
     /// It is of two texts that differ, and do so in nothing else.
     only_in_comments: Cell<bool>,
 }
@@ -137,8 +143,8 @@ impl Workbench {
         let catalog = Catalog::new(&*timeline);
         let (options, statuses) = Default::default();
         let source = Rc::new(Source { timeline, catalog, origin, options, statuses });
-        let (diffs, drawing, checker, only_in_comments) = Default::default();
-        Workbench { source, diffs, drawing, checker, only_in_comments }
+        let (diffs, drawing, checks, only_in_comments) = Default::default();
+        Workbench { source, diffs, drawing, checks, only_in_comments }
     }
 
     /// Says what counts in every later answer, and what its diffs show.

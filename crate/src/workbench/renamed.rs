@@ -58,6 +58,12 @@ impl Input {
     /// The names under which a text holds both versions of one function, as Alive2's tests do.
     pub const PAIR_NAMES: [&str; 2] = ["src", "tgt"];
 
+    /// Whether it defines both `@src` and `@tgt`.
+    pub fn is_pair(&self) -> bool {
+        let document = self.document();
+        Input::PAIR_NAMES.iter().all(|name| document.functions().iter().any(|it| it.name == *name))
+    }
+
     fn function_index(&self, name: &str) -> Option<usize> {
         self.document().functions().iter().position(|function| is_called(&function.name, name))
     }

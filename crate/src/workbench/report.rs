@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Call, Compared, Error, Outcome, Result, Workbench};
+use super::{Call, Compared, Error, Obligation, Origin, Outcome, Prover, Result, Workbench};
 use crate::diagnostic::Diagnostic;
 use crate::diff::{DiffOptions, GraphDiff, LineStatus, Status};
 use crate::listing::{Part, Side};
@@ -22,7 +22,7 @@ pub struct Query {
     pub function: Option<String>,
     /// Leaves out the functions that did not change, unless one is named or gets a verdict.
     pub only_changes: bool,
-    /// Asks the interpreter for verdicts.
+    /// Asks for verdicts.
     pub check: bool,
     /// Has the verdict be of this input alone, and says how either version ran on it.
     pub call: Option<Call>,
@@ -78,6 +78,11 @@ pub struct Declaration {
 impl Workbench {
     /// The diffs of all functions, and of what stands outside them.
     pub fn report(&self, query: &Query) -> Result<Report> {
+        self.report_with(query, &Obligation::prove)
+    }
+
+    /// The same, for a face whose prover runs elsewhere.
+    pub fn report_with(&self, query: &Query, prover: Prover) -> Result<Report> {
         let mut steps = self.source.comparison(query.steps.clone()).steps();
         let has_unprinted = steps.any(|step| self.timeline().step(step).is_unprinted);
         let is_checked = query.check || query.call.is_some();
@@ -88,7 +93,7 @@ impl Workbench {
         }
         for subject in self.subjects(query.function.as_deref())? {
             let Some(status) = self.source.status(subject, query.steps.clone()) else { continue };
-            let (verdict, outcomes) = self.verdict_for(subject, query)?;
+            let (verdict, outcomes) = self.verdict_for(subject, query, prover)?;
             // Debug information may differ where nothing else does.
             let may_differ = status != Status::Same || query.options.debug_info;
             let is_wanted = !query.only_changes || query.function.is_some() || verdict.is_some();
@@ -117,6 +122,7 @@ impl Workbench {
         &self,
         subject: Subject,
         query: &Query,
+        prover: Prover,
     ) -> Result<(Option<Verdict>, Vec<Outcome>)> {
         if let Some(call) = &query.call {
             let (trial, _) = self.source.trial(subject, query.steps.clone(), call.clone())?;
@@ -125,7 +131,7 @@ impl Workbench {
                 None => Ok((trial.verdict, trial.outcomes)),
             };
         }
-        match query.check.then(|| self.check(subject, query.steps.clone())) {
+        match query.check.then(|| self.check_with(subject, query.steps.clone(), prover)) {
             Some(Err(Error::NoModule)) | None => Ok((None, Vec::new())),
             Some(verdict) => Ok((verdict?, Vec::new())),
         }
@@ -156,6 +162,10 @@ impl Workbench {
 
     fn replay_flags(&self, verdict: &Verdict) -> Option<String> {
         let Verdict::Differs(found) = verdict else { return None };
+        // `passlens diff` does not take a log.
+        if matches!(self.source.origin, Origin::Other) {
+            return None;
+        }
         let names = self.source.catalog.both_names(self.find(&found.function).ok()?);
         Some(found.input.replay_flags(&names))
     }
@@ -182,16 +192,24 @@ impl Finding {
 
     /// The lines that stand under its diff.
     pub fn notes(&self) -> Vec<String> {
+        let verdict = self.verdict.iter().map(|it| format!("{} check: {it}", it.sign()));
+        self.observations().into_iter().chain(verdict).chain(self.replay_note()).collect()
+    }
+
+    /// The lines before its verdict.
+    pub(super) fn observations(&self) -> Vec<String> {
         let mut notes: Vec<String> = self.caveats.iter().map(|it| format!("note: {it}")).collect();
         for (side, outcome) in ["before", "after"].into_iter().zip(&self.outcomes) {
             notes.push(format!("{side}: {}", outcome.ending));
             notes.extend(outcome.effects.lines().map(|line| format!("  {line}")));
         }
-        notes.extend(self.verdict.iter().map(|verdict| format!("check: {verdict}")));
-        if self.outcomes.is_empty() {
-            notes.extend(self.replay_flags.iter().map(|flags| format!("repeat it with: {flags}")));
-        }
         notes
+    }
+
+    /// The line after its verdict.
+    pub(super) fn replay_note(&self) -> Option<String> {
+        let flags = self.replay_flags.as_ref().filter(|_| self.outcomes.is_empty())?;
+        Some(format!("repeat it with: {flags}"))
     }
 }
 
@@ -211,8 +229,12 @@ impl Report {
 
     /// What a script is to stop at: a verdict of "differs" if verdicts were asked for, or else any change.
     pub fn has_difference(&self) -> bool {
-        let differs = |finding: &Finding| matches!(finding.verdict, Some(Verdict::Differs(_)));
-        if self.is_checked { self.functions.iter().any(differs) } else { self.has_changes() }
+        if self.is_checked { self.has_miscompile() } else { self.has_changes() }
+    }
+
+    /// Whether a verdict is "differs".
+    pub fn has_miscompile(&self) -> bool {
+        self.functions.iter().any(|finding| matches!(finding.verdict, Some(Verdict::Differs(_))))
     }
 
     /// Each diff as text, with its verdict.

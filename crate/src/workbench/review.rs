@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Origin, Parting, Query, Report, Result, StepQuery, Workbench};
+use super::{Obligation, Origin, Parting, Prover, Query, Report, Result, StepQuery, Workbench};
 use crate::diff::{DiffOptions, GraphDiff, Status};
 use crate::render::{self, Figure, Picture, Section, Theme, View};
 use crate::timeline::Subject;
+use crate::verdict::Proof;
 
 /// One part of a review.
 #[derive(Debug, Default)]
@@ -32,18 +33,20 @@ pub struct Look {
 
 /// One self-contained page. A function that is past the limits for a picture is there as text.
 pub fn review_html(title: &str, chapters: &[Chapter], look: Look) -> String {
-    let figure = |title, diff, note| Figure {
+    let figure = |title, diff| Figure {
         title,
-        note,
+        verdict: None,
+        notes: Vec::new(),
         diff: Rc::as_ref(diff),
         picture: picture(diff, look),
     };
     let sections = chapters.iter().map(|Chapter { heading, notes, report }| {
         let module = report.module.iter().filter(|diff| diff.status != Status::Same);
-        let module = module.map(|diff| figure("Outside functions", diff, None));
+        let module = module.map(|diff| figure("Outside functions", diff));
         let functions = report.functions.iter().map(|finding| {
-            let note = Some(finding.notes().join("\n")).filter(|note| !note.is_empty());
-            figure(&finding.diff.title, &finding.diff, note)
+            let notes = finding.observations().into_iter().chain(finding.replay_note()).collect();
+            let verdict = finding.verdict.as_ref();
+            Figure { verdict, notes, ..figure(&finding.diff.title, &finding.diff) }
         });
         Section { heading, notes, figures: module.chain(functions).collect() }
     });
@@ -69,15 +72,16 @@ impl Workbench {
         let options = self.source.options.get();
         if matches!(self.source.origin, Origin::Other) && self.timeline().step_count() > 1 {
             let (function, steps) = (Some(self.name(subject).into()), Some(steps));
-            return self
-                .step_chapters(&StepQuery { function, steps, ..Default::default() }, options);
+            let query = StepQuery { function, steps, ..Default::default() };
+            return self.step_chapters(&query, options, None);
         }
         let query = Query { steps, only_changes: true, options, ..Query::default() };
-        Ok(vec![Chapter::of("", self.report(&query)?)])
+        Ok(vec![Chapter::of("", self.report_with(&query, &unasked)?)])
     }
 
-    /// A chapter for each step of a query that changed something or made a remark.
-    pub fn step_chapters(&self, query: &StepQuery, options: DiffOptions) -> Result<Vec<Chapter>> {
+    /// A chapter for each step of a query that changed something or made a remark. With a prover,
+    /// each change has its verdict.
+    pub fn step_chapters(&self, query: &StepQuery, options: DiffOptions, prover: Option<Prover>) -> Result<Vec<Chapter>> {
         let subjects = query.function.as_deref().map(|name| self.find_all(name)).transpose()?;
         let mut chapters = Vec::new();
         for row in self.select(query)? {
@@ -91,9 +95,13 @@ impl Workbench {
                 if query.text.is_none()
                     || row.sightings.iter().any(|it| it.subject == change.subject)
                 {
-                    let compared =
-                        self.source.compare(change.subject, row.index..row.index + 1, options)?;
-                    self.add_to(&mut report, compared, None, Vec::new());
+                    let steps = row.index..row.index + 1;
+                    let compared = self.source.compare(change.subject, steps.clone(), options)?;
+                    let verdict = match prover {
+                        Some(prover) => self.check_with(change.subject, steps, prover)?,
+                        None => None,
+                    };
+                    self.add_to(&mut report, compared, verdict, Vec::new());
                 }
             }
             let heading = format!("Step {}, {}", row.index + 1, row.step.pass);
@@ -114,12 +122,17 @@ impl Parting {
     pub fn chapter(&self, runs: [&Workbench; 2], options: DiffOptions) -> Result<Chapter> {
         let query = Query { steps: 0..1, only_changes: true, options, ..Query::default() };
         let mut report = match self.workbench(runs) {
-            Some(between) => between.report(&query)?,
+            Some(between) => between.report_with(&query, &unasked)?,
             None => Report::default(),
         };
         report.module.take_if(|_| self.is_function());
         Ok(Chapter { heading: self.title.clone(), notes: vec![self.to_string()], report })
     }
+}
+
+/// The prover of a query that asks for no verdict.
+fn unasked(_: &Obligation) -> Proof {
+    Proof::Abandoned("no proof was asked for".into())
 }
 
 fn picture(diff: &Rc<GraphDiff>, look: Look) -> Option<Picture> {

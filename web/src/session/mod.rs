@@ -4,6 +4,7 @@ mod pictures;
 mod questions;
 mod sources;
 mod steps;
+mod verdicts;
 
 use std::ops;
 use std::rc::Rc;

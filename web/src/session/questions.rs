@@ -72,21 +72,10 @@ impl Session {
         Ok(trace.flatten().map(to_js))
     }
 
-    /// Tests whether the steps kept what the function does. Nothing if there is nothing to test.
-    pub fn check(&self, function: &str, range: Ts<Range>) -> Thrown<Option<Ts<Verdict>>> {
-        Ok(self.ask_across(function, range, Workbench::check)?.flatten().map(to_js))
-    }
-
     /// One self-contained page of what some steps changed.
     pub fn review(&self, title: &str, function: &str, range: Ts<Range>) -> Thrown<Option<String>> {
         let chapters = self.ask_across(function, range, Workbench::chapters)?;
         Ok(chapters.map(|chapters| review_html(title, &chapters, Look::default())))
-    }
-
-    /// What became of each function, and of what stands outside them.
-    pub fn report(&self, query: Ts<Query>) -> Thrown<Ts<Report>> {
-        let query = from_js(query)?;
-        self.insist(|workbench| Ok(to_js(workbench.report(&query.on(workbench)?)?)))
     }
 
     /// One diff as a file that stands alone.

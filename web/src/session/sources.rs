@@ -37,7 +37,15 @@ impl Session {
         let (input, text, reading) = read(text, Input::read_for_passes);
         let drawn = self.workspace.offer(input, text, accept_errors);
         self.inputs_read += u32::from(drawn);
-        to_js(Reading { drawn, module: self.inputs_read, ..reading })
+        let pair = self.workspace.input().is_some_and(|(input, _)| input.is_pair());
+        to_js(Reading { drawn, module: self.inputs_read, pair, ..reading })
+    }
+
+    /// Shows `@src` against `@tgt` of that text, in place of a run.
+    #[wasm_bindgen(js_name = showPair)]
+    pub fn show_pair(&mut self) {
+        let shown = self.workspace.input().and_then(|(input, text)| pair(input, text));
+        self.workspace.show(shown);
     }
 
     /// Has passes run on what they run on in another session.
@@ -97,13 +105,16 @@ impl Session {
         })
     }
 
-    /// Shows two texts as one step, errors and all. Gives the reading of each.
+    /// Shows two texts as one step, errors and all. Beside an empty one, a text may hold both
+    /// versions. Gives the reading of each.
     pub fn compare(&mut self, before: String, after: String) -> Vec<Ts<Reading>> {
         let [old, new] = [before, after].map(|text| read(text, Input::read));
-        let workbench = Rc::new(
-            Workbench::of_texts([old.0, new.0]).with_comments_of([old.1.as_str(), new.1.as_str()]),
-        );
-        self.workspace.show(Some(Shown { workbench, texts: vec![old.1, new.1] }));
+        let alone = new.1.as_str().trim().is_empty().then(|| pair(&old.0, &old.1)).flatten();
+        self.workspace.show(alone.or_else(|| {
+            let workbench = Workbench::of_texts([old.0, new.0]);
+            let workbench = Rc::new(workbench.with_comments_of([old.1.as_str(), new.1.as_str()]));
+            Some(Shown { workbench, texts: vec![old.1, new.1] })
+        }));
         vec![to_js(old.2), to_js(new.2)]
     }
 
@@ -111,9 +122,10 @@ impl Session {
     #[wasm_bindgen(js_name = locateCompared)]
     pub fn locate_compared(&self, side: usize, offset: u32) -> Option<Ts<Location>> {
         let (Shown { workbench, texts }, _) = self.workspace.find(None).ok()?;
-        workbench
-            .locate(*Side::BOTH.get(side)?, texts.get(side)?.bytes_of_line_at(offset))
-            .map(to_js)
+        let text = texts.get(side)?;
+        // One text may hold both versions.
+        let mut sides = Side::BOTH.into_iter().zip(&texts).filter(|(_, it)| Rc::ptr_eq(it, text));
+        sides.find_map(|(side, _)| workbench.locate(side, text.bytes_of_line_at(offset))).map(to_js)
     }
 
     pub fn disassemble(&self, binary: &[u8]) -> Ts<Disassembly> {
@@ -191,6 +203,13 @@ impl Session {
     }
 }
 
+/// The text is read again, so that the spans of both versions point into it.
+fn pair(input: &Input, text: &Rc<Text>) -> Option<Shown> {
+    let inputs = input.is_pair().then(|| [input.clone(), Input::read(text.as_str())])?;
+    let workbench = Rc::new(Workbench::of_functions(inputs, Input::PAIR_NAMES).ok()?);
+    Some(Shown { workbench, texts: vec![text.clone(); 2] })
+}
+
 /// The caller fills in `drawn` and `module`.
 fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
     memory::make_room_for(&text);
@@ -214,6 +233,7 @@ fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
         language: input.language().into(),
         has_module: input.is_runnable(),
         has_binary: input.module().is_some_and(|module| module.dialect().has_binary()),
+        pair: input.is_pair(),
     };
     (input, Rc::new(text), reading)
 }

@@ -10,6 +10,9 @@ use super::{Overlay, anchor_text};
 pub struct Call {
     /// Literals. Without them the engine picks an input, and its seed is this one or soon after.
     pub arguments: Option<Vec<String>>,
+    /// Facts about the world, such as `@g = [i32 7]` or `@next returns 1, 0`.
+    #[serde(default)]
+    pub givens: Vec<String>,
     /// Decides what buffers hold and what unknown functions return.
     pub seed: u32,
 }
@@ -26,12 +29,22 @@ pub enum VerdictKind {
 #[derive(Debug, Serialize, Tsify)]
 pub struct Verdict {
     pub kind: VerdictKind,
-    /// "agrees on 64 inputs", "differs on @f(3)" or "not checked".
+    /// "proved for every input", "agrees on 64 inputs", "differs on @f(3)" or "not checked".
     pub summary: String,
-    /// The first difference, or why it was not checked.
+    /// What a proof rests on, why there is none, or the first difference.
     pub detail: String,
     /// The function to call, and how, to see the difference.
     pub example: Option<(String, Call)>,
+    /// It is the test's, and the prover has yet to be asked.
+    pub provisional: bool,
+}
+
+/// What one step did to one function.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Rewrite {
+    /// From 0.
+    pub step: usize,
+    pub name: String,
 }
 
 /// Both versions of a function on one input.
@@ -83,19 +96,25 @@ impl From<verdict::Verdict> for Verdict {
             verdict::Verdict::Proved(_) => (VerdictKind::Proved, None),
             verdict::Verdict::Agrees(_) => (VerdictKind::Agrees, None),
             verdict::Verdict::Differs(found) => {
-                let call =
-                    Call { arguments: Some(found.input.arguments), seed: found.input.seed as u32 };
+                let verdict::TestInput { arguments, givens, seed } = found.input;
+                let call = Call { arguments: Some(arguments), givens, seed: seed as u32 };
                 (VerdictKind::Differs, Some((found.function, call)))
             }
             verdict::Verdict::NotChecked(_) => (VerdictKind::Unchecked, None),
         };
-        Verdict { kind, summary, detail, example }
+        Verdict { kind, summary, detail, example, provisional: false }
+    }
+}
+
+impl From<workbench::Tested> for Verdict {
+    fn from(tested: workbench::Tested) -> Verdict {
+        Verdict { provisional: tested.awaits_proof, ..tested.verdict.into() }
     }
 }
 
 impl From<Call> for workbench::Call {
-    fn from(Call { arguments, seed }: Call) -> workbench::Call {
-        workbench::Call { arguments, givens: Vec::new(), seed: seed.into() }
+    fn from(Call { arguments, givens, seed }: Call) -> workbench::Call {
+        workbench::Call { arguments, givens, seed: seed.into() }
     }
 }
 
@@ -105,7 +124,7 @@ impl Trial {
         Trial {
             scene,
             parameters: trial.parameters,
-            call: Call { arguments: trial.call.arguments, seed: trial.call.seed as u32 },
+            call: Call { arguments: trial.call.arguments, givens: trial.call.givens, seed: trial.call.seed as u32 },
             flags: trial.flags,
             next_seed: trial.next_seed as u32,
             problem: trial.problem,

@@ -3,6 +3,7 @@
 mod execution;
 mod log;
 mod picture;
+mod proof;
 mod report;
 mod run;
 mod selection;
@@ -11,6 +12,7 @@ mod source;
 pub use execution::*;
 pub use log::*;
 pub use picture::*;
+pub use proof::*;
 pub use report::*;
 pub use run::*;
 pub use selection::*;
@@ -67,6 +69,9 @@ pub struct Reading {
     pub has_module: bool,
     /// Whether it has a binary form.
     pub has_binary: bool,
+    /// It holds both versions of a function, as `@src` and `@tgt`. Of a text that is not drawn,
+    /// this is said of the one that is.
+    pub pair: bool,
 }
 
 /// A SPIR-V binary as assembly, or else what is wrong with it and at which word.

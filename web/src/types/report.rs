@@ -51,7 +51,7 @@ pub struct EdgeReport {
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct CheckReport {
-    #[tsify(type = "\"agrees\" | \"differs\" | \"not checked\"")]
+    #[tsify(type = "\"proved\" | \"agrees\" | \"differs\" | \"not checked\"")]
     pub verdict: &'static str,
     pub message: String,
 }

@@ -101,7 +101,10 @@ pub struct Log {
     /// Of two logs, compares the first after step N with the second after step M. Step 0 is the start
     #[arg(long, value_name = "N,M", value_parser = positions)]
     pub at: Option<[usize; 2]>,
-    /// Exits with 3 if two logs part
+    /// Gives each change a verdict, and names the first step that miscompiles
+    #[arg(long)]
+    pub check: bool,
+    /// Exits with 3 if two logs part or, with --check, if a verdict is "differs"
     #[arg(long)]
     pub exit_code: bool,
     /// Lists the steps that changed nothing too
@@ -171,6 +174,9 @@ pub struct Interpret {
     /// The next argument: -3, 1.5, true, <1, 2>, or for a pointer null, buffer, "text", [i64 1, 2]
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "function")]
     pub arguments: Vec<String>,
+    /// A fact about the world of that call, as in '@g = [i32 7]' or '@next returns 1, 0'
+    #[arg(long = "given", value_name = "FACT", requires = "function")]
+    pub givens: Vec<String>,
     /// A buffer of a compute shader, as in 0.1=7,-2,0*16. Each is printed as it ends up
     #[arg(long = "buffer", value_name = "SET.BINDING=WORDS", value_parser = crate::buffer::parse)]
     pub buffers: Vec<passlens::interpreter::Buffer>,

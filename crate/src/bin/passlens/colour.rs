@@ -30,6 +30,10 @@ impl Report {
 /// The first column of a report holds its signs.
 fn style(line: &str) -> Style {
     match line.as_bytes() {
+        _ if line.starts_with('✓') => AnsiColor::Green.on_default().bold(),
+        _ if line.starts_with('≈') => AnsiColor::Blue.on_default().bold(),
+        _ if line.starts_with('✗') => AnsiColor::Red.on_default().bold(),
+        [b'?', b' ', ..] => Style::new().dimmed(),
         [b'-', b'-', b'-', ..] | [b'+', b'+', b'+', ..] => Style::new().bold(),
         [b'+', ..] => AnsiColor::Green.on_default(),
         [b'-', ..] => AnsiColor::Red.on_default(),

@@ -4,7 +4,8 @@ use passlens::diff::{BlockDiff, EdgeDiff, EdgeKind, Form, GraphDiff, Status};
 use passlens::render::Picture;
 use passlens::sources::Divergence;
 use passlens::timeline::ChangeKind;
-use passlens::workbench::{Finding, Parting, RemarkRow, Report, Result, StepRow};
+use passlens::verdict::Verdict;
+use passlens::workbench::{Finding, Parting, RemarkRow, Report, Result, StepRow, StepVerdicts};
 use serde_json::{Value, json};
 
 /// With `has_layout`, blocks get their boxes and edges their points.
@@ -42,7 +43,7 @@ fn push_list(text: &mut String, items: impl Iterator<Item = Value>) {
     text.push(']');
 }
 
-pub fn step(row: &StepRow, remarks: &[RemarkRow]) -> Value {
+pub fn step(row: &StepRow, remarks: &[RemarkRow], verdicts: Option<&StepVerdicts>) -> Value {
     let mut entry = json!({
         "step": row.index + 1,
         "pass": row.step.pass,
@@ -58,6 +59,10 @@ pub fn step(row: &StepRow, remarks: &[RemarkRow]) -> Value {
         "line": row.step.line,
         "remarks": remarks.iter().map(remark).collect::<Value>(),
     });
+    if let Some(verdicts) = verdicts.map(|all| all.of_step(row.index)) {
+        entry["verdicts"] = verdicts.iter().map(|it| (it.name, it.verdict.word())).collect();
+        entry["checks"] = verdicts.iter().map(|it| (it.name, check(&it.verdict))).collect();
+    }
     if !row.sightings.is_empty() {
         let found = row.sightings.iter();
         let found = found.map(|it| json!({"function": it.name, "came": it.came, "went": it.went}));
@@ -149,7 +154,7 @@ fn function(finding: &Finding, picture: Option<&Picture>) -> Value {
         entry["merges"] = merges.into();
     }
     if let Some(verdict) = verdict {
-        entry["check"] = json!({"verdict": verdict.word(), "message": verdict.to_string()});
+        entry["check"] = check(verdict);
     }
     if let Some(flags) = &finding.replay_flags {
         entry["check"]["repeat"] = json!(flags);
@@ -159,6 +164,10 @@ fn function(finding: &Finding, picture: Option<&Picture>) -> Value {
         entry["runs"] = runs.collect();
     }
     entry
+}
+
+fn check(verdict: &Verdict) -> Value {
+    json!({"verdict": verdict.word(), "message": verdict.to_string()})
 }
 
 fn block(diff: &GraphDiff, block: &BlockDiff) -> Value {

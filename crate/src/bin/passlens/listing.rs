@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use passlens::workbench::{RemarkRow, StepRow, Workbench};
+use passlens::workbench::{RemarkRow, StepRow, StepVerdict, StepVerdicts, Workbench};
 
 /// What stands under a step is indented past its number.
 const INDENT: &str = "          ";
@@ -12,6 +12,7 @@ pub fn steps<'w>(
     mut rows: Vec<StepRow>,
     shows_all: bool,
     remarks_of: impl Fn(&StepRow) -> Vec<RemarkRow<'w>>,
+    verdicts: Option<&StepVerdicts>,
 ) -> String {
     rows.retain(|row| row.ran);
     let mut text = String::new();
@@ -24,13 +25,14 @@ pub fn steps<'w>(
         }
         for row in group {
             _ = writeln!(text, "{:>6}  {}: {}", row.index + 1, row.step.pass, row.outcome());
+            text += &checks(row, verdicts);
             text += &remarks(&remarks_of(row), INDENT);
         }
     }
     text
 }
 
-pub fn sightings(workbench: &Workbench, rows: &[StepRow], wanted: &str) -> String {
+pub fn sightings(workbench: &Workbench, rows: &[StepRow], wanted: &str, verdicts: Option<&StepVerdicts>) -> String {
     if rows.is_empty() {
         return format!("No line that holds '{wanted}' comes or goes.\n");
     }
@@ -46,6 +48,20 @@ pub fn sightings(workbench: &Workbench, rows: &[StepRow], wanted: &str) -> Strin
                 }
             }
         }
+        text += &checks(row, verdicts);
+    }
+    text
+}
+
+pub fn conclusion(verdicts: &StepVerdicts) -> String {
+    verdicts.to_string().lines().fold("\n".into(), |text, line| text + &harmless(line) + "\n")
+}
+
+fn checks(row: &StepRow, verdicts: Option<&StepVerdicts>) -> String {
+    let mut text = String::new();
+    for StepVerdict { title, verdict, .. } in verdicts.iter().flat_map(|it| it.of_step(row.index)) {
+        let line = harmless(&format!("@{title}: {verdict}"));
+        _ = writeln!(text, "{}{}{line}", verdict.sign(), &INDENT[1..]);
     }
     text
 }

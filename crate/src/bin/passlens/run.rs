@@ -52,6 +52,7 @@ fn invocation(arguments: &Interpret) -> Invocation {
     Invocation {
         function: arguments.function.clone(),
         arguments: arguments.arguments.clone(),
+        givens: arguments.givens.clone(),
         buffers: arguments.buffers.clone(),
         groups: arguments.groups.clone(),
         options,

@@ -16,6 +16,6 @@ pub(crate) use chatter::chatter;
 pub(crate) use lister::Lister;
 pub(crate) use log::LlvmLog;
 pub(crate) use log::code;
-pub(crate) use printer::{Printer, print_module};
+pub(crate) use printer::{Printer, print_excerpt, print_module};
 pub(crate) use reader::read_module;
 pub(super) use string::name_of_bytes;

@@ -196,6 +196,7 @@ impl Recorder {
 
     /// A patch of a larger unit has no name, so its function is the one that it starts from.
     fn take_patches(&mut self, patches: &[[String; 2]], place: Place) -> Vec<usize> {
+        self.log.has_patches = true;
         let format = place.language.log;
         let mut named = match &place.banner.unit {
             Unit::Functions(names) if names.len() == 1 => Some(&*names[0]),

@@ -83,6 +83,6 @@ fn nameless_digest(instruction: &str) -> u64 {
     mix(sum, line_digest(&code[start..], false))
 }
 
-fn is_number(name: &str) -> bool {
+pub(super) fn is_number(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -6,6 +6,8 @@ mod definitions;
 mod dump;
 mod fingerprint;
 mod header;
+mod linking;
+mod promises;
 mod remark;
 mod renumbering;
 
@@ -14,7 +16,8 @@ use std::ops::Range;
 use body::Body;
 pub(crate) use fingerprint::code;
 
-use crate::language::log::{Banner, Clue, Dump, Fingerprint, LogFormat, PrintedRemark, Splicer};
+use crate::language::log::{Banner, CallPromise, Clue, Dump, Fingerprint, LinkRequest, LogFormat, PrintedRemark, Splicer};
+use crate::timeline::Standalone;
 
 pub(crate) struct LlvmLog;
 
@@ -62,6 +65,14 @@ impl LogFormat for LlvmLog {
             None => header::inferred(name, body),
         };
         format!("{header}\n{body}}}\n")
+    }
+
+    fn link(&self, request: &LinkRequest) -> Option<Standalone> {
+        Some(linking::link(request))
+    }
+
+    fn call_promises(&self, code: &str, definitions: &str) -> Vec<CallPromise> {
+        promises::of_calls(code, definitions)
     }
 
     fn clue(&self, old: &str, new: &str, clue: Clue) -> bool {

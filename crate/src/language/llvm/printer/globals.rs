@@ -85,6 +85,9 @@ impl Printer<'_> {
                 self.line(":");
             }
             for id in function.instructions_in(block) {
+                if self.is_excerpt && function[id].is_debug() {
+                    continue;
+                }
                 let is_record =
                     function[id].debug_record().is_some_and(|record| record.as_call.is_none());
                 self.mark(if is_record { "    " } else { "  " });
@@ -92,12 +95,20 @@ impl Printer<'_> {
                 self.newline();
             }
         }
-        if !self.module.edited {
+        if !self.module.edited && !self.is_excerpt {
             for order in &function.use_orders {
                 self.line(&format!("  {}", self.context.text(*order)));
             }
         }
         self.line("}");
+    }
+
+    /// The function as another module would declare it.
+    pub(super) fn declaration_of(&mut self, function: &Function) {
+        let Header { name, address_space, qualifiers, .. } = function.header;
+        let header = Header { name, address_space, qualifiers, ..Header::default() };
+        self.local_numbers = numbering::local_numbers(function);
+        self.signature_with(function, &header, false);
     }
 
     /// The number that an entry block without a label gets.
@@ -112,9 +123,13 @@ impl Printer<'_> {
     }
 
     pub(crate) fn signature(&mut self, function: &Function) {
-        let (context, header) = (self.context, &function.header);
-        self.token(TokenKind::Keyword, if function.has_body() { "define" } else { "declare" });
-        if !function.has_body() {
+        self.signature_with(function, &function.header, function.has_body());
+    }
+
+    fn signature_with(&mut self, function: &Function, header: &Header, has_body: bool) {
+        let context = self.context;
+        self.token(TokenKind::Keyword, if has_body { "define" } else { "declare" });
+        if !has_body {
             self.attachments(header.attachments, " ");
         }
         self.space();
@@ -150,12 +165,16 @@ impl Printer<'_> {
         {
             self.attributes_after(attributes);
         }
-        if function.has_body() {
+        if has_body {
             self.attachments(header.attachments, " ");
         }
     }
 
     fn defined_name(&mut self, header: &Header) {
+        // Of two texts, a global may have been given the name that another was read under.
+        if self.is_excerpt {
+            return self.name(TokenKind::Global, Identity::Spelling, "@", header.name);
+        }
         self.global(self.context.global_id(header.name));
     }
 

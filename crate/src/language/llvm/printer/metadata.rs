@@ -73,6 +73,11 @@ impl Printer<'_> {
                 );
             }
             Some(MetadataKind::Value(constant)) => self.typed_constant(self.surviving(*constant)),
+            Some(MetadataKind::Node(_))
+                if self.is_excerpt && context.node_kind(id).starts_with("DI") =>
+            {
+                self.mark("!{}")
+            }
             Some(MetadataKind::Node(node))
                 if written_number.is_none() && context.node_kind(id) == "DIExpression" =>
             {

@@ -1,6 +1,7 @@
 //! Prints IR, either as text for LLVM or as listings for pictures.
 
 mod constants;
+mod excerpt;
 mod globals;
 mod instructions;
 mod metadata;
@@ -10,6 +11,7 @@ mod types;
 use std::fmt::Write;
 use std::rc::Rc;
 
+pub(crate) use excerpt::print_excerpt;
 use indexmap::IndexMap;
 pub(super) use numbering::repeated_edges;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -81,6 +83,8 @@ pub(crate) struct Printer<'m> {
     /// read.
     for_picture: bool,
     shows_locations: bool,
+    /// Debug information is left out, since one node of it leads to nearly all others.
+    is_excerpt: bool,
     /// Where the current function's numbers differ from the stored ones.
     local_numbers: FxHashMap<Entity, u32>,
     repeated_edges: FxHashMap<(BlockId, BlockId), usize>,
@@ -109,6 +113,7 @@ impl<'m> Printer<'m> {
             out: Printed::default(),
             for_picture: false,
             shows_locations: true,
+            is_excerpt: false,
             local_numbers: FxHashMap::default(),
             repeated_edges: FxHashMap::default(),
             global_numbers: FxHashMap::default(),
