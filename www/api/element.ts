@@ -33,8 +33,18 @@ export interface RenderDetail {
 /** The reader toggled a pass or edited the text. */
 export interface ChangeDetail {
   text: string;
+  /** In a comparison, the text after, which is the one that the reader edits. */
+  compare?: string;
   /** The ticked passes. */
   passes: string;
+}
+
+/** The function on screen has its final verdict. */
+export interface VerdictDetail {
+  function: string;
+  /** Only "proved" is a proof. */
+  verdict: "proved" | "agrees" | "differs" | "not checked";
+  message: string;
 }
 
 export interface ErrorDetail {
@@ -48,6 +58,7 @@ declare global {
   interface HTMLElementEventMap {
     "passlens-render": CustomEvent<RenderDetail>;
     "passlens-change": CustomEvent<ChangeDetail>;
+    "passlens-verdict": CustomEvent<VerdictDetail>;
     "passlens-error": CustomEvent<ErrorDetail>;
   }
 }

@@ -1,13 +1,17 @@
 // The package's API in Node, whose `fetch` cannot read the engine from a file.
 
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { load as loadFrom } from "./index.js";
 import type { Passlens } from "./index.js";
+import { loadProverAtFirstUse } from "./prover.js";
 
 export * from "./index.js";
 
 const engine = new URL("../../web/pkg/passlens_web_bg.wasm", import.meta.url);
+const prover = new URL("../../web/pkg/passlens_prover_bg.wasm", import.meta.url);
 
 export async function load(wasm?: Parameters<typeof loadFrom>[0]): Promise<Passlens> {
+  loadProverAtFirstUse(() => readFileSync(prover));
   return loadFrom(wasm ?? (await readFile(engine)));
 }

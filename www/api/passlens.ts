@@ -2,6 +2,8 @@
 
 import { Session } from "../../web/pkg/passlens_web.js";
 import type { Note } from "../../web/pkg/passlens_web.js";
+import { loadProver, prove } from "./prover.js";
+import type { Wasm } from "./prover.js";
 import type { Change, DeclarationDiff, DiffOptions, FunctionDiff } from "./types.js";
 import type { LogStep, Pass, RenderOptions } from "./types.js";
 
@@ -19,6 +21,14 @@ export class PasslensError extends Error {
 }
 
 export class Passlens {
+  /**
+   * Without this, `check` in a browser only tests. Node needs no such call. `wasm` is where the
+   * prover is, if that is not beside this module.
+   */
+  loadProver(wasm?: Wasm): Promise<void> {
+    return loadProver(wasm);
+  }
+
   passes(): Pass[] {
     return withSession((session) =>
       session.catalog().passes.map(({ name, description, analysis, level, example }) => {
@@ -38,13 +48,13 @@ export class Passlens {
 
   /** What became of each function that has a body. */
   diff(text: string, options: DiffOptions): FunctionDiff[] {
-    return withChange(text, options, (session) => session.report(query(options)).functions);
+    return withChange(text, options, (session) => session.report(query(options), prove).functions);
   }
 
   /** What became of each global, declaration and setting outside the functions. */
   declarations(text: string, change: Change): DeclarationDiff[] {
     const only = { ...query(change), function: "[module]" };
-    return withChange(text, change, (session) => session.report(only).module);
+    return withChange(text, change, (session) => session.report(only, prove).module);
   }
 
   /** The diff of one function, as a document that stands alone. */

@@ -20,7 +20,7 @@ export type Change = { passes: string } | { compare: string } | { step: number |
 export type DiffOptions = Change & {
   /** Leaves out the other functions. */
   function?: string;
-  /** Runs both versions of each function that may behave otherwise. It is a test, not a proof. */
+  /** Gives a verdict to each function that may behave otherwise. */
   check?: boolean;
 };
 
@@ -41,7 +41,7 @@ export interface FunctionDiff {
   edges: { from: number; to: number; status: Status }[];
   instructions: { added: number; removed: number; changed: number; moved: number };
   /** If `check` was asked for, and there is something to test. */
-  check: { verdict: "agrees" | "differs" | "not checked"; message: string } | undefined;
+  check: { verdict: "proved" | "agrees" | "differs" | "not checked"; message: string } | undefined;
 }
 
 export interface DeclarationDiff {

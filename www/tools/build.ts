@@ -10,6 +10,9 @@ import { buildFolder, target, wasmEnvironment, wasmFolder, withWasmOpt } from ".
 
 export const site = path.join(root, "www");
 
+/** The crates that become WebAssembly modules. The prover loads when it is first needed. */
+const modules = ["passlens-web", "passlens-prover"];
+
 export async function buildAll(): Promise<void> {
   buildEngine("wasm");
   await buildSite();
@@ -25,14 +28,17 @@ export function buildEngine(profile: "wasm" | "wasm-dev"): void {
 
   const env = wasmEnvironment();
   announce("Compiling the engine to WebAssembly");
-  const selection = ["--package", "passlens-web", "--target", target, "--profile", profile];
-  run("cargo", ["build", "--locked", ...selection], { env });
-  const compiled = path.join(wasmFolder, target, profile, "passlens_web.wasm");
+  // One command shares the library between them, and links them side by side.
+  const packages = modules.flatMap((name) => ["--package", name]);
+  run("cargo", ["build", "--locked", ...packages, "--target", target, "--profile", profile], { env });
   const tools = profile === "wasm" ? withWasmOpt() : undefined;
   const shrinks = tools !== undefined && find(["wasm-opt"], tools) !== undefined;
   const trim = profile === "wasm" && !shrinks ? ["--remove-name-section"] : [];
-  run("cargo", ["run", ...bindgen, "--", compiled, "web/pkg", ...trim]);
-  if (shrinks) shrink("web/pkg/passlens_web_bg.wasm", tools);
+  for (const stem of modules.map((name) => name.replace("-", "_"))) {
+    const compiled = path.join(wasmFolder, target, profile, `${stem}.wasm`);
+    run("cargo", ["run", ...bindgen, "--", compiled, "web/pkg", ...trim]);
+    if (shrinks) shrink(`web/pkg/${stem}_bg.wasm`, tools);
+  }
 }
 
 export async function buildSite(): Promise<void> {

@@ -53,7 +53,8 @@ pub use crate::language::is_log;
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 use crate::sorting::Order;
 use crate::timeline::{
-    Change, Function, FunctionId, History, Remark, SourceFile, Standalone, Step, StrayRemark, Subject, Timeline,
+    Change, Function, FunctionId, History, Remark, SourceFile, Standalone, Step, StrayRemark,
+    Subject, Timeline,
 };
 use crate::wording::plural;
 

@@ -45,7 +45,11 @@ impl Log {
         let before = track.printed_whole(indices[0]);
         let after = track.printed_whole(indices[1]).filter(|after| !after.is_outdated);
         let Some((before, after)) = before.zip(after) else {
-            return Some(Standalone::hindered(if self.has_patches { NO_SIGNATURES } else { ONLY_A_LOOP }));
+            return Some(Standalone::hindered(if self.has_patches {
+                NO_SIGNATURES
+            } else {
+                ONLY_A_LOOP
+            }));
         };
         let follows_loop = before.is_outdated;
         let is_interprocedural = self.is_interprocedural(steps.clone());
@@ -60,7 +64,9 @@ impl Log {
             reads_callees: is_interprocedural || steps.into_iter().any(inlines),
         })?;
         if follows_loop {
-            linked.gaps.extend([Gap::Excuse(AFTER_A_LOOP.into()), Gap::Premise(WITH_A_LOOP.into())]);
+            linked
+                .gaps
+                .extend([Gap::Excuse(AFTER_A_LOOP.into()), Gap::Premise(WITH_A_LOOP.into())]);
         }
         if self.has_patches {
             linked.gaps.push(Gap::Doubt(NO_SIGNATURES.into()));
@@ -108,7 +114,8 @@ impl Track {
     /// The last version up to an index that was printed whole, in a language that can be run.
     fn printed_whole(&self, index: usize) -> Option<Printed> {
         let versions = &self.versions[..=index];
-        let is_whole = |version: &Version| !version.is_partial && version.language.dialect.is_some();
+        let is_whole =
+            |version: &Version| !version.is_partial && version.language.dialect.is_some();
         let whole = versions.iter().rposition(is_whole)?;
         let definitions = |version: &Version| match &version.content {
             Content::Alone(_, Some((definitions, _))) => Some(definitions.clone()),

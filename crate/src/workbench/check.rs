@@ -93,7 +93,9 @@ impl Workbench {
     pub fn test(&self, subject: Subject, steps: Range<usize>) -> Result<Option<Tested>> {
         Ok(match self.stage(&self.key(subject, steps))? {
             Stage::Open(case) => Some(Tested { verdict: case.tested.clone(), awaits_proof: true }),
-            Stage::Settled(verdict) => verdict.map(|verdict| Tested { verdict, awaits_proof: false }),
+            Stage::Settled(verdict) => {
+                verdict.map(|verdict| Tested { verdict, awaits_proof: false })
+            }
         })
     }
 
@@ -190,7 +192,9 @@ impl Source {
         let case = Case { tested: checker.check(rewrite.functions[0]), rewrite, checker };
         Ok(match (&case.tested, case.rewrite.doubt()) {
             (Verdict::Differs(_), _) => Stage::Settled(Some(case.rewrite.qualified(case.tested))),
-            (_, Some(doubt)) => Stage::Settled(Some(case.concluded(Proof::Abandoned(doubt.into())))),
+            (_, Some(doubt)) => {
+                Stage::Settled(Some(case.concluded(Proof::Abandoned(doubt.into()))))
+            }
             (_, None) => Stage::Open(Rc::new(case)),
         })
     }

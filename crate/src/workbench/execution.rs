@@ -93,7 +93,9 @@ impl Source {
         let Subject::Function(function) = subject else { return Err(Error::NoModule) };
         let rewrite = match self.rewrite(function, steps)? {
             Ok(rewrite) => rewrite,
-            Err(problem) => return Ok((Trial { problem: Some(problem), ..Trial::default() }, None)),
+            Err(problem) => {
+                return Ok((Trial { problem: Some(problem), ..Trial::default() }, None));
+            }
         };
         let ([before, after], id) = (&rewrite.modules, rewrite.functions[0]);
         let (checker, parameters) =
@@ -114,7 +116,9 @@ impl Source {
         let input = TestInput { arguments, givens: call.givens.clone(), seed: call.seed };
         let result = checker.run(id, &input, &options);
         let flags = match self.origin {
-            Origin::Run(_) | Origin::Texts(..) => input.replay_flags(&self.catalog.both_names(subject)),
+            Origin::Run(_) | Origin::Texts(..) => {
+                input.replay_flags(&self.catalog.both_names(subject))
+            }
             Origin::Other => String::new(),
         };
         let next_seed = call.seed.saturating_add(SAMPLES);
@@ -184,7 +188,12 @@ impl Drawing {
 }
 
 impl Runs {
-    fn locate_ending(&self, side: Side, anchors: &FxHashMap<Anchor, Anchor>, outcome: &mut Outcome) {
+    fn locate_ending(
+        &self,
+        side: Side,
+        anchors: &FxHashMap<Anchor, Anchor>,
+        outcome: &mut Outcome,
+    ) {
         let Some((id, at)) = self.executions[side].place else { return };
         let module = &self.rewrite.modules[side];
         if id == self.rewrite.functions[side] {

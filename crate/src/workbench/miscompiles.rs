@@ -87,7 +87,10 @@ impl fmt::Display for StepVerdicts<'_> {
         };
         let doubt = if *is_uncertain { ", or an earlier one that is not printed" } else { "" };
         let number = step + 1;
-        writeln!(formatter, "The first step that miscompiles is {number}, {pass} on @{title}{doubt}.")
+        writeln!(
+            formatter,
+            "The first step that miscompiles is {number}, {pass} on @{title}{doubt}."
+        )
     }
 }
 

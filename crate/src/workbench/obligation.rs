@@ -63,7 +63,8 @@ impl Obligation {
 
     /// The two are walked together, so that a callee has its body in both or in neither.
     fn of_excerpts(modules: [&Module; 2], functions: [GlobalId; 2]) -> Obligation {
-        let name = |side: Side, id| modules[side].context().bare_name(modules[side].global_name(id));
+        let name =
+            |side: Side, id| modules[side].context().bare_name(modules[side].global_name(id));
         let ids: [FxHashMap<_, _>; 2] = Side::BOTH
             .map(|side| modules[side].globals().map(|(id, _)| (name(side, id), id)).collect());
         let mut reached: IndexSet<_, FxBuildHasher> =
@@ -94,7 +95,8 @@ impl Obligation {
             next += 1;
         }
         Obligation {
-            texts: Side::BOTH.map(|side| print_excerpt(modules[side], &kept[side], &declared[side])),
+            texts: Side::BOTH
+                .map(|side| print_excerpt(modules[side], &kept[side], &declared[side])),
             functions: [0, 0],
             is_abridged: declared.iter().any(|ids| !ids.is_empty()),
         }

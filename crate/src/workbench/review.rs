@@ -81,7 +81,12 @@ impl Workbench {
 
     /// A chapter for each step of a query that changed something or made a remark. With a prover,
     /// each change has its verdict.
-    pub fn step_chapters(&self, query: &StepQuery, options: DiffOptions, prover: Option<Prover>) -> Result<Vec<Chapter>> {
+    pub fn step_chapters(
+        &self,
+        query: &StepQuery,
+        options: DiffOptions,
+        prover: Option<Prover>,
+    ) -> Result<Vec<Chapter>> {
         let subjects = query.function.as_deref().map(|name| self.find_all(name)).transpose()?;
         let mut chapters = Vec::new();
         for row in self.select(query)? {

@@ -56,7 +56,8 @@ impl Rewrite {
         Standalone { texts, functions, gaps }: Standalone,
         scope: Scope,
     ) -> std::result::Result<Rewrite, String> {
-        if let Some(Gap::Obstacle(reason)) = gaps.iter().find(|gap| matches!(gap, Gap::Obstacle(_))) {
+        if let Some(Gap::Obstacle(reason)) = gaps.iter().find(|gap| matches!(gap, Gap::Obstacle(_)))
+        {
             return Err(reason.clone());
         }
         let documents = texts.map(|text| Input::read(&text).document());

@@ -39,7 +39,8 @@ impl Session {
     pub fn rewrites(&self) -> Thrown<Vec<Ts<Rewrite>>> {
         let rewrites = self.ask(None, |workbench, _| {
             let rewrites = workbench.rewrites()?.into_iter();
-            let named = rewrites.map(|(step, it)| Rewrite { step, name: workbench.name(it).into() });
+            let named =
+                rewrites.map(|(step, it)| Rewrite { step, name: workbench.name(it).into() });
             Ok(named.map(to_js).collect())
         })?;
         Ok(rewrites.unwrap_or_default())

@@ -124,7 +124,11 @@ impl Trial {
         Trial {
             scene,
             parameters: trial.parameters,
-            call: Call { arguments: trial.call.arguments, givens: trial.call.givens, seed: trial.call.seed as u32 },
+            call: Call {
+                arguments: trial.call.arguments,
+                givens: trial.call.givens,
+                seed: trial.call.seed as u32,
+            },
             flags: trial.flags,
             next_seed: trial.next_seed as u32,
             problem: trial.problem,

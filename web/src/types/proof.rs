@@ -29,7 +29,9 @@ pub struct TestInput {
 }
 
 impl From<workbench::Obligation> for Obligation {
-    fn from(workbench::Obligation { texts, functions, is_abridged }: workbench::Obligation) -> Self {
+    fn from(
+        workbench::Obligation { texts, functions, is_abridged }: workbench::Obligation,
+    ) -> Self {
         Obligation { texts: texts.into(), functions: functions.into(), abridged: is_abridged }
     }
 }
@@ -50,7 +52,9 @@ impl From<verdict::Proof> for Proof {
         match proof {
             verdict::Proof::Complete(premise) => Proof::Complete(premise),
             verdict::Proof::Bounded(bound) => Proof::Bounded(bound),
-            verdict::Proof::Suspect(inputs) => Proof::Suspect(inputs.into_iter().map(input).collect()),
+            verdict::Proof::Suspect(inputs) => {
+                Proof::Suspect(inputs.into_iter().map(input).collect())
+            }
             verdict::Proof::Abandoned(reason) => Proof::Abandoned(reason),
         }
     }

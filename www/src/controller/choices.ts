@@ -120,6 +120,8 @@ export function createChoices() {
     /** The text that passes run on, and the name of the file or example that it came from. */
     source: signal<{ text: string; acceptErrors: boolean }>(),
     title: signal(""),
+    /** Passes run on a text that holds @src and @tgt, whose two functions are otherwise compared. */
+    runsOnPair: signal(false),
     /** The texts before and after. */
     compared: signal<[string, string]>(["", ""]),
     logSource: signal<Log>(),

@@ -15,6 +15,7 @@ import { createSteps } from "./steps";
 import { createSubject } from "./subject";
 import { createTimelines } from "./timelines";
 import { createTrial } from "./trial";
+import { createVerdict } from "./verdict";
 
 export type Controller = ReturnType<typeof createController>;
 
@@ -27,7 +28,10 @@ export function createController(connection: Connection, surroundings: Surroundi
   const subject = createSubject(choices, sessions, timelines, runs);
   const steps = createSteps(choices, sessions, timelines, runs, subject);
   const following = followSelection(choices, sessions, timelines, subject);
-  const trial = createTrial(choices, sessions, timelines, subject);
+  // The page has a verdict beside each pass instead.
+  const judgesPasses = surroundings.embedded ?? false;
+  const judgement = createVerdict(choices, sessions, timelines, runs, subject, judgesPasses);
+  const trial = createTrial(choices, sessions, timelines, subject, judgement);
   const picture = createPicture(choices, sessions, subject, following, trial, surroundings);
 
   /** Until it is done, the engine has an earlier result, or only that of one function. */
@@ -46,6 +50,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       title: choices.title.value,
       ...pipeline.currentPipeline(),
       secondPasses: choices.secondPasses.value,
+      runsOnPair: choices.runsOnPair.value || undefined,
       options: choices.options.value,
       ...choices.currentBookmark(),
       bookmarks: choices.bookmarks.value,
@@ -76,6 +81,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       choices.logSource.value = log;
       choices.secondLogSource.value = secondLog;
       choices.secondPasses.value = state.secondPasses;
+      choices.runsOnPair.value = state.runsOnPair ?? false;
       choices.options.value = { ...noOptions, ...state.options };
       choices.bookmarks.value = state.bookmarks;
       choices.goTo(state.mode, state);
@@ -98,6 +104,7 @@ export function createController(connection: Connection, surroundings: Surroundi
     ...subject,
     ...steps,
     ...following,
+    ...judgement,
     ...trial,
     ...picture,
     isWorking,

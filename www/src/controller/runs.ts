@@ -13,7 +13,7 @@ export type Runs = ReturnType<typeof createRuns>;
 export function createRuns(
   { mode, options, secondLogSource, secondPasses }: Choices,
   { engines, seconds, query }: Sessions,
-  { timeline, moduleKey, isOutcomeOld, logProgress }: Timelines,
+  { timeline, moduleKey, isOutcomeOld, logProgress, showsPair }: Timelines,
 ) {
   const secondLogSummary = query(async (signal) => {
     const log = secondLogSource.value;
@@ -37,7 +37,8 @@ export function createRuns(
   const second = computed(() => {
     const of = mode.value;
     if (of === "log") return secondLogSource.value && seconds.log;
-    return of === "passes" && secondPasses.value !== undefined ? seconds.passes : undefined;
+    const hasTwo = of === "passes" && secondPasses.value !== undefined && !showsPair.value;
+    return hasTwo ? seconds.passes : undefined;
   });
 
   const isSecondPending = computed(() => {

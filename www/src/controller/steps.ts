@@ -14,7 +14,7 @@ import type { Timelines } from "./timelines";
 export function createSteps(
   { mode, rows, chosenRange, chooseRow, chooseFunction, chosenPositions, tab }: Choices,
   { engine }: Sessions,
-  { timeline }: Timelines,
+  { timeline, showsPair }: Timelines,
   { second }: Runs,
   { functionName, subject, parting, against }: Subject,
 ) {
@@ -42,6 +42,7 @@ export function createSteps(
 
   /** The steps at which stepping stops: every pass of a pipeline, and every change in a log. */
   const stops = computed(() => {
+    if (showsPair.value) return [];
     if (mode.value === "passes") return [...(rows.value ?? []).keys()];
     return logRows.value?.filter(({ changed }) => changed).map(({ step }) => step) ?? [];
   });
@@ -55,7 +56,7 @@ export function createSteps(
       return `${[...new Set(passes)].join(" | ")}, in two runs`;
     }
     const range = chosenRange.value;
-    if (!range) return undefined;
+    if (!range || showsPair.value) return undefined;
     const names =
       mode.value === "log"
         ? within(logRows.value ?? [], range).map(({ pass }) => pass)

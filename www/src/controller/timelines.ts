@@ -46,6 +46,15 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     return { ...(await engines.passes.call("catalog", [], signal)), module };
   });
 
+  /** The text holds @src and @tgt, which take the place of a run. */
+  const isPair = computed(() => reading.value?.pair === true && !choices.runsOnPair.value);
+  const showsPair = computed(() => mode.value === "passes" && isPair.value);
+  const pair = resource((signal) =>
+    isPair.value && moduleKey.value
+      ? engines.passes.call("showPair", [], signal).then(() => ({}))
+      : undefined,
+  );
+
   const progress = signal<Progress>();
   /** A run that is not over, but already answers for any one function. */
   const previewed = signal<{ ran: Row[] }>();
@@ -54,7 +63,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
 
   const lastRun = resource(async (signal) => {
     const [ran, module] = [rows.value, moduleKey.value];
-    if (!ran || !module || !wantsRun.value) return;
+    if (!ran || !module || !wantsRun.value || isPair.value) return;
     const skip = ran.flatMap((row, index) => (row.ticked ? [] : [index]));
     // A preview has one function of one run.
     let hasAsked = (choices.chosenAgainst.peek() ?? choices.secondPasses.peek()) !== undefined;
@@ -105,11 +114,12 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     if (!configuration.value) return undefined;
     switch (mode.value) {
       case "passes":
+        if (isPair.value) return pair.value && { steps: 1 };
         return shownRun.value && { steps: shownRun.value.ran.length };
-      case "compare":
-        return readings.value && compared.peek().every((text) => text.trim())
-          ? { steps: 1 }
-          : undefined;
+      case "compare": {
+        const hasBoth = readings.value?.[0]?.pair === true || compared.peek().every((text) => text.trim());
+        return readings.value && hasBoth ? { steps: 1 } : undefined;
+      }
       case "log": {
         const summary = logSummary.pending.value ? undefined : logSummary.value;
         return summary && !summary.problem ? { steps: summary.steps } : undefined;
@@ -117,7 +127,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     }
   });
 
-  /** Runs and the call graph need whole modules, which neither a log nor machine IR gives. */
+  /** The call graph needs whole modules, which neither a log nor machine IR gives. */
   const hasModules = computed(() => {
     if (mode.value !== "compare") return mode.value === "passes";
     return readings.value?.every(({ hasModule }) => hasModule) ?? true;
@@ -127,7 +137,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   const range = computed<Range | undefined>(() => {
     if (!timeline.value) return undefined;
     const { steps } = timeline.value;
-    const { from, to } = chosenRange.value ?? { from: 0, to: steps };
+    const { from, to } = (showsPair.value ? undefined : chosenRange.value) ?? { from: 0, to: steps };
     return { from: Math.min(from, steps), to: Math.min(to, steps) };
   });
 
@@ -151,7 +161,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   const preparation = computed(() => {
     if (!catalog.value) return "Loading the engine";
     if (mode.value === "compare" && readings.pending.value) return "Matching";
-    if (mode.value === "passes" && reading.pending.value) return "Reading";
+    if (mode.value === "passes" && (reading.pending.value || pair.pending.value)) return "Reading";
     if (mode.value === "passes" && (lastRun.pending.value || !rows.value)) return "Running passes";
     return lastFunctions.pending.value || configuration.pending.value ? "Drawing" : undefined;
   });
@@ -160,6 +170,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     configuration,
     reading,
     moduleKey,
+    showsPair,
     catalog,
     progress,
     outcome,

@@ -30,6 +30,9 @@ export class Attributes {
         controller.forgetShown();
         controller.chooseFunction(host.function);
       }
+      if (this.isNew("pair", attribute("passes"))) {
+        controller.runsOnPair.value = host.hasAttribute("passes");
+      }
       if (this.isNew("view", attribute("view"))) controller.tab.value = host.view;
       if (this.isNew("fold", attribute("fold"))) {
         const fold = attribute("fold") ?? "auto";
@@ -51,11 +54,11 @@ export class Attributes {
 
   private setTexts(text: string, other: string | undefined): void {
     const { mode, source, compared, chooseMode, chooseFunction } = this.controller;
-    // An edit of the first text of a link leaves its second.
-    const after =
-      other ?? (this.hasState && mode.value === "compare" ? compared.value[1] : undefined);
+    // Of the two texts of a link, the one that the element does not have stays.
+    const linked = this.hasState && mode.value === "compare" ? compared.value : undefined;
+    const after = other ?? linked?.[1];
     if (after === undefined) source.value = { text, acceptErrors: false };
-    else compared.value = [text, after];
+    else compared.value = [text || (linked?.[0] ?? ""), after];
     const next = after === undefined ? "passes" : "compare";
     if (next === mode.value) return;
     chooseMode(next);

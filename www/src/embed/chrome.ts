@@ -2,7 +2,8 @@
 
 import fontAddress from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2";
 import type { Row } from "../controller/rows";
-import type { FunctionEntry, PassEntry } from "../engine/protocol";
+import { explanation, sentence } from "../controller/verdict";
+import type { FunctionEntry, PassEntry, Verdict } from "../engine/protocol";
 import colours from "../styles/colours.css?inline";
 import rules from "./embed.css?inline";
 import { keepKeys } from "./keys";
@@ -13,6 +14,8 @@ styleSheet.replaceSync(colours + rules);
 document.fonts.add(
   new FontFace("Passlens Mono", `url(${fontAddress})`, { weight: "100 800", display: "swap" }),
 );
+
+const verdictSigns = { proved: "✓", agrees: "≈", differs: "✗", unchecked: "?" };
 
 interface Listeners {
   toggle: (row: number, ticked: boolean) => void;
@@ -50,6 +53,7 @@ export class Chrome {
   );
   private readonly listing = make("div", { className: "listing", tabIndex: 0, hidden: true });
   private readonly caption = make("p", { className: "caption", hidden: true });
+  private readonly verdict = make("p", { className: "verdict", role: "group", ariaLabel: "Verdict", ariaLive: "polite", tabIndex: 0, hidden: true });
 
   constructor(private readonly listeners: Listeners) {
     const button = (sign: string, label: string, onclick: () => void) =>
@@ -88,6 +92,7 @@ export class Chrome {
       this.canvas,
       this.listing,
       this.caption,
+      this.verdict,
     );
     keepKeys(this.element);
   }
@@ -144,6 +149,23 @@ export class Chrome {
   showCaption(text: string | undefined): void {
     this.caption.textContent = text ?? "";
     this.caption.hidden = !text;
+  }
+
+  /** Without a verdict it shows the `note`, and without that too it takes no room. */
+  showVerdict(verdict: Verdict | undefined, note: string | undefined, isBusy: boolean): void {
+    const line = this.verdict;
+    // Between two verdicts the line keeps its height, so that the page does not move.
+    line.style.minHeight = note === "" && !line.hidden ? `${line.offsetHeight}px` : "";
+    line.hidden = !verdict && note === undefined;
+    line.ariaBusy = String(isBusy);
+    line.dataset.kind = verdict?.kind ?? "";
+    if (!verdict) {
+      line.replaceChildren(note ?? "");
+      return;
+    }
+    const sign = make("span", { ariaHidden: "true" }, `${verdictSigns[verdict.kind]} `);
+    const summary = make("b", {}, sign, `${sentence(verdict.summary)}.`);
+    line.replaceChildren(summary, ` ${explanation(verdict)}`);
   }
 
   /** A small picture has no need of the button, until it has been of use. */

@@ -5,6 +5,7 @@ import type { PasslensElement } from "../../api/element";
 import { createController } from "../controller/controller";
 import { resource } from "../controller/resource";
 import { tickedText } from "../controller/rows";
+import { explanation, sentence, verdictWords } from "../controller/verdict";
 import type { Editor } from "../editor/editor";
 import { Abandoned } from "../engine/client";
 import { Connection } from "../engine/connection";
@@ -72,6 +73,7 @@ export class Widget {
     this.attributes = new Attributes(host, this.controller, work !== undefined);
     if (work) this.controller.showWork(work);
     this.showController();
+    this.showVerdict();
     this.watchOutcome();
     this.rereadPresets();
     this.connect();
@@ -117,17 +119,17 @@ export class Widget {
     );
   }
 
-  /** The text that the reader can edit. */
+  /** The text that the reader can edit. Of two, it is the one after. */
   private get text(): string {
     const { mode, source, compared } = this.controller;
-    return mode.value === "compare" ? compared.value[0] : (source.value?.text ?? "");
+    return mode.value === "compare" ? compared.value[1] : (source.value?.text ?? "");
   }
 
   private showController(): void {
     const { chrome, controller } = this;
     const { mode, rows, catalog, functions, functionName, tab, subject, engine } = controller;
     effect(() => {
-      const listed = mode.value === "passes" ? (rows.value ?? []) : [];
+      const listed = mode.value === "passes" && !controller.showsPair.value ? (rows.value ?? []) : [];
       chrome.showPasses(listed, catalog.value?.passes ?? [], this.isFixed.value);
     });
     effect(() => chrome.showSteps(controller.chosenPasses.value));
@@ -137,7 +139,8 @@ export class Widget {
     });
     effect(() => chrome.showFolding(controller.mounted.value?.scene.folding ?? false));
     effect(() => {
-      const [before, after] = controller.currentTrial.value?.runs ?? [];
+      const trial = controller.isRunning.value ? controller.currentTrial.value : undefined;
+      const [before, after] = trial?.runs ?? [];
       const endings = before && after && `Before: ${before.ending}. After: ${after.ending}.`;
       chrome.showCaption(endings ?? controller.caption.value ?? controller.caveats.value);
     });
@@ -160,8 +163,26 @@ export class Widget {
     effect(() => this.giveEditor(this.text));
     effect(() => {
       const { reading, readings } = controller;
-      const notes = (mode.value === "compare" ? readings.value?.[0] : reading.value)?.notes;
+      const notes = (mode.value === "compare" ? readings.value?.[1] : reading.value)?.notes;
       this.editor?.showNotes(notes ?? []);
+    });
+  }
+
+  private showVerdict(): void {
+    const { verdict, hasVerdict, hasNothingToCheck, isChecking, functionName } = this.controller;
+    // A text with an error is no answer to an exercise, whatever is left of it.
+    const shown = computed(() => verdict.value && this.problem() === undefined ? verdict.value : undefined);
+    effect(() => {
+      const note = hasNothingToCheck.value ? "There is no rewrite to check here." : "";
+      this.chrome.showVerdict(shown.value, hasVerdict.value ? note : undefined, isChecking.value);
+    });
+    shown.subscribe((found) => {
+      if (!found || found.provisional) return;
+      this.tell("passlens-verdict", {
+        function: functionName.peek() ?? "",
+        verdict: verdictWords[found.kind],
+        message: `${sentence(found.summary)}. ${explanation(found)}`,
+      });
     });
   }
 
@@ -277,7 +298,11 @@ export class Widget {
     this.editor = mountEditor(parent, this.editorText, (edited) => {
       if (edited === this.editorText) return;
       this.isEdited = true;
-      this.host.text = this.editorText = edited;
+      this.editorText = edited;
+      if (this.controller.mode.value === "compare") {
+        this.host.removeAttribute("compare-src");
+        this.host.compare = edited;
+      } else this.host.text = edited;
       this.tellOfChange();
     });
   }
@@ -298,10 +323,12 @@ export class Widget {
 
   private tellOfChange(): void {
     const passes = tickedText(this.controller.rows.value ?? []);
-    this.tell("passlens-change", { text: this.editor?.text() ?? this.text, passes });
+    const [{ mode, compared }, edited] = [this.controller, this.editor?.text() ?? this.text];
+    const texts = mode.value === "compare" ? { text: compared.value[0], compare: edited } : { text: edited };
+    this.tell("passlens-change", { ...texts, passes });
   }
 
-  private tell<Type extends "passlens-render" | "passlens-change" | "passlens-error">(
+  private tell<Type extends `passlens-${"render" | "change" | "verdict" | "error"}`>(
     type: Type,
     detail: HTMLElementEventMap[Type]["detail"],
   ): void {

@@ -1,6 +1,7 @@
 // Queues requests for the worker, and replaces the worker when it traps or hangs.
 
 import type { Reply, Request } from "./protocol";
+import { startWorker } from "./start-worker";
 import workerAddress from "./worker?worker&url";
 
 /** No call takes nearly this long on input within the limits. */
@@ -75,7 +76,7 @@ export class Connection {
   }
 
   private startWorker(): Worker {
-    const worker = new Worker(workerScript(), { type: "module" });
+    const worker = startWorker(workerAddress);
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
     worker.onerror = (event) => this.lose(event.message || "Its script could not be loaded.");
     return worker;
@@ -105,12 +106,4 @@ export class Connection {
     this.waiting = [];
     for (const listener of [...this.listeners]) listener(reason);
   }
-}
-
-/** A worker's script must have the page's origin, but it may import one that has another. */
-function workerScript(): string {
-  const address = new URL(workerAddress, import.meta.url);
-  if (address.origin === location.origin) return address.href;
-  const script = `import ${JSON.stringify(address.href)};`;
-  return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
 }

@@ -6,6 +6,8 @@ import earlyReturn from "./early-return.ll?raw";
 import inlining from "./inlining.ll?raw";
 import intoSsa from "./into-ssa.ll?raw";
 import optimism from "./optimism.ll?raw";
+import rightRewrite from "./rewrite-right.ll?raw";
+import wrongRewrite from "./rewrite-wrong.ll?raw";
 import shaderReturn from "./shader-return.spvasm?raw";
 import tensorGraph from "./tensor-graph.spvasm?raw";
 
@@ -52,6 +54,18 @@ const featured: Example[] = [
     pipeline: "cgscc(inline,function(sccp,simplifycfg)),globaldce",
     function: "score",
     tab: "calls",
+  },
+  {
+    title: "A rewrite, proved",
+    summary: "@src and @tgt round up in different ways, and agree on every input.",
+    text: rightRewrite,
+    pipeline: "instcombine",
+  },
+  {
+    title: "A rewrite that is subtly wrong",
+    summary: "@tgt drops the branch that kept poison out of the result of @src.",
+    text: wrongRewrite,
+    pipeline: "instcombine",
   },
   {
     title: "A shader that returns early",

@@ -3,13 +3,14 @@ import { FileUp } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { readDrop } from "../sharing/dump-folder";
 import { editorFolded, refusal, sidebarFolded } from "./model/actions";
-import { mode, secondPasses } from "./model/controller";
+import { mode, reading, secondPasses, showsPair } from "./model/controller";
 import { openFiles } from "./model/files";
 import { undo } from "./model/undo";
 import { ComparePanes } from "./parts/compare-panes";
 import { Header } from "./parts/header";
 import { InputPane } from "./parts/input-pane";
 import { LogPane } from "./parts/log-pane";
+import { PairPane } from "./parts/pair-pane";
 import { PipelinePane, pipelineFolded } from "./parts/pipeline-pane";
 import { SecondPipelinePane } from "./parts/second-pipeline";
 import { Stage } from "./parts/stage";
@@ -21,7 +22,8 @@ const pipelineHeight = signal<number>();
 
 export function App() {
   useUndoKeys(undo[mode.value].steps);
-  const bothOpen = !pipelineFolded.value && !editorFolded.value;
+  const hasPipeline = !showsPair.value;
+  const bothOpen = hasPipeline && !pipelineFolded.value && !editorFolded.value;
   const pixels = (size: number | undefined) => (size === undefined ? undefined : `${size}px`);
   return (
     <>
@@ -36,11 +38,12 @@ export function App() {
           {mode.value === "log" && <LogPane />}
           {mode.value === "passes" && (
             <>
-              <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />
+              {reading.value?.pair && <PairPane />}
+              {hasPipeline && <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />}
               {bothOpen && (
                 <Splitter label="Pipeline height" size={pipelineHeight} side="height" least={120} />
               )}
-              {secondPasses.value !== undefined && <SecondPipelinePane />}
+              {hasPipeline && secondPasses.value !== undefined && <SecondPipelinePane />}
               <InputPane />
             </>
           )}

@@ -24,7 +24,7 @@ const bookmark = v.object({
   /** Whether the function is run, and on what. */
   running: v.optional(v.boolean(), false),
   call: v.optional(
-    v.object({ function: v.string(), arguments: v.optional(v.array(v.string())), seed: count }),
+    v.object({ function: v.string(), arguments: v.optional(v.array(v.string())), givens: v.optional(v.array(v.string())), seed: count }),
   ),
 });
 
@@ -38,6 +38,8 @@ const schema = v.object({
   /** The second run: the name and the text of a log, or a pipeline. */
   secondLog: v.optional(v.tuple([v.string(), v.string()])),
   secondPasses: v.optional(v.string()),
+  /** Passes run on a text that holds @src and @tgt, whose two functions are otherwise compared. */
+  runsOnPair: v.optional(v.boolean()),
   /** With the unticked passes. */
   passes: v.optional(v.string(), ""),
   /** Indices among the passes. */

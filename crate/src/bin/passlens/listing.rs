@@ -32,7 +32,12 @@ pub fn steps<'w>(
     text
 }
 
-pub fn sightings(workbench: &Workbench, rows: &[StepRow], wanted: &str, verdicts: Option<&StepVerdicts>) -> String {
+pub fn sightings(
+    workbench: &Workbench,
+    rows: &[StepRow],
+    wanted: &str,
+    verdicts: Option<&StepVerdicts>,
+) -> String {
     if rows.is_empty() {
         return format!("No line that holds '{wanted}' comes or goes.\n");
     }

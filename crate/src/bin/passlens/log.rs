@@ -113,7 +113,8 @@ fn show(
     let rows = workbench.select(query)?.into_iter().filter(|row| row.ran);
     let remarks: Vec<_> =
         rows.flat_map(|row| workbench.remark_rows(row.index, subjects.as_deref())).collect();
-    let diffs = workbench.report(&Query { only_changes: true, check: *check, ..report.query(steps) })?;
+    let diffs =
+        workbench.report(&Query { only_changes: true, check: *check, ..report.query(steps) })?;
     if report.format == DiffFormat::Json {
         let mut answer = json::report(&diffs, report.layout)?;
         answer["remarks"] = remarks.iter().map(json::remark).collect();

@@ -11,7 +11,7 @@ import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
 import { catalog, chooseFunction, chooseMode, chosenFunction, details, engine } from "./controller";
 import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
-import { against, forgetShown, secondPasses, tab, title } from "./controller";
+import { against, forgetShown, runsOnPair, secondPasses, showsPair, tab, title } from "./controller";
 import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 
@@ -52,7 +52,10 @@ function inStep(): boolean {
 
 function selectAt(offset: number): void {
   if (!inStep()) return;
-  engines.passes.call("locate", [offset]).then((place) => {
+  const located = showsPair.value
+    ? engines.passes.call("locateCompared", [0, offset])
+    : engines.passes.call("locate", [offset]);
+  located.then((place) => {
     if (!place || tab.value === "calls") return;
     batch(() => {
       chooseFunction(place.function);
@@ -70,7 +73,9 @@ export function goToFunction(name: string): void {
 }
 
 export function linkEditor(): void {
-  const span = details.value?.sources[0]?.span;
+  const [before, after] = details.value?.sources ?? [];
+  // Where one text holds both versions, a line that is in both is shown in the one after.
+  const span = (showsPair.value ? after?.span : undefined) ?? before?.span;
   editor.link(inStep() ? span : undefined, selection.peek()?.origin !== "editor");
 }
 
@@ -93,6 +98,7 @@ export function openExample(example: Example): void {
     title: example.title,
     pipeline: { passes: example.pipeline, unticked: [], range: undefined },
     secondPasses: undefined,
+    runsOnPair: false,
     options: noOptions,
     function: example.function,
     tab: example.tab ?? "diff",
@@ -105,6 +111,7 @@ function currentSetting() {
     title: title.value,
     pipeline: readPipeline(),
     secondPasses: secondPasses.value,
+    runsOnPair: runsOnPair.value,
     options: options.value,
     function: chosenFunction.value,
     tab: tab.value,
@@ -115,6 +122,7 @@ function applySetting(setting: ReturnType<typeof currentSetting>): void {
   batch(() => {
     title.value = setting.title;
     secondPasses.value = setting.secondPasses;
+    runsOnPair.value = setting.runsOnPair;
     options.value = setting.options;
     chooseFunction(setting.function);
     tab.value = setting.tab;

@@ -103,7 +103,7 @@ effect(() => {
   const scrolls = selection.peek()?.origin;
   for (const side of sides) {
     const span =
-      typingTimer === undefined && mode.value === "compare"
+      typingTimer === undefined && mode.value === "compare" && compared.peek()[side].trim()
         ? details.value?.sources.at(side)?.span
         : undefined;
     editors[side].link(span, scrolls !== "editor" || !editors[side].hasFocus);

@@ -42,7 +42,7 @@ export const tallies = computed(() => {
 /** For each step of the log that changed the function. */
 export const logTallies = signal(new Map<number, Tally>());
 
-resource(async (signal) => {
+export const { pending: isCountingLog } = resource(async (signal) => {
   const [name, rows] = [functionName.peek(), logRows.value ?? []];
   logTallies.value = new Map();
   for (const { step } of rows.filter(({ changed }) => changed)) {

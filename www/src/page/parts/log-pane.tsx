@@ -2,6 +2,7 @@
 
 import { FileText, FolderOpen, GitCompare, Info, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { sentence } from "../../controller/verdict";
 import type { LogSummary } from "../../engine/protocol";
 import { readPickedFolder } from "../../sharing/dump-folder";
 import { mostLogBytes } from "../../sharing/work";
@@ -15,7 +16,6 @@ import { IconButton, plural } from "../widgets/small";
 import { LogSteps } from "./log-steps";
 import { TwoRuns } from "./two-runs";
 import { UndoButton } from "./undo";
-import { sentence } from "./verdict";
 
 export function LogPane() {
   const [log, second, offered] = [logSource.value, secondLogSource.value, offeredLog.value];

@@ -5,14 +5,18 @@ import type { LogRow } from "../../engine/protocol";
 import { chooseRow, chosenRange } from "../model/controller";
 import { foundPasses, sightings, stepQuery } from "../model/step-search";
 import { logTallies } from "../model/tallies";
+import { stepVerdicts } from "../model/verdicts";
 import { plural } from "../widgets/small";
+import { MiscompileSearch } from "./miscompile-search";
 import { Sightings } from "./sightings";
 import { SizeChart } from "./size-chart";
 import { Step, StepList } from "./step-list";
+import { VerdictBadge } from "./verdict";
 
 export function LogSteps({ rows }: { rows: LogRow[] }) {
   return (
     <>
+      {rows.some(({ machine }) => !machine) && <MiscompileSearch />}
       <label class="picker-search">
         <Search />
         <input
@@ -90,6 +94,10 @@ function LogStep({ row }: { row: LogRow }) {
   };
   const isChosen = range !== undefined && range.from <= step && step < range.to;
   return (
-    <Step row={row} isChosen={isChosen} tally={logTallies.value.get(step)} onChoose={choose} />
+    <Step row={row} isChosen={isChosen} tally={logTallies.value.get(step)} onChoose={choose}>
+      {row.changed && !row.machine && (
+        <VerdictBadge verdict={stepVerdicts.value.get(step)} range={{ from: step, to: step + 1 }} />
+      )}
+    </Step>
   );
 }

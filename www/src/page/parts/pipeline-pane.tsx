@@ -1,6 +1,7 @@
 import { signal, useSignal } from "@preact/signals";
 import { GitCompare, Plus } from "lucide-preact";
 import { useMemo } from "preact/hooks";
+import { sentence } from "../../controller/verdict";
 import { tickedText } from "../../controller/rows";
 import type { PassEntry } from "../../engine/protocol";
 import {
@@ -19,7 +20,6 @@ import { OptionsButton } from "./options";
 import { PassList } from "./pass-list";
 import { Presets } from "./presets";
 import { UndoButton } from "./undo";
-import { sentence } from "./verdict";
 
 export const pipelineFolded = signal(false);
 

@@ -2,12 +2,13 @@
 
 import { Dices, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
+import { sentence } from "../../controller/verdict";
 import type { Call, Execution, Trial } from "../../engine/protocol";
 import { activity, chosenCall, crash, currentTrial, functionName } from "../model/controller";
 import { running, selection, trial } from "../model/controller";
 import { CopyField } from "../widgets/copy";
 import { IconButton, plural } from "../widgets/small";
-import { sentence, verdictIcons } from "./verdict";
+import { verdictIcons } from "./verdict";
 
 export function RunPanel() {
   const [last, found] = [trial.value, currentTrial.value];
@@ -45,7 +46,7 @@ export function RunPanel() {
         </div>
       )}
       {found && <Judgement found={found} />}
-      {found?.verdict?.kind === "differs" && (
+      {found?.verdict?.kind === "differs" && found.flags && (
         <CopyField label="Flags that repeat it with passlens diff" text={found.flags} />
       )}
     </section>
@@ -54,9 +55,12 @@ export function RunPanel() {
 
 function Arguments({ found }: { found: Trial }) {
   const name = functionName.value ?? "";
-  const chosen = chosenCall.value?.function === name ? chosenCall.value.arguments : undefined;
+  const typed = chosenCall.value?.function === name ? chosenCall.value : undefined;
+  const chosen = typed?.arguments;
   // What is being typed is ahead of what has run.
   const texts = (chosen?.length === found.parameters.length ? chosen : found.call.arguments) ?? [];
+  const givens = (chosen === texts ? typed?.givens : undefined) ?? found.call.givens ?? [];
+  const { seed } = found.call;
   const choose = (call: Call) => (chosenCall.value = { ...call, function: name });
   return (
     <div class="arguments">
@@ -72,21 +76,37 @@ function Arguments({ found }: { found: Trial }) {
             autocomplete="off"
             autocapitalize="off"
             onInput={({ currentTarget: { value } }) =>
-              choose({ arguments: texts.with(index, value), seed: found.call.seed })
+              choose({ arguments: texts.with(index, value), givens, seed })
             }
           />
         </label>
       ))}
       {found.parameters.length === 0 && <span class="quiet">It takes no arguments.</span>}
+      {givens.map((given, index) => (
+        <label title={givenHint}>
+          <code class="quiet">given</code>
+          <input
+            aria-label={`Given ${index + 1}`}
+            value={given}
+            spellcheck={false}
+            autocomplete="off"
+            autocapitalize="off"
+            onInput={({ currentTarget: { value } }) =>
+              choose({ arguments: texts, givens: givens.with(index, value), seed })
+            }
+          />
+        </label>
+      ))}
       <IconButton
         icon={Dices}
         label="Try another input"
-        onClick={() => choose({ arguments: undefined, seed: found.nextSeed })}
+        onClick={() => choose({ arguments: undefined, givens: [], seed: found.nextSeed })}
       />
     </div>
   );
 }
 
+const givenHint = "A fact about the world, such as @g = [i32 7] or @next returns 1, 0";
 const pointerHint = 'null, buffer, "text", [i32 1, 2, 3], or the name of an earlier pointer';
 
 function Side({ label, run, baseline }: { label: string; run: Execution; baseline?: number }) {

@@ -3,11 +3,11 @@
 import { batch, signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { sentence } from "../../controller/verdict";
 import { chosenPositions, chosenRange, secondOutcome, secondPasses } from "../model/controller";
 import { setSecondPipeline } from "../model/pipeline";
 import { IconButton, PaneHeading } from "../widgets/small";
 import { TwoRuns } from "./two-runs";
-import { sentence } from "./verdict";
 
 const folded = signal(false);
 

@@ -3,6 +3,7 @@ import type { Tab } from "../../controller/choices";
 import { sidebarFolded } from "../model/actions";
 import { absentTabs, activity, chosenPasses, crash, functions } from "../model/controller";
 import { isLoadingLog, layout, mode, reading, step, stops, tab } from "../model/controller";
+import { hasVerdict, showsPair } from "../model/controller";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton } from "../widgets/small";
 import { FunctionChoice } from "./function-choice";
@@ -10,6 +11,7 @@ import { GraphView } from "./graph-view";
 import { Activity, DraftNotices, Notices } from "./notices";
 import { IrView, TextDiffView } from "./text-views";
 import { TraceView } from "./trace-view";
+import { VerdictLine } from "./verdict";
 import { Welcome } from "./welcome";
 
 const allTabs: [Tab, string][] = [
@@ -49,6 +51,7 @@ export function Stage() {
       <div class="notices" data-floating={stale}>
         <Notices />
       </div>
+      {hasVerdict.value && Boolean(count) && <VerdictLine />}
       <div class="view" role="tabpanel" aria-labelledby={`tab-${tab.value}`} data-stale={stale}>
         <GraphView hidden={!layout.value} />
         {tab.value === "text" && <TextDiffView />}
@@ -63,7 +66,7 @@ export function Stage() {
 
 function Stepper() {
   const disabled = stops.value.length === 0;
-  if (mode.value === "compare") return <div class="stepper" />;
+  if (mode.value === "compare" || showsPair.value) return <div class="stepper" />;
   return (
     <div class="stepper">
       <IconButton

@@ -77,9 +77,11 @@ interface StepProps {
   isChosen: boolean;
   tally?: Tally | undefined;
   onChoose: (event: MouseEvent) => void;
+  /** What stands at the end of its line. */
+  children?: ComponentChildren;
 }
 
-export function Step({ row, isChosen, tally, onChoose }: StepProps) {
+export function Step({ row, isChosen, tally, onChoose, children }: StepProps) {
   const { step, pass, line, changed, machine, partial, uncertain, unprinted, remarks } = row;
   return (
     <li class="pass" data-chosen={isChosen} data-changed={changed}>
@@ -98,6 +100,7 @@ export function Step({ row, isChosen, tally, onChoose }: StepProps) {
         {tally && <Counts tally={tally} />}
         {!changed && <span class="counts quiet">{unprinted ? "not printed" : "no change"}</span>}
       </button>
+      {children}
     </li>
   );
 }

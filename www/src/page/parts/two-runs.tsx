@@ -1,13 +1,13 @@
 // Where each function parts in two runs, and both timelines of one from there on.
 
 import { batch, useSignal } from "@preact/signals";
+import { sentence } from "../../controller/verdict";
 import { rowBefore } from "../../controller/steps";
 import type { LogRow, Parting } from "../../engine/protocol";
 import { chooseFunction, chosenAgainst, chosenPositions, chosenRange } from "../model/controller";
 import { parting, partings, runPositions, runRows } from "../model/controller";
 import { plural, StatusSign } from "../widgets/small";
 import { Step, StepList, Unfolder } from "./step-list";
-import { sentence } from "./verdict";
 
 const mostListed = 300;
 

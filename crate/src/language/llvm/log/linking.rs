@@ -52,7 +52,9 @@ pub(super) fn link(request: &LinkRequest) -> Standalone {
     let mut gaps = gather(request, versions, &mut modules);
     let functions = || modules.iter().flat_map(|module| &module.functions);
     let header = request.versions[0].code.split('@').next().unwrap_or_default();
-    if request.is_interprocedural && ["internal", "private"].iter().any(|it| promises::has_word(header, it)) {
+    if request.is_interprocedural
+        && ["internal", "private"].iter().any(|it| promises::has_word(header, it))
+    {
         gaps.push(Gap::Excuse("it is internal, and may rely on what its callers do".into()));
     }
     if request.declarations.iter().any(Option::is_none)
@@ -89,7 +91,9 @@ fn gather(request: &LinkRequest, versions: [Printed; 2], modules: &mut [Module; 
         if is_global && name == request.name {
             continue;
         }
-        let code = if let Some(mut callee) = is_global.then(|| (request.function)(side, &name)).flatten() {
+        let code = if let Some(mut callee) =
+            is_global.then(|| (request.function)(side, &name)).flatten()
+        {
             let fits = *has_body.entry(name.clone()).or_insert_with(|| {
                 room.checked_sub(callee.code.len()).map(|rest| room = rest).is_some()
             });
@@ -121,7 +125,9 @@ fn gather(request: &LinkRequest, versions: [Printed; 2], modules: &mut [Module; 
 
 impl<'a> Module<'a> {
     fn new(declarations: Option<&'a Printed>) -> Module<'a> {
-        let Some(Printed { code, definitions, .. }) = declarations else { return Module::default() };
+        let Some(Printed { code, definitions, .. }) = declarations else {
+            return Module::default();
+        };
         let definitions = definitions.as_deref().unwrap_or_default();
         let mut module = Module { definitions, ..Module::default() };
         for line in code.lines() {
@@ -149,17 +155,22 @@ impl<'a> Module<'a> {
 
     /// The globals and the types, with their sigils.
     fn named_in(&self, code: &str) -> impl Iterator<Item = String> {
-        let spelled = code.lines().map(fingerprint::code).flat_map(|line| {
-            names(line, *b"@%%").map(|name| &line[name.start - 1..name.end])
-        });
-        spelled.filter(|name| name.starts_with('@') || self.known.contains_key(name)).map(Into::into)
+        let spelled = code
+            .lines()
+            .map(fingerprint::code)
+            .flat_map(|line| names(line, *b"@%%").map(|name| &line[name.start - 1..name.end]));
+        spelled
+            .filter(|name| name.starts_with('@') || self.known.contains_key(name))
+            .map(Into::into)
     }
 
     /// The first sign that an undefined number stands for something that matters.
     fn unknown_promise(&self, request: &LinkRequest) -> Option<Gap> {
         for function in self.functions.iter().filter(|function| function.definitions.is_none()) {
             if let Some(kind) = promises::value_metadata(&function.code) {
-                return Some(Gap::Doubt(format!("the log does not say what a !{kind} holds; {HELP}")));
+                return Some(Gap::Doubt(format!(
+                    "the log does not say what a !{kind} holds; {HELP}"
+                )));
             }
             for (callee, _) in promises::calls_with_groups(&function.code) {
                 let header = self.headers.get(&bare(callee)).map_or("", |header| header);

@@ -16,7 +16,9 @@ use std::ops::Range;
 use body::Body;
 pub(crate) use fingerprint::code;
 
-use crate::language::log::{Banner, CallPromise, Clue, Dump, Fingerprint, LinkRequest, LogFormat, PrintedRemark, Splicer};
+use crate::language::log::{
+    Banner, CallPromise, Clue, Dump, Fingerprint, LinkRequest, LogFormat, PrintedRemark, Splicer,
+};
 use crate::timeline::Standalone;
 
 pub(crate) struct LlvmLog;

@@ -5,10 +5,17 @@ use crate::ir::{Global, GlobalId, Module};
 
 /// Of the functions among `globals`, those in `declared` lose their bodies. Every global keeps the
 /// name that it has in the module, even if that is a number.
-pub(crate) fn print_excerpt(module: &Module, globals: &[GlobalId], declared: &[GlobalId]) -> String {
+pub(crate) fn print_excerpt(
+    module: &Module,
+    globals: &[GlobalId],
+    declared: &[GlobalId],
+) -> String {
     let (context, preamble) = (module.context(), &module.preamble);
-    let mut printer =
-        Printer { is_excerpt: true, shows_locations: false, ..Printer::with_stored_numbers(module) };
+    let mut printer = Printer {
+        is_excerpt: true,
+        shows_locations: false,
+        ..Printer::with_stored_numbers(module)
+    };
     for directive in &preamble.directives {
         printer.line(context.text(*directive));
     }
