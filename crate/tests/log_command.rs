@@ -552,3 +552,60 @@ fn a_counterexample_is_repeated_with_the_flags_that_it_prints() {
     assert_eq!((status, &*said), (0, "note: %p holds [i8 7, 0, 0, 0]\n"));
     assert_eq!(desk.attempt("passlens diff a.ll --function up=down --arg null").0, 2);
 }
+
+#[test]
+fn no_step_of_a_real_log_is_said_to_miscompile() {
+    let desk = Desk::new();
+    desk.log("a.log", "-mllvm -filter-print-funcs=_ZN4grid3oddEi,_ZN4grid5clearEPci");
+    let steps = desk.json("passlens log a.log --check --exit-code");
+    let verdicts = steps["steps"].as_array().unwrap().iter();
+    let words: Vec<&Value> =
+        verdicts.flat_map(|step| step["verdicts"].as_object().unwrap().values()).collect();
+    assert!(words.iter().filter(|word| ***word != "not checked").count() > 5, "{words:?}");
+    assert!(words.contains(&&json!("not checked")) && !words.contains(&&json!("differs")));
+}
+
+#[test]
+fn the_first_step_that_miscompiles_is_named_in_each_format() {
+    let desk = Desk::new();
+    let dump = |banner: &str, code: &str| {
+        format!(
+            "*** IR Dump {banner} ***\ndefine i8 @f(i8 %x) {{\n  %r = {code}\n  ret i8 %r\n}}\n"
+        )
+    };
+    let dumps = [
+        dump("At Start", "sdiv i8 %x, 2"),
+        dump("After <Hasty> on f", "ashr i8 %x, 1"),
+        dump("After Call on f", "call i8 @later(i8 %x)"),
+    ];
+    desk.write("a.log", dumps.concat());
+    let (status, text, _) = desk.attempt("passlens log a.log --check --exit-code");
+    assert_eq!(status, 3);
+    assert!(text.contains("✗         @f: differs on @f("), "{text}");
+    assert!(text.ends_with("The first step that miscompiles is 1, <Hasty> on @f.\n"), "{text}");
+    let steps = &desk.json("passlens log a.log --check")["steps"];
+    assert_eq!(steps[0]["verdicts"], json!({"f": "differs"}));
+    assert_eq!(steps[1]["verdicts"], json!({"f": "not checked"}));
+    let html = desk.run("passlens log a.log --check --format html");
+    assert!(html.contains(r#"<b class="differs">✗ differs on @f("#) && !html.contains("<Hasty>"));
+    assert!(desk.run("passlens log a.log --check --step 1").contains("✗ check: differs on @f("));
+    assert_eq!(desk.attempt("passlens log a.log --check --step 2 --exit-code").0, 0);
+    assert_eq!(desk.attempt("passlens log a.log --check --format svg").0, 2);
+}
+
+#[test]
+fn givens_decide_what_a_run_finds() {
+    let desk = Desk::new();
+    let function = |name, step| {
+        format!("define i8 @{name}() {{\n  %v = load i8, ptr @g\n  %r = {step}\n  ret i8 %r\n}}\n")
+    };
+    let functions = function("src", "add i8 %v, 2") + &function("tgt", "mul i8 %v, 2");
+    desk.write("a.ll", format!("@g = global i8 0\n{functions}"));
+    let status = |line: &str, given: &str| {
+        let output = desk.command(line).args(["--given", given]).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    let diff = "passlens diff a.ll --function src=tgt --exit-code";
+    assert_eq!([status(diff, "@g = [i8 2]").0, status(diff, "@g = [i8 3]").0], [0, 3]);
+    assert_eq!(status("passlens run a.ll --function src", "@g = [i8 40]"), (0, "42\n".into()));
+}

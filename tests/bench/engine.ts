@@ -5,12 +5,17 @@ import path from "node:path";
 import { root } from "../../www/tools/shell";
 
 export const wasmFile = path.join(root, "web/pkg/passlens_web_bg.wasm");
+export const proverFile = path.join(root, "web/pkg/passlens_prover_bg.wasm");
 
-export async function afterReading(file: string) {
+export async function newSession() {
   // Imported late, because the build writes it.
   const { initSync, Session } = await import("../../web/pkg/passlens_web.js");
   initSync({ module: readFileSync(wasmFile) });
-  const session = new Session();
+  return new Session();
+}
+
+export async function afterReading(file: string) {
+  const session = await newSession();
   session.read(readFileSync(file, "utf8"), false);
   return session;
 }

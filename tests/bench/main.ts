@@ -6,7 +6,8 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { buildEngine, buildSite } from "../../www/tools/build";
 import { announce, root, run } from "../../www/tools/shell";
-import { wasmFile } from "./engine";
+import { measureCheck } from "./check";
+import { proverFile, wasmFile } from "./engine";
 import { measureLayout } from "./layout";
 import { measureLog, measurePage } from "./page";
 import { measurePipeline } from "./pipeline";
@@ -29,14 +30,18 @@ async function each<T>(items: T[], measure: (item: T) => Promise<void> | void): 
 
 const sections: Record<string, () => Promise<void> | void> = {
   size() {
-    const wasm = readFileSync(wasmFile);
     const kilobytes = (bytes: Buffer) => Math.round(bytes.length / 1000);
-    console.log(`${kilobytes(gzipSync(wasm, { level: 9 }))} kB gzip, ${kilobytes(wasm)} kB plain`);
+    for (const [name, file] of Object.entries({ engine: wasmFile, prover: proverFile })) {
+      const wasm = readFileSync(file);
+      const packed = kilobytes(gzipSync(wasm, { level: 9 }));
+      console.log(`${name}: ${packed} kB gzip, ${kilobytes(wasm)} kB plain`);
+    }
   },
   pipeline: () => each(modules, ({ file }) => measurePipeline(file)),
   layout: () => each(functions, measureLayout),
   page: () => each(functions, measurePage),
   log: () => each(logs, ({ file }) => measureLog(file)),
+  check: measureCheck,
   scaling: () => run("cargo", ["bench", "--quiet", "--package", "passlens-tests"]),
 };
 

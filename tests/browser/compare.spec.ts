@@ -9,7 +9,7 @@ test("two texts are paired without names, and a miscompile is shown", async ({ a
   await expect(app.line("= icmp")).toHaveAttribute("data-status", "same");
 
   const list = page.getByRole("region", { name: "Differences" });
-  await expect(list.getByRole("button", { name: /^Agrees on/ })).toBeVisible();
+  await expect(list.getByRole("button", { name: /^(Proved|Agrees)/ })).toBeVisible();
   await list.getByRole("button", { name: /^Differs on @scaled_sum/ }).click();
   await app.button("Run this input").click();
   await expect(page.getByRole("textbox", { name: "%parts" })).toHaveValue("0");

@@ -201,8 +201,10 @@ test("twenty share one worker and one download, which wait until one is near; th
     await element.scrollIntoViewIfNeeded();
     await expect(element.locator('g[data-block="entry"]')).toBeVisible();
   }
-  expect(workers).toHaveLength(1);
-  expect(requests.filter((address) => address.endsWith(".wasm"))).toHaveLength(1);
+  // One of each for the engine, and one for the prover.
+  await expect(page.getByRole("group", { name: "Verdict" }).last()).toContainText("Proved");
+  expect(workers).toHaveLength(2);
+  expect(requests.filter((address) => address.endsWith(".wasm"))).toHaveLength(2);
 
   await page.locator(".viewport").last().hover();
   const top = await page.evaluate(() => scrollY);

@@ -1,10 +1,12 @@
 // The engine as WebAssembly: it gives the command's bytes, and its small stack is enough.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { load, PasslensError } from "../../www/lib/node.js";
+import type { Change, FunctionDiff } from "../../www/lib/node.js";
+import { smallFunctions, withFlag } from "../bench/rewrites";
 import { root } from "./hosts";
 import { folding, logOf, unusedGlobal } from "./playground";
 
@@ -64,6 +66,39 @@ test("the package and the command give the same IR and SVG", async () => {
   }
 });
 
+test("the package and the command give the same verdicts", async () => {
+  test.setTimeout(1_200_000);
+  const [command, passlens] = [buildCommand(), await load()];
+  const before = smallFunctions(24, [4, 8]).join("");
+  const after = passlens.run(before, "instcombine").split(/^(?=define)/m);
+  const compare = after.map((text, index) => (index % 2 ? withFlag(text) : text)).join("");
+  const file = test.info().outputPath("after.ll");
+  writeFileSync(file, compare);
+  const example = (name: string) => readFileSync(path.join(root, "www/src/examples", name), "utf8");
+  const cases: [string, Change, string[]][] = [
+    [before, { compare }, [file]],
+    [example("into-ssa.ll"), { passes: "default" }, ["-p", "default"]],
+    [example("shader-return.spvasm"), { passes: "default" }, ["-p", "default"]],
+  ];
+  const seen = new Set<string | undefined>();
+  for (const [input, change, flags] of cases) {
+    const args = ["diff", "-", ...flags, "--check", "--format", "json"];
+    const printed = execFileSync(command, args, { input, encoding: "utf8", stdio: "pipe" });
+    const native = (JSON.parse(printed) as { functions: FunctionDiff[] }).functions;
+    const checks = passlens.diff(input, { ...change, check: true }).map(({ check }) => check);
+    expect(checks.map((each) => each?.message)).toEqual(native.map(({ check }) => check?.message));
+    for (const check of checks) seen.add(check?.verdict);
+  }
+  expect([...seen]).toEqual(expect.arrayContaining(["proved", "agrees", "differs"]));
+});
+
+test("the solver is in the prover's module alone", () => {
+  // Its name is in the places that a panic would report.
+  const hasSolver = (name: string) =>
+    readFileSync(path.join(root, `web/pkg/passlens_${name}_bg.wasm`)).includes("batsat");
+  expect([hasSolver("web"), hasSolver("prover")]).toEqual([false, true]);
+});
+
 test("nesting up to the limits, and long chains, fit the stack", async () => {
   const passlens = await load();
   const around = (open: string, core: string, close: string, levels = 195) =>
@@ -102,7 +137,7 @@ test("the API checks functions, lists declarations, and reads a log step by step
   });
   expect(wrong.check?.verdict).toBe("differs");
   expect(passlens.diff(folding("f"), { passes: "sccp", check: true })[0].check?.verdict).toBe(
-    "agrees",
+    "proved",
   );
   expect(passlens.diff(folding("f"), { passes: "sccp" })[0].check).toBeUndefined();
 

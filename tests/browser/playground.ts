@@ -45,6 +45,11 @@ export class Playground {
     return this.page.getByLabel("Passes shown");
   }
 
+  /** On what is on screen. */
+  get verdict() {
+    return this.page.getByRole("group", { name: "Verdict" });
+  }
+
   block(name: string) {
     return this.picture.locator(`g[data-block="${name}"]`);
   }
@@ -162,17 +167,22 @@ export class Playground {
   }
 
   /** Keeps the next call of this method from the engine, until the result is called. */
-  async holdBack(method: string) {
+  async holdBack(method: string | undefined) {
     const gate = await this.page.evaluateHandle((method) => {
       const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void;
       const gate = Promise.withResolvers<undefined>();
-      Worker.prototype.postMessage = function (message: { method: string }) {
+      Worker.prototype.postMessage = function (message: { method?: string }) {
         if (message.method === method) void gate.promise.then(() => post.call(this, message));
         else post.call(this, message);
       };
       return gate;
     }, method);
     return () => gate.evaluate(({ resolve }) => resolve(undefined));
+  }
+
+  /** The same for the prover, whose messages name no method. */
+  holdProofs() {
+    return this.holdBack(undefined);
   }
 
   async settled() {
@@ -203,6 +213,11 @@ export function diamonds(name: string, count: number, dead: number[]) {
     );
   });
   return `define void @${name}(i1 %c) {\n${parts.join("")}top${count}:\n  ret void\n}\n`;
+}
+
+/** A function of one instruction on `%x`. */
+export function returning(name: string, instruction: string) {
+  return `define i8 @${name}(i8 %x) {\n  %r = ${instruction}\n  ret i8 %r\n}\n`;
 }
 
 export function dump(pass: string, unit: string, text: string) {

@@ -56,12 +56,12 @@ test("each step that changes the function gets a badge", async ({ app, page }) =
   await expect(app.block("again")).toBeVisible();
   const row = (name: string) => page.locator(".pass", { has: app.pass(name) });
   await row("mem2reg")
-    .getByRole("button", { name: /^Agrees on \d+ inputs$/ })
+    .getByRole("button", { name: /^Agrees (on|up to) / })
     .click();
   await expect(page.getByRole("dialog")).toContainText("a test, not a proof");
   await app.button("Run it yourself").click();
   await expect(page.getByRole("region", { name: "Run" })).toContainText("They agree");
-  await expect(row("sccp").locator("button.verdict")).toHaveCount(0);
+  await expect(row("sccp").locator("button.verdict-badge")).toHaveCount(0);
 
   await app.paste(countdown.replace("%result, %n", "%result, 0"));
   await row("mem2reg").getByRole("button", { name: "Not checked" }).click();
@@ -84,7 +84,7 @@ test("no result stands beside arguments or passes that it is not of", async ({ a
     await change();
     await expect(run).not.toContainText(/returns|They agree/);
     await expect(app.picture.locator(".trail")).toHaveCount(0);
-    if (method === "advance") await expect(page.locator("button.verdict")).toHaveCount(0);
+    if (method === "advance") await expect(page.locator("button.verdict-badge")).toHaveCount(0);
     await release();
     await expect(run).toContainText(/returns 4.*They agree/);
   }

@@ -133,6 +133,7 @@ hosts.describe(() => {
       await context.setOffline(true);
       await page.reload();
       await expect(app.line("ret i32")).toContainText("42");
+      await expect(app.button("Proved for every input").first()).toBeVisible();
       await context.setOffline(false);
 
       const index = path.join(copy, "index.html");

@@ -189,7 +189,7 @@ fn functions_that_are_paired_under_other_names_are_checked() {
     };
     let verdict = |after: &str| report(&function("src", 1), after).functions.remove(0).verdict;
     assert!(matches!(verdict(&function("tgt", 2)), Some(Verdict::Differs(_))));
-    assert!(matches!(verdict(&function("tgt", 1)), Some(Verdict::Agrees(_))));
+    assert!(matches!(verdict(&function("tgt", 1)), Some(Verdict::Proved(_) | Verdict::Agrees(_))));
 }
 
 const SHADER: &str = "#version 450

@@ -30,7 +30,9 @@ export function buildEngine(profile: "wasm" | "wasm-dev"): void {
   announce("Compiling the engine to WebAssembly");
   // One command shares the library between them, and links them side by side.
   const packages = modules.flatMap((name) => ["--package", name]);
-  run("cargo", ["build", "--locked", ...packages, "--target", target, "--profile", profile], { env });
+  run("cargo", ["build", "--locked", ...packages, "--target", target, "--profile", profile], {
+    env,
+  });
   const tools = profile === "wasm" ? withWasmOpt() : undefined;
   const shrinks = tools !== undefined && find(["wasm-opt"], tools) !== undefined;
   const trim = profile === "wasm" && !shrinks ? ["--remove-name-section"] : [];

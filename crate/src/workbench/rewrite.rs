@@ -78,8 +78,9 @@ impl Rewrite {
     pub fn qualified(&self, mut verdict: Verdict) -> Verdict {
         for gap in &self.gaps {
             verdict = match (verdict, gap) {
-                (found @ Verdict::Differs(_), Gap::Doubt(reason) | Gap::Excuse(reason)) => {
-                    Verdict::NotChecked(format!("it {}, but {reason}", found.summary()))
+                (Verdict::Differs(found), Gap::Doubt(reason) | Gap::Excuse(reason)) => {
+                    let call = format!("@{}({})", found.function, found.input.arguments.join(", "));
+                    Verdict::NotChecked(format!("the two part on {call}, but {reason}"))
                 }
                 (Verdict::Proved(premises), Gap::Premise(premise)) => {
                     Verdict::Proved(with_premise(premises, premise))

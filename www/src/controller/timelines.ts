@@ -117,7 +117,8 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
         if (isPair.value) return pair.value && { steps: 1 };
         return shownRun.value && { steps: shownRun.value.ran.length };
       case "compare": {
-        const hasBoth = readings.value?.[0]?.pair === true || compared.peek().every((text) => text.trim());
+        const hasBoth =
+          readings.value?.[0]?.pair === true || compared.peek().every((text) => text.trim());
         return readings.value && hasBoth ? { steps: 1 } : undefined;
       }
       case "log": {
@@ -137,7 +138,10 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   const range = computed<Range | undefined>(() => {
     if (!timeline.value) return undefined;
     const { steps } = timeline.value;
-    const { from, to } = (showsPair.value ? undefined : chosenRange.value) ?? { from: 0, to: steps };
+    const { from, to } = (showsPair.value ? undefined : chosenRange.value) ?? {
+      from: 0,
+      to: steps,
+    };
     return { from: Math.min(from, steps), to: Math.min(to, steps) };
   });
 

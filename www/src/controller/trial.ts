@@ -34,7 +34,11 @@ export function createTrial(
       const fallback = of === name ? failing : undefined;
       const input = isAsked && chosen?.function === name ? chosen : fallback;
       if (!input && !isAsked) return undefined;
-      const call = { arguments: input?.arguments, givens: input?.givens ?? [], seed: input?.seed ?? 0 };
+      const call = {
+        arguments: input?.arguments,
+        givens: input?.givens ?? [],
+        seed: input?.seed ?? 0,
+      };
       const found = await engine().call("execute", [shown.scene.id, call], signal);
       return found && { ...found, name };
     };

@@ -53,7 +53,14 @@ export class Chrome {
   );
   private readonly listing = make("div", { className: "listing", tabIndex: 0, hidden: true });
   private readonly caption = make("p", { className: "caption", hidden: true });
-  private readonly verdict = make("p", { className: "verdict", role: "group", ariaLabel: "Verdict", ariaLive: "polite", tabIndex: 0, hidden: true });
+  private readonly verdict = make("p", {
+    className: "verdict",
+    role: "group",
+    ariaLabel: "Verdict",
+    ariaLive: "polite",
+    tabIndex: 0,
+    hidden: true,
+  });
 
   constructor(private readonly listeners: Listeners) {
     const button = (sign: string, label: string, onclick: () => void) =>

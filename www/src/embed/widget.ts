@@ -129,7 +129,8 @@ export class Widget {
     const { chrome, controller } = this;
     const { mode, rows, catalog, functions, functionName, tab, subject, engine } = controller;
     effect(() => {
-      const listed = mode.value === "passes" && !controller.showsPair.value ? (rows.value ?? []) : [];
+      const listed =
+        mode.value === "passes" && !controller.showsPair.value ? (rows.value ?? []) : [];
       chrome.showPasses(listed, catalog.value?.passes ?? [], this.isFixed.value);
     });
     effect(() => chrome.showSteps(controller.chosenPasses.value));
@@ -171,7 +172,9 @@ export class Widget {
   private showVerdict(): void {
     const { verdict, hasVerdict, hasNothingToCheck, isChecking, functionName } = this.controller;
     // A text with an error is no answer to an exercise, whatever is left of it.
-    const shown = computed(() => verdict.value && this.problem() === undefined ? verdict.value : undefined);
+    const shown = computed(() =>
+      verdict.value && this.problem() === undefined ? verdict.value : undefined,
+    );
     effect(() => {
       const note = hasNothingToCheck.value ? "There is no rewrite to check here." : "";
       this.chrome.showVerdict(shown.value, hasVerdict.value ? note : undefined, isChecking.value);
@@ -324,7 +327,8 @@ export class Widget {
   private tellOfChange(): void {
     const passes = tickedText(this.controller.rows.value ?? []);
     const [{ mode, compared }, edited] = [this.controller, this.editor?.text() ?? this.text];
-    const texts = mode.value === "compare" ? { text: compared.value[0], compare: edited } : { text: edited };
+    const texts =
+      mode.value === "compare" ? { text: compared.value[0], compare: edited } : { text: edited };
     this.tell("passlens-change", { ...texts, passes });
   }
 

@@ -39,7 +39,9 @@ export function App() {
           {mode.value === "passes" && (
             <>
               {reading.value?.pair && <PairPane />}
-              {hasPipeline && <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />}
+              {hasPipeline && (
+                <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />
+              )}
               {bothOpen && (
                 <Splitter label="Pipeline height" size={pipelineHeight} side="height" least={120} />
               )}

@@ -24,7 +24,12 @@ const bookmark = v.object({
   /** Whether the function is run, and on what. */
   running: v.optional(v.boolean(), false),
   call: v.optional(
-    v.object({ function: v.string(), arguments: v.optional(v.array(v.string())), givens: v.optional(v.array(v.string())), seed: count }),
+    v.object({
+      function: v.string(),
+      arguments: v.optional(v.array(v.string())),
+      givens: v.optional(v.array(v.string())),
+      seed: count,
+    }),
   ),
 });
 

@@ -11,7 +11,15 @@ import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
 import { catalog, chooseFunction, chooseMode, chosenFunction, details, engine } from "./controller";
 import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
-import { against, forgetShown, runsOnPair, secondPasses, showsPair, tab, title } from "./controller";
+import {
+  against,
+  forgetShown,
+  runsOnPair,
+  secondPasses,
+  showsPair,
+  tab,
+  title,
+} from "./controller";
 import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 

@@ -6,7 +6,15 @@ import type { ComponentChildren } from "preact";
 import { resource } from "../../controller/resource";
 import type { Details, Remark } from "../../engine/protocol";
 import { sideNames } from "../model/compare";
-import { catalog, chooseRow, chosenRange, details, engine, mode, showsPair } from "../model/controller";
+import {
+  catalog,
+  chooseRow,
+  chosenRange,
+  details,
+  engine,
+  mode,
+  showsPair,
+} from "../model/controller";
 import { mounted, openFunction, pose, rows, selection, subject, tab } from "../model/controller";
 import { against, viewport } from "../model/controller";
 import { IconButton, plural } from "../widgets/small";
@@ -81,9 +89,10 @@ function History({ found }: { found: Details }) {
           Open its diff
         </button>
       )}
-      {found.events.length === 0 && mode.value !== "compare" && !showsPair.value && !against.value && (
-        <p class="quiet">No pass touched it.</p>
-      )}
+      {found.events.length === 0 &&
+        mode.value !== "compare" &&
+        !showsPair.value &&
+        !against.value && <p class="quiet">No pass touched it.</p>}
     </Card>
   );
 }

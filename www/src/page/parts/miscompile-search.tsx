@@ -18,7 +18,11 @@ export function MiscompileSearch() {
       )}
       {searchRequest.value && isSearching.value && (
         <>
-          <progress aria-label="Checking the log" value={state?.done ?? 0} max={state?.total ?? 1} />
+          <progress
+            aria-label="Checking the log"
+            value={state?.done ?? 0}
+            max={state?.total ?? 1}
+          />
           <button class="button outlined" onClick={() => (searchRequest.value = undefined)}>
             Cancel
           </button>
@@ -45,7 +49,9 @@ function Outcome({ found, counts, total }: Search) {
     <p>
       No step was found to miscompile.{" "}
       <span class="quiet">
-        {plural(total, "change")}: {kinds.map((kind) => `${counts[kind]} ${verdictWords[kind]}`).join(", ") || "none to check"}.
+        {plural(total, "change")}:{" "}
+        {kinds.map((kind) => `${counts[kind]} ${verdictWords[kind]}`).join(", ") || "none to check"}
+        .
       </span>
     </p>
   );

@@ -36,7 +36,12 @@ export function VerdictBadge({ verdict, range, onRun }: Props) {
     </>
   );
   return (
-    <Popover label={sentence(summary)} button={button} buttonClass={`verdict-badge ${kind}`} width={340}>
+    <Popover
+      label={sentence(summary)}
+      button={button}
+      buttonClass={`verdict-badge ${kind}`}
+      width={340}
+    >
       {(close) => (
         <div class="prose finding">
           <h3>{sentence(summary)}</h3>
