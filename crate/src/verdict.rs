@@ -119,13 +119,15 @@ impl Verdict {
         match self {
             Verdict::Proved(premise) => premise.clone(),
             Verdict::Agrees(Agreement { bound: Some(bound), inputs, .. }) => Some(format!(
-                "It is proved only where no loop goes round more than {}, and tested on {}.",
+                "This is a test, not a proof: it is proved only where no loop goes round more than \
+                 {}, and tested on {}.",
                 plural(*bound as usize, "time"),
                 plural(*inputs, "input")
             )),
-            Verdict::Agrees(agreement) => {
-                agreement.unproved.as_ref().map(|reason| format!("It is not proved: {reason}."))
-            }
+            Verdict::Agrees(agreement) => agreement
+                .unproved
+                .as_ref()
+                .map(|reason| format!("This is a test, not a proof: {reason}.")),
             Verdict::Differs(found) if found.input.givens.is_empty() => {
                 Some(found.difference.clone())
             }

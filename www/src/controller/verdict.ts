@@ -62,7 +62,7 @@ export function explanation({ kind, detail, provisional }: Verdict): string {
   const said = detail && sentence(detail.endsWith(".") ? detail : `${detail}.`);
   const parts = {
     proved: ["The version after does only what the version before allows.", said],
-    agrees: ["This is a test, not a proof.", said],
+    agrees: [said || "This is a test, not a proof."],
     differs: [said],
     unchecked: [said],
   }[kind];

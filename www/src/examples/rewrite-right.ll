@@ -1,5 +1,6 @@
-; Rounds up to a multiple of 8, and the version after
-; needs no branch.
+; Rounds up to a multiple of 8, and @tgt needs
+; no branch. Try another constant in it.
+
 define i32 @src(i32 noundef %n) {
 entry:
   %rest = urem i32 %n, 8

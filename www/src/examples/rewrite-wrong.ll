@@ -1,6 +1,7 @@
-; Tests a bit of a mask, and the version after needs no
-; branch. But a shift by 32 or more is poison, which
-; `and` passes on. A `select` would not.
+; Tests a bit, and @tgt needs no branch. But a
+; shift by 32 or more is poison, which `and`
+; passes on. A `select` would not.
+
 define i1 @src(i32 noundef %mask, i32 noundef %i) {
 entry:
   %fits = icmp ult i32 %i, 32
