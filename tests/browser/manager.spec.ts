@@ -16,6 +16,7 @@ test("the trace shows nesting, triggered passes and analyses", async ({ app, pag
   await expect(app.row("sccp")).toContainText("not run");
   await app.button("Run all steps").click();
   await expect(app.row("sccp")).toContainText("−");
+  await expect(trace.getByRole("row", { name: /sccp/ })).toContainText("edited");
   await trace.getByRole("button", { name: "sccp", exact: true }).click();
   await expect(page.getByLabel("Passes shown")).toHaveText("sccp");
   await expect(app.block("body")).toHaveAttribute("data-status", "changed");

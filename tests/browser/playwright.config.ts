@@ -5,12 +5,13 @@ import { findBrowser } from "../../www/tools/system";
 export default defineConfig({
   globalSetup: "./serve.ts",
   outputDir: "../../target/playwright",
-  reporter: "list",
+  // The summary of `npm test` names each test that failed, or passed only when it was tried again.
+  reporter: [["list"], ["json", { outputFile: "../../target/playwright.json" }]],
   forbidOnly: true,
   // A test spends much of its time waiting, so even two cores keep two busy.
   workers: Math.max(2, Math.floor(availableParallelism() / 2)),
   projects: [
-    { name: "browser", testIgnore: "install.spec.ts", fullyParallel: true },
+    { name: "browser", testIgnore: "install.spec.ts", fullyParallel: true, retries: 1 },
     // These compile the project afresh.
     { name: "install", testMatch: "install.spec.ts", timeout: 1_800_000 },
   ],

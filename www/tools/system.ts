@@ -26,6 +26,7 @@ const packages = {
   "firefox-esr": firefoxes,
   graphviz: ["dot"],
   mkdocs: ["mkdocs"],
+  z3: ["z3"],
   "librsvg2-bin": ["rsvg-convert"],
   "llvm-22": ["opt-22"],
   "llvm-22-runtime": ["lli-22"],

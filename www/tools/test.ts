@@ -9,6 +9,7 @@ import { installPackages, requirePackages, withLlvmLinks } from "./system";
 import type { Package } from "./system";
 import { ensureRustComponent, knowsGraphs, prepareTestRunner, wasmEnvironment } from "./toolchain";
 import { withSpirvTools, withWasmPack } from "./toolchain";
+import { takeTrouble } from "./trouble";
 
 interface Check {
   /** What it needs of the system. They are installed while the checks before it run. */
@@ -31,7 +32,7 @@ const checks: Record<string, Check> = {
   prettier: { run: () => command("prettier --check .") },
   eslint: { run: () => withEngineTypes("eslint --max-warnings 0 .") },
   tsc: { run: () => withEngineTypes("tsc") },
-  cargo: { packages: [...llvm, ...spirv, "llvm-14", "graphviz"], run: cargoTests },
+  cargo: { packages: [...llvm, ...spirv, "llvm-14", "graphviz", "z3"], run: cargoTests },
   wasm: {
     packages: ["chromium", "chromium-driver"],
     run: () =>
@@ -79,6 +80,7 @@ export async function test(names: string[]): Promise<void> {
       summary.push(`FAIL  ${time()}`);
       failed++;
     }
+    summary.push(...takeTrouble());
   }
 
   announce("Summary");

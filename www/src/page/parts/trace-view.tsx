@@ -1,6 +1,7 @@
 // What the pass manager did, step by step.
 
 import { batch, signal } from "@preact/signals";
+import { Fragment } from "preact";
 import { ChevronLeft, ChevronRight, CornerDownRight, OctagonPause } from "lucide-preact";
 import { resource } from "../../controller/resource";
 import type { TraceStep } from "../../engine/protocol";
@@ -48,14 +49,15 @@ export function TraceView() {
           </thead>
           <tbody>
             {steps.map((step, index) => (
-              <>
+              // Keyed, so that a row under the pointer or with the focus never becomes another step.
+              <Fragment key={[step.path, step.row, step.pass, step.triggeredBy].join()}>
                 {step.path.map(
                   (unit, depth) =>
                     steps[index - 1]?.path.slice(0, depth + 1).join() !==
                       step.path.slice(0, depth + 1).join() && <Unit unit={unit} depth={depth} />,
                 )}
                 <Step step={step} slowest={slowest} />
-              </>
+              </Fragment>
             ))}
           </tbody>
         </table>
