@@ -31,6 +31,14 @@ impl Dialect {
         }
     }
 
+    /// Whether an object may lie at null in an address space other than the first.
+    pub(crate) fn has_null_objects(self) -> bool {
+        match self {
+            Dialect::Llvm => true,
+            Dialect::Spirv => false,
+        }
+    }
+
     /// Whether branches may become a switch. SPIR-V's is a construct, and takes no boolean.
     pub(crate) fn allows_new_switches(self) -> bool {
         match self {

@@ -1,0 +1,99 @@
+//! `getelementptr`, and the poison that its flags make.
+
+use super::Executor;
+use super::instruction::{Operands, lanes};
+use crate::ir::{Flags, Instruction, TypeKind};
+use crate::prover::value::{Scalar, Scalars};
+use crate::prover::world::Place;
+use crate::prover::{Attempt, unmodelled};
+
+/// What one index adds to an address.
+#[derive(Clone, Copy)]
+enum Step {
+    Field(u64),
+    Stride(u64),
+}
+
+impl<'t> Executor<'_, 't> {
+    pub(super) fn element_addresses(
+        &mut self,
+        instruction: &Instruction,
+        operands: &Operands<'t>,
+    ) -> Attempt<Scalars<'t>> {
+        let Some(steps) = self.steps(instruction, operands) else {
+            return unmodelled("the size of a type in a getelementptr");
+        };
+        let lanes = lanes(&operands.values).into_iter();
+        Ok(lanes.map(|lane| self.element_address(instruction.flags, &steps, &lane)).collect())
+    }
+
+    fn steps(&self, instruction: &Instruction, operands: &Operands<'t>) -> Option<Vec<Step>> {
+        let (module, context) = (self.module, self.module.context());
+        let mut reached = instruction.element_type()?;
+        let mut steps = Vec::new();
+        for index in &operands.values[1..] {
+            let known = index.first()?.bits.value().map(|index| index as u64);
+            let parent = reached;
+            if steps.is_empty() {
+                // A type without a size can still be entered.
+                let size = module.allocation_size(reached).or(known.filter(|index| *index == 0));
+                steps.push(Step::Stride(size?));
+                continue;
+            }
+            reached = context.member_type(parent, known.unwrap_or(0))?;
+            steps.push(match context.resolved(parent) {
+                TypeKind::Struct { .. } => Step::Field(module.member_offset(parent, known?)?),
+                TypeKind::Vector { .. }
+                    if module.bit_size(reached)? != module.allocation_size(reached)? * 8 =>
+                {
+                    return None;
+                }
+                _ => Step::Stride(module.member_offset(parent, 1)?),
+            });
+        }
+        Some(steps)
+    }
+
+    fn element_address(&mut self, flags: Flags, steps: &[Step], lane: &[Scalar<'t>]) -> Scalar<'t> {
+        let (base, width, never) = (lane[0], lane[0].bits.width(), self.terms.truth(false));
+        let is_in_bounds =
+            |address| self.world.holds(Place { object: base.object, address }, address.like(0));
+        let (mut address, mut total, mut poison) = (base.bits, base.bits.like(0), base.poison);
+        let (mut moves, mut leaves) = (never, never);
+        for (step, index) in steps.iter().zip(&lane[1..]) {
+            let (count, stride) = match *step {
+                Step::Field(offset) => (address.like(1), address.like(offset.into())),
+                Step::Stride(stride) => (index.bits.sext(width), address.like(stride.into())),
+            };
+            let (offset, is_cut) =
+                (count * stride, matches!(step, Step::Stride(_)) && index.bits.width() > width);
+            let is_lost = |extended| if is_cut { !index.bits.equals(extended) } else { never };
+            let next = address + offset;
+            poison = poison | index.poison;
+            if flags.intersects(Flags::INBOUNDS | Flags::NUSW) {
+                let wraps = offset.is_negative() ^ address.add_overflows(offset, false);
+                poison = poison
+                    | is_lost(count.sext(index.bits.width()))
+                    | count.mul_overflows(stride, true)
+                    | wraps;
+            }
+            if flags.contains(Flags::NUW) {
+                let wraps =
+                    count.mul_overflows(stride, false) | address.add_overflows(offset, false);
+                poison = poison | is_lost(count.zext(index.bits.width())) | wraps;
+            }
+            // No object is large enough for offsets within it to overflow.
+            if flags.contains(Flags::INBOUNDS) && !offset.is_false() {
+                (moves, leaves) = (moves | !offset.is_zero(), leaves | !is_in_bounds(next));
+            } else if flags.contains(Flags::NUSW) {
+                poison = poison | total.add_overflows(offset, true);
+            }
+            (address, total) = (next, total + offset);
+        }
+        if !moves.is_false() {
+            poison = poison | moves & (leaves | !is_in_bounds(base.bits));
+            self.wild_if(!base.poison & moves & base.is_wild());
+        }
+        Scalar { bits: address, poison, ..base }
+    }
+}
