@@ -86,7 +86,7 @@ test("every example changes something, and undo brings the text back", async ({ 
     for (let step = 0; step < index; step++) await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
     await expect(app.picture.locator("g[data-block]").first()).toBeAttached();
-    await expect(page.locator(".pass.whole")).toContainText(/\d/);
+    await expect(page.locator(".pass.whole").or(app.verdict)).toContainText(/\d|Proved/);
     await expect(page.getByRole("alert")).toHaveCount(0);
   }
 

@@ -102,10 +102,10 @@ effect(() => {
 effect(() => {
   const scrolls = selection.peek()?.origin;
   for (const side of sides) {
-    const span =
-      typingTimer === undefined && mode.value === "compare" && compared.peek()[side].trim()
-        ? details.value?.sources.at(side)?.span
-        : undefined;
+    const found = mode.value === "compare" ? details.value?.sources.at(side)?.span : undefined;
+    // Beside a text that holds both versions, the other editor is empty.
+    const fits = typingTimer === undefined && found && found.to <= editors[side].length;
+    const span = fits ? found : undefined;
     editors[side].link(span, scrolls !== "editor" || !editors[side].hasFocus);
   }
 });
