@@ -67,7 +67,7 @@ impl Contract {
         contracts.collect()
     }
 
-    fn add_attributes(&mut self, context: &Context, attributes: Attributes) {
+    pub(crate) fn add_attributes(&mut self, context: &Context, attributes: Attributes) {
         for attribute in context.all_attributes(attributes) {
             let key = context.text(attribute.key);
             let text = || context.attribute_text(attributes, key);

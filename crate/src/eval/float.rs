@@ -82,6 +82,65 @@ pub(crate) fn is_portable(kind: FloatKind, bits: u128) -> bool {
     test() == Outcome::Bits(0)
 }
 
+/// The kinds of value that `llvm.is.fpclass` tells apart, without the sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FloatClass {
+    SignallingNan,
+    QuietNan,
+    Infinite,
+    Normal,
+    Subnormal,
+    Zero,
+}
+
+/// `None` for a format that we cannot compute with.
+pub(crate) fn float_class(kind: FloatKind, bits: u128) -> Option<FloatClass> {
+    fn of<F: Float>(value: F) -> FloatClass {
+        match () {
+            _ if value.is_signaling() => FloatClass::SignallingNan,
+            _ if value.is_nan() => FloatClass::QuietNan,
+            _ if value.is_infinite() => FloatClass::Infinite,
+            _ if value.is_zero() => FloatClass::Zero,
+            _ if value.is_denormal() => FloatClass::Subnormal,
+            _ => FloatClass::Normal,
+        }
+    }
+    Some(match kind {
+        FloatKind::Half => of(Half::from_bits(bits)),
+        FloatKind::BFloat => of(BFloat::from_bits(bits)),
+        FloatKind::Float => of(Single::from_bits(bits)),
+        FloatKind::Double => of(Double::from_bits(bits)),
+        FloatKind::X87 => of(X87DoubleExtended::from_bits(bits)),
+        FloatKind::Fp128 => of(Quad::from_bits(bits)),
+        FloatKind::DoubleDouble => return None,
+    })
+}
+
+/// The one bit that a value has in the masks of `llvm.is.fpclass` and `nofpclass`.
+pub(crate) fn class_bit(kind: FloatKind, bits: u128) -> Option<u32> {
+    let [positive, negative] = match float_class(kind, bits)? {
+        FloatClass::SignallingNan => [0, 0],
+        FloatClass::QuietNan => [1, 1],
+        FloatClass::Infinite => [9, 2],
+        FloatClass::Normal => [8, 3],
+        FloatClass::Subnormal => [7, 4],
+        FloatClass::Zero => [6, 5],
+    };
+    Some(1 << if bits >> (kind.bits() - 1) == 0 { positive } else { negative })
+}
+
+/// The bit that is set in a quiet NaN. The payload lies below it.
+pub(crate) fn quiet_bit(kind: FloatKind) -> u128 {
+    1 << match kind {
+        FloatKind::Half => 9,
+        FloatKind::BFloat => 6,
+        FloatKind::Float => 22,
+        FloatKind::Double | FloatKind::DoubleDouble => 51,
+        FloatKind::X87 => 62,
+        FloatKind::Fp128 => 111,
+    }
+}
+
 fn typed_operation<F: Float>(
     opcode: Opcode,
     flags: Flags,

@@ -10,7 +10,7 @@ mod integer;
 pub(crate) mod spirv;
 
 pub(crate) use contract::Contract;
-pub(crate) use float::is_portable;
+pub(crate) use float::{FloatClass, class_bit, float_class, quiet_bit};
 pub(crate) use integer::{Width, compare as compare_integers};
 
 use crate::ir::{CastOp, Context, Flags, FloatKind, Intrinsic, Opcode, Type};

@@ -1,10 +1,13 @@
 //! Loads and stores: from typed values to bytes and back.
 
+use std::ops::Range;
+
 use super::compute::regrouped;
 use super::datum::{self, Datum, Word};
 use super::machine::Machine;
 use super::memory::{Byte, Mark, Object, Region};
 use super::program::Program;
+use super::world::BUFFER_BYTES;
 use super::{RunResult, undefined, unsupported, wide};
 use crate::eval::Contract;
 use crate::eval::Width;
@@ -17,7 +20,7 @@ impl Machine<'_> {
     pub(crate) fn load(&mut self, address: u64, ty: Type, promise: &Contract) -> RunResult<Datum> {
         let module = &self.program.module;
         let size = size_of(module, ty)?;
-        let bytes = self.bytes_at(address, size, "load")?;
+        let bytes = self.bytes_at(address, size)?;
         if bytes.iter().all(|byte| byte.mark != Mark::Undecided) {
             return decode(module, ty, bytes);
         }
@@ -41,14 +44,15 @@ impl Machine<'_> {
         size: u64,
         proposal: &[Byte],
     ) -> RunResult<Vec<Byte>> {
-        let mut bytes = self.bytes_at(address, size, "load")?.to_vec();
+        let mut bytes = self.bytes_at(address, size)?.to_vec();
         self.charge(size / 64)?;
         if bytes.iter().any(|byte| byte.mark == Mark::Undecided) {
             for (index, byte) in bytes.iter_mut().enumerate() {
                 *byte =
                     self.world.decided(address + index as u64, *byte, proposal.get(index).copied());
             }
-            self.bytes_at(address, size, "load")?.copy_from_slice(&bytes);
+            let (object, range) = self.accessible(address, size, "load")?;
+            object.bytes_mut()[range].copy_from_slice(&bytes);
         }
         Ok(bytes)
     }
@@ -56,7 +60,10 @@ impl Machine<'_> {
     pub(crate) fn writable(&mut self, address: u64, size: u64) -> RunResult<&mut [Byte]> {
         self.charge(size / 64)?;
         self.note_write(address, None);
-        self.bytes_at(address, size, "store")
+        if size == 0 {
+            return Ok(&mut []);
+        }
+        self.accessible(address, size, "store").map(|(object, range)| object.write(range))
     }
 
     /// The bytes from `address` to the end of its object, if it has one.
@@ -64,10 +71,19 @@ impl Machine<'_> {
         Ok(self.object_at(address)?.map(|(object, offset)| (object.bytes.len() - offset) as u64))
     }
 
-    fn bytes_at(&mut self, address: u64, size: u64, action: &str) -> RunResult<&mut [Byte]> {
+    fn bytes_at(&mut self, address: u64, size: u64) -> RunResult<&[Byte]> {
         if size == 0 {
-            return Ok(&mut []);
+            return Ok(&[]);
         }
+        self.accessible(address, size, "load").map(|(object, range)| &object.bytes[range])
+    }
+
+    fn accessible(
+        &mut self,
+        address: u64,
+        size: u64,
+        action: &str,
+    ) -> RunResult<(&mut Object, Range<usize>)> {
         let region = self.program.space.region(address);
         let Some((object, offset)) = self.object_at(address)? else {
             return undefined(match region {
@@ -88,7 +104,14 @@ impl Machine<'_> {
         if object.is_constant && action == "store" {
             return undefined("store to a constant");
         }
-        Ok(&mut object.bytes[offset..offset + size as usize])
+        // A load of a local outside its lifetime only gives poison.
+        match region {
+            _ if !object.is_dead => {}
+            Some(Region::Stack) if action == "load" => {}
+            Some(Region::Stack) => return undefined("store to a local outside its lifetime"),
+            _ => return undefined(format!("{action} of memory after its free")),
+        }
+        Ok((object, offset..offset + size as usize))
     }
 
     /// Globals and buffers are allocated on first use.
@@ -99,8 +122,14 @@ impl Machine<'_> {
             }
             Some(Region::Input) if self.memory.find(address).is_none() => {
                 if let Some((start, size)) = self.world.buffer_at(address) {
-                    self.memory.insert(start, size, Byte::UNDECIDED)?;
+                    self.memory.insert(start, size, Byte::undecided(self.escaped.stamp))?;
                 }
+            }
+            None if self.null_is_valid
+                && address < BUFFER_BYTES
+                && self.memory.find(0).is_none() =>
+            {
+                self.memory.insert(0, BUFFER_BYTES, Byte::undecided(self.escaped.stamp))?;
             }
             _ => {}
         }
@@ -116,7 +145,7 @@ impl Machine<'_> {
         {
             let (declared, bytes) = (
                 program.module.declarations(),
-                &mut self.memory.insert(start, global.size, Byte::UNDEF)?.bytes,
+                self.memory.insert(start, global.size, Byte::UNDEF)?.bytes_mut(),
             );
             let initial = declared
                 .definition(&declared.globals[&global.id].0)
@@ -147,15 +176,24 @@ impl Machine<'_> {
         object.is_constant =
             variable.is_some_and(|variable| variable.kind == VariableKind::Constant);
         if let Some(value) = initializer {
-            initialize(program, value, &mut object.bytes)?;
+            initialize(program, value, object.bytes_mut())?;
         }
         if let Some(given) = given.filter(|_| !object.is_constant || initializer.is_none()) {
             if given.is_empty() {
-                object.bytes.fill(Byte::UNDECIDED);
+                object.bytes_mut().fill(Byte::UNDECIDED);
             }
-            for (byte, given) in object.bytes.iter_mut().zip(given) {
+            for (byte, given) in object.bytes_mut().iter_mut().zip(given) {
                 *byte = given;
             }
+        }
+        if self.escaped.stamp != 0 && !object.is_constant && !program.is_private(start) {
+            object.renew(self.escaped.stamp);
+        }
+        if !object.is_constant
+            && global.size > 0
+            && self.counterpart.is_some_and(|other| other.constructors != program.constructors)
+        {
+            self.choices.nondeterminism = Some("what the constructors of the module have done");
         }
         Ok(())
     }
@@ -203,10 +241,14 @@ pub(super) fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> RunResult<Dat
             }
             word.bits = word.bits << 8 | u128::from(byte.bits);
             word.undefined = word.undefined << 8 | u128::from(byte.undefined);
+            word.free = word.free << 8 | u128::from(byte.free);
+            word.origin = byte.origin;
         }
         return Ok(Datum::Word(Word {
             bits: width.wrap(word.bits),
             undefined: width.wrap(word.undefined),
+            free: width.wrap(word.free),
+            ..word
         }));
     };
     datum::members(module, ty)?;
@@ -263,16 +305,22 @@ pub(super) fn encode_scalar(
     bytes: &mut [Byte],
 ) {
     let Datum::Word(word) = value else {
-        return bytes.fill(Byte { mark: Mark::Poison, ..Byte::UNDEF });
+        return bytes.fill(Byte::POISON);
     };
     let mark = match word.bits as u64 {
         _ if !is_pointer => Mark::Plain,
         address if program.is_private(address) => Mark::PrivateAddress,
         _ => Mark::Address,
     };
-    let parts = word.bits.to_le_bytes().into_iter().zip(word.undefined.to_le_bytes());
-    for (byte, (bits, undefined)) in bytes.iter_mut().zip(parts) {
-        *byte = Byte { bits, undefined, mark };
+    let [bits, undefined, free] = [word.bits, word.undefined, word.free].map(u128::to_le_bytes);
+    for (byte, at) in bytes.iter_mut().zip(0..16) {
+        *byte = Byte {
+            bits: bits[at],
+            undefined: undefined[at],
+            free: free[at],
+            origin: word.origin,
+            mark,
+        };
     }
     if program.module.data_layout().is_big_endian() {
         bytes.reverse();
@@ -291,11 +339,7 @@ fn packed_lane(module: &Module, ty: Type) -> Option<Width> {
     (module.member_offset(ty, 8) != Some(width.bits().into())).then_some(width)
 }
 
-fn member_place(
-    module: &Module,
-    ty: Type,
-    index: u64,
-) -> RunResult<(Type, std::ops::Range<usize>)> {
+fn member_place(module: &Module, ty: Type, index: u64) -> RunResult<(Type, Range<usize>)> {
     let member = module.context().member_type(ty, index).zip(module.member_offset(ty, index));
     let Some((member, offset)) = member else { return datum::unsupported_type(module, ty) };
     Ok((member, offset as usize..(offset + size_of(module, member)?) as usize))

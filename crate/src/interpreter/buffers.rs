@@ -40,10 +40,7 @@ impl Machine<'_> {
     /// From the pointer to the last byte that is known. A `?` was neither given, read nor written.
     fn contents(&self, start: u64, ty: Type) -> Option<String> {
         let (module, object) = (&self.program.module, self.memory.objects.get(&start)?);
-        let known = |(byte, address): (&Byte, u64)| match byte.mark {
-            Mark::Undecided => self.world.byte_at(address).unwrap_or(*byte),
-            _ => *byte,
-        };
+        let known = |(byte, address): (&Byte, u64)| self.world.known(address, *byte);
         let bytes: Vec<Byte> = object.bytes.iter().zip(start..).map(known).collect();
         let is_known = |byte: &Byte| byte.mark != Mark::Undecided;
         let size = size_of(module, ty).ok()?.max(1) as usize;

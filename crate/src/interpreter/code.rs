@@ -2,17 +2,27 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SecondaryMap;
 
-use super::Ending;
+use super::choice::{FAST_MATH, Nondeterminism};
 use super::datum::{self, Datum, lane_type};
 use super::program::Program;
+use super::promises::Promises;
+use super::{Ending, RunResult};
 use crate::eval::Contract;
 use crate::eval::{Scalar, Width, address};
 use crate::ir::{
-    BlockId, Function, GlobalId, InstId, Instruction, Intrinsic, Module, Opcode, Type, Value,
+    BinaryOp, BlockId, Flags, Function, GlobalId, InstId, Instruction, Intrinsic, Module, Opcode,
+    Type, Value,
 };
+
+/// The fast-math flags that let a result change by more than the sign of a zero.
+pub(crate) const INEXACT: Flags =
+    Flags::REASSOC.union(Flags::ARCP).union(Flags::CONTRACT).union(Flags::AFN);
+
+/// How many indices of a `getelementptr` are held to `inbounds` one by one.
+const CHECKED_INDICES: usize = 8;
 
 pub(crate) struct Code {
     pub id: GlobalId,
@@ -26,6 +36,9 @@ pub(crate) struct Code {
     pub size: u64,
     pub parameters: Vec<Contract>,
     pub result: Contract,
+    pub promises: Promises,
+    /// What makes each run of it nondeterministic.
+    pub nondeterminism: Nondeterminism,
 }
 
 pub(crate) struct Step {
@@ -42,6 +55,10 @@ pub(crate) struct Step {
     /// What is promised of a call's arguments.
     pub arguments: Box<[Contract]>,
     pub intrinsic: Option<Intrinsic>,
+    /// What makes a run nondeterministic that comes here.
+    pub nondeterminism: Nondeterminism,
+    /// It is an `alloca` whose lifetime has yet to be started.
+    pub starts_dead: bool,
 }
 
 pub(crate) enum Operand {
@@ -79,6 +96,8 @@ pub(crate) struct Offsets {
     /// The other indices: the position of the operand, its width and its stride.
     pub scaled: Vec<(usize, Width, u64)>,
     pub index_width: Width,
+    /// After each index but the last: the constant so far, and how many of `scaled` are in use.
+    pub partial: Vec<(i64, usize)>,
 }
 
 impl Code {
@@ -105,6 +124,11 @@ impl Code {
             }
         };
         let (mut steps, mut edges, mut starts) = (Vec::new(), Vec::new(), SecondaryMap::new());
+        let starts_lifetime =
+            |id: &InstId| module.intrinsic(&function[*id]) == Some(Intrinsic::LifetimeStart);
+        let marked = function.instructions().filter(starts_lifetime);
+        let marked: FxHashSet<Value> =
+            marked.filter_map(|id| function[id].arguments().last().copied()).collect();
         let mut edge_indices = FxHashMap::default();
         for from in function.blocks() {
             starts.insert(from, steps.len());
@@ -131,14 +155,19 @@ impl Code {
                     promise: Contract::of_result(module, &instruction),
                     arguments: Contract::of_arguments(module, &instruction),
                     intrinsic: module.intrinsic(&instruction),
+                    nondeterminism: nondeterminism(module, &instruction),
+                    starts_dead: marked.contains(&Value::Instruction(id)),
                     operation: Operation::new(module, instruction.clone(), &|value| {
                         function.type_of(value, context)
                     }),
                 });
             }
         }
+        let mut has_fast_phi = false;
         for to in function.blocks() {
             for phi in function.phis(to) {
+                has_fast_phi |=
+                    function[phi].flags.intersects(Flags::NSZ | Flags::NNAN | Flags::NINF);
                 for (from, value) in function[phi].incoming() {
                     if let Some(index) = edge_indices.get(&(from, to)) {
                         edges[*index].moves.push((slots[phi], operand(value)));
@@ -161,6 +190,18 @@ impl Code {
                 .map(|parameter| Contract::of(context, parameter.attributes))
                 .collect(),
             result: Contract::of(context, function.result_attributes),
+            promises: Promises::of(module, function),
+            nondeterminism: has_fast_phi.then_some(FAST_MATH),
+        }
+    }
+}
+
+impl Operand {
+    pub(crate) fn value<'a>(&'a self, slots: &'a [Datum]) -> RunResult<&'a Datum> {
+        match self {
+            Operand::Slot(slot) => Ok(&slots[*slot]),
+            Operand::Constant(value) => Ok(value),
+            Operand::Faulty(ending) => Err(ending.clone()),
         }
     }
 }
@@ -187,6 +228,28 @@ impl Operation {
     }
 }
 
+/// A flag that lets an operation be merged with others leaves it exact if it has only constants and
+/// parameters to work on.
+fn nondeterminism(module: &Module, instruction: &Instruction) -> Nondeterminism {
+    let context = module.context();
+    let mut bundles = instruction.call_site().into_iter().flat_map(|site| &site.bundles);
+    if context.attachment(instruction.attachments, "callees").is_some()
+        || bundles.any(|bundle| context.text(bundle.tag).contains("attachedcall"))
+    {
+        return Some("the metadata or the bundle of a call");
+    }
+    let is_merged =
+        instruction.operands.iter().any(|operand| matches!(operand, Value::Instruction(_)));
+    let loosening = match instruction.opcode {
+        Opcode::Binary(BinaryOp::FDiv) | Opcode::Call => INEXACT,
+        Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::FCmp(_) if is_merged => {
+            INEXACT
+        }
+        _ => Flags::empty(),
+    };
+    instruction.flags.intersects(loosening).then_some(FAST_MATH)
+}
+
 fn offsets(
     module: &Module,
     instruction: &Instruction,
@@ -195,22 +258,40 @@ fn offsets(
     let context = module.context();
     let space = context.address_space(context.scalar_type(instruction.ty))?;
     // Each index that is not a plain number is replaced by its position.
-    let indices = instruction.operands.iter().zip(0..).skip(1).map(|(index, position)| {
-        let known =
-            index.as_constant().map(|constant| context.as_splat(constant).unwrap_or(constant));
-        let is_small = |constant: &_| {
-            context.as_signed(*constant).is_some_and(|number| number.unsigned_abs() >> 31 == 0)
-        };
-        known.filter(is_small).map_or(Value::Argument(position), Value::from)
+    let indices = instruction
+        .operands
+        .iter()
+        .zip(0..instruction.operands.len() as u32)
+        .skip(1)
+        .map(|(index, position)| {
+            let known =
+                index.as_constant().map(|constant| context.as_splat(constant).unwrap_or(constant));
+            let is_small = |constant: &_| {
+                context.as_signed(*constant).is_some_and(|number| number.unsigned_abs() >> 31 == 0)
+            };
+            known.filter(is_small).map_or(Value::Argument(position), Value::from)
+        });
+    let (element, mut scaled) = (instruction.element_type()?, Vec::new());
+    let partial = (1..indices.len().min(CHECKED_INDICES)).filter_map(|count| {
+        let mut used = 0;
+        let constant =
+            address::element_offset(module, element, indices.clone().take(count), |_, _| {
+                used += 1
+            })?;
+        Some((constant, used))
     });
-    let mut scaled = Vec::new();
-    let constant =
-        address::element_offset(module, instruction.element_type()?, indices, |index, stride| {
-            if let Value::Argument(position) = index {
-                let ty = context.scalar_type(type_of(instruction.operands[position as usize]));
-                scaled.push(Width::of(context, ty).map(|width| (position as usize, width, stride)));
-            }
-        })?;
+    let partial = partial.collect();
+    let constant = address::element_offset(module, element, indices, |index, stride| {
+        if let Value::Argument(position) = index {
+            let ty = context.scalar_type(type_of(instruction.operands[position as usize]));
+            scaled.push(Width::of(context, ty).map(|width| (position as usize, width, stride)));
+        }
+    })?;
     let index_width = Width::new(module.data_layout().index_bits(space).min(64))?;
-    Some(Offsets { constant, scaled: scaled.into_iter().collect::<Option<_>>()?, index_width })
+    Some(Offsets {
+        constant,
+        scaled: scaled.into_iter().collect::<Option<_>>()?,
+        index_width,
+        partial,
+    })
 }

@@ -2,45 +2,49 @@
 
 use smallvec::SmallVec;
 
+use super::choice::{Choices, FAST_MATH, Role};
 use super::code::{Offsets, Operation};
 use super::datum::{self, Datum, Word};
+use super::lane::Lane;
 use super::{RunResult, undefined, unsupported, wide};
 use crate::eval::{self, Outcome, Scalar, Width};
-use crate::ir::{BinaryOp, CastOp, Flags, Module, Opcode};
-
-/// What makes a run nondeterministic, if anything: another result may then be just as correct.
-pub(crate) type Nondeterminism = Option<&'static str>;
-
-pub(crate) const PLACEMENT: &str = "where objects lie in memory";
-pub(crate) const FROZEN: &str = "a freeze of poison or undef";
+use crate::ir::{CastOp, Flags, Module, Opcode};
 
 pub(crate) fn compute(
     module: &Module,
     operation: &Operation,
     operands: &[&Datum],
-    nondeterminism: &mut Nondeterminism,
+    choices: &mut Choices,
 ) -> RunResult<Datum> {
     let instruction = &*operation.instruction;
-    let index = |datum: &Datum| match datum {
-        Datum::Word(Word { bits, undefined: 0 }) => usize::try_from(*bits).ok(),
+    let mut index = |datum: &Datum| match datum {
+        Datum::Word(word)
+            if word.undefined == 0 || choices.role == Role::After && !word.is_arbitrary() =>
+        {
+            if word.free != 0 {
+                choices.nondeterminism = choices.freedom;
+            }
+            usize::try_from(word.bits).ok()
+        }
         _ => None,
     };
     match (instruction.opcode, operands) {
         (Opcode::Select, &[condition, if_true, if_false]) => {
-            if instruction.flags.intersects(Flags::FAST) {
-                *nondeterminism = Some("fast-math flags");
-            }
-            select(condition, if_true, if_false, nondeterminism)
-        }
-        (Opcode::Freeze, &[value]) => value.try_map(&mut |scalar| {
-            Ok(match scalar {
-                Datum::Word(Word { undefined: 0, .. }) => scalar.clone(),
-                _ => {
-                    *nondeterminism = Some(FROZEN);
-                    Datum::of(if let Datum::Word(word) = scalar { word.bits } else { 0 })
+            let chosen = select(condition, if_true, if_false, choices)?;
+            match operation.to {
+                Some(float @ Scalar::Float(_)) if instruction.flags.intersects(Flags::FAST) => {
+                    flagged_choice(instruction.flags, float, &chosen, [if_true, if_false], choices)
                 }
+                _ => Ok(chosen),
+            }
+        }
+        (Opcode::Freeze, &[value]) if value.is_defined() => Ok(value.clone()),
+        (Opcode::Freeze, &[value]) => {
+            let mut scalars = value.scalars().into_iter();
+            Datum::filled(module, instruction.ty, &mut |_, scalar| {
+                choices.freeze(scalars.next().unwrap_or(&Datum::Poison), scalar.width())
             })
-        }),
+        }
         (Opcode::ExtractValue, &[whole]) => {
             Ok(instruction.indices().iter().fold(whole, |part, at| part.lane(*at as usize)).clone())
         }
@@ -62,10 +66,12 @@ pub(crate) fn compute(
             let (Some(offsets), Some(to)) = (&operation.offsets, operation.to) else {
                 return unsupported("the size of a type that the text does not define");
             };
-            lanes(operands, &mut |words| Ok(address(offsets, instruction.flags, to.width(), words)))
+            let apply = |bits: &[u128]| address(offsets, instruction.flags, to.width(), bits);
+            let lane = Lane::new("getelementptr", [to, to], &apply);
+            lanes(operands, &mut |words| Ok(based_on(lane.evaluate(words, choices)?, words[0])))
         }
         (Opcode::Binary(_) | Opcode::Cast(_) | Opcode::ICmp(_), _) if operation.is_wide => {
-            wide::compute(module, operation, operands, nondeterminism)
+            wide::compute(module, operation, operands, choices)
         }
         (Opcode::Cast(CastOp::BitCast), &[value]) if operation.from != operation.to => {
             let (from, to) = lane_types(module, operation)?;
@@ -82,23 +88,6 @@ pub(crate) fn compute(
                 _ => value.lane(0).clone(),
             })
         }
-        (Opcode::Binary(operation), &[_, divisor])
-            if operation.is_integer_division()
-                && (*divisor == Datum::Poison || divisor.parts().contains(&Datum::Poison)) =>
-        {
-            undefined("division by poison")
-        }
-        // Some divisors make the division undefined even when the dividend is poison.
-        (Opcode::Binary(division), &[Datum::Poison, Datum::Word(divisor)])
-            if division.is_integer_division() =>
-        {
-            let (from, to) = lane_types(module, operation)?;
-            let worst = [from.width().sign_bit(), divisor.bits];
-            match eval::operation(instruction.opcode, crate::ir::Flags::empty(), from, to, &worst) {
-                eval::Outcome::Undefined(kind) => undefined(kind),
-                _ => Ok(Datum::Poison),
-            }
-        }
         (
             Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::FCmp(_),
             _,
@@ -110,15 +99,17 @@ pub(crate) fn compute(
                 ) => Opcode::Cast(CastOp::Trunc),
                 opcode => opcode,
             };
+            if matches!(opcode, Opcode::Binary(binary) if binary.is_integer_division()) {
+                check_poisoned_division(opcode, from, operands, choices)?;
+            }
+            let (flags, copies_bits) = (instruction.flags, opcode == Opcode::FNeg);
+            let apply = |bits: &[u128]| eval::operation(opcode, flags, from, to, bits);
+            let lane = Lane::new(opcode.name(), [from, to], &apply);
+            let lane = Lane { opcode: Some(opcode), flags, copies_bits, ..lane };
+            let keeps_origin = instruction.opcode == Opcode::Cast(CastOp::AddrSpaceCast);
             lanes(operands, &mut |words| {
-                let bits = [words[0].bits, words[words.len() - 1].bits];
-                let outcome =
-                    eval::operation(opcode, instruction.flags, from, to, &bits[..words.len()]);
-                let is_undefined = words.iter().any(|word| word.undefined != 0);
-                let mask =
-                    is_undefined.then(|| undefined_bits(opcode, from.width(), to.width(), words));
-                settle(outcome, instruction.flags, to, mask, nondeterminism)
-                    .unwrap_or_else(|| unsupported(format!("{} on this type", opcode.name())))
+                let result = lane.evaluate(words, choices)?;
+                Ok(if keeps_origin { based_on(result, words[0]) } else { result })
             })
         }
         (opcode, _) => unsupported(format!("the instruction {}", opcode.name())),
@@ -152,118 +143,127 @@ pub(crate) fn lanes(
     }
 }
 
-/// The value of an outcome, if it is supported. `mask` is given if an operand had undefined bits.
-pub(crate) fn settle(
-    outcome: Outcome,
-    flags: Flags,
-    to: Scalar,
-    mask: Option<u128>,
-    nondeterminism: &mut Nondeterminism,
-) -> Option<RunResult<Datum>> {
-    if flags.intersects(Flags::FAST - Flags::POISON_GENERATING) {
-        *nondeterminism = Some("fast-math flags");
+/// The pointer `result`, as one that is derived from `base`.
+pub(crate) fn based_on(result: Datum, base: Word) -> Datum {
+    match result {
+        Datum::Word(word) => Datum::Word(Word { origin: base.origin, ..word }),
+        other => other,
     }
-    Some(match outcome {
-        Outcome::Bits(bits) => {
-            if matches!(to, Scalar::Float(kind) if !eval::is_portable(kind, bits)) {
-                *nondeterminism = Some("the bits of a NaN or a denormal");
-            }
-            Ok(Datum::Word(Word { bits, undefined: to.width().wrap(mask.unwrap_or(0)) }))
-        }
-        Outcome::Poison => {
-            *nondeterminism = mask.map(|_| "the value of undef").or(*nondeterminism);
-            Ok(Datum::Poison)
-        }
-        Outcome::Undefined(what) => undefined(what),
-        Outcome::Unsupported => return None,
-    })
 }
 
-/// At least the bits of the result that depend on undefined bits of the operands.
-fn undefined_bits(opcode: Opcode, from: Width, to: Width, words: &[Word]) -> u128 {
-    let (a, b) = (words[0], words[words.len() - 1]);
-    let either = a.undefined | b.undefined;
-    let shift = (b.undefined == 0 && b.bits < from.bits().into()).then_some(b.bits as u32);
-    match (opcode, shift) {
-        (Opcode::Binary(BinaryOp::And), _) => {
-            either & (a.bits | a.undefined) & (b.bits | b.undefined)
+/// A division by poison is undefined, and so is one of poison that some dividend would make so.
+fn check_poisoned_division(
+    opcode: Opcode,
+    ty: Scalar,
+    operands: &[&Datum],
+    choices: &mut Choices,
+) -> RunResult<()> {
+    let &[dividend, divisor] = operands else { return Ok(()) };
+    let apply = |bits: &[u128]| eval::operation(opcode, Flags::empty(), ty, ty, bits);
+    for index in 0..divisor.parts().len().max(1) {
+        let Datum::Word(divisor) = divisor.lane(index) else {
+            return undefined("division by poison");
+        };
+        if *dividend.lane(index) == Datum::Poison {
+            let worst = [Word::of(ty.width().sign_bit()), *divisor];
+            Lane::new(opcode.name(), [ty, ty], &apply).evaluate(&worst, choices)?;
         }
-        (Opcode::Binary(BinaryOp::Or), _) => {
-            either & (!a.bits | a.undefined) & (!b.bits | b.undefined)
-        }
-        (Opcode::Binary(BinaryOp::Xor) | Opcode::Cast(CastOp::Trunc | CastOp::ZExt), _) => either,
-        (Opcode::Binary(BinaryOp::Mul), _) if words.contains(&Word::default()) => 0,
-        (Opcode::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), _) => {
-            either | either.wrapping_neg()
-        }
-        (Opcode::Binary(BinaryOp::Shl), Some(shift)) => either << shift,
-        (Opcode::Binary(BinaryOp::LShr), Some(shift)) => either >> shift,
-        (Opcode::Binary(BinaryOp::AShr), Some(shift)) => (from.signed(either) >> shift) as u128,
-        (Opcode::Cast(CastOp::SExt), _) => from.signed(either) as u128,
-        (Opcode::ICmp(predicate), _) => {
-            let differing = (a.bits ^ b.bits) & !either;
-            let bias = if predicate.is_signed() { from.sign_bit() } else { 0 };
-            let [low, high] = [0, u128::MAX].map(|fill| {
-                [a, b].map(|word| (word.bits ^ bias) & !word.undefined | fill & word.undefined)
-            });
-            let answers = [(low[0], high[1]), (high[0], low[1])]
-                .map(|(x, y)| eval::compare_integers(predicate, from, x ^ bias, y ^ bias));
-            u128::from(if predicate.is_equality() {
-                differing == 0
-            } else {
-                answers[0] != answers[1]
-            })
-        }
-        _ => to.all_ones(),
     }
+    Ok(())
 }
 
 fn select(
     condition: &Datum,
     if_true: &Datum,
     if_false: &Datum,
-    nondeterminism: &mut Nondeterminism,
+    choices: &mut Choices,
 ) -> RunResult<Datum> {
     match condition {
         Datum::Poison => if_true.try_map(&mut |_| Ok(Datum::Poison)),
         Datum::Parts(lanes) => (lanes.iter().enumerate())
-            .map(|(at, lane)| select(lane, if_true.lane(at), if_false.lane(at), nondeterminism))
+            .map(|(at, lane)| select(lane, if_true.lane(at), if_false.lane(at), choices))
             .collect::<RunResult<_>>()
             .map(Datum::Parts),
         Datum::Word(word) => {
-            if word.undefined != 0 && if_true != if_false {
-                *nondeterminism = Some("the value of undef");
+            let is_undef = word.undefined != 0 && choices.role != Role::Alone;
+            let bit = if word.free != 0 && !is_undef {
+                choices.free_branch(word.bits)
+            } else {
+                word.bits
+            };
+            let [taken, other] = if bit == 1 { [if_true, if_false] } else { [if_false, if_true] };
+            if !is_undef {
+                return Ok(taken.clone());
             }
-            Ok(if word.bits == 1 { if_true } else { if_false }.clone())
+            let mut others = other.scalars().into_iter();
+            taken.try_map(&mut |taken| {
+                Ok(either(taken, others.next().unwrap_or(taken), choices.role))
+            })
         }
     }
 }
 
+/// A scalar that can be each of the two.
+fn either(a: &Datum, b: &Datum, role: Role) -> Datum {
+    let (Datum::Word(a), Datum::Word(b)) = (a, b) else { return Datum::Poison };
+    let undefined = match role {
+        _ if a.is_arbitrary() || b.is_arbitrary() => {
+            return Datum::Word(if a.is_arbitrary() { *a } else { *b });
+        }
+        Role::After if a.bits == b.bits => a.undefined,
+        Role::After => a.bits ^ b.bits,
+        _ => a.bits ^ b.bits | a.undefined | b.undefined,
+    };
+    Datum::Word(Word { undefined, free: a.free | b.free, origin: a.origin, ..Word::of(a.bits) })
+}
+
+/// Applies the fast-math flags of a `select` to the value that it has chosen from `arms`.
+fn flagged_choice(
+    flags: Flags,
+    ty: Scalar,
+    chosen: &Datum,
+    arms: [&Datum; 2],
+    choices: &mut Choices,
+) -> RunResult<Datum> {
+    let apply = |bits: &[u128]| match eval::operation(Opcode::FNeg, flags, ty, ty, bits) {
+        Outcome::Bits(_) => Outcome::Bits(bits[0]),
+        other => other,
+    };
+    // Some passes hold the other arm to the flags as well.
+    let is_ruled_out =
+        |arm: &Datum| matches!(arm, Datum::Word(word) if apply(&[word.bits]) == Outcome::Poison);
+    if choices.role == Role::Before && arms.iter().flat_map(|arm| arm.scalars()).any(is_ruled_out) {
+        choices.nondeterminism = Some(FAST_MATH);
+    }
+    let lane = Lane { flags, copies_bits: true, ..Lane::new("select", [ty, ty], &apply) };
+    lanes(&[chosen], &mut |words| lane.evaluate(words, choices))
+}
+
 /// Without the test of `inbounds`, which needs the memory.
-fn address(offsets: &Offsets, flags: Flags, width: Width, words: &[Word]) -> Datum {
+fn address(offsets: &Offsets, flags: Flags, width: Width, operands: &[u128]) -> Outcome {
     let index = offsets.index_width;
     let fits = |value: i128| index.signed(index.wrap(value as u128)) == value;
     let (mut offset, mut wraps, mut is_negative) = (i128::from(offsets.constant), false, false);
     for &(position, index_width, stride) in &offsets.scaled {
-        let count = index_width.signed(words[position].bits);
+        let count = index_width.signed(operands[position]);
         let step = index.signed(index.wrap(count as u128)).wrapping_mul(stride.into());
         offset = offset.wrapping_add(step);
         wraps |= !fits(count) || !fits(step) || !fits(offset);
         is_negative |= step < 0;
     }
-    let sum = (words[0].bits as i128).wrapping_add(offset);
+    let sum = (operands[0] as i128).wrapping_add(offset);
     let leaves_memory = width.wrap(sum as u128) != sum as u128;
     let is_signed = flags.intersects(Flags::INBOUNDS | Flags::NUSW);
     if is_signed
         && (wraps || leaves_memory || flags.contains(Flags::NUW) && (is_negative || offset < 0))
     {
-        return Datum::Poison;
+        return Outcome::Poison;
     }
-    let is_undefined = words.iter().any(|word| word.undefined != 0);
-    Datum::Word(Word {
-        bits: width.wrap(sum as u128),
-        undefined: if is_undefined { width.all_ones() } else { 0 },
-    })
+    let unsigned_sum = operands[0].saturating_add(index.wrap(offset as u128));
+    if flags.contains(Flags::NUW) && unsigned_sum > width.all_ones() {
+        return Outcome::Poison;
+    }
+    Outcome::Bits(width.wrap(sum as u128))
 }
 
 fn inserted(whole: &Datum, path: &[u32], part: &Datum) -> Datum {
@@ -298,6 +298,8 @@ pub(crate) fn regrouped(value: &Datum, from: Width, to: Width, is_big_endian: bo
                 (Some(Datum::Word(lane)), Datum::Word(word)) => {
                     lane.bits |= piece(word.bits);
                     lane.undefined |= piece(word.undefined);
+                    lane.free |= piece(word.free);
+                    lane.origin = word.origin;
                 }
                 (Some(lane), _) => *lane = Datum::Poison,
                 (None, _) => {}

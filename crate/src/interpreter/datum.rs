@@ -23,8 +23,43 @@ pub(crate) enum Datum {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Word {
     pub bits: u128,
-    /// The bits that may be anything. In `bits` they have one of the values that they may have.
+    /// The bits that may be anything, at each use anew. In `bits` they have one of the values that
+    /// they may have.
     pub undefined: u128,
+    /// The bits that are the same at each use, but might as rightly have been otherwise.
+    pub free: u128,
+    /// The parameter of the function under test that this pointer is based on, from 1; or else 0.
+    pub origin: u8,
+    pub known: Known,
+}
+
+/// What the masks of a word cannot say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Known {
+    #[default]
+    Nothing,
+    /// It is `undef` itself, and so can have every value.
+    Arbitrary,
+    /// Its free bits are not all zero, as in the result of `strcmp` for different strings.
+    NotZero,
+}
+
+impl Word {
+    pub(crate) const fn of(bits: u128) -> Word {
+        Word { bits, undefined: 0, free: 0, origin: 0, known: Known::Nothing }
+    }
+
+    pub(crate) fn undef(width: Width) -> Word {
+        Word {
+            undefined: width.all_ones(),
+            known: Known::Arbitrary,
+            ..Word::of(width.wrap(GARBAGE))
+        }
+    }
+
+    pub(crate) fn is_arbitrary(self) -> bool {
+        self.known == Known::Arbitrary
+    }
 }
 
 impl Datum {
@@ -32,11 +67,11 @@ impl Datum {
     pub(crate) const ZERO: Datum = Datum::of(0);
 
     pub(crate) const fn of(bits: u128) -> Datum {
-        Datum::Word(Word { bits, undefined: 0 })
+        Datum::Word(Word::of(bits))
     }
 
     pub(crate) fn undef(width: Width) -> Datum {
-        Datum::Word(Word { bits: width.wrap(GARBAGE), undefined: width.all_ones() })
+        Datum::Word(Word::undef(width))
     }
 
     /// A value of type `ty`, each of whose scalars comes from `leaf`.
@@ -53,6 +88,32 @@ impl Datum {
         match self {
             Datum::Parts(parts) => parts,
             _ => &[],
+        }
+    }
+
+    /// In the order of [`Datum::filled`].
+    pub(crate) fn scalars(&self) -> Vec<&Datum> {
+        match self {
+            Datum::Parts(parts) => parts.iter().flat_map(Datum::scalars).collect(),
+            scalar => vec![scalar],
+        }
+    }
+
+    /// It has neither poison nor undefined bits.
+    pub(crate) fn is_defined(&self) -> bool {
+        match self {
+            Datum::Word(word) => word.undefined == 0,
+            Datum::Poison => false,
+            Datum::Parts(parts) => parts.iter().all(Datum::is_defined),
+        }
+    }
+
+    /// It is defined, and has no free bits.
+    pub(crate) fn is_certain(&self) -> bool {
+        match self {
+            Datum::Word(word) => word.undefined | word.free == 0,
+            Datum::Poison => false,
+            Datum::Parts(parts) => parts.iter().all(Datum::is_certain),
         }
     }
 

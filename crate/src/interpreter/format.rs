@@ -79,7 +79,7 @@ impl Machine<'_> {
                     )
                 }
                 b'p' => {
-                    self.nondeterminism = Some(super::compute::PLACEMENT);
+                    self.choices.nondeterminism = Some(super::choice::PLACEMENT);
                     ("0x", format!("{:x}", argument(self)?).into())
                 }
                 b'd' | b'i' | b'u' | b'x' | b'X' | b'o' => {

@@ -13,6 +13,9 @@ use crate::language::type_text;
 use crate::limits;
 use crate::verdict::TestInput;
 
+pub(crate) const CALLS_WRITE: &str = "calls write memory";
+pub(crate) const CALLS_RETURN_ESCAPED: &str = "calls return escaped pointers";
+
 /// The arguments. `programs` are the version that has the function `id`, and then any other.
 pub(crate) fn read(
     programs: &[&Program],
@@ -67,9 +70,12 @@ impl<'a> Reader<'a> {
             let promise = Contract::of(module.context(), parameter.attributes);
             self.name = parameter_name(module, parameter);
             self.least_size = promise.dereferenceable.max(promise.dereferenceable_or_null);
-            let value = self.required(parameter.ty, text.trim())?;
+            let mut value = self.required(parameter.ty, text.trim())?;
             if module.context().is_pointer(parameter.ty) {
                 self.pointers.push((self.name.clone(), value.clone()));
+                if let Datum::Word(pointer) = &mut value {
+                    pointer.origin = u8::try_from(values.len() + 1).unwrap_or(0);
+                }
             }
             values.push(value);
         }
@@ -78,6 +84,11 @@ impl<'a> Reader<'a> {
     }
 
     fn given(&mut self, text: &str) -> Result<(), String> {
+        self.world.calls_write |= text == CALLS_WRITE;
+        self.world.calls_return_escaped |= text == CALLS_RETURN_ESCAPED;
+        if [CALLS_WRITE, CALLS_RETURN_ESCAPED].contains(&text) {
+            return Ok(());
+        }
         if let Some((name, contents)) = text.split_once(" = ") {
             return self.given_contents(name.trim(), contents.trim());
         }

@@ -1,14 +1,17 @@
 //! LLVM's intrinsics, atomic operations and variable arguments.
 
 use super::access::size_of;
+use super::choice::Role;
 use super::code::Step;
 use super::compute::{self, lane_types};
-use super::datum::{self, Datum, Word};
+use super::datum::{self, Datum};
+use super::lane::Lane;
 use super::machine::Machine;
-use super::memory::Byte;
-use super::{Ending, RunResult, undefined, unsupported};
+use super::memory::{Byte, Region};
+use super::world::BufferShape;
+use super::{Ending, RunResult, undefined};
 use crate::eval::Contract;
-use crate::eval::{self, Outcome, Scalar};
+use crate::eval::{self, FloatClass, Outcome, Scalar};
 use crate::ir::{BinaryOp, Flags, Instruction, Intrinsic, Opcode, Type};
 
 /// Hints, which do nothing.
@@ -50,19 +53,15 @@ impl Machine<'_> {
                 return self.pure_intrinsic(step, intrinsic, arguments).map(Some);
             }
             LifetimeStart | LifetimeEnd => {
-                if let Some(Datum::Word(pointer)) = arguments.last()
-                    && let Some((object, 0)) = self.object_at(pointer.bits as u64)?
-                {
-                    object.bytes.fill(Byte::UNDEF);
+                if let Some(Datum::Word(pointer)) = arguments.last() {
+                    self.set_lifetime(pointer.bits as u64, intrinsic == LifetimeStart)?;
                 }
             }
             Assume if first(self, "an assumption")? == 0 => {
                 return undefined("an assumption is false");
             }
-            Assume if step.operands.len() > 2 => {
-                self.nondeterminism = Some("the bundle of an assumption")
-            }
-            Assume | NoAliasScopeDeclaration | VaEnd => {}
+            Assume => self.assume_bundles(step)?,
+            NoAliasScopeDeclaration | VaEnd => {}
             Memcpy | Memmove => self.copy(arguments, intrinsic == Memmove)?,
             Memset => self.fill(arguments)?,
             Trap => return Err(Ending::Aborted("a trap".into())),
@@ -81,6 +80,18 @@ impl Machine<'_> {
         Ok(Some(Datum::ZERO))
     }
 
+    /// Only where two versions are compared is a local dead outside its lifetime.
+    pub(crate) fn set_lifetime(&mut self, address: u64, is_alive: bool) -> RunResult<()> {
+        let is_local = self.program.space.region(address) == Some(Region::Stack);
+        let is_dead = !is_alive && is_local && self.choices.role != Role::Alone;
+        let Some((object, 0)) = self.object_at(address)? else { return Ok(()) };
+        object.fill(if is_dead { Byte::POISON } else { Byte::UNDEF });
+        object.is_dead = is_dead;
+        let size = object.bytes.len() as u64;
+        self.escaped.forget(address);
+        self.charge(size / 512)
+    }
+
     pub(crate) fn pure_intrinsic(
         &mut self,
         step: &Step,
@@ -92,45 +103,44 @@ impl Machine<'_> {
         if let (Some(Scalar::Integer(width)), true) =
             (step.operation.from, module.context().is_aggregate(call.ty))
         {
-            let part = |index: usize| {
-                compute::lanes(&arguments, &mut |words| {
-                    let Some((sum, overflows)) =
-                        eval::with_overflow(intrinsic, width, words[0].bits, words[1].bits)
-                    else {
-                        return unsupported("this intrinsic");
+            let mut part = |index: usize, to: Scalar| {
+                let apply =
+                    |bits: &[u128]| match eval::with_overflow(intrinsic, width, bits[0], bits[1]) {
+                        Some((sum, overflows)) => Outcome::Bits([sum, overflows.into()][index]),
+                        None => Outcome::Unsupported,
                     };
-                    let (bits, all) = [(sum, width.all_ones()), (overflows.into(), 1)][index];
-                    Ok(Datum::Word(Word {
-                        bits,
-                        undefined: all & undefined_mask(words).unwrap_or(0),
-                    }))
-                })
+                let lane = Lane::new("this intrinsic", [Scalar::Integer(width), to], &apply);
+                compute::lanes(&arguments, &mut |words| lane.evaluate(words, &mut self.choices))
             };
-            return Ok(Datum::Parts([part(0)?, part(1)?].into()));
+            let sum = part(0, Scalar::Integer(width))?;
+            return Ok(Datum::Parts([sum, part(1, Scalar::Integer(super::wide::BIT))?].into()));
         }
         let (from, to) = lane_types(module, &step.operation)?;
+        let apply = |bits: &[u128]| eval::intrinsic(intrinsic, call.flags, from, to, bits);
+        let copies_bits = matches!(intrinsic, Intrinsic::FAbs | Intrinsic::CopySign);
         compute::lanes(&arguments, &mut |words| {
-            let bits: Vec<u128> = words.iter().map(|word| word.bits).collect();
-            let of = |intrinsic| eval::intrinsic(intrinsic, call.flags, from, to, &bits);
-            match intrinsic {
-                Intrinsic::FMulAdd if of(intrinsic) != of(Intrinsic::Fma) => {
-                    self.nondeterminism = Some("whether fmuladd is fused")
-                }
-                Intrinsic::MinNum | Intrinsic::MaxNum
-                    if bits[0] ^ bits[1] == from.width().sign_bit() =>
+            let (bits, mut flags): (Vec<u128>, _) =
+                (words.iter().map(|word| word.bits).collect(), call.flags);
+            match (intrinsic, from) {
+                (Intrinsic::FMulAdd, _)
+                    if apply(&bits) != eval::intrinsic(Intrinsic::Fma, flags, from, to, &bits) =>
                 {
-                    self.nondeterminism = Some("the sign of a zero");
+                    self.choices.nondeterminism = Some("whether fmuladd is fused");
+                }
+                (Intrinsic::MinNum | Intrinsic::MaxNum, Scalar::Float(kind)) => {
+                    let classes = [bits[0], bits[1]].map(|bits| eval::float_class(kind, bits));
+                    if classes == [Some(FloatClass::Zero); 2] && bits[0] != bits[1] {
+                        flags |= Flags::NSZ;
+                    }
+                    if classes.contains(&Some(FloatClass::SignallingNan)) {
+                        self.choices.nondeterminism = Some("a signalling NaN");
+                    }
                 }
                 _ => {}
             }
-            compute::settle(
-                of(intrinsic),
-                call.flags,
-                to,
-                undefined_mask(words),
-                &mut self.nondeterminism,
-            )
-            .unwrap_or_else(|| unsupported("this intrinsic on this type"))
+            let lane =
+                Lane { flags, copies_bits, ..Lane::new("this intrinsic", [from, to], &apply) };
+            lane.evaluate(words, &mut self.choices)
         })
     }
 
@@ -144,6 +154,10 @@ impl Machine<'_> {
         let (module, call) = (&self.program.module, &*step.operation.instruction);
         let is = |start: &str| name.starts_with(start);
         Ok(Some(match arguments {
+            _ if is("invariant.start") && self.world.calls_write => {
+                self.choices.nondeterminism = Some(super::outside::INVARIANCE);
+                Datum::ZERO
+            }
             _ if NO_OPS.into_iter().any(is) => Datum::ZERO,
             _ if is("ubsantrap") || is("debugtrap") => {
                 return Err(Ending::Aborted("a trap".into()));
@@ -154,7 +168,7 @@ impl Machine<'_> {
             }
             [_, _, _, ..] if is("memset.inline") => self.fill(arguments).map(|()| Datum::ZERO)?,
             [_, rest @ ..] if is("is.constant") || is("objectsize") => {
-                self.nondeterminism = Some("what the compiler knows of a value");
+                self.choices.nondeterminism = Some("what the compiler knows of a value");
                 let is_maximum = rest.first() == Some(&Datum::ZERO);
                 Datum::of(if is_maximum {
                     datum::scalar(module, call.ty)?.width().all_ones()
@@ -162,7 +176,27 @@ impl Machine<'_> {
                     0
                 })
             }
-            [pointer, mask] if is("ptrmask") => self.combined("and", call.ty, pointer, mask)?,
+            [pointer, mask] if is("ptrmask") => {
+                let masked = self.combined("and", call.ty, pointer, mask)?;
+                if let Datum::Word(base) = pointer {
+                    compute::based_on(masked, *base)
+                } else {
+                    masked
+                }
+            }
+            [value, mask] if is("is.fpclass") => {
+                let (from, to) = lane_types(module, &step.operation)?;
+                let apply = |bits: &[u128]| match from {
+                    Scalar::Float(kind) if let Some(class) = eval::class_bit(kind, bits[0]) => {
+                        Outcome::Bits((u128::from(class) & bits[1] != 0).into())
+                    }
+                    _ => Outcome::Unsupported,
+                };
+                let lane = Lane::new("llvm.is.fpclass", [from, to], &apply);
+                compute::lanes(&[value, mask], &mut |words| {
+                    lane.evaluate(words, &mut self.choices)
+                })?
+            }
             [table, offset] if is("load.relative") => {
                 let table = self.defined(table, "the table")? as u64;
                 let entry = table.wrapping_add(self.defined(offset, "the offset")? as u64);
@@ -171,13 +205,14 @@ impl Machine<'_> {
                     table.wrapping_add(self.defined(&entry, "the entry")? as i32 as u64).into(),
                 )
             }
-            [start @ .., Datum::Parts(lanes)] if is("vector.reduce.") => {
-                self.nondeterminism = call
-                    .flags
-                    .contains(Flags::REASSOC)
-                    .then_some("fast-math flags")
-                    .or(self.nondeterminism);
-                let operation = name.split('.').nth(2).unwrap_or_default();
+            [start @ .., Datum::Parts(lanes)]
+                if let Some((_, rest)) = name.split_once("vector.reduce.") =>
+            {
+                if call.flags.intersects(Flags::FAST) {
+                    self.choices.nondeterminism = Some(super::choice::FAST_MATH);
+                }
+                let operation =
+                    rest.trim_start_matches("v2.").split('.').next().unwrap_or_default();
                 let mut all = start.iter().chain(lanes.iter());
                 let first = all.next().cloned().unwrap_or(Datum::Poison);
                 all.try_fold(first, |sum, lane| self.combined(operation, call.ty, &sum, lane))?
@@ -230,25 +265,25 @@ impl Machine<'_> {
             "fmin" => Some(Intrinsic::MinNum),
             _ => None,
         };
-        compute::lanes(&[a, b], &mut |words| {
-            let bits = [words[0].bits, words[1].bits];
-            let outcome = match (extreme, operation.parse::<BinaryOp>()) {
-                (Some(extreme), _) => eval::intrinsic(extreme, flags, scalar, scalar, &bits),
-                (_, Ok(binary)) => {
-                    eval::operation(Opcode::Binary(binary), flags, scalar, scalar, &bits)
-                }
-                _ => Outcome::Unsupported,
-            };
-            compute::settle(outcome, flags, scalar, undefined_mask(words), &mut self.nondeterminism)
-                .unwrap_or_else(|| unsupported(format!("the operation {operation}")))
-        })
+        let binary = operation.parse::<BinaryOp>().ok().map(Opcode::Binary);
+        let apply = |bits: &[u128]| match (extreme, binary) {
+            (Some(extreme), _) => eval::intrinsic(extreme, flags, scalar, scalar, bits),
+            (_, Some(opcode)) => eval::operation(opcode, flags, scalar, scalar, bits),
+            _ => Outcome::Unsupported,
+        };
+        let name = format!("the operation {operation}");
+        let lane = Lane { opcode: binary, ..Lane::new(&name, [scalar, scalar], &apply) };
+        compute::lanes(&[a, b], &mut |words| lane.evaluate(words, &mut self.choices))
     }
 
     /// Puts all variable arguments in memory, and tells the list that no register holds any.
     fn start_variadic(&mut self, list: u64) -> RunResult<()> {
         let (module, (size, pointer_offset)) = (&self.program.module, self.list_layout());
         let extra = self.frame().extra.clone();
-        let area = self.allocate_local(extra.len() as u64 * 32, 16)?;
+        let area = match self.frames.len() {
+            1 if self.options.stub_calls => self.variadic_input(),
+            _ => self.allocate_local(extra.len() as u64 * 32, 16)?,
+        };
         let mut next = area;
         for (ty, value) in &extra {
             let (address, end) = self.variadic_place(next, *ty)?;
@@ -261,6 +296,18 @@ impl Machine<'_> {
             self.store(list + 4, Type::I32, &Datum::of(176))?;
         }
         self.store(list + pointer_offset, module.pointer_to(Type::I8, 0), &Datum::of(area.into()))
+    }
+
+    /// The variable arguments of the outermost function are made up as they are read.
+    fn variadic_input(&mut self) -> u64 {
+        if self.world.variadic.is_none() {
+            self.world.variadic =
+                self.world.buffer(BufferShape::default(), "the variable arguments".into());
+            self.world
+                .unshared
+                .extend(self.world.variadic.and_then(|at| Some(self.world.buffer_at(at)?.0)));
+        }
+        self.world.variadic.unwrap_or(0)
     }
 
     pub(crate) fn next_variadic(&mut self, list: u64, ty: Type) -> RunResult<Datum> {
@@ -297,8 +344,4 @@ impl Machine<'_> {
             _ => (u64::from(module.data_layout().pointer_bits(0)).div_ceil(8), 0),
         }
     }
-}
-
-fn undefined_mask(words: &[Word]) -> Option<u128> {
-    words.iter().any(|word| word.undefined != 0).then_some(u128::MAX)
 }

@@ -1,11 +1,15 @@
 //! A little of the C library, and the allocators of C++ and Rust.
 
+use std::rc::Rc;
+
+use super::choice::Role;
 use super::code::Step;
-use super::datum::Datum;
+use super::datum::{Datum, Known, Word};
 use super::machine::Machine;
-use super::memory::{Byte, Mark, Region};
+use super::memory::{Byte, Region};
+use super::observation::{Event, EventKind};
 use super::{Ending, RunResult, undefined};
-use crate::ir::Intrinsic;
+use crate::ir::{Intrinsic, MemoryAccess};
 
 impl Machine<'_> {
     /// `None` if the interpreter does not implement the function.
@@ -71,13 +75,23 @@ impl Machine<'_> {
             (_, 1..) if is_deallocator(name) && !is_foreign(self) => {
                 self.free(number(self, 0)?).map(|_| 0)?
             }
-            ("memcpy" | "memmove", 3) => {
-                self.copy(arguments, name == "memmove").and(number(self, 0))?.into()
+            (_, 1..) if is_deallocator(name) && self.options.stub_calls => {
+                self.free_foreign(name, number(self, 0)?).map(|()| 0)?
             }
-            ("memset", 3) => self.fill(arguments).and(number(self, 0))?.into(),
+            ("memcpy" | "memmove", 3) => {
+                return self
+                    .copy(arguments, name == "memmove")
+                    .map(|()| Some(arguments[0].clone()));
+            }
+            ("memset", 3) => return self.fill(arguments).map(|()| Some(arguments[0].clone())),
             ("memcmp" | "bcmp" | "strncmp", 3) | ("strcmp", 2) => {
                 let length = if name == "strcmp" { u64::MAX } else { number(self, 2)? };
-                self.compare([number(self, 0)?, number(self, 1)?], length, name.starts_with("str"))?
+                let order = self.compare(
+                    [number(self, 0)?, number(self, 1)?],
+                    length,
+                    name.starts_with("str"),
+                )?;
+                return self.ordering(step, order, name != "bcmp").map(Some);
             }
             ("strlen", 1) => self.string(number(self, 0)?, u64::MAX)?.len() as i128,
             ("strcpy" | "stpcpy" | "strcat", 2) => {
@@ -142,6 +156,8 @@ impl Machine<'_> {
         }
         let target = self.defined(&arguments[0], "the target of a copy")? as u64;
         let source = self.defined(&arguments[1], "the source of a copy")? as u64;
+        self.check_access(&arguments[1], size, MemoryAccess::READ)?;
+        self.check_access(&arguments[0], size, MemoryAccess::WRITE)?;
         let bytes = self.read(source, size, &[])?;
         if !may_overlap && (1..size).contains(&target.abs_diff(source)) {
             return undefined("the source and the target of a memcpy overlap");
@@ -156,12 +172,15 @@ impl Machine<'_> {
             return Ok(());
         }
         let byte = match arguments[1] {
-            Datum::Word(word) => {
-                Byte { undefined: word.undefined as u8, ..Byte::of(word.bits as u8) }
-            }
-            _ => Byte { mark: Mark::Poison, ..Byte::UNDEF },
+            Datum::Word(word) => Byte {
+                undefined: word.undefined as u8,
+                free: word.free as u8,
+                ..Byte::of(word.bits as u8)
+            },
+            _ => Byte::POISON,
         };
         let target = self.defined(&arguments[0], "the target of a memset")? as u64;
+        self.check_access(&arguments[0], size, MemoryAccess::WRITE)?;
         self.writable(target, size).map(|destination| destination.fill(byte))
     }
 
@@ -191,10 +210,17 @@ impl Machine<'_> {
     }
 
     fn compare(&mut self, starts: [u64; 2], length: u64, ends_at_zero: bool) -> RunResult<i128> {
+        // All the bytes must be there, though the first may decide.
+        for start in starts.into_iter().filter(|_| !ends_at_zero && length > 0) {
+            if self.choices.role != Role::Alone
+                && self.room_at(start)?.is_none_or(|room| room < length)
+            {
+                return undefined(format!("a comparison of {length} bytes leaves its object"));
+            }
+        }
         for offset in 0..length {
             let (a, b) = (self.character(starts[0] + offset)?, self.character(starts[1] + offset)?);
             if a != b {
-                self.nondeterminism = Some("the magnitude of the result of memcmp or strcmp");
                 return Ok(i128::from(a) - i128::from(b));
             }
             if a == 0 && ends_at_zero {
@@ -202,6 +228,36 @@ impl Machine<'_> {
             }
         }
         Ok(0)
+    }
+
+    /// The result of a comparison. Only that it is not zero is specified, and perhaps its sign.
+    fn ordering(&mut self, step: &Step, order: i128, has_sign: bool) -> RunResult<Datum> {
+        let call = &*step.operation.instruction;
+        if !call.has_result() {
+            return Ok(Datum::ZERO);
+        }
+        let is_free = order != 0 && self.choices.role == Role::Before;
+        if is_free {
+            self.choices.freedom = Some("the magnitude of the result of memcmp or strcmp");
+        }
+        Datum::filled(&self.program.module, call.ty, &mut |_, scalar| {
+            let word = Word::of(scalar.width().wrap(order as u128));
+            let free = scalar.width().all_ones() >> u32::from(has_sign);
+            Datum::Word(if is_free { Word { free, known: Known::NotZero, ..word } } else { word })
+        })
+    }
+
+    /// Freeing a caller's memory is an event, after which its contents matter to no one.
+    fn free_foreign(&mut self, name: &str, address: u64) -> RunResult<()> {
+        if let Some((object, _)) = self.object_at(address)? {
+            if object.is_dead {
+                return undefined("a free of memory that is not allocated");
+            }
+            object.fill(Byte::POISON);
+            object.is_dead = true;
+        }
+        let what = format!("a call of @{name}({})", self.pointer_text(address));
+        self.record(Event::new(EventKind::Free, what, Vec::new()))
     }
 
     fn print(&mut self, text: &[u8]) -> RunResult<i128> {
@@ -216,11 +272,11 @@ impl Machine<'_> {
     }
 
     /// Gives what the object held.
-    fn free(&mut self, address: u64) -> RunResult<Vec<Byte>> {
+    fn free(&mut self, address: u64) -> RunResult<Rc<Vec<Byte>>> {
         let is_on_heap = self.program.space.region(address) == Some(Region::Heap);
         match is_on_heap.then(|| self.memory.free(address)).flatten() {
             Some(object) => Ok(object.bytes),
-            None if address == 0 => Ok(Vec::new()),
+            None if address == 0 => Ok(Rc::default()),
             None => undefined("a free of memory that is not allocated"),
         }
     }

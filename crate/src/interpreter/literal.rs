@@ -1,13 +1,11 @@
 //! Arguments and results as text.
 
 use super::datum::{Datum, lane_type};
-use super::world::World;
-use crate::eval::Contract;
-use crate::eval::{self, Outcome, Scalar};
+use crate::eval::{self, FloatClass, Outcome, Scalar};
 use crate::ir::{CastOp, Flags, FloatKind, Module, Opcode, Parameter, Type, TypeKind};
 
 /// A buffer or a list, with its suffixes ` of N` and ` at K`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct BufferText<'a> {
     pub contents: &'a str,
     pub size: Option<u64>,
@@ -27,39 +25,17 @@ impl<'a> BufferText<'a> {
     }
 }
 
-/// Literals for one call, or `None` if a parameter has a type that we cannot make.
-pub(crate) fn drawn(
-    module: &Module,
-    world: &mut World,
-    parameters: &[Parameter],
-) -> Option<Vec<String>> {
-    let context = module.context();
-    let may_alias = |candidate: &Parameter| {
-        let is_exclusive = |key| context.has_attribute(candidate.attributes, key);
-        context.is_pointer(candidate.ty)
-            && !["noalias", "byval", "sret", "readonly", "readnone", "writeonly"]
-                .into_iter()
-                .any(is_exclusive)
-    };
-    let literals = parameters.iter().enumerate().map(|(index, parameter)| {
-        let earlier = parameters[..index]
-            .iter()
-            .rfind(|candidate| may_alias(candidate) && candidate.ty == parameter.ty);
-        if let Some(earlier) = earlier
-            && may_alias(parameter)
-            && world.random.u8(..4) == 0
-        {
-            return Some(parameter_name(module, earlier));
+impl std::fmt::Display for BufferText<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.contents)?;
+        if let Some(size) = self.size {
+            write!(formatter, " of {size}")?;
         }
-        let promise = Contract::of(context, parameter.attributes);
-        let value =
-            Datum::filled(module, parameter.ty, &mut |ty, scalar| match context.is_pointer(ty) {
-                true => Datum::of((world.random.u8(..12) > 0 || !promise.allows(0)).into()),
-                false => Datum::of(world.number(scalar, &promise)),
-            });
-        Some(text(module, parameter.ty, &value.ok()?, &|_| "buffer".into()))
-    });
-    literals.collect()
+        match self.misalignment {
+            0 => Ok(()),
+            bytes => write!(formatter, " at {bytes}"),
+        }
+    }
 }
 
 pub(crate) fn parameter_name(module: &Module, parameter: &Parameter) -> String {
@@ -98,12 +74,19 @@ pub(crate) fn text(
         _ if context.is_pointer(ty) => pointer(word.bits as u64),
         Scalar::Integer(width) if width.bits() == 1 => (word.bits == 1).to_string(),
         Scalar::Integer(width) => width.signed(word.bits).to_string(),
+        Scalar::Float(kind) if has_payload(kind, word.bits) => format!("{:#x}", word.bits),
         Scalar::Float(FloatKind::Float) => format!("{:?}", f32::from_bits(word.bits as u32)),
         Scalar::Float(_) => match converted(word.bits, scalar, Scalar::Float(FloatKind::Double)) {
             Some(bits) => format!("{:?}", f64::from_bits(bits as u64)),
             None => format!("{:#x}", word.bits),
         },
     }
+}
+
+/// Whether it is a NaN other than the one that `NaN` stands for.
+fn has_payload(kind: FloatKind, bits: u128) -> bool {
+    matches!(eval::float_class(kind, bits), Some(FloatClass::QuietNan | FloatClass::SignallingNan))
+        && float_bits(f64::NAN, Scalar::Float(kind)) != Some(bits)
 }
 
 pub(crate) fn float_bits(value: f64, to: Scalar) -> Option<u128> {

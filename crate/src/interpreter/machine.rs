@@ -1,5 +1,6 @@
 //! One run: its frames, and the instructions that branch, call or touch memory.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -7,15 +8,18 @@ use smallvec::SmallVec;
 
 use super::access::size_of;
 use super::buffers::Written;
-use super::code::{Code, Operand, Step};
-use super::compute::{self, Nondeterminism};
+use super::choice::{Choices, FAST_MATH, PLACEMENT, Role};
+use super::code::{Code, INEXACT, Operand, Step};
+use super::compute;
 use super::datum::{Datum, Word};
+use super::escape::Escaped;
 use super::memory::{Memory, Region};
 use super::observation::Event;
 use super::program::Program;
+use super::promises::Accesses;
 use super::world::World;
 use super::{Ending, Options, RunResult, undefined, unsupported};
-use crate::ir::{CastOp, Detail, Flags, GlobalId, InstId, Opcode, Type};
+use crate::ir::{CastOp, Detail, Flags, GlobalId, InstId, MemoryAccess, Opcode, Type};
 
 /// What a slot counts against the limit on memory.
 const SLOT_BYTES: u64 = 16;
@@ -25,13 +29,17 @@ pub(crate) struct Machine<'a> {
     pub world: &'a mut World,
     pub options: &'a Options,
     pub memory: Memory,
-    /// Whether relying on undefined bits is undefined behaviour. Undefined bits are
-    /// over-approximated, so the version under test continues with the values that they hold, to
-    /// avoid false reports.
-    pub is_strict: bool,
+    /// The other version, if two are compared. Its declarations may say more than ours.
+    pub counterpart: Option<&'a Program>,
+    pub choices: Choices,
+    pub relies_on_free_bits: Cell<bool>,
+    pub escaped: Escaped,
+    pub accesses: Accesses,
+    pub null_is_valid: bool,
+    /// It has called an unknown function that does not return.
+    pub is_left_in_call: bool,
     /// No other invocation of a shader could meet this one at a barrier.
     pub is_alone: bool,
-    pub nondeterminism: Nondeterminism,
     pub misaligned: Option<(GlobalId, InstId)>,
     pub output: Vec<u8>,
     pub events: Vec<Event>,
@@ -70,9 +78,14 @@ impl<'a> Machine<'a> {
             world,
             options,
             memory: Memory::new(program.space, options.memory),
-            is_strict: true,
+            counterpart: None,
+            choices: Choices::alone(),
+            relies_on_free_bits: Cell::new(false),
+            escaped: Escaped::default(),
+            accesses: Accesses::default(),
+            null_is_valid: false,
+            is_left_in_call: false,
             is_alone: false,
-            nondeterminism: None,
             misaligned: None,
             output: Vec::new(),
             events: Vec::new(),
@@ -101,6 +114,13 @@ impl<'a> Machine<'a> {
                 self.instructions += 1;
                 let step = &code.steps[self.frame().position];
                 self.charge(step.cost)?;
+                if self.choices.role == Role::Before {
+                    // Inlining may bring any operation of a callee together with others.
+                    let may_merge =
+                        depth > 1 && step.operation.instruction.flags.intersects(INEXACT);
+                    let cause = step.nondeterminism.or(may_merge.then_some(FAST_MATH));
+                    self.choices.nondeterminism = cause.or(self.choices.nondeterminism);
+                }
                 if let Some(result) = self.execute(&code, step)? {
                     return Ok(result);
                 }
@@ -124,10 +144,25 @@ impl<'a> Machine<'a> {
         self.frames.last_mut().expect("a function is running")
     }
 
+    pub(crate) fn arguments_of(&self, frame: &Frame) -> &[Datum] {
+        &self.slots[frame.first_slot..][..frame.code.parameters.len()]
+    }
+
+    /// Whether relying on undefined bits is undefined behaviour. SPIR-V does not say so, and
+    /// there the version after goes on with the values that they hold.
+    pub(crate) fn is_strict(&self) -> bool {
+        self.choices.role != Role::After || self.program.module.dialect().has_poison()
+    }
+
     /// The bits of a value that the program is about to rely on, as `role`.
     pub(crate) fn defined(&self, value: &Datum, role: &str) -> RunResult<u128> {
         match value {
-            Datum::Word(word) if word.undefined == 0 || !self.is_strict => Ok(word.bits),
+            Datum::Word(word) if word.undefined == 0 || !self.is_strict() => {
+                if word.free != 0 {
+                    self.relies_on_free_bits.set(true);
+                }
+                Ok(word.bits)
+            }
             Datum::Word(_) => undefined(format!("{role} is undef")),
             Datum::Poison => undefined(format!("{role} is poison")),
             Datum::Parts(_) => unsupported(format!("an aggregate as {role}")),
@@ -153,7 +188,12 @@ impl<'a> Machine<'a> {
         let result = match instruction.opcode {
             Opcode::Jump => return self.follow(code, step.edges[0]),
             Opcode::Branch => {
-                let bit = self.defined(self.operand(step, 0)?, "the condition of a branch")?;
+                let bit = match self.operand(step, 0)? {
+                    &Datum::Word(Word { bits, undefined: 0, free: 1, .. }) => {
+                        self.choices.free_branch(bits)
+                    }
+                    condition => self.defined(condition, "the condition of a branch")?,
+                };
                 return self.follow(code, step.edges[usize::from(bit == 0)]);
             }
             Opcode::Switch => {
@@ -181,6 +221,7 @@ impl<'a> Machine<'a> {
             }
             Opcode::Store => {
                 let (value, address) = (self.operand(step, 0)?.clone(), self.accessed(step, 1)?);
+                self.check_store(address, &value)?;
                 self.store(address, step.operation.operand_type, &value)?;
                 Datum::ZERO
             }
@@ -204,31 +245,38 @@ impl<'a> Machine<'a> {
                 let list = self.accessed(step, 0)?;
                 self.next_variadic(list, instruction.ty)?
             }
-            _ => {
-                let mut operands = SmallVec::<[&Datum; 4]>::new();
-                for index in 0..step.operands.len() {
-                    operands.push(self.operand(step, index)?);
-                }
-                let mut nondeterminism = self.nondeterminism;
-                let result =
-                    compute::compute(module, &step.operation, &operands, &mut nondeterminism)?;
-                if matches!(instruction.opcode, Opcode::Cast(CastOp::PtrToInt | CastOp::PtrToAddr))
-                    && let Datum::Word(word) = operands[0]
-                    && self.program.is_movable(word.bits as u64)
-                {
-                    nondeterminism = Some(compute::PLACEMENT);
-                }
-                drop(operands);
-                self.nondeterminism = nondeterminism;
-                self.kept_in_bounds(step, result)?
-            }
+            _ => self.compute(step)?,
         };
         self.finish(code, step, result)
     }
 
+    fn compute(&mut self, step: &Step) -> RunResult<Datum> {
+        let slots = &self.slots[self.frames[self.frames.len() - 1].first_slot..];
+        let mut operands = SmallVec::<[&Datum; 4]>::new();
+        for operand in &step.operands {
+            operands.push(operand.value(slots)?);
+        }
+        let (module, opcode) = (&self.program.module, step.operation.instruction.opcode);
+        let result = compute::compute(module, &step.operation, &operands, &mut self.choices)?;
+        if matches!(opcode, Opcode::Cast(CastOp::PtrToInt | CastOp::PtrToAddr))
+            && let Datum::Word(word) = operands[0]
+        {
+            self.accesses.lost_origin |= word.origin != 0;
+            if self.program.is_movable(word.bits as u64) {
+                self.choices.nondeterminism = Some(PLACEMENT);
+            }
+        }
+        drop(operands);
+        if step.operation.instruction.flags.contains(Flags::INBOUNDS) {
+            return self.kept_in_bounds(step, &result);
+        }
+        Ok(result)
+    }
+
     /// Keeps the result of a step, and goes on to the next.
     fn finish(&mut self, code: &Code, step: &Step, result: Datum) -> RunResult<Option<Datum>> {
-        let result = self.enforce(&step.promise, result, "the result")?;
+        let result =
+            self.enforce(&step.promise, result, &|| step.operation.instruction.ty, "the result")?;
         let frame = self.frame();
         let slot = frame.first_slot + step.slot;
         frame.position += usize::from(step.edges.is_empty());
@@ -271,13 +319,19 @@ impl<'a> Machine<'a> {
     fn call(&mut self, code: &Code, step: &Step) -> RunResult<Option<Datum>> {
         let (program, call) = (self.program, &*step.operation.instruction);
         let address = self.defined(self.operand(step, 0)?, "the callee")? as u64;
+        let type_of =
+            |index: usize| code.function.type_of(call.arguments()[index], program.module.context());
         let mut arguments = Vec::with_capacity(step.arguments.len());
         for (index, contract) in step.arguments.iter().enumerate() {
             let value = self.operand(step, index + 1)?.clone();
-            arguments.push(self.enforce(contract, value, "an argument")?);
+            if let Some(ty) = contract.by_value.filter(|_| self.counterpart.is_some()) {
+                let address = self.defined(&value, "a byval argument")? as u64;
+                if self.room_at(address)?.unwrap_or(0) < size_of(&program.module, ty)? {
+                    return undefined("a byval argument points to too few bytes");
+                }
+            }
+            arguments.push(self.enforce(contract, value, &|| type_of(index), "an argument")?);
         }
-        let type_of =
-            |index: usize| code.function.type_of(call.arguments()[index], program.module.context());
         let callee = program.statics.get(&address).map(|global| global.id);
         let declared =
             callee.and_then(|id| program.module.function(id)).map(|function| function.convention);
@@ -285,7 +339,7 @@ impl<'a> Machine<'a> {
             .zip(call.call_site())
             .is_some_and(|(declared, site)| declared != site.convention)
         {
-            self.nondeterminism = Some("a call with another convention than its callee's");
+            self.choices.nondeterminism = Some("a call with another convention than its callee's");
         }
         let Some(callee) = callee.and_then(|id| program.code(id)).transpose()? else {
             let types: SmallVec<[Type; 8]> = (0..arguments.len()).map(type_of).collect();
@@ -327,8 +381,14 @@ impl<'a> Machine<'a> {
         self.memory.reserve(code.size * SLOT_BYTES)?;
         self.charge(code.slots as u64 / 64)?;
         let (first_slot, first_local) = (self.slots.len(), self.locals.len());
-        for (contract, value) in code.parameters.iter().zip(arguments) {
-            let mut value = self.enforce(contract, value, "an argument")?;
+        self.note_entry(&code.promises);
+        if self.choices.role == Role::Before {
+            self.choices.nondeterminism = code.nondeterminism.or(self.choices.nondeterminism);
+        }
+        for ((contract, value), parameter) in
+            code.parameters.iter().zip(arguments).zip(code.function.parameters())
+        {
+            let mut value = self.enforce(contract, value, &|| parameter.ty, "an argument")?;
             if let Some(ty) = contract.by_value {
                 let size = size_of(&self.program.module, ty)?;
                 let bytes =
@@ -348,7 +408,15 @@ impl<'a> Machine<'a> {
     }
 
     fn leave(&mut self, code: &Code, result: Datum) -> RunResult<Option<Datum>> {
-        let result = self.enforce(&code.result, result, "the returned value")?;
+        let result = self.enforce(
+            &code.result,
+            result,
+            &|| code.function.result_type(),
+            "the returned value",
+        )?;
+        if self.frames.len() == 1 {
+            self.check_return(&result)?;
+        }
         let frame = self.frames.pop().expect("a function is running");
         self.slots.truncate(frame.first_slot);
         self.memory.release(code.size * SLOT_BYTES);
@@ -372,7 +440,11 @@ impl<'a> Machine<'a> {
         // Without an `align`, LLVM takes the layout's preferred one, which can be above the ABI's.
         let preferred = || module.alignment(ty).map_or(1, |align| align.bytes()).max(16);
         let align = align.map_or_else(preferred, |align| align.bytes());
-        Ok(Datum::of(self.allocate_local(size, align)?.into()))
+        let address = self.allocate_local(size, align)?;
+        if step.starts_dead {
+            self.set_lifetime(address, false)?;
+        }
+        Ok(Datum::of(address.into()))
     }
 
     /// The address of a load, a store or an atomic operation.
@@ -395,46 +467,30 @@ impl<'a> Machine<'a> {
         if self.options.stub_calls {
             let stored = (index == 1).then(|| self.operand(step, 0).cloned()).transpose()?;
             self.note_access(step, address, stored)?;
+            let access = match instruction.opcode {
+                Opcode::Load => MemoryAccess::READ,
+                Opcode::Store => MemoryAccess::WRITE,
+                _ => MemoryAccess::all(),
+            };
+            let size = self.program.module.store_size(ty).unwrap_or(1);
+            self.check_access(&self.operand(step, index)?.clone(), size, access)?;
         }
         Ok(address)
     }
 
-    /// Makes an `inbounds` address poison if it left its object.
-    fn kept_in_bounds(&mut self, step: &Step, result: Datum) -> RunResult<Datum> {
-        if !step.operation.instruction.flags.contains(Flags::INBOUNDS) {
-            return Ok(result);
-        }
-        let (&Datum::Word(Word { bits: base, .. }), Datum::Word(Word { bits: end, undefined: 0 })) =
-            (self.operand(step, 0)?, &result)
-        else {
-            return Ok(result);
-        };
-        if base == *end {
-            return Ok(result);
-        }
-        let Some((object, offset)) = self.object_at(base as u64)? else {
-            self.nondeterminism = Some("arithmetic on a pointer to no live object");
-            return Ok(if base == 0 { Datum::Poison } else { result });
-        };
-        let is_inside = end.wrapping_sub(base - offset as u128) <= object.bytes.len() as u128;
-        Ok(if is_inside { result } else { Datum::Poison })
-    }
-
-    fn operands(&self, step: &Step, range: std::ops::Range<usize>) -> RunResult<Vec<Datum>> {
+    pub(crate) fn operands(
+        &self,
+        step: &Step,
+        range: std::ops::Range<usize>,
+    ) -> RunResult<Vec<Datum>> {
         range.map(|index| self.operand(step, index).cloned()).collect()
     }
 
-    fn operand<'s>(&'s self, step: &'s Step, index: usize) -> RunResult<&'s Datum> {
+    pub(crate) fn operand<'s>(&'s self, step: &'s Step, index: usize) -> RunResult<&'s Datum> {
         self.value(&step.operands[index])
     }
 
     fn value<'s>(&'s self, operand: &'s Operand) -> RunResult<&'s Datum> {
-        match operand {
-            Operand::Slot(slot) => {
-                Ok(&self.slots[self.frames[self.frames.len() - 1].first_slot + slot])
-            }
-            Operand::Constant(value) => Ok(value),
-            Operand::Faulty(ending) => Err(ending.clone()),
-        }
+        operand.value(&self.slots[self.frames[self.frames.len() - 1].first_slot..])
     }
 }

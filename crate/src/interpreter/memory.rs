@@ -4,6 +4,8 @@
 //! alone tells which object is meant, and whether that is still alive.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
 
 use super::datum::GARBAGE;
 use super::{Ending, RunResult};
@@ -51,6 +53,8 @@ impl AddressSpace {
 pub(crate) struct Byte {
     pub bits: u8,
     pub undefined: u8,
+    pub free: u8,
+    pub origin: u8,
     pub mark: Mark,
 }
 
@@ -63,23 +67,78 @@ pub(crate) enum Mark {
     Address,
     /// Part of the address of something that another version may put elsewhere.
     PrivateAddress,
-    /// Input that nothing has read yet.
+    /// Input that nothing has read yet. The other fields hold its stamp.
     Undecided,
 }
 
 impl Byte {
-    pub(crate) const UNDEF: Byte =
-        Byte { bits: GARBAGE as u8, undefined: u8::MAX, mark: Mark::Plain };
-    pub(crate) const UNDECIDED: Byte = Byte { bits: 0, undefined: 0, mark: Mark::Undecided };
+    pub(crate) const UNDEF: Byte = Byte { undefined: u8::MAX, ..Byte::of(GARBAGE as u8) };
+    pub(crate) const POISON: Byte = Byte { mark: Mark::Poison, ..Byte::UNDEF };
+    /// As it is on entry.
+    pub(crate) const UNDECIDED: Byte = Byte::undecided(0);
 
-    pub(crate) fn of(bits: u8) -> Byte {
-        Byte { bits, ..Byte::default() }
+    pub(crate) const fn of(bits: u8) -> Byte {
+        Byte { bits, undefined: 0, free: 0, origin: 0, mark: Mark::Plain }
+    }
+
+    /// The stamp says which write of an unknown function it comes from.
+    pub(crate) const fn undecided(stamp: u32) -> Byte {
+        let [bits, undefined, free, origin] = stamp.to_le_bytes();
+        Byte { bits, undefined, free, origin, mark: Mark::Undecided }
+    }
+
+    pub(crate) fn stamp(self) -> Option<u32> {
+        let stamp = u32::from_le_bytes([self.bits, self.undefined, self.free, self.origin]);
+        (self.mark == Mark::Undecided).then_some(stamp)
+    }
+
+    pub(crate) fn is_undefined(self) -> bool {
+        self.mark != Mark::Undecided && self.undefined != 0
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Object {
-    pub bytes: Vec<Byte>,
+    /// Shared with snapshots.
+    pub bytes: Rc<Vec<Byte>>,
     pub is_constant: bool,
+    /// It is outside its lifetime, or a caller's and freed.
+    pub is_dead: bool,
+    /// From the first byte that the program has written to the last.
+    pub written: Range<usize>,
+    /// What it held before those writes, if that is kept.
+    initial: Option<Rc<Vec<Byte>>>,
+    keeps_initial: bool,
+}
+
+impl Object {
+    /// For a change that is no write of the program.
+    pub(crate) fn bytes_mut(&mut self) -> &mut [Byte] {
+        Rc::make_mut(&mut self.bytes).as_mut_slice()
+    }
+
+    pub(crate) fn write(&mut self, range: Range<usize>) -> &mut [Byte] {
+        if self.written.is_empty() {
+            self.initial = self.keeps_initial.then(|| self.bytes.clone());
+            self.written = range.clone();
+        }
+        self.written = self.written.start.min(range.start)..self.written.end.max(range.end);
+        &mut self.bytes_mut()[range]
+    }
+
+    pub(crate) fn fill(&mut self, byte: Byte) {
+        self.write(0..self.bytes.len()).fill(byte);
+    }
+
+    /// An unknown function has overwritten all of it.
+    pub(crate) fn renew(&mut self, stamp: u32) {
+        self.bytes = Rc::new(vec![Byte::undecided(stamp); self.bytes.len()]);
+        (self.written, self.initial) = (0..0, None);
+    }
+
+    pub(crate) fn before_writes(&self) -> Rc<Vec<Byte>> {
+        self.initial.as_ref().unwrap_or(&self.bytes).clone()
+    }
 }
 
 pub(crate) struct Memory {
@@ -90,6 +149,8 @@ pub(crate) struct Memory {
     used: [u64; 2],
     /// Lays objects out in another way, to show whether a program depends on their addresses.
     pub is_mirrored: bool,
+    /// Globals and buffers remember what they held before they were written.
+    pub keeps_initial: bool,
     live_bytes: u64,
     limit: u64,
 }
@@ -101,6 +162,7 @@ impl Memory {
             objects: BTreeMap::new(),
             used: [0; 2],
             is_mirrored: false,
+            keeps_initial: false,
             live_bytes: 0,
             limit,
         }
@@ -128,7 +190,14 @@ impl Memory {
 
     pub(crate) fn insert(&mut self, address: u64, size: u64, fill: Byte) -> RunResult<&mut Object> {
         self.reserve(size.saturating_add(OBJECT_BYTES))?;
-        let object = Object { bytes: vec![fill; size as usize], is_constant: false };
+        let object = Object {
+            bytes: Rc::new(vec![fill; size as usize]),
+            is_constant: false,
+            is_dead: false,
+            written: 0..0,
+            initial: None,
+            keeps_initial: self.keeps_initial && address < self.space.start(Region::Heap),
+        };
         Ok(self.objects.entry(address).or_insert(object))
     }
 
@@ -150,6 +219,11 @@ impl Memory {
         let object = self.objects.remove(&address)?;
         self.release(object.bytes.len() as u64 + OBJECT_BYTES);
         Some(object)
+    }
+
+    pub(crate) fn start_of(&self, address: u64) -> Option<u64> {
+        let (start, object) = self.objects.range(..=address).next_back()?;
+        (address - start <= object.bytes.len() as u64).then_some(*start)
     }
 
     /// The object that `address` lies in or just past, and the offset in it.

@@ -15,14 +15,21 @@
 //! ```
 
 mod access;
+mod bounds;
 mod buffers;
+mod choice;
 mod code;
 mod compute;
+mod constants;
 mod contract;
 mod datum;
+mod difference;
+mod draw;
+mod escape;
 mod format;
 mod input;
 mod intrinsics;
+mod lane;
 mod libc;
 mod literal;
 mod machine;
@@ -30,9 +37,13 @@ mod memory;
 mod observation;
 mod outside;
 mod program;
+mod promises;
 mod refinement;
 mod shader;
+mod shrink;
 mod spirv;
+mod stub;
+mod trial;
 mod wide;
 mod world;
 
@@ -171,9 +182,9 @@ pub fn run_input(
 ) -> Result<Execution, CallError> {
     let (program, options) =
         (Program::new(module.clone(), None), &Options { seed: input.seed, ..*options });
-    let mut world = World::new(&program, function, input.seed);
+    let mut world = World::alone(&program, function, input.seed);
     let arguments = input::read(&[&program], &mut world, function, input)?;
-    Ok(Machine::new(&program, &mut world, options).run(function, arguments, &[]).execution)
+    Ok(Machine::new(&program, &mut world, options).run(function, arguments).execution)
 }
 
 /// Runs the module's constructors and then `main`, which gets no argument beyond its name.
@@ -181,7 +192,7 @@ pub fn run_main(module: &Module, options: &Options) -> Result<Execution, CallErr
     let main = module.find("main").filter(|id| module.function(*id).is_some_and(|f| f.has_body()));
     let main = main.ok_or(CallError { message: "there is no function @main".into() })?;
     let program = Program::new(module.clone(), None);
-    let mut world = World::new(&program, main, options.seed);
+    let mut world = World::alone(&program, main, options.seed);
     Ok(Machine::new(&program, &mut world, options).run_main(main).execution)
 }
 

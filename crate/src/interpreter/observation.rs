@@ -1,11 +1,14 @@
-//! The observable behaviour of a run, and whether one run refines another.
+//! The observable behaviour of a run.
 
+use std::rc::Rc;
+
+use super::choice::Choices;
 use super::datum::Datum;
+use super::escape::{Permission, Permissions, Snapshot};
 use super::machine::Machine;
-use super::memory::{Byte, Mark, Region};
-use super::world::World;
-use super::{Ending, Execution, RunResult, compute::Nondeterminism, unsupported};
-use crate::ir::{GlobalId, Type};
+use super::memory::{Byte, Region};
+use super::{Ending, Execution, RunResult, unsupported};
+use crate::ir::{GlobalId, MemoryAccess, Type};
 use crate::sorting::Order;
 
 #[derive(Clone)]
@@ -14,32 +17,51 @@ pub(crate) struct Seen {
     pub value: Datum,
     /// For each scalar, whether it is an address that another version may choose differently.
     pub private: Vec<bool>,
-    /// The address in a pointer, and the first bytes there.
-    pub contents: Option<(u64, Vec<Byte>)>,
+    /// It is a pointer of which the callee gets only the contents.
+    pub is_copied: bool,
+    /// It is a pointer that the callee does not keep, so passes may give it an equal object.
+    pub is_movable: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EventKind {
+    Call,
+    Free,
+    VolatileAccess,
+    VolatileCopy,
 }
 
 pub(crate) struct Event {
+    pub kind: EventKind,
     pub what: String,
     pub arguments: Vec<Seen>,
+    /// What a callee can read.
+    pub memory: Snapshot,
 }
 
 pub(crate) struct Observation {
     pub execution: Execution,
     pub steps: u64,
-    pub nondeterminism: Nondeterminism,
-    result: Option<Seen>,
-    events: Vec<Event>,
-    /// Buffers and public variables: the address and the bytes.
-    memory: Vec<(u64, Vec<Byte>)>,
+    pub choices: Choices,
+    pub result: Option<Seen>,
+    pub events: Vec<Event>,
+    /// Its last event is a call that does not return.
+    pub is_left_in_call: bool,
+    /// What the caller can read in the end, and the internal variables.
+    pub memory: Snapshot,
 }
 
 impl Event {
-    fn text(&self) -> String {
+    pub(crate) fn new(kind: EventKind, what: String, arguments: Vec<Seen>) -> Event {
+        Event { kind, what, arguments, memory: Snapshot::default() }
+    }
+
+    pub(crate) fn text(&self) -> String {
         let arguments: Vec<&str> = self.arguments.iter().map(|seen| &*seen.text).collect();
-        match self.what.strip_prefix("a call of ") {
-            Some(_) => format!("{}({})", self.what, arguments.join(", ")),
-            None if arguments.is_empty() => self.what.clone(),
-            None => format!("{} of {}", self.what, arguments.join(", ")),
+        match self.kind {
+            EventKind::Call => format!("{}({})", self.what, arguments.join(", ")),
+            _ if arguments.is_empty() => self.what.clone(),
+            _ => format!("{} of {}", self.what, arguments.join(", ")),
         }
     }
 
@@ -57,28 +79,55 @@ impl Machine<'_> {
         self.observation(result)
     }
 
-    /// Runs, and then makes the memory at `addresses` part of the observation though it was not
-    /// touched.
-    pub(crate) fn run(
-        mut self,
-        function: GlobalId,
-        arguments: Vec<Datum>,
-        addresses: &[u64],
-    ) -> Observation {
-        let result = self.watch(function, arguments).and_then(|result| {
-            addresses
-                .iter()
-                .try_for_each(|address| self.object_at(*address).map(drop))
-                .map(|()| result)
-        });
-        self.observation(result)
+    pub(crate) fn run(mut self, function: GlobalId, arguments: Vec<Datum>) -> Observation {
+        let result = self.watch(function, arguments.clone());
+        let (memory, result) = match result {
+            Ok(seen) if self.counterpart.is_some() => match self.final_memory(&arguments, &seen) {
+                Ok(memory) => (memory, Ok(seen)),
+                Err(ending) => (Snapshot::default(), Err(ending)),
+            },
+            result => (Snapshot::default(), result),
+        };
+        Observation { memory, ..self.observation(result) }
+    }
+
+    /// The caller reads as a callee would that is given the result.
+    fn final_memory(&mut self, arguments: &[Datum], result: &Seen) -> RunResult<Snapshot> {
+        let Some((code, ..)) = self.watched.clone() else { return Ok(Snapshot::default()) };
+        let values = [result.value.clone()];
+        if !self.world.endings.contains_key(&self.events.len()) {
+            let parameters = code.promises.parameters.iter().zip(arguments);
+            let dead = parameters.filter(|(parameter, _)| parameter.is_dead_on_return);
+            let dead = dead.filter_map(|(_, value)| self.start_of(value));
+            let spared = dead.chain(self.world.unshared.iter().copied()).collect();
+            let access = MemoryAccess::READ;
+            let permission =
+                Permission { access, is_captured: false, is_initialised: false, copied: None };
+            let is_pointer = self.program.module.context().is_pointer(code.function.result_type());
+            let arguments = vec![is_pointer.then_some(permission)];
+            let reach = self.plan_reach(
+                Permissions { arguments, other: access, overwrites: false, spared },
+                &values,
+            )?;
+            self.world.endings.insert(self.events.len(), Rc::new(reach));
+        }
+        let reach = self.world.endings[&self.events.len()].clone();
+        let mut snapshot = self.read_reach(&reach, &values)?;
+        for (start, object) in self.memory.objects.range(..self.program.space.start(Region::Input))
+        {
+            if !object.written.is_empty() && self.program.is_movable(*start) {
+                snapshot.public.insert(*start, object.clone());
+            }
+        }
+        Ok(snapshot)
     }
 
     fn watch(&mut self, function: GlobalId, arguments: Vec<Datum>) -> RunResult<Seen> {
         let code = self.program.code(function).unwrap_or_else(|| unsupported("a body"))?;
         self.watched = Some((code.clone(), 0, vec![0; code.edges.len()]));
+        self.null_is_valid = code.promises.null_is_valid && self.options.stub_calls;
         let result = self.call_to_end(code.clone(), arguments)?;
-        self.see(code.function.result_type(), &result, true)
+        self.see(code.function.result_type(), &result)
     }
 
     fn construct(&mut self) -> RunResult<()> {
@@ -125,7 +174,6 @@ impl Machine<'_> {
             }
             blocks.extend(entered.into_iter().filter(|(_, count)| *count > 0));
         }
-        let program = self.program;
         let status = match &result {
             Ok(Seen { private: scalars, .. }) if scalars.is_empty() => Some(0),
             Ok(Seen { value: Datum::Word(word), .. }) => {
@@ -148,152 +196,17 @@ impl Machine<'_> {
             blocks,
             edges,
         };
-        let public = self.memory.objects.into_iter().filter(|(address, object)| {
-            *address < program.space.start(Region::Heap)
-                && !object.is_constant
-                && !program.is_private(*address)
-        });
-        let memory = public.map(|(address, object)| (address, object.bytes)).collect();
+        if self.relies_on_free_bits.get() {
+            self.choices.nondeterminism = self.choices.freedom;
+        }
         Observation {
             execution,
             steps: self.steps,
-            nondeterminism: self.nondeterminism,
+            choices: self.choices,
             result: result.ok(),
             events: self.events,
-            memory,
+            is_left_in_call: self.is_left_in_call,
+            memory: Snapshot::default(),
         }
     }
-}
-
-impl Observation {
-    pub(crate) fn addresses(&self) -> Vec<u64> {
-        self.memory.iter().map(|(address, _)| *address).collect()
-    }
-
-    /// The first thing that `after` does which this run does not allow. `name` formats an address.
-    pub(crate) fn difference(
-        &self,
-        after: &Observation,
-        world: &mut World,
-        name: &dyn Fn(&World, u64) -> String,
-    ) -> Option<String> {
-        let contrast =
-            |before: &str, after: &str| Some(format!("Before, it {before}. After, it {after}."));
-        let (ending, new_ending) = (&self.execution.ending, &after.execution.ending);
-        for (old, new) in self.events.iter().zip(&after.events) {
-            if old.what != new.what || old.arguments.len() != new.arguments.len() {
-                return contrast(
-                    &format!("makes {}", old.text()),
-                    &format!("makes {}", new.text()),
-                );
-            }
-            for ((before, after), position) in old.arguments.iter().zip(&new.arguments).zip(1..) {
-                if !before.allows(after) {
-                    return contrast(
-                        &format!("makes {}", old.text()),
-                        &format!("makes {}", new.text()),
-                    );
-                }
-                if let Some((offset, before, after)) = before.differing_byte(after, world) {
-                    let place = format!("at byte {offset} of argument {position}");
-                    return contrast(
-                        &format!("makes {} with {before} {place}", old.text()),
-                        &format!("has {after} there"),
-                    );
-                }
-            }
-        }
-        let common = self.events.len().min(after.events.len());
-        let next = |observation: &Observation| {
-            observation.events.get(common).map_or_else(
-                || observation.execution.ending.to_string(),
-                |event| format!("makes {}", event.text()),
-            )
-        };
-        let is_same_ending = match (&self.result, &after.result) {
-            (Some(before), Some(after)) => before.allows(after),
-            _ => ending == new_ending,
-        };
-        if self.events.len() != after.events.len() || !is_same_ending {
-            return contrast(&next(self), &next(after));
-        }
-        let (old, new) = (&self.execution.output, &after.execution.output);
-        if old != new {
-            let same = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-            let start = memchr::memrchr(b'\n', &old[..same])
-                .map_or(0, |newline| newline + 1)
-                .max(same.saturating_sub(30));
-            let line = |text: &[u8]| {
-                format!(
-                    "prints {:?}",
-                    String::from_utf8_lossy(&text[start..text.len().min(same + 30)])
-                )
-            };
-            return contrast(&line(old), &line(new));
-        }
-        // What a function leaves in memory is of no use to a caller that it does not return to.
-        let (before, new) = self.result.as_ref().zip(after.result.as_ref())?;
-        if let Some((offset, before, after)) = before.differing_byte(new, world) {
-            return contrast(
-                &format!("returns a pointer with {before} at byte {offset}"),
-                &format!("has {after} there"),
-            );
-        }
-        self.memory.iter().find_map(|old| {
-            let index = after.memory.binary_search_by_key(&old.0, |(address, _)| *address).ok()?;
-            let (offset, before, after) = differing_byte(old, &after.memory[index], world)?;
-            contrast(
-                &format!("leaves {before} at {}", name(world, old.0 + offset)),
-                &format!("leaves {after}"),
-            )
-        })
-    }
-}
-
-impl Seen {
-    fn allows(&self, after: &Seen) -> bool {
-        let mut private = self.private.iter().zip(&after.private).map(|(old, new)| *old && *new);
-        allows(&self.value, &after.value, &mut private)
-    }
-
-    fn differing_byte(&self, after: &Seen, world: &mut World) -> Option<(u64, String, String)> {
-        differing_byte(self.contents.as_ref()?, after.contents.as_ref()?, world)
-    }
-}
-
-fn allows(before: &Datum, after: &Datum, private: &mut dyn Iterator<Item = bool>) -> bool {
-    if let Datum::Parts(parts) = before {
-        return parts.iter().zip(after.parts()).all(|(old, new)| allows(old, new, private));
-    }
-    match (before, after, private.next()) {
-        (Datum::Word(_), Datum::Word(_), Some(true)) => true,
-        (Datum::Word(old), Datum::Word(new), _) => (old.bits ^ new.bits) & !old.undefined == 0,
-        // Strictly this is not a refinement, but LLVM's passes do it too.
-        (Datum::Word(old), ..) => old.undefined != 0,
-        _ => true,
-    }
-}
-
-/// The offset, and the byte on each side in words.
-fn differing_byte(
-    before: &(u64, Vec<Byte>),
-    after: &(u64, Vec<Byte>),
-    world: &mut World,
-) -> Option<(u64, String, String)> {
-    let pairs = before.1.iter().zip(&after.1).zip(0..).filter(|((old, new), _)| old != new);
-    pairs.into_iter().find_map(|((old, new), offset)| {
-        let [old, new] = [(before.0, old), (after.0, new)]
-            .map(|(start, byte)| world.decided(start + offset, *byte, None));
-        let is_allowed = match (old.mark, new.mark) {
-            (Mark::Poison | Mark::PrivateAddress, _) => true,
-            (_, Mark::Poison) => old.undefined != 0,
-            _ => (old.bits ^ new.bits) & !old.undefined == 0,
-        };
-        let text = |byte: Byte| match byte.mark {
-            Mark::Poison => "poison".into(),
-            _ if byte.undefined == u8::MAX => "undef".into(),
-            _ => format!("the byte {:#04x}", byte.bits),
-        };
-        (!is_allowed).then(|| (offset, text(old), text(new)))
-    })
 }

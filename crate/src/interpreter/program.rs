@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::choice::Choices;
 use super::code::{Code, Operation};
 use super::datum::{self, Datum};
 use super::memory::{AddressSpace, Region};
 use super::{Ending, RunResult, compute, unsupported, wide};
 use crate::ir::{
-    Constant, ConstantKind, Global, GlobalId, Instruction, Module, Name, Value, VariableKind,
+    Constant, ConstantKind, Global, GlobalId, Instruction, Module, Name, Value, Variable,
+    VariableKind,
 };
 use crate::limits;
 
@@ -27,8 +29,8 @@ pub(crate) struct Program {
     /// By address.
     pub statics: BTreeMap<u64, Static>,
     addresses: FxHashMap<GlobalId, u64>,
-    /// The other version of the module, whose declarations may say more than ours.
-    pub other: Option<Module>,
+    /// How many the module has. A pass may run one ahead of time.
+    pub constructors: u64,
     code: RefCell<FxHashMap<GlobalId, Rc<Code>>>,
     /// Those that are made of others, and how many members they have in all.
     constants: RefCell<FxHashMap<Constant, Datum>>,
@@ -85,13 +87,14 @@ impl Program {
             addresses.insert(id, address);
         }
         let (code, labels, specialised, constants, constant_members) = Default::default();
-        let other = earlier.map(|earlier| earlier.module.clone());
+        let list = module.find("llvm.global_ctors").and_then(|id| module.variable(id));
+        let constructors = list.and_then(|list| context.member_count(list.value_type)).unwrap_or(0);
         Program {
             module,
             space,
             statics,
             addresses,
-            other,
+            constructors,
             code,
             constants,
             constant_members,
@@ -107,6 +110,11 @@ impl Program {
 
     pub(crate) fn address(&self, id: GlobalId) -> Option<u64> {
         self.addresses.get(&id).copied()
+    }
+
+    /// The variable that starts there.
+    pub(crate) fn variable_at(&self, address: u64) -> Option<&Variable> {
+        self.module.variable(self.statics.get(&address)?.id)
     }
 
     /// The global that `address` lies in or just past, and where that starts.
@@ -226,7 +234,7 @@ impl Program {
                     module,
                     &operation,
                     &operands.iter().collect::<Vec<_>>(),
-                    &mut None,
+                    &mut Choices::alone(),
                 )
             }
             ConstantKind::WideInteger(text) if let Some(bits) = wide::bits(module, ty) => {

@@ -1,30 +1,45 @@
 //! Tests that a new version of a function does only what the old one allows. It is no proof.
 //!
-//! Both run on the same seeded inputs. An input counts only if the old version comes to a defined
-//! end on it, and a difference counts only if the old version had no other result to choose from.
+//! Both run on the same seeded inputs: first ordinary ones, then hostile memory, poison and `undef`.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::compute::{FROZEN, PLACEMENT};
-use super::datum::{Datum, lane_type};
-use super::machine::Machine;
-use super::observation::Observation;
-use super::outside::pointer_text;
+use super::datum::lane_type;
+use super::draw::{Flavour, Inputs};
+use super::input::{CALLS_RETURN_ESCAPED, CALLS_WRITE};
 use super::program::Program;
-use super::world::World;
-use super::{CallError, Ending, Execution, Options, input, literal};
+use super::shrink::shrink;
+use super::trial::{Finding, Rewrite, is_mirrored};
+use super::{CallError, Ending, Execution, Options};
 use crate::analysis::{Analyses, CallGraph, Subject};
-use crate::ir::{Function, GlobalId, Module};
+use crate::ir::{Function, GlobalId, Module, Opcode, VariableKind};
 use crate::verdict::{Agreement, Counterexample, Proof, TestInput, Verdict};
 
-const INPUTS: u64 = 64;
+/// Each flavour of input, how many are drawn, and the steps that the old version may spend on them.
+const PHASES: [(Flavour, u64, u64); 4] = [
+    (Flavour::Ordinary, 32, 150_000),
+    (Flavour::Hostile, 32, 100_000),
+    (Flavour::Poison, 12, 30_000),
+    (Flavour::Undef, 6, 20_000),
+];
+
+/// A function gets up to this many times the inputs, while they take this fraction of the steps.
+const CHEAP_INPUTS: u64 = 5;
+const CHEAP_SHARE: u64 = 20;
+
+/// What setting up a trial counts as.
+const STEPS_PER_TRIAL: u64 = 40;
+
+/// With how many seeds an input from the prover is run, which decide what it leaves open.
+const REPLAYS: u64 = 8;
 
 /// The inputs from which one is picked to show, and the longest run that is preferred.
 pub(crate) const SAMPLES: u64 = 8;
 const READABLE_RUN: u64 = 500;
 
 /// For all runs of the old version of one function, and for each unless it takes no argument.
-const STEPS: u64 = 300_000;
+pub(crate) const STEPS: u64 = 300_000;
 const STEPS_PER_RUN: u64 = 25_000;
 
 /// How many public callers are tried for an internal function that differs.
@@ -42,54 +57,42 @@ pub enum Scope {
 
 /// Two versions of a module, which need not have been read together.
 pub struct Checker {
-    before: Program,
-    after: Program,
-    scope: Scope,
+    pub(super) before: Program,
+    pub(super) after: Program,
+    pub(super) scope: Scope,
+    /// The addresses of the globals that the module after does more with than store to.
+    read_after: OnceCell<BTreeSet<u64>>,
 }
 
-/// One input, and how the old version behaved on it.
-struct Case {
-    id: GlobalId,
-    values: Vec<Datum>,
-    world: World,
-    options: Options,
-    before: Observation,
+/// What the inputs so far have shown.
+#[derive(Default)]
+struct Tally {
+    agreed: usize,
+    /// The first reason of each kind.
+    excused: Option<String>,
+    skipped: Option<String>,
+    /// The arguments and givens that decide all of a run but the layout, and the layouts tried.
+    tried: BTreeMap<(Vec<String>, Vec<String>), [bool; 2]>,
 }
 
-/// What one input showed.
-enum Trial {
-    Agrees,
-    Differs(String),
-    Inconclusive(String),
+/// The result of the test, and whether that is "not checked" because a difference was excused.
+struct Tested {
+    verdict: Verdict,
+    is_excused: bool,
 }
 
 impl Checker {
     /// Prepares both versions to be run.
     pub fn new(before: &Module, after: &Module, scope: Scope) -> Checker {
-        let mut before = Program::new(before.clone(), None);
+        let before = Program::new(before.clone(), None);
         let after = Program::new(after.clone(), Some(&before));
-        before.other = Some(after.module.clone());
-        Checker { before, after, scope }
+        Checker { before, after, scope, read_after: OnceCell::new() }
     }
 
     /// Checks a function of the module before against the function of the same name in the module
     /// after.
     pub fn check(&self, id: GlobalId) -> Verdict {
-        let verdict = self.check_alone(id);
-        let callers = match &verdict {
-            Verdict::Differs(_) if self.scope == Scope::Module => self.public_callers(id),
-            _ => None,
-        };
-        let Some(callers) = callers else { return verdict };
-        let confirmed = callers
-            .into_iter()
-            .map(|caller| self.check_alone(caller))
-            .find(|verdict| matches!(verdict, Verdict::Differs(_)));
-        confirmed.unwrap_or_else(|| {
-            Verdict::NotChecked(format!(
-                "it is internal, and may rely on what its callers do. Called alone, it {verdict}"
-            ))
-        })
+        self.confirmed(id, self.test(id).verdict)
     }
 
     /// Joins the verdict of [`Checker::check`] with what the prover found. A suspect input counts
@@ -100,21 +103,22 @@ impl Checker {
             Proof::Complete(premise) => return Verdict::Proved(premise),
             Proof::Bounded(bound) => (Some(bound), None),
             Proof::Abandoned(reason) => (None, Some(reason)),
-            Proof::Suspect(inputs) => {
-                for input in inputs {
-                    let replayed = self.run(id, &input, &limited(STEPS, input.seed));
-                    if let Ok((_, verdict @ Verdict::Differs(_))) = replayed {
-                        return verdict;
-                    }
-                }
-                (None, Some("the prover found a difference that no run shows".into()))
-            }
+            Proof::Suspect(inputs) => match self.replay(id, &inputs) {
+                Some(verdict) => return self.confirmed(id, verdict),
+                None => (None, Some("the prover found a difference that no run shows".into())),
+            },
+        };
+        let hides_difference = || {
+            let again = self.test(id);
+            again.is_excused || matches!(again.verdict, Verdict::Differs(_))
         };
         match tested {
             Verdict::Agrees(agreement) => {
                 Verdict::Agrees(Agreement { bound, unproved, ..agreement })
             }
-            _ if bound.is_some() => Verdict::Agrees(Agreement { bound, ..Agreement::default() }),
+            _ if bound.is_some() && !hides_difference() => {
+                Verdict::Agrees(Agreement { bound, ..Agreement::default() })
+            }
             _ => tested,
         }
     }
@@ -126,150 +130,118 @@ impl Checker {
         input: &TestInput,
         options: &Options,
     ) -> Result<([Execution; 2], Verdict), CallError> {
-        let options = &Options { seed: input.seed, ..*options };
-        let new = self.counterpart(id).map_err(|message| CallError { message })?;
-        let mut case = self.case(id, input, options.clone())?;
-        let (trial, after) = self.trial(&mut case, new);
-        let after = after.unwrap_or_else(|| {
-            Machine::new(&self.after, &mut case.world, options).run(new, case.values, &[])
-        });
-        let verdict = match trial {
-            Trial::Agrees => Verdict::Agrees(Agreement { inputs: 1, ..Agreement::default() }),
-            Trial::Differs(difference) => self.counterexample(id, input.clone(), difference),
-            Trial::Inconclusive(reason) => Verdict::NotChecked(reason),
+        let rewrite = self.rewrite(id).map_err(|message| CallError { message })?;
+        let mut trial = rewrite.begin(input, options)?;
+        let verdict = match trial.judge() {
+            Finding::Agrees => Verdict::Agrees(Agreement { inputs: 1, ..Agreement::default() }),
+            Finding::Differs(difference) => self.counterexample(id, (input.clone(), difference)),
+            Finding::Excused(reason) | Finding::Skipped(reason) => Verdict::NotChecked(reason),
         };
-        Ok(([case.before.execution, after.execution], verdict))
+        let after = trial.after.take().unwrap_or_else(|| trial.run_after(options.steps));
+        Ok(([trial.before.execution, after.execution], verdict))
     }
 
     /// Arguments and a seed to show the function with: of a few from `first_seed` on, those that
     /// take it to its end through most blocks.
     pub fn sample(&self, id: GlobalId, first_seed: u64) -> Option<(Vec<String>, u64)> {
+        let rewrite = Rewrite::new(self, id, self.counterpart(id).unwrap_or(id));
+        let inputs = Inputs::of(&rewrite);
         let cases = (first_seed..first_seed.saturating_add(SAMPLES)).rev().filter_map(|seed| {
-            let arguments = self.arguments(id, seed)?;
-            let run = self
-                .case(
-                    id,
-                    &TestInput { arguments: arguments.clone(), givens: Vec::new(), seed },
-                    limited(STEPS_PER_RUN, seed),
-                )
-                .ok()?
-                .before
-                .execution;
+            let input = inputs.draw(Flavour::Ordinary, seed)?;
+            let run = rewrite.begin(&input, &limited(STEPS_PER_RUN)).ok()?.before.execution;
             let length = Some(run.instructions).filter(|count| *count < READABLE_RUN);
-            Some((
-                (matches!(run.ending, Ending::Returned(_)), run.blocks.len(), length),
-                (arguments, seed),
-            ))
+            Some(((matches!(run.ending, Ending::Returned(_)), run.blocks.len(), length), input))
         });
-        cases.max_by_key(|(score, _)| *score).map(|(_, input)| input)
+        cases.max_by_key(|(score, _)| *score).map(|(_, input)| (input.arguments, input.seed))
     }
 
-    fn check_alone(&self, id: GlobalId) -> Verdict {
-        let new = match self.counterpart(id) {
-            Ok(new) => new,
-            Err(reason) => return Verdict::NotChecked(reason),
+    /// Whether what is left in the internal variable at this address matters. A pass that sees the
+    /// whole module may drop the stores to one that nothing reads, or change its type.
+    pub(super) fn compares_internal(&self, address: u64) -> bool {
+        let size = |program: &Program| {
+            let variable =
+                program.variable_at(address).filter(|it| it.kind == VariableKind::Global)?;
+            program.module.bit_size(variable.value_type)
         };
-        let (mut agreed, mut spent, mut reason, mut tried) = (0, 0, None, BTreeSet::new());
-        for seed in 0..INPUTS {
-            let arguments = self
-                .arguments(id, seed)
-                .filter(|arguments| spent < STEPS && !tried.contains(arguments));
-            let Some(arguments) = arguments else { continue };
-            let steps = if arguments.is_empty() { STEPS } else { STEPS_PER_RUN };
-            let Ok(mut case) = self.case(
-                id,
-                &TestInput { arguments: arguments.clone(), givens: Vec::new(), seed },
-                limited(steps, seed),
-            ) else {
-                continue;
-            };
-            spent += case.before.steps;
-            match self.trial(&mut case, new).0 {
-                Trial::Agrees => agreed += 1,
-                Trial::Differs(difference) => {
-                    return self.counterexample(
-                        id,
-                        TestInput { arguments, givens: Vec::new(), seed },
-                        difference,
-                    );
-                }
-                Trial::Inconclusive(why) => reason = reason.or(Some(why)),
-            }
-            if !case.world.was_consulted() {
-                tried.insert(arguments);
-            }
-        }
-        match agreed {
-            0 => Verdict::NotChecked(
-                reason.unwrap_or_else(|| "the interpreter cannot make its arguments".into()),
-            ),
-            inputs => Verdict::Agrees(Agreement { inputs, ..Agreement::default() }),
-        }
+        size(&self.before).is_some_and(|bits| size(&self.after) == Some(bits))
+            && (self.scope == Scope::Function
+                || self.read_after.get_or_init(|| read_globals(&self.after)).contains(&address))
     }
 
-    fn arguments(&self, id: GlobalId, seed: u64) -> Option<Vec<String>> {
-        let module = &self.before.module;
-        // Not the world's own seed, or the first numbers in memory would repeat the arguments.
-        let mut world = World::new(&self.before, id, seed);
-        world.random.seed(!seed);
-        literal::drawn(module, &mut world, module.function(id)?.parameters())
-    }
-
-    fn case(&self, id: GlobalId, input: &TestInput, options: Options) -> Result<Case, CallError> {
-        let mut world = World::new(&self.before, id, options.seed);
-        let values = input::read(&[&self.before, &self.after], &mut world, id, input)?;
-        let before = Machine::new(&self.before, &mut world, &options).run(id, values.clone(), &[]);
-        Ok(Case { id, values, world, options, before })
-    }
-
-    /// Also gives the run of the new version, if it was run.
-    fn trial(&self, case: &mut Case, new: GlobalId) -> (Trial, Option<Observation>) {
-        let ending = &case.before.execution.ending;
-        if matches!(ending, Ending::Undefined(_) | Ending::Limit(_) | Ending::Unsupported(_)) {
-            return (Trial::Inconclusive(format!("the version before {ending}")), None);
-        }
-        // No pass makes a function this much slower, so what takes longer does not end.
-        let endless = case.before.steps.saturating_mul(20).saturating_add(STEPS);
-        case.options.steps = endless.min(case.options.steps.saturating_add(20 * STEPS));
-        let mut machine = Machine::new(&self.after, &mut case.world, &case.options);
-        machine.is_strict = false;
-        let after = machine.run(new, case.values.clone(), &case.before.addresses());
-        let trial = match &after.execution.ending {
-            Ending::Limit(_) if after.steps > endless => self.judge(case, &after),
-            ending @ (Ending::Limit(_) | Ending::Unsupported(_)) => {
-                Trial::Inconclusive(format!("the version after {ending}"))
-            }
-            _ => self.judge(case, &after),
+    /// A difference in an internal function counts only if a public caller shows one too.
+    fn confirmed(&self, id: GlobalId, verdict: Verdict) -> Verdict {
+        let callers = match &verdict {
+            Verdict::Differs(_) if self.scope == Scope::Module => self.public_callers(id),
+            _ => None,
         };
-        (trial, Some(after))
-    }
-
-    fn judge(&self, case: &mut Case, after: &Observation) -> Trial {
-        let Case { id, values, world, options, before } = case;
-        let again = |world: &mut World, is_mirrored| {
-            let mut machine = Machine::new(&self.before, world, options);
-            machine.memory.is_mirrored = is_mirrored;
-            machine.run(*id, values.clone(), &after.addresses())
-        };
-        // The version after may have touched memory that the one before did not.
-        let wider = (after.addresses() != before.addresses()).then(|| again(world, false));
-        let before = wider.as_ref().unwrap_or(before);
-        let name = |world: &World, address| pointer_text(&self.before, world, address);
-        let Some(difference) = before.difference(after, world, &name) else { return Trial::Agrees };
-        let nondeterminism = before
-            .nondeterminism
-            .or(after.nondeterminism.filter(|cause| *cause != FROZEN))
-            .or_else(|| {
-                let mirrored = again(world, true);
-                before.difference(&mirrored, world, &name).map(|_| PLACEMENT)
-            });
-        nondeterminism.map_or(Trial::Differs(difference), |nondeterminism| {
-            Trial::Inconclusive(format!("the result depends on {nondeterminism}"))
+        let Some(callers) = callers else { return verdict };
+        let confirmed = callers
+            .into_iter()
+            .map(|caller| self.test(caller).verdict)
+            .find(|verdict| matches!(verdict, Verdict::Differs(_)));
+        confirmed.unwrap_or_else(|| {
+            Verdict::NotChecked(format!(
+                "it is internal, and may rely on what its callers do. Called alone, it {verdict}"
+            ))
         })
     }
 
-    fn counterexample(&self, id: GlobalId, input: TestInput, difference: String) -> Verdict {
+    fn test(&self, id: GlobalId) -> Tested {
+        let rewrite = match self.rewrite(id) {
+            Ok(rewrite) => rewrite,
+            Err(reason) => {
+                return Tested { verdict: Verdict::NotChecked(reason), is_excused: false };
+            }
+        };
+        let mut tally = Tally::default();
+        let found = tally.search(&rewrite).err();
+        let is_excused = found.is_none() && tally.excused.is_some();
+        let verdict = match (found, tally.excused) {
+            (Some((input, difference)), _) => {
+                self.counterexample(id, shrink(&rewrite, input, difference))
+            }
+            (None, Some(reason)) => Verdict::NotChecked(reason),
+            _ if tally.agreed > 0 => {
+                Verdict::Agrees(Agreement { inputs: tally.agreed, ..Agreement::default() })
+            }
+            _ => Verdict::NotChecked(
+                tally.skipped.unwrap_or_else(|| "the interpreter cannot make its arguments".into()),
+            ),
+        };
+        Tested { verdict, is_excused }
+    }
+
+    /// The prover cannot say what `undef` becomes or what a callee writes, so several are tried.
+    /// `None` if no run shows a difference, not even one that is excused.
+    fn replay(&self, id: GlobalId, suspects: &[TestInput]) -> Option<Verdict> {
+        let (rewrite, mut tally) = (self.rewrite(id).ok()?, Tally::default());
+        for suspect in suspects {
+            let mut spent = 0;
+            for extra in [&[][..], &[CALLS_WRITE], &[CALLS_WRITE, CALLS_RETURN_ESCAPED]] {
+                for offset in 0..REPLAYS {
+                    let mut input =
+                        TestInput { seed: suspect.seed.wrapping_add(offset), ..suspect.clone() };
+                    input.givens.extend(extra.iter().map(|given| given.to_string()));
+                    match tally.add(&rewrite, input, STEPS.saturating_sub(spent)) {
+                        Ok(steps) => spent += steps,
+                        Err((input, difference)) => {
+                            return Some(
+                                self.counterexample(id, shrink(&rewrite, input, difference)),
+                            );
+                        }
+                    }
+                }
+            }
+        }
+        tally.excused.map(Verdict::NotChecked)
+    }
+
+    fn counterexample(&self, id: GlobalId, (input, difference): (TestInput, String)) -> Verdict {
         Verdict::Differs(Counterexample { function: self.before.name(id), input, difference })
+    }
+
+    fn rewrite(&self, id: GlobalId) -> Result<Rewrite<'_>, String> {
+        Ok(Rewrite::new(self, id, self.counterpart(id)?))
     }
 
     /// The same function in the module after, if the two can be run alike.
@@ -324,6 +296,88 @@ impl Checker {
     }
 }
 
-fn limited(steps: u64, seed: u64) -> Options {
-    Options { steps, depth: 500, memory: 16 << 20, seed, stub_calls: true, allow_misaligned: false }
+impl Tally {
+    /// Ends at the first input that shows a difference, and gives the two as its error.
+    fn search(&mut self, rewrite: &Rewrite) -> Result<(), (TestInput, String)> {
+        let inputs = Inputs::of(rewrite);
+        let mut spent = 0;
+        for input in inputs.enumerated() {
+            if spent < STEPS / 4 {
+                spent += self.add(rewrite, input, STEPS_PER_RUN)?;
+            }
+        }
+        for (flavour, count, budget) in PHASES.into_iter().filter(|phase| inputs.has(phase.0)) {
+            let mut spent = 0;
+            for seed in 0..count * CHEAP_INPUTS {
+                if spent >= if seed < count { budget } else { budget / CHEAP_SHARE } {
+                    break;
+                }
+                // Each flavour has seeds of its own, or their numbers would be the same.
+                let Some(input) = inputs.draw(flavour, seed + 1000 * flavour as u64) else { break };
+                let is_only_run = input.arguments.is_empty() && flavour == Flavour::Ordinary;
+                spent +=
+                    self.add(rewrite, input, if is_only_run { STEPS } else { STEPS_PER_RUN })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries one input, unless that is nothing new. Gives the steps that it took.
+    fn add(
+        &mut self,
+        rewrite: &Rewrite,
+        input: TestInput,
+        steps: u64,
+    ) -> Result<u64, (TestInput, String)> {
+        let (key, layout) =
+            ((input.arguments.clone(), input.givens.clone()), usize::from(is_mirrored(input.seed)));
+        let known = self.tried.get(&key).copied();
+        if known.is_some_and(|layouts| layouts[layout]) {
+            return Ok(1);
+        }
+        let Ok(mut trial) = rewrite.begin(&input, &limited(steps)) else {
+            return Ok(STEPS_PER_TRIAL);
+        };
+        let finding = trial.judge();
+        let is_consulted = trial.world.was_consulted();
+        match finding {
+            Finding::Agrees => self.agreed += usize::from(known.is_none() || is_consulted),
+            Finding::Differs(difference) => return Err((input, difference)),
+            Finding::Excused(reason) => _ = self.excused.get_or_insert(reason),
+            Finding::Skipped(reason) => _ = self.skipped.get_or_insert(reason),
+        }
+        let has_chosen = trial.after.as_ref().unwrap_or(&trial.before).choices.has_chosen;
+        if !is_consulted {
+            self.tried.entry(key).or_default()[layout] = !has_chosen;
+        }
+        Ok(trial.steps + STEPS_PER_TRIAL)
+    }
+}
+
+/// The addresses of the globals that an instruction uses other than as the address of a store.
+fn read_globals(program: &Program) -> BTreeSet<u64> {
+    let (context, mut read) = (program.module.context(), BTreeSet::new());
+    for (_, function) in program.module.functions() {
+        for instruction in function.instructions().map(|id| &function[id]) {
+            let count = if instruction.opcode == Opcode::Store { 1 } else { usize::MAX };
+            for constant in
+                instruction.operands.iter().take(count).filter_map(|it| it.as_constant())
+            {
+                context.visit_globals(constant, &mut |id| read.extend(program.address(id)));
+            }
+        }
+    }
+    read
+}
+
+/// The seed is left to the input.
+pub(crate) fn limited(steps: u64) -> Options {
+    Options {
+        steps,
+        depth: 500,
+        memory: 16 << 20,
+        seed: 0,
+        stub_calls: true,
+        allow_misaligned: false,
+    }
 }

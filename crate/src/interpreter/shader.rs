@@ -107,7 +107,7 @@ fn run(
     });
     let size = workgroup_size(&program, entry)
         .ok_or_else(|| refusal(format!("{} is not a compute shader", program.name(entry))))?;
-    let mut world = World::new(&program, entry, options.seed);
+    let mut world = World::alone(&program, entry, options.seed);
     let mut machine = Machine::new(&program, &mut world, options);
     let mut run = || {
         for &(id, index, length) in &lengths {
@@ -118,7 +118,7 @@ fn run(
             machine.transfer(id, length, &mut buffers[index].words, false)
         })
     };
-    let result = run().and_then(|()| machine.see(Type::VOID, &super::datum::Datum::ZERO, true));
+    let result = run().and_then(|()| machine.see(Type::VOID, &super::datum::Datum::ZERO));
     Ok(machine.observation(result).execution)
 }
 
@@ -151,7 +151,7 @@ impl Machine<'_> {
                         }
                     };
                     self.memory.free(address);
-                    let bytes = &mut self.memory.insert(address, global.size, Byte::UNDEF)?.bytes;
+                    let bytes = self.memory.insert(address, global.size, Byte::UNDEF)?.bytes_mut();
                     for (byte, bits) in
                         bytes.iter_mut().zip(value.into_iter().flat_map(u32::to_le_bytes))
                     {
@@ -178,10 +178,10 @@ impl Machine<'_> {
         let Some(((&address, global), variable)) = found else {
             return unsupported("room for a buffer");
         };
-        let object = &mut self
+        let object = self
             .memory
             .insert(address, if inwards { global.size } else { 0 }, Byte::UNDEF)?
-            .bytes;
+            .bytes_mut();
         let mut outer: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         let mut pending = vec![(variable.value_type, 0, 0)];
         while let Some((ty, declared, inner_offset)) = pending.pop() {

@@ -1,7 +1,9 @@
 //! The SPIR-V instructions that have no shared opcode, and specialisation constants.
 
-use super::compute::{self, Nondeterminism};
+use super::choice::Choices;
+use super::compute;
 use super::datum::{self, Datum};
+use super::lane::Lane;
 use super::machine::Machine;
 use super::program::Program;
 use super::{Ending, RunResult, undefined, unsupported};
@@ -65,7 +67,7 @@ impl Machine<'_> {
                 &operation.literals().collect::<Vec<_>>(),
                 types,
                 operands,
-                &mut self.nondeterminism,
+                &mut self.choices,
             ),
         }
     }
@@ -106,7 +108,7 @@ impl Machine<'_> {
                     &[],
                     [ty; 2],
                     &operands[usize::from(name == "OpCopyObject")..],
-                    &mut self.nondeterminism,
+                    &mut self.choices,
                 )?;
                 return self.store(address, ty, &fitted(module, new, ty)?).map(|()| old);
             }
@@ -159,7 +161,7 @@ impl Program {
                     &literals,
                     [*first.unwrap_or(&ty), ty],
                     &operands,
-                    &mut None,
+                    &mut Choices::alone(),
                 )?
             }
             name => return unsupported(format!("the instruction {name}")),
@@ -205,7 +207,7 @@ fn compute_operation(
     literals: &[u64],
     [from, ty]: [Type; 2],
     operands: &[Datum],
-    nondeterminism: &mut Nondeterminism,
+    choices: &mut Choices,
 ) -> RunResult<Datum> {
     let is_vector = module.context().vector_shape(ty).is_some();
     let undefined_value =
@@ -218,19 +220,16 @@ fn compute_operation(
         if operands.iter().any(|operand| !operand.lane(0).parts().is_empty()) {
             return unsupported(format!("the instruction {title}"));
         }
-        compute::lanes(operands, &mut |words| {
-            let bits: Vec<u128> = words.iter().map(|word| word.bits).collect();
-            let outcome = match (opcode, from, to) {
-                (Some(opcode), ..) => eval::operation(opcode, Flags::empty(), from, to, &bits),
-                (_, Scalar::Integer(from), Scalar::Integer(to)) => {
-                    eval::spirv::lane(title, from, to, &bits)
-                }
-                _ => eval::Outcome::Unsupported,
-            };
-            let mask = words.iter().any(|word| word.undefined != 0).then_some(u128::MAX);
-            compute::settle(outcome, Flags::empty(), to, mask, nondeterminism)
-                .unwrap_or_else(|| unsupported(format!("the instruction {title}")))
-        })
+        let apply = |bits: &[u128]| match (opcode, from, to) {
+            (Some(opcode), ..) => eval::operation(opcode, Flags::empty(), from, to, bits),
+            (_, Scalar::Integer(from), Scalar::Integer(to)) => {
+                eval::spirv::lane(title, from, to, bits)
+            }
+            _ => eval::Outcome::Unsupported,
+        };
+        let name = format!("the instruction {title}");
+        let lane = Lane::new(&name, [from, to], &apply);
+        compute::lanes(operands, &mut |words| lane.evaluate(words, choices))
     };
     match (title, operands) {
         ("OpUndef", _) => undefined_value(),

@@ -2,8 +2,9 @@
 //!
 //! Such a value is held bit by bit, the lowest first, and lies in memory as a vector of `i1` would.
 
+use super::choice::Choices;
 use super::code::Operation;
-use super::compute::{Nondeterminism, regrouped};
+use super::compute::regrouped;
 use super::datum::{Datum, Word};
 use super::{RunResult, unsupported};
 use crate::eval::Width;
@@ -43,7 +44,7 @@ pub(crate) fn compute(
     module: &Module,
     operation: &Operation,
     operands: &[&Datum],
-    nondeterminism: &mut Nondeterminism,
+    choices: &mut Choices,
 ) -> RunResult<Datum> {
     let instruction = &*operation.instruction;
     let width = module.context().integer_bits(instruction.ty).filter(|bits| *bits <= WIDEST);
@@ -70,14 +71,17 @@ pub(crate) fn compute(
         return Ok(finish(vec![Datum::Poison; width]));
     };
     if !instruction.flags.is_empty() {
-        *nondeterminism = Some("the flags of a wide integer operation");
+        choices.nondeterminism = Some("the flags of a wide integer operation");
+    }
+    if a.iter().chain(&b).any(|bit| bit.free != 0) {
+        choices.nondeterminism = choices.freedom;
     }
     let shift = b
         .iter()
         .rev()
         .fold(0usize, |sum, bit| sum.saturating_mul(2).saturating_add(bit.bits as usize));
     let (zero, sign) = (Word::default(), a.last().copied().unwrap_or_default());
-    let is = |word: Word, bit| word == Word { bits: bit, undefined: 0 };
+    let is = |word: Word, bit| word.bits == bit && word.undefined == 0;
     let bit = |at: usize| {
         let [x, y] = [&a, &b].map(|bits| bits.get(at).copied().unwrap_or_default());
         let either = x.undefined | y.undefined;
@@ -94,15 +98,22 @@ pub(crate) fn compute(
             Opcode::Binary(BinaryOp::And) => Word {
                 bits: x.bits & y.bits,
                 undefined: if is(x, 0) || is(y, 0) { 0 } else { either },
+                ..zero
             },
             Opcode::Binary(BinaryOp::Or) => Word {
                 bits: x.bits | y.bits,
                 undefined: if is(x, 1) || is(y, 1) { 0 } else { either },
+                ..zero
             },
-            Opcode::Binary(BinaryOp::Xor) => Word { bits: x.bits ^ y.bits, undefined: either },
+            Opcode::Binary(BinaryOp::Xor) => {
+                Word { bits: x.bits ^ y.bits, undefined: either, ..zero }
+            }
             Opcode::ICmp(predicate) if predicate.is_equality() => Word {
-                bits: ((a == b) == (predicate == IntPredicate::Eq)).into(),
+                bits: (a.iter().zip(&b).all(|(x, y)| x.bits == y.bits)
+                    == (predicate == IntPredicate::Eq))
+                    .into(),
                 undefined: a.iter().chain(&b).any(|bit| bit.undefined != 0).into(),
+                ..zero
             },
             _ => return None,
         })
