@@ -60,7 +60,7 @@ fn planted_miscompiles_are_caught() {
         (
             "%m = alloca i32; store i32 4, ptr %m; call void @touch(ptr %m); %r = load i32, ptr %m",
             "%m = alloca i32; store i32 4, ptr %m; call void @touch(ptr %m); %r = add i32 4, 0",
-            "returns 5",
+            "Given: calls write memory",
         ),
         (
             "%m = alloca i32; store i32 4, ptr %m; call void @touch(ptr %m); %r = add i32 %x, 0",

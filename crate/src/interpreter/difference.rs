@@ -58,6 +58,11 @@ impl<'a> Comparer<'a> {
         }
     }
 
+    /// Whether a callee could read in `after` nothing that it could not have read in `before`.
+    pub(crate) fn is_same_memory(mut self, before: &Snapshot, after: &Snapshot) -> bool {
+        self.snapshots(before, after, &|_| String::new()).is_none()
+    }
+
     fn runs(&mut self, before: &Observation, after: &Observation) -> Result<(), Contrast> {
         for (old, new) in before.events.iter().zip(&after.events) {
             // Neither the number nor the size of the accesses of a volatile copy is specified.

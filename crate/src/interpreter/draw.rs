@@ -10,7 +10,7 @@ use super::refinement::Scope;
 use super::trial::Rewrite;
 use super::world::World;
 use crate::eval::{Contract, Scalar};
-use crate::ir::{Function, Global, GlobalId, Module, Opcode, Parameter, Type, VariableKind};
+use crate::ir::{Function, Global, GlobalId, Module, Opcode, Parameter, Type, Value, VariableKind};
 use crate::language::type_text;
 use crate::verdict::TestInput;
 
@@ -39,6 +39,8 @@ pub(crate) struct Inputs<'a> {
     /// The mutable variables and the unknown functions that either version names.
     variables: Vec<GlobalId>,
     callees: Vec<GlobalId>,
+    /// For each parameter, whether either version uses it.
+    is_used: Vec<bool>,
     has_calls: bool,
     /// Either version copies memory, or calls what may. Passes take such a copy for a load and a
     /// store, though that spreads poison from one byte to the others.
@@ -63,6 +65,7 @@ impl<'a> Inputs<'a> {
             parameters,
             variables: Vec::new(),
             callees: Vec::new(),
+            is_used: vec![false; parameters.len()],
             has_calls: false,
             has_copies: false,
         };
@@ -163,6 +166,13 @@ impl<'a> Inputs<'a> {
                 self.has_calls |= intrinsic.is_none();
                 self.has_copies |= !intrinsic.is_some_and(|intrinsic| intrinsic.is_pure());
             }
+            for operand in &instruction.operands {
+                if let Value::Argument(index) = operand
+                    && let Some(is_used) = self.is_used.get_mut(*index as usize)
+                {
+                    *is_used = true;
+                }
+            }
             for constant in instruction.operands.iter().filter_map(|operand| operand.as_constant())
             {
                 module
@@ -194,8 +204,9 @@ impl Drawer<'_> {
         let (module, parameters) = (self.inputs.module, self.inputs.parameters);
         let promises: Vec<Contract> =
             parameters.iter().map(|it| Contract::of(module.context(), it.attributes)).collect();
-        let open: Vec<usize> =
-            (0..parameters.len()).filter(|index| !promises[*index].is_defined).collect();
+        let open: Vec<usize> = (0..parameters.len())
+            .filter(|index| !promises[*index].is_defined && self.inputs.is_used[*index])
+            .collect();
         let is_spoiling = matches!(self.flavour, Flavour::Poison | Flavour::Undef);
         // Now and then all arguments are defined, so that poison from elsewhere gets its turn.
         let spoiled = self

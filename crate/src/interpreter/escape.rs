@@ -270,6 +270,20 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// What a callee reads through `pointer`, from there on.
+    pub(crate) fn view(
+        &mut self,
+        pointer: &Datum,
+        permission: Permission,
+    ) -> RunResult<Option<View>> {
+        let Datum::Word(Word { bits, undefined: 0, .. }) = *pointer else { return Ok(None) };
+        let Some((object, pointer)) = self.object_at(bits as u64)? else { return Ok(None) };
+        let range = 0..(window(object, pointer, permission).end - pointer) as i64;
+        let (start, object) = (bits as u64 - pointer as u64, object.clone());
+        self.charge(object.bytes.len() as u64 / 1024)?;
+        Ok(Some(View { start, object, pointer, range, argument: None }))
+    }
+
     /// Whether every version has the object at this address, where any function can reach it.
     pub(crate) fn is_public(&self, start: u64) -> bool {
         start < self.program.space.start(Region::Heap) && !self.program.is_private(start)

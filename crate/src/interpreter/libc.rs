@@ -91,6 +91,7 @@ impl Machine<'_> {
                     length,
                     name.starts_with("str"),
                 )?;
+                let Some(order) = order else { return Ok(Some(Datum::Poison)) };
                 return self.ordering(step, order, name != "bcmp").map(Some);
             }
             ("strlen", 1) => self.string(number(self, 0)?, u64::MAX)?.len() as i128,
@@ -119,7 +120,7 @@ impl Machine<'_> {
             }
             ("memchr", 3) => {
                 let (start, wanted) = (number(self, 0)?, number(self, 1)? as u8);
-                let mut addresses = start..start.saturating_add(number(self, 2)?);
+                let mut addresses = (0..number(self, 2)?).map(|offset| start.wrapping_add(offset));
                 loop {
                     match addresses.next() {
                         Some(address) if self.character(address)? != wanted => {}
@@ -187,8 +188,8 @@ impl Machine<'_> {
     /// Up to its zero, or `most` bytes.
     pub(crate) fn string(&mut self, start: u64, most: u64) -> RunResult<Vec<u8>> {
         let mut text = Vec::new();
-        for address in start..start.saturating_add(most) {
-            match self.character(address)? {
+        for offset in 0..most {
+            match self.character(start.wrapping_add(offset))? {
                 0 => break,
                 byte => text.push(byte),
             }
@@ -209,25 +210,36 @@ impl Machine<'_> {
         Ok(self.defined(&byte, "a byte that the library reads")? as u8)
     }
 
-    fn compare(&mut self, starts: [u64; 2], length: u64, ends_at_zero: bool) -> RunResult<i128> {
+    /// `None` is poison, which is what passes take `memcmp` to give for bytes that are not defined.
+    fn compare(
+        &mut self,
+        starts: [u64; 2],
+        length: u64,
+        ends_at_zero: bool,
+    ) -> RunResult<Option<i128>> {
         // All the bytes must be there, though the first may decide.
-        for start in starts.into_iter().filter(|_| !ends_at_zero && length > 0) {
-            if self.choices.role != Role::Alone
-                && self.room_at(start)?.is_none_or(|room| room < length)
-            {
+        let is_in_bounds = !ends_at_zero && length > 0 && self.choices.role != Role::Alone;
+        for start in starts {
+            if is_in_bounds && self.room_at(start)?.is_none_or(|room| room < length) {
                 return undefined(format!("a comparison of {length} bytes leaves its object"));
             }
         }
         for offset in 0..length {
-            let (a, b) = (self.character(starts[0] + offset)?, self.character(starts[1] + offset)?);
+            let [a, b] = starts.map(|start| start.wrapping_add(offset));
+            let (a, b) = match (self.character(a), self.character(b)) {
+                (Err(Ending::Undefined(_)), _) | (_, Err(Ending::Undefined(_))) if is_in_bounds => {
+                    return Ok(None);
+                }
+                (a, b) => (a?, b?),
+            };
             if a != b {
-                return Ok(i128::from(a) - i128::from(b));
+                return Ok(Some(i128::from(a) - i128::from(b)));
             }
             if a == 0 && ends_at_zero {
                 break;
             }
         }
-        Ok(0)
+        Ok(Some(0))
     }
 
     /// The result of a comparison. Only that it is not zero is specified, and perhaps its sign.
@@ -317,4 +329,11 @@ pub(crate) fn is_rewritable(name: &str) -> bool {
     FAMILIES.iter().any(|start| name.starts_with(start))
         || name.contains("__rust_")
         || NAMES.split(' ').any(is)
+}
+
+/// Whether compilers know that it writes through none of its arguments, though it is declared plainly.
+pub(crate) fn only_reads_arguments(name: &str) -> bool {
+    const NAMES: &str = "access chmod chown getenv getpwnam lchown mkdir open opendir perror popen fdopen \
+        fopen pwrite remove rename rmdir system unlink unsetenv utime utimes write atof";
+    NAMES.split(' ').any(|known| known == name)
 }

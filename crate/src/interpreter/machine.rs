@@ -395,7 +395,12 @@ impl<'a> Machine<'a> {
                     self.read(self.defined(&value, "a byval argument")? as u64, size, &[])?;
                 let copy = self.allocate_local(size, 64)?;
                 self.writable(copy, size)?.copy_from_slice(&bytes);
-                value = Datum::of(copy.into());
+                value = match value {
+                    Datum::Word(base) if self.frames.is_empty() => {
+                        compute::based_on(Datum::of(copy.into()), base)
+                    }
+                    _ => Datum::of(copy.into()),
+                };
             }
             self.slots.push(value);
         }

@@ -110,7 +110,12 @@ impl Machine<'_> {
         }
         let effects = code.promises.effects;
         let allowed = if parameter.is_some() { effects.arguments } else { effects.other };
-        if !allowed.contains(access) && !self.is_local(address) && !self.is_constant(address)? {
+        // Of all locals, only the copy of a `byval` parameter is argument memory.
+        let changes_copy = parameter.is_some() && access.contains(MemoryAccess::WRITE);
+        if !allowed.contains(access)
+            && (changes_copy || !self.is_local(address))
+            && !self.is_constant(address)?
+        {
             let place = self.pointer_text(address);
             return undefined(format!("it {verb} {place}, which its memory attribute rules out"));
         }

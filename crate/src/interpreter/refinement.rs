@@ -28,6 +28,9 @@ const PHASES: [(Flavour, u64, u64); 4] = [
 const CHEAP_INPUTS: u64 = 5;
 const CHEAP_SHARE: u64 = 20;
 
+/// Once a few runs have reached their limit, the next get twice the longest that ended, and at least this.
+const LEAST_STEPS_PER_RUN: u64 = 2_000;
+
 /// What setting up a trial counts as.
 const STEPS_PER_TRIAL: u64 = 40;
 
@@ -68,6 +71,9 @@ pub struct Checker {
 #[derive(Default)]
 struct Tally {
     agreed: usize,
+    /// The most steps of a run that ended, and how many runs did not.
+    longest: u64,
+    unfinished: usize,
     /// The first reason of each kind.
     excused: Option<String>,
     skipped: Option<String>,
@@ -303,7 +309,7 @@ impl Tally {
         let mut spent = 0;
         for input in inputs.enumerated() {
             if spent < STEPS / 4 {
-                spent += self.add(rewrite, input, STEPS_PER_RUN)?;
+                spent += self.add(rewrite, input, self.steps_per_run())?;
             }
         }
         for (flavour, count, budget) in PHASES.into_iter().filter(|phase| inputs.has(phase.0)) {
@@ -315,11 +321,22 @@ impl Tally {
                 // Each flavour has seeds of its own, or their numbers would be the same.
                 let Some(input) = inputs.draw(flavour, seed + 1000 * flavour as u64) else { break };
                 let is_only_run = input.arguments.is_empty() && flavour == Flavour::Ordinary;
-                spent +=
-                    self.add(rewrite, input, if is_only_run { STEPS } else { STEPS_PER_RUN })?;
+                spent += self.add(
+                    rewrite,
+                    input,
+                    if is_only_run { STEPS } else { self.steps_per_run() },
+                )?;
             }
         }
         Ok(())
+    }
+
+    /// A few inputs on which a loop goes on and on must not use up the steps of all the others.
+    fn steps_per_run(&self) -> u64 {
+        match self.unfinished {
+            0..=2 => STEPS_PER_RUN,
+            _ => (2 * self.longest).clamp(LEAST_STEPS_PER_RUN, STEPS_PER_RUN),
+        }
     }
 
     /// Tries one input, unless that is nothing new. Gives the steps that it took.
@@ -339,6 +356,10 @@ impl Tally {
             return Ok(STEPS_PER_TRIAL);
         };
         let finding = trial.judge();
+        match trial.before.execution.ending {
+            Ending::Limit(_) => self.unfinished += 1,
+            _ => self.longest = self.longest.max(trial.before.steps),
+        }
         let is_consulted = trial.world.was_consulted();
         match finding {
             Finding::Agrees => self.agreed += usize::from(known.is_none() || is_consulted),
@@ -350,7 +371,8 @@ impl Tally {
         if !is_consulted {
             self.tried.entry(key).or_default()[layout] = !has_chosen;
         }
-        Ok(trial.steps + STEPS_PER_TRIAL)
+        // One huge allocation counts for more than the limit, though it is never made.
+        Ok(trial.steps - trial.before.steps.saturating_sub(steps) + STEPS_PER_TRIAL)
     }
 }
 

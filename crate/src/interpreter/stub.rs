@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::choice::Role;
 use super::code::Step;
 use super::datum::{Datum, Word};
-use super::escape::{Handle, Permission, Permissions, Reach};
+use super::difference::Comparer;
+use super::escape::{Handle, Permission, Permissions, Reach, Snapshot};
 use super::machine::Machine;
 use super::observation::{Event, EventKind, Seen};
 use super::{Ending, RunResult, libc};
@@ -57,6 +58,7 @@ impl<'a> Machine<'a> {
         if is_rewritable {
             self.choices.nondeterminism = Some("a library function that compilers rewrite");
         }
+        let is_known = is_rewritable || libc::only_reads_arguments(name);
         let mut seen = Vec::new();
         for (index, (ty, value)) in types.iter().zip(arguments).enumerate() {
             let is_copied = callee.argument_has(index, &["byval"]);
@@ -81,11 +83,17 @@ impl<'a> Machine<'a> {
         let given = self.world.given_results.get(&address).filter(|(ty, _)| *ty == result_type);
         let given = given.and_then(|(_, results)| results.get(*count).cloned());
         *count += 1;
+        let key = match is_event
+            || !callee.effects().overall().contains(MemoryAccess::READ)
+            || is_known
+        {
+            true => key,
+            false => self.with_memory_state(key, &callee, types, arguments)?,
+        };
         let answer = match self.world.answers.get(&key) {
             Some(answer) => answer.clone(),
             None => {
-                let may =
-                    is_event.then(|| self.permissions(&callee, types, arguments, is_rewritable));
+                let may = is_event.then(|| self.permissions(&callee, types, arguments, is_known));
                 let answer =
                     Rc::new(self.answer(step, &callee, may.transpose()?, arguments, given)?);
                 self.world.answers.insert(key, answer.clone());
@@ -109,6 +117,37 @@ impl<'a> Machine<'a> {
             Some(index) if types[index] == call.ty => arguments[index].clone(),
             _ => escaped.map_or_else(|| answer.result.clone(), Datum::Word),
         })
+    }
+
+    /// Adds to the key of a call that only reads which of the states of memory it meets. Only the
+    /// memory behind its arguments and the writes of unknown functions tell two states apart.
+    fn with_memory_state(
+        &mut self,
+        key: String,
+        callee: &Callee,
+        types: &[Type],
+        arguments: &[Datum],
+    ) -> RunResult<String> {
+        let stamp = if callee.effects().other.is_empty() { 0 } else { self.escaped.stamp };
+        let (key, mut now) = (format!("{key} {stamp}"), Snapshot::default());
+        for (index, (ty, value)) in types.iter().zip(arguments).enumerate() {
+            let permission = callee.permission(index, callee.effects().arguments);
+            if callee.module.context().is_pointer(*ty)
+                && permission.access.contains(MemoryAccess::READ)
+            {
+                now.reached.push(self.view(value, permission)?);
+            }
+        }
+        let mut states = self.world.states_read.remove(&key).unwrap_or_default();
+        let is_met = |state: &Snapshot| {
+            Comparer::new(self.program, self.world, &|_| true).is_same_memory(state, &now)
+        };
+        let met = states.iter().position(is_met);
+        let index = met.unwrap_or(states.len());
+        states.extend(met.is_none().then_some(now));
+        self.world.states_read.insert(key.clone(), states);
+        self.charge(8 * (index as u64 + 1))?;
+        Ok(format!("{key} {index}"))
     }
 
     /// Without permissions, it touches no memory.
@@ -161,7 +200,7 @@ impl<'a> Machine<'a> {
         callee: &Callee,
         types: &[Type],
         arguments: &[Datum],
-        is_rewritable: bool,
+        is_known: bool,
     ) -> RunResult<(Permissions, MemoryAccess)> {
         let mut effects = callee.effects();
         let (mut spared, mut read_only) = (self.world.unshared.clone(), Vec::new());
@@ -193,7 +232,7 @@ impl<'a> Machine<'a> {
             }
             callee.module.context().is_pointer(*ty).then_some(permission)
         });
-        let overwrites = self.world.calls_write && !is_rewritable;
+        let overwrites = self.world.calls_write && !is_known;
         let may = Permissions {
             arguments: permissions.collect(),
             other: effects.other,

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::constants::Constants;
 use super::contract::is_of_allowed_class;
 use super::datum::Datum;
-use super::escape::{Handle, Reach};
+use super::escape::{Handle, Reach, Snapshot};
 use super::memory::{AddressSpace, Byte, Mark, Region};
 use super::program::Program;
 use super::stub::Answer;
@@ -65,6 +65,8 @@ pub(crate) struct World {
     stamps: [u32; 2],
     /// Keyed by a text that identifies the call.
     pub answers: FxHashMap<String, Rc<Answer>>,
+    /// For a call that only reads, the different states of memory that it has met.
+    pub states_read: FxHashMap<String, Vec<Snapshot>>,
     /// What the caller can reach in the end, by the number of events before.
     pub endings: BTreeMap<usize, Rc<Reach>>,
     pub handles: Handle,
@@ -107,6 +109,7 @@ impl World {
             calls_write: false,
             calls_return_escaped: false,
             stamps: [0, FIRST_BYTE_STAMP],
+            states_read: FxHashMap::default(),
             endings: BTreeMap::new(),
             handles: 0,
             unshared: Vec::new(),
