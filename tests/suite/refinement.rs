@@ -92,7 +92,7 @@ fn refinements_agree() {
             "%r = add i32 1, 0",
         ),
         ("%d = udiv i32 %x, %y; %r = add i32 %x, 0", X),
-        ("%m = alloca i32; %r = load i32, ptr %m", X),
+        ("%m = alloca i32; %r = load i32, ptr %m", "%r = freeze i32 %x"),
         (
             "%c = icmp eq i32 %x, 0; %s = select i1 %c, ptr null, ptr %p; call void @needs(ptr %s); %r = add i32 %x, 0",
             "call void @needs(ptr %p); %r = add i32 %x, 0",

@@ -67,6 +67,7 @@ fn poison_and_undef_are_inputs_where_they_are_allowed() {
     expect_agreement(&[
         "i1 @f(i1 %a, i1 noundef %b) { %r = «select i1 %a, i1 true, i1 %b|or i1 %a, %b»; ret i1 %r }",
         "i16 @f(i16 noundef %x) { %r = «mul i16 %x, 2|add i16 %x, %x»; ret i16 %r }",
+        "i8 @f(i8 %x) { %h = lshr i8 %x, 1; «%r = sdiv exact i8 %h, %x|%r = sdiv i8 %h, %x»; ret i8 %r }",
         "i16 @f(i16 %x) { %r = «add i16 %x, %x|mul i16 %x, 2»; ret i16 %r }",
         "i16 @f(i1 %c) { %r = «select i1 %c, i16 -1, i16 0|sext i1 %c to i16»; ret i16 %r }",
         "i16 @f(i1 %c) { %r = «sext i1 %c to i16|select i1 %c, i16 -1, i16 0»; ret i16 %r }",
@@ -287,7 +288,7 @@ fn an_excuse_covers_only_what_it_must_and_is_never_agreement() {
                 "After, it returns inf",
             ),
             (&compare("%z = icmp «eq|ne» i32 %c, 0; %r = zext i1 %z to i32; ret i32 %r"), ""),
-            (&compare("%r = «add|sub» i32 0, %c; ret i32 %r"), ""),
+            (&compare("%r = «or|sub» i32 0, %c; ret i32 %r"), ""),
         ],
     );
     expect(

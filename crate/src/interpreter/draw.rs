@@ -264,7 +264,7 @@ impl Drawer<'_> {
             Flavour::Poison if self.inputs.may_return_poison(id) && self.one_in(2) => {
                 self.spoiled(ty, &promise)
             }
-            Flavour::Hostile if module.context().is_pointer(ty) && !is_fresh && self.one_in(2) => {
+            Flavour::Hostile if module.context().is_pointer(ty) && !is_fresh && !self.one_in(3) => {
                 Some(self.awkward_buffer(&promise))
             }
             _ => None,

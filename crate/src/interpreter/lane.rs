@@ -38,6 +38,13 @@ impl<'a> Lane<'a> {
     pub(crate) fn evaluate(&self, words: &[Word], choices: &mut Choices) -> RunResult<Datum> {
         let bits: Bits = words.iter().map(|word| word.bits).collect();
         let Some(mut result) = self.settle((self.apply)(&bits))?.map(Word::of) else {
+            // Another value of an operand may be worse than poison.
+            if words.iter().any(|word| word.undefined != 0) {
+                self.with_undef(words, 0, choices)?;
+            }
+            if words.iter().any(|word| word.free != 0) {
+                choices.nondeterminism = choices.freedom;
+            }
             return Ok(Datum::Poison);
         };
         if words.iter().any(|word| word.undefined != 0) {
