@@ -97,7 +97,10 @@ fn refinements_agree() {
             "%c = icmp eq i32 %x, 0; %s = select i1 %c, ptr null, ptr %p; call void @needs(ptr %s); %r = add i32 %x, 0",
             "call void @needs(ptr %p); %r = add i32 %x, 0",
         ),
-        ("%s = shl i32 %x, %y; %r = freeze i32 %s", "%m = and i32 %y, 31; %r = shl i32 %x, %m"),
+        (
+            "%s = shl i32 %x, %y; %r = freeze i32 %s",
+            "%m = and i32 %y, 31; %s = shl i32 %x, %m; %r = freeze i32 %s",
+        ),
         ("%v = load i32, ptr %p; store i32 %v, ptr %p; %r = add i32 %x, 0", X),
         (
             "%a = call i32 @pure(i32 %x); %b = call i32 @pure(i32 %x); %r = sub i32 %a, %b",
