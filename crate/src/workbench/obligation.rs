@@ -14,7 +14,7 @@ use crate::verdict::Proof;
 /// So making an obligation takes no time to speak of, however large the module.
 const CALLEE_INSTRUCTIONS: usize = 4000;
 
-const FAR_CALLEES: &str = "It takes the larger functions that it calls to do what they did before.";
+const FAR_CALLEES: &str = "It takes each function that it calls to do the same in both versions.";
 
 /// Two versions of one function, each with what it names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +104,11 @@ impl Obligation {
 }
 
 pub(super) fn with_premise(premises: Option<String>, another: &str) -> Option<String> {
-    Some(premises.map_or_else(|| another.into(), |premises| format!("{premises} {another}")))
+    match premises {
+        Some(premises) if premises.contains(another) => Some(premises),
+        Some(premises) => Some(format!("{premises} {another}")),
+        None => Some(another.into()),
+    }
 }
 
 fn definitions(module: &Module) -> impl Iterator<Item = GlobalId> {

@@ -30,7 +30,7 @@ export function createController(connection: Connection, surroundings: Surroundi
   const following = followSelection(choices, sessions, timelines, subject);
   // The page has a verdict beside each pass instead.
   const judgesPasses = surroundings.embedded ?? false;
-  const judgement = createVerdict(choices, sessions, timelines, runs, subject, judgesPasses);
+  const judgement = createVerdict(choices, sessions, timelines, runs, subject, steps, judgesPasses);
   const trial = createTrial(choices, sessions, timelines, subject, judgement);
   const picture = createPicture(choices, sessions, subject, following, trial, surroundings);
 

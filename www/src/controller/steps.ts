@@ -11,6 +11,8 @@ import type { Sessions } from "./sessions";
 import type { Subject } from "./subject";
 import type { Timelines } from "./timelines";
 
+export type Steps = ReturnType<typeof createSteps>;
+
 export function createSteps(
   { mode, rows, chosenRange, chooseRow, chooseFunction, chosenPositions, tab }: Choices,
   { engine }: Sessions,
@@ -23,6 +25,13 @@ export function createSteps(
     const name = functionName.value;
     if (mode.value !== "log" || !timeline.value || name === undefined) return undefined;
     return engine().call("logRows", [name], signal);
+  });
+
+  /** Whether the steps on screen are all of machine IR, which cannot be run. */
+  const showsMachineSteps = computed(() => {
+    const range = subject.value?.range;
+    const shown = range ? within(logRows.value ?? [], range) : [];
+    return shown.length > 0 && shown.every(({ machine }) => machine);
   });
 
   /** The steps of either run that ran on it. */
@@ -105,7 +114,16 @@ export function createSteps(
     else engine().call("stepsFor", [last, name, range]).then(show, ignoreAbandoned);
   }
 
-  return { logRows, runRows, runPositions, stops, chosenPasses, step, switchFunction };
+  return {
+    logRows,
+    showsMachineSteps,
+    runRows,
+    runPositions,
+    stops,
+    chosenPasses,
+    step,
+    switchFunction,
+  };
 }
 
 /** The last step that ran before a position. */

@@ -7,6 +7,7 @@ import type { Choices } from "./choices";
 import { resource } from "./resource";
 import type { Runs } from "./runs";
 import type { Sessions } from "./sessions";
+import type { Steps } from "./steps";
 import type { Subject } from "./subject";
 import type { Timelines } from "./timelines";
 
@@ -26,11 +27,12 @@ export function createVerdict(
   { preparation, isLoadingLog, reading, showsPair, hasModules }: Timelines,
   { isComparingRuns }: Runs,
   { subject, against }: Subject,
+  { showsMachineSteps }: Steps,
   judgesPasses: boolean,
 ) {
   /** Whether the input on screen is of a kind that gets one. */
   const hasVerdict = computed(() => {
-    if (mode.value === "log") return !against.value;
+    if (mode.value === "log") return !against.value && !showsMachineSteps.value;
     if (mode.value === "compare") return hasModules.value;
     return judgesPasses || showsPair.value || against.value !== undefined;
   });
