@@ -50,6 +50,10 @@ export class Playground {
     return this.page.getByRole("group", { name: "Verdict" });
   }
 
+  engineWorkers() {
+    return this.page.workers().filter((worker) => !worker.url().includes("prover"));
+  }
+
   block(name: string) {
     return this.picture.locator(`g[data-block="${name}"]`);
   }

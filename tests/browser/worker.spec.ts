@@ -14,7 +14,7 @@ test.use({
 });
 
 test("when memory runs out, the page says so and keeps the text", async ({ app, page }) => {
-  const first = page.workers()[0];
+  const first = app.engineWorkers()[0];
   const huge = `define void @huge() {\n${"ret void\n".repeat(800_000)}}\n`;
   await app.open("huge.ll", Buffer.from(huge));
   await expect(page.getByRole("alert")).toContainText("ran out of memory");
@@ -23,13 +23,13 @@ test("when memory runs out, the page says so and keeps the text", async ({ app, 
   await app.paste(folding("small"));
   await expect(app.block("start")).toHaveAttribute("data-status", "changed");
   await expect(page.getByRole("alert")).toHaveCount(0);
-  expect(page.workers()).toHaveLength(1);
-  expect(page.workers()).not.toContain(first);
+  expect(app.engineWorkers()).toHaveLength(1);
+  expect(app.engineWorkers()).not.toContain(first);
 });
 
-test("five hundred edits do not grow the engine's memory", async ({ app, page }) => {
+test("five hundred edits do not grow the engine's memory", async ({ app }) => {
   test.setTimeout(900_000);
-  const worker = page.workers()[0];
+  const worker = app.engineWorkers()[0];
   // Strings come out of the engine as views of its memory.
   const memory = await worker.evaluateHandle(() => {
     const [seen, decoder] = [{ bytes: 0 }, new TextDecoder()];
@@ -52,13 +52,13 @@ test("five hundred edits do not grow the engine's memory", async ({ app, page })
   const warm = await edit(1000, 1030);
   expect(warm).toBeGreaterThan(2 ** 20);
   expect(await edit(1030, 1530)).toBe(warm);
-  expect(page.workers()).toEqual([worker]);
+  expect(app.engineWorkers()).toEqual([worker]);
 });
 
 test("after a trap the text is kept, and a new worker takes over", async ({ app, page }) => {
   await app.paste(folding("mine"));
   await expect(app.block("start")).toHaveAttribute("data-status", "changed");
-  await page.workers()[0].evaluate(() => {
+  await app.engineWorkers()[0].evaluate(() => {
     performance.now = () => {
       throw new WebAssembly.RuntimeError("out of memory");
     };
@@ -76,7 +76,7 @@ test("after a trap the text is kept, and a new worker takes over", async ({ app,
 test("a slice that never ends is cut off, and the next change recovers", async ({ app, page }) => {
   await app.settled();
   await page.clock.install();
-  await page.workers()[0].evaluate(() => {
+  await app.engineWorkers()[0].evaluate(() => {
     performance.now = () => {
       for (;;);
     };
@@ -97,7 +97,7 @@ test("a run reports progress, and gives way to a newer one", async ({ app, page 
   await app.open("many.ll", Buffer.from(many.join("")));
   await expect(app.row("sccp")).toContainText("2,000 fn");
   // From here on the run takes minutes, unless it is abandoned.
-  await page.workers()[0].evaluate(() => {
+  await app.engineWorkers()[0].evaluate(() => {
     const now = performance.now.bind(performance);
     performance.now = () => {
       for (const start = now(); now() - start < 20;);
