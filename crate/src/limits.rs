@@ -64,7 +64,7 @@ pub const RUN_CONSTANT_MEMBERS: u64 = 1 << 22;
 pub(crate) const RUN_BYTES: u64 = 256 << 20;
 
 /// The work of one proof, in propagations of the SAT solver. Making terms and gates counts too.
-pub(crate) const PROOF_WORK: u64 = 8_000_000;
+pub(crate) const PROOF_WORK: u64 = 4_000_000;
 
 /// How often a proof goes round each loop, in the order that they are tried.
 pub(crate) const PROOF_ITERATIONS: [u32; 3] = [2, 8, 32];

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod expressions;
+pub mod functions;
 pub mod mutation;
 pub mod oracle;
 pub mod programs;
@@ -13,10 +14,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use passlens::diff::{Comparison, DiffOptions, GraphDiff};
+use passlens::interpreter::{Checker, Scope};
 use passlens::ir::Module;
 use passlens::log::{Log, LogError, LogReader};
 use passlens::manager::{Pipeline, Recording, RunOptions, Runner};
+use passlens::prover;
 use passlens::timeline::Timeline;
+use passlens::verdict::Verdict;
 
 /// Reads text that must be free of errors.
 pub fn module(text: &str) -> Module {
@@ -70,6 +74,21 @@ pub fn function_diffs(timeline: &dyn Timeline, steps: Range<usize>) -> Vec<Graph
         .iter()
         .filter_map(|function| comparison.function(function.id, DiffOptions::default()))
         .collect()
+}
+
+/// The test and the proof of a function that has one name in both modules.
+pub fn verdict(before: &Module, after: &Module, name: &str) -> Verdict {
+    let ids = [before, after].map(|module| module.find(name).expect("both have the function"));
+    let checker = Checker::new(before, after, Scope::Module);
+    checker.conclude(ids[0], checker.check(ids[0]), prover::prove([before, after], ids))
+}
+
+/// Those of `PASSLENS_SEEDS=START..END`, or else the usual ones.
+pub fn seeds_or(usual: Range<u64>) -> Range<u64> {
+    std::env::var("PASSLENS_SEEDS").map_or(usual, |text| {
+        let (start, end) = text.split_once("..").expect("the seeds are START..END");
+        start.parse().unwrap()..end.parse().unwrap()
+    })
 }
 
 pub fn read_log(text: &str) -> Result<Log, LogError> {

@@ -22,6 +22,7 @@ mod mutants;
 mod obligations;
 mod pasted;
 mod promises;
+mod proved_passes;
 mod random;
 mod refinement;
 mod remarks;

@@ -1,13 +1,11 @@
 //! Random programs under random pipelines. `PASSLENS_SEEDS=0..5000` runs others, and more.
 
-use std::ops::Range;
-
 use passlens::interpreter::{self, Checker, Ending, Options, Scope};
 use passlens::ir::Dialect;
 use passlens::manager::{PassKind, Pipeline, Runner};
 use passlens::verdict::Verdict;
 use passlens_tests::programs::program;
-use passlens_tests::{checked, expressions, module, optimise, oracle, record, remarks};
+use passlens_tests::{checked, expressions, module, optimise, oracle, record, remarks, seeds_or};
 
 #[test]
 fn random_pipelines_refine_random_programs() {
@@ -17,7 +15,7 @@ fn random_pipelines_refine_random_programs() {
         .filter(|info| info.kind == PassKind::Transform && info.dialects.contains(&Dialect::Llvm));
     let names: Vec<&str> = transforms.map(|info| info.name).collect();
     let (mut failures, mut unchecked) = (Vec::new(), 0);
-    for seed in seeds(0..40) {
+    for seed in seeds_or(0..40) {
         let (text, mut random) = (program(seed), fastrand::Rng::with_seed(seed));
         let mut passes: Vec<&str> = (0..10).map(|_| names[random.usize(..names.len())]).collect();
         match seed % 8 {
@@ -31,13 +29,16 @@ fn random_pipelines_refine_random_programs() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
-    assert!(unchecked * 5 <= seeds(0..40).count() as u64, "{unchecked} programs were not checked");
+    assert!(
+        unchecked * 5 <= seeds_or(0..40).count() as u64,
+        "{unchecked} programs were not checked"
+    );
 }
 
 #[test]
 fn peephole_rules_refine_random_expressions() {
     let (mut failures, mut changed, mut unchecked) = (Vec::new(), 0, 0);
-    for seed in seeds(0..40).flat_map(|seed| seed * 40..(seed + 1) * 40) {
+    for seed in seeds_or(0..40).flat_map(|seed| seed * 40..(seed + 1) * 40) {
         let (text, pass) = (
             expressions::function(seed),
             ["instcombine", "instcombine", "reassociate"][seed as usize % 3],
@@ -73,13 +74,6 @@ fn the_interpreter_prints_what_lli_prints() {
         }
     }
     assert!(compared >= 10, "only {compared} programs are free of undefined behaviour");
-}
-
-fn seeds(usual: Range<u64>) -> Range<u64> {
-    std::env::var("PASSLENS_SEEDS").map_or(usual, |text| {
-        let (start, end) = text.split_once("..").expect("the seeds are START..END");
-        start.parse().unwrap()..end.parse().unwrap()
-    })
 }
 
 /// Whether any input counted, or what went wrong.

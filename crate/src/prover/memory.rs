@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::choices::{Chooser, Numbering, is_undef};
+use super::choices::{Chooser, Numbering};
 use super::formula::{OverBudget, Term};
 use super::value::{Kind, PRIVATE, Scalar, is_in_class};
 use super::world::{Place, World};
@@ -144,10 +144,9 @@ impl<'t> Memory<'t> {
                 let bytes = (0..read.size).map(|_| self.numbering.apart(&[byte])[0]);
                 joined(world, bytes.collect())
             }
-            Write::Copy { place, from, version, .. } => {
-                let address = from.address + (read.place.address - place.address);
-                let place = Place { address, ..from };
-                let copied = self.known(Read { version, place, is_aligned: false, ..read })?;
+            Write::Copy { place, size, from, version } => {
+                let source = Read { version, place: from, is_aligned: false, ..read };
+                let copied = self.copied(source, read.place.address - place.address, size)?;
                 self.numbering.apart(&[copied])[0]
             }
             Write::Forget { .. } => Scalar::defined(chooser.undef(width, &mut self.numbering)),
@@ -156,6 +155,26 @@ impl<'t> Memory<'t> {
             Write::Join { taken, .. } => self.known(Read { version: taken, ..read })?,
         };
         Ok(older.map_or(written, |older| Scalar::select(is_written, written, older)))
+    }
+
+    /// What lies `offset` bytes into the source of a copy. A choice among a few known offsets is
+    /// easier for the solver than one unknown address.
+    fn copied(
+        &self,
+        source: Read<'t>,
+        offset: Term<'t>,
+        size: Term<'t>,
+    ) -> Result<Scalar<'t>, Read<'t>> {
+        let at = |offset: Term<'t>| {
+            let place = Place { address: source.place.address + offset, ..source.place };
+            self.known(Read { place, ..source })
+        };
+        let Some(size @ ..=16) = size.value().filter(|_| offset.value().is_none()) else {
+            return at(offset);
+        };
+        (1..size).try_fold(at(offset.like(0))?, |rest, known| {
+            Ok(Scalar::select(offset.low_bits(4).is(known), at(offset.like(known))?, rest))
+        })
     }
 
     fn known(&self, read: Read<'t>) -> Result<Scalar<'t>, Read<'t>> {
@@ -245,7 +264,6 @@ pub(super) fn unknown_byte<'t>(
     place: Place<'t>,
     call: Option<Term<'t>>,
 ) -> Scalar<'t> {
-    debug_assert!(!is_undef(place.address));
     let key: Vec<Term> = [place.object, place.address].into_iter().chain(call).collect();
     world.input(chooser, "memory", &key, Kind::Pointer(8), call.is_some())
 }

@@ -5,7 +5,7 @@
 //! none, that is the proof. If there is, a second search looks for a way that answers it. Only the
 //! first search needs to be right for a proof to be sound.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choices::{picking, twin_of};
 use super::formula::{Answer, Choice, ChoiceKind, Model, OverBudget, Solver, Term, Terms};
@@ -73,6 +73,7 @@ impl<'t> Search<'t> {
         let terms = self.terms;
         let goals: Vec<Term> = obligations.iter().map(|obligation| obligation.holds).collect();
         let mut groups = vec![self.first_group(&goals)];
+        self.drop_what_holds(&mut groups[0], preferred)?;
         let (mut candidates, mut challenges) = (None, Vec::new());
         for round in 0.. {
             let beaten =
@@ -115,8 +116,9 @@ impl<'t> Search<'t> {
         let mut group = Group::new(terms, frozen, goals.len());
         let excuses = apply(terms, &self.excuses, &Strategy::default(), 0);
         let same = apply(terms, goals, &Strategy::default(), 0);
+        let excused: FxHashSet<Term> = excuses.iter().copied().collect();
         for ((failure, goal), same) in group.failures.iter_mut().zip(goals).zip(same) {
-            *failure = match same.is_true() || excuses.contains(&!same) {
+            *failure = match same.is_true() || excused.contains(&!same) {
                 true => terms.truth(false),
                 false => !apply(terms, &[*goal], &nearest_twins(*goal), 0)[0],
             };
@@ -127,6 +129,21 @@ impl<'t> Search<'t> {
         let flipped = apply(terms, &self.excuses, &flipped, 0);
         group.unexcused = !terms.any(excuses) & !terms.any(flipped);
         group
+    }
+
+    /// The solver does far better on one obligation at a time than on all at once.
+    fn drop_what_holds(
+        &mut self,
+        group: &mut Group<'t>,
+        preferred: Term<'t>,
+    ) -> Result<(), OverBudget> {
+        for failure in group.failures.iter_mut().filter(|failure| !failure.is_false()) {
+            match self.solver.solve(&[self.facts, preferred, group.unexcused, *failure])? {
+                Answer::Impossible => *failure = self.terms.truth(false),
+                Answer::Possible(_) => break,
+            }
+        }
+        Ok(())
     }
 
     /// For each choice of the source, the terms that are likely to serve for it.

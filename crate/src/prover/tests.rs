@@ -185,7 +185,7 @@ fn floats_compare_and_classify_as_in_rust() {
 /// through the circuits.
 fn agree(name: &str, widths: &[u32], expected: &dyn Fn(&[u128]) -> Outcome, meaning: Meaning) {
     let terms = Terms::new(u64::MAX);
-    let mut solver = Solver::new(&terms);
+
     for input in 0..1u128 << widths.iter().sum::<u32>() {
         let field = |index: usize| {
             terms.constant(widths[index], input >> widths[..index].iter().sum::<u32>())
@@ -210,7 +210,7 @@ fn agree(name: &str, widths: &[u32], expected: &dyn Fn(&[u128]) -> Outcome, mean
                 operands.iter().zip(&constants).map(|(a, b)| a.equals(*b)).collect();
             question.push(!is_right);
             assert!(
-                matches!(solver.solve(&question), Ok(Answer::Impossible)),
+                matches!(Solver::new(&terms).solve(&question), Ok(Answer::Impossible)),
                 "{name} on {bits:?} of {widths:?} bits"
             );
         }

@@ -21,6 +21,9 @@ pub(super) const NUMBER: u32 = (1 << OBJECT_BITS) - 1;
 /// In the place of an object: it was made by `inttoptr`.
 pub(super) const WILD: u32 = NUMBER - 1;
 
+/// An object that has no bytes.
+pub(super) const NOWHERE: u32 = 0;
+
 pub(super) const ORIGIN_BITS: u32 = 8;
 
 /// A number, a pointer, or a piece of memory.
@@ -75,9 +78,9 @@ impl<'t> Scalar<'t> {
         Scalar::from_parts(&[0, 1, 2, 3].map(|index| condition.select(a[index], b[index])))
     }
 
-    /// Whether it is a pointer that was made from a number, whose object we cannot tell.
+    /// Whether it is null or was made from a number, and so names no object.
     pub(super) fn is_wild(self) -> Term<'t> {
-        self.object.extract(OBJECT_BITS - 2, 2).is(3) & !self.bits.is_zero()
+        self.object.extract(OBJECT_BITS - 2, 2).is(3)
     }
 
     pub(super) fn parts(self) -> [Term<'t>; 4] {

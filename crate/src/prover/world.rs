@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::choices::Chooser;
 use super::formula::{Choice, ChoiceKind, Term, Terms};
-use super::value::{GLOBAL, Kind, LOCAL, OBJECT_BITS, ORIGIN_BITS, Scalar, is_in_class};
+use super::value::{GLOBAL, Kind, LOCAL, NOWHERE, OBJECT_BITS, ORIGIN_BITS, Scalar, is_in_class};
 use super::{Attempt, unmodelled};
 use crate::ir::DataLayout;
 
@@ -82,14 +82,16 @@ impl<'t> World<'t> {
         inputs: Inputs,
         tracks_origins: bool,
     ) -> World<'t> {
+        let pointer_bits = layout.pointer_bits(0).min(64);
+        let nowhere = terms.constant(OBJECT_BITS, NOWHERE.into());
         World {
             terms,
-            pointer_bits: layout.pointer_bits(0).min(64),
+            pointer_bits,
             is_big_endian: layout.is_big_endian(),
             inputs,
             tracks_origins,
             could_meet_undef: false,
-            facts: Vec::new(),
+            facts: vec![terms.apply("end", &[nowhere], pointer_bits).is_zero()],
             objects: Vec::new(),
             by_name: FxHashMap::default(),
         }
@@ -168,6 +170,15 @@ impl<'t> World<'t> {
         self.by_name.insert(name.clone(), index);
         self.objects.push(Object { name, pointer, layout });
         Ok(pointer)
+    }
+
+    /// A pointer that was made from a number may access whatever is at its address.
+    pub(super) fn resolved(&self, pointer: Scalar<'t>) -> Scalar<'t> {
+        let at = |name, width| self.terms.apply(name, &[pointer.bits], width);
+        let object = at("object at", LOCAL.ilog2() + 1).zext(OBJECT_BITS);
+        let origin =
+            if self.tracks_origins { at("origin at", ORIGIN_BITS) } else { pointer.origin };
+        Scalar::select(pointer.is_wild(), Scalar { object, origin, ..pointer }, pointer)
     }
 
     /// The first address of an object, and the one past its last.

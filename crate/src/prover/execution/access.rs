@@ -114,19 +114,10 @@ impl<'t> Executor<'_, 't> {
     }
 
     /// Whether `size` bytes at the pointer can be read now.
-    pub(super) fn is_dereferenceable(&mut self, pointer: Scalar<'t>, size: Term<'t>) -> Term<'t> {
-        self.wild_if(pointer.is_wild() & !size.is_zero());
+    pub(super) fn is_dereferenceable(&self, pointer: Scalar<'t>, size: Term<'t>) -> Term<'t> {
+        let pointer = self.world.resolved(pointer);
         self.world.holds(Place::of(pointer), size)
             & self.world.survives(pointer.object, self.state.last_free)
-    }
-
-    pub(super) fn wild_if(&mut self, condition: Term<'t>) {
-        // With undefined bits it would be a different condition for each of its uses.
-        let condition = picking(condition, 0) | picking(condition, u128::MAX);
-        self.unmodelled_if(
-            condition,
-            "memory that is reached through a pointer made from an integer",
-        );
     }
 
     /// Others get hold of these pointers, and might break what the target newly promises of them.
@@ -210,18 +201,12 @@ impl<'t> Executor<'_, 't> {
             self.module.alignment(ty).filter(|_| self.module.dialect().has_natural_alignment());
         let align = access.access().align.or(natural).map_or(1, |align| align.bytes());
         let pointer = self.relied_on(pointer);
+        let pointer = self.world.resolved(pointer);
         self.undefined_if(!pointer.bits.is_multiple_of(align.into()));
         // A volatile access may be to what is no object at all.
         if size > 0 && !self.module.is_volatile(access) {
-            self.check(
-                access,
-                Access {
-                    guard: self.state.guard,
-                    pointer,
-                    size: pointer.bits.like(size.into()),
-                    kind,
-                },
-            )?;
+            let (guard, size) = (self.state.guard, pointer.bits.like(size.into()));
+            self.check(access, Access { guard, pointer, size, kind })?;
         }
         Ok((pointer, align))
     }
@@ -244,12 +229,13 @@ impl<'t> Executor<'_, 't> {
         let whole = self.state.guard;
         self.state.guard = whole & !size.is_zero();
         let pointer = self.relied_on(pointer);
+        let pointer = self.world.resolved(pointer);
         // A tail call promises to leave the caller's stack alone.
         if self.interface.is_some() && call.flags.contains(crate::ir::Flags::TAIL) {
             self.undefined_if(is_on_stack(pointer));
         }
         let checked = self.check(call, Access { guard: self.state.guard, pointer, size, kind });
-        self.state.guard = self.state.guard | whole & size.is_zero();
+        self.state.guard = whole;
         checked.map(|()| Place::of(pointer))
     }
 

@@ -3,7 +3,7 @@
 use super::Executor;
 use super::instruction::{Operands, lanes};
 use crate::ir::{Flags, Instruction, TypeKind};
-use crate::prover::value::{Scalar, Scalars};
+use crate::prover::value::{NOWHERE, Scalar, Scalars};
 use crate::prover::world::Place;
 use crate::prover::{Attempt, unmodelled};
 
@@ -54,10 +54,11 @@ impl<'t> Executor<'_, 't> {
         Some(steps)
     }
 
-    fn element_address(&mut self, flags: Flags, steps: &[Step], lane: &[Scalar<'t>]) -> Scalar<'t> {
+    fn element_address(&self, flags: Flags, steps: &[Step], lane: &[Scalar<'t>]) -> Scalar<'t> {
+        let is_in_bounds = flags.contains(Flags::INBOUNDS);
         let (base, width, never) = (lane[0], lane[0].bits.width(), self.terms.truth(false));
-        let is_in_bounds =
-            |address| self.world.holds(Place { object: base.object, address }, address.like(0));
+        let object = self.world.resolved(base).object;
+        let is_outside = |address| !self.world.holds(Place { object, address }, address.like(0));
         let (mut address, mut total, mut poison) = (base.bits, base.bits.like(0), base.poison);
         let (mut moves, mut leaves) = (never, never);
         for (step, index) in steps.iter().zip(&lane[1..]) {
@@ -65,35 +66,40 @@ impl<'t> Executor<'_, 't> {
                 Step::Field(offset) => (address.like(1), address.like(offset.into())),
                 Step::Stride(stride) => (index.bits.sext(width), address.like(stride.into())),
             };
-            let (offset, is_cut) =
-                (count * stride, matches!(step, Step::Stride(_)) && index.bits.width() > width);
+            let is_cut = matches!(step, Step::Stride(_)) && index.bits.width() > width;
             let is_lost = |extended| if is_cut { !index.bits.equals(extended) } else { never };
-            let next = address + offset;
+            let offset = count * stride;
             poison = poison | index.poison;
             if flags.intersects(Flags::INBOUNDS | Flags::NUSW) {
-                let wraps = offset.is_negative() ^ address.add_overflows(offset, false);
                 poison = poison
                     | is_lost(count.sext(index.bits.width()))
-                    | count.mul_overflows(stride, true)
-                    | wraps;
+                    | count.mul_overflows(stride, true);
             }
-            if flags.contains(Flags::NUW) {
+            // No object is large enough for a step within it to wrap, other than by going back.
+            if is_in_bounds && !offset.is_false() {
+                (moves, leaves) =
+                    (moves | !offset.is_zero(), leaves | is_outside(address + offset));
+                poison =
+                    poison | self.terms.truth(flags.contains(Flags::NUW)) & count.is_negative();
+            }
+            if !is_in_bounds && flags.contains(Flags::NUSW) {
+                let wraps = offset.is_negative() ^ address.add_overflows(offset, false);
+                poison = poison | wraps | total.add_overflows(offset, true);
+            }
+            if !is_in_bounds && flags.contains(Flags::NUW) {
                 let wraps =
                     count.mul_overflows(stride, false) | address.add_overflows(offset, false);
                 poison = poison | is_lost(count.zext(index.bits.width())) | wraps;
             }
-            // No object is large enough for offsets within it to overflow.
-            if flags.contains(Flags::INBOUNDS) && !offset.is_false() {
-                (moves, leaves) = (moves | !offset.is_zero(), leaves | !is_in_bounds(next));
-            } else if flags.contains(Flags::NUSW) {
-                poison = poison | total.add_overflows(offset, true);
-            }
-            (address, total) = (next, total + offset);
+            (address, total) = (address + offset, total + offset);
         }
-        if !moves.is_false() {
-            poison = poison | moves & (leaves | !is_in_bounds(base.bits));
-            self.wild_if(!base.poison & moves & base.is_wild());
+        if is_in_bounds {
+            let poison = poison | moves & (leaves | is_outside(base.bits));
+            return Scalar { bits: address, poison, ..base };
         }
-        Scalar { bits: address, poison, ..base }
+        // What is based on null points to no object, wherever it ends up.
+        let leaves_null = base.is_wild() & base.bits.is_zero() & !total.is_zero();
+        let object = leaves_null.select(object.like(NOWHERE.into()), base.object);
+        Scalar { bits: address, poison, object, ..base }
     }
 }

@@ -7,7 +7,7 @@ use super::Executor;
 use crate::eval::Contract;
 use crate::ir::{Flags, Instruction, MemoryAccess, MemoryEffects};
 use crate::prover::behaviour::{Action, CallResult, Event};
-use crate::prover::choices::{identity, picking};
+use crate::prover::choices::{identity, picking, settled};
 use crate::prover::formula::Term;
 use crate::prover::interface::name;
 use crate::prover::memory::Write;
@@ -189,7 +189,7 @@ impl<'t> Executor<'_, 't> {
         let sees_probe =
             match effects.other.is_empty() && module.call_has_attribute(instruction, "nounwind") {
                 true => self.terms.any(
-                    self.argument_objects(call, effects, MemoryAccess::all())?
+                    self.argument_objects(call, effects, MemoryAccess::all())
                         .iter()
                         .map(|it| it.equals(probe)),
                 ),
@@ -207,7 +207,7 @@ impl<'t> Executor<'_, 't> {
         })?;
         let objects = match effects.other.contains(MemoryAccess::WRITE) {
             true => None,
-            false => Some(self.argument_objects(call, effects, MemoryAccess::WRITE)?),
+            false => Some(self.argument_objects(call, effects, MemoryAccess::WRITE)),
         };
         self.write(Write::Call { number, objects });
         if !module.call_has_attribute(instruction, "nofree") {
@@ -264,11 +264,11 @@ impl<'t> Executor<'_, 't> {
 
     /// The objects that the callee may access in this way through its arguments.
     fn argument_objects(
-        &mut self,
+        &self,
         call: &Call<'_, 't>,
         effects: MemoryEffects,
         access: MemoryAccess,
-    ) -> Attempt<Vec<Term<'t>>> {
+    ) -> Vec<Term<'t>> {
         let mut objects = Vec::new();
         for (index, (argument, kinds)) in call.arguments.iter().zip(&call.kinds).enumerate() {
             let has = |key| self.module.argument_attribute(call.instruction, index, key).is_some();
@@ -278,11 +278,10 @@ impl<'t> Executor<'_, 't> {
                 continue;
             }
             for (pointer, _) in argument.iter().zip(kinds).filter(|(_, kind)| kind.is_pointer()) {
-                self.wild_if(pointer.is_wild());
-                objects.push(picking(pointer.object, 0));
+                objects.push(self.world.resolved(settled(*pointer)).object);
             }
         }
-        Ok(objects)
+        objects
     }
 
     fn results(&mut self, name: &str, key: &[Term<'t>], kinds: &[Kind]) -> Scalars<'t> {

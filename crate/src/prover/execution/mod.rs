@@ -190,10 +190,9 @@ impl<'t> Executor<'_, 't> {
     }
 
     fn undefined_if(&mut self, condition: Term<'t>) {
-        let happens = self.state.guard & condition;
-        if !happens.is_false() {
-            self.behaviour.undefined.push(happens);
-        }
+        // One cause at a time, so that those which both versions have are seen to be the same.
+        let causes = condition.alternatives().into_iter().map(|cause| self.state.guard & cause);
+        self.behaviour.undefined.extend(causes.filter(|cause| !cause.is_false()));
     }
 
     /// The path ends where the condition holds.

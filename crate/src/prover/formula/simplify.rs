@@ -124,7 +124,7 @@ impl<'t> Term<'t> {
             (Some(x), Some(y)) => self.terms.truth(x < y),
             (Some(x), _) if x >= other.upper_bound() => self.terms.truth(false),
             (_, Some(y)) if y > self.upper_bound() => self.terms.truth(true),
-            (Some(0), _) => !other.is_zero(),
+            (Some(x), _) => !other.ult(self.like(x + 1)),
             (_, Some(1)) => self.is_zero(),
             _ if self == other || other.is_false() => self.terms.truth(false),
             _ => self.terms.node(Op::Ult, 1, &[self, other]),

@@ -1,8 +1,23 @@
 //! The operations on words that are made of the basic ones.
 
-use super::term::{Term, all_ones};
+use super::term::{Op, Term, all_ones};
 
 impl<'t> Term<'t> {
+    /// Truth values of which at least one holds just when this does.
+    pub(crate) fn alternatives(self) -> Vec<Term<'t>> {
+        const MOST: usize = 32;
+        let (mut waiting, mut found) = (vec![self], Vec::new());
+        while let Some(truth) = waiting.pop() {
+            match (truth.as_binary(Op::Or), (!truth).as_binary(Op::And)) {
+                _ if found.len() + waiting.len() >= MOST => found.push(truth),
+                (Some((a, b)), _) => waiting.extend([a, b]),
+                (_, Some((a, b))) => waiting.extend([!a, !b]),
+                _ => found.push(truth),
+            }
+        }
+        found
+    }
+
     pub(crate) fn is_zero(self) -> Term<'t> {
         self.equals(self.like(0))
     }
