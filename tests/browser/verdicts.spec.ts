@@ -65,7 +65,7 @@ test("@src and @tgt are checked as they are pasted and typed", async ({ app, pag
   await app.paste(pair("mul i8 %x, 4", "shl i8 %x, 1"));
   await expect(app.verdict).toContainText("Differs on");
   await page.locator(".cm-line", { hasText: "shl" }).click();
-  await expect(app.line("= shl")).toHaveClass(/selected/);
+  await expect(app.line("shl")).toHaveClass(/selected/);
   await page.keyboard.press("End");
   await page.keyboard.press("Backspace");
   await expect(page.getByRole("alert")).toContainText("last good picture");
@@ -185,11 +185,10 @@ hosts(
     await page.locator(".cm-line", { hasText: "shl" }).click();
     await page.keyboard.press("End");
     await page.keyboard.press("Backspace");
-    await expect(page.getByRole("alert")).toContainText("Line");
-    await expect(verdicts.first()).toHaveText("");
+    await expect(verdicts.first()).toContainText("Not checked. The version after is not valid.");
     await page.keyboard.type("3");
     await expect(verdicts.first()).toContainText("Proved for every input");
-    expect(await marks.jsonValue()).toEqual(["proved"]);
+    expect(await marks.jsonValue()).toEqual(["not checked", "proved"]);
     const first = page.locator("passlens-view").first();
     await expect(first).toHaveJSProperty("text", returning("f", "mul i8 %x, 8"));
     await expect(first).toHaveJSProperty("compare", returning("f", "shl i8 %x, 3"));
