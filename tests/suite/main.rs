@@ -23,6 +23,7 @@ mod obligations;
 mod pasted;
 mod promises;
 mod proved_passes;
+mod prover;
 mod random;
 mod refinement;
 mod remarks;

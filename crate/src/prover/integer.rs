@@ -98,7 +98,8 @@ pub(super) fn compare<'t>(
 
 /// `None` unless it is a cast between integers.
 pub(super) fn cast(operation: CastOp, flags: Flags, value: Term, to: u32) -> Option<Computed> {
-    let (from, bits) = (value.width(), value.zext(to));
+    let from = value.width();
+    let bits = if to < from { value.low_bits(to) } else { value.zext(to) };
     Some(match operation {
         CastOp::Trunc => Computed::of(bits)
             .flag(flags, Flags::NUW, || !bits.zext(from).equals(value))

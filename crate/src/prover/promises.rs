@@ -12,7 +12,7 @@ use crate::ir::{
 };
 
 /// They change no behaviour, or are modelled where they apply.
-const SETTLED: &str = "align alwaysinline argmemonly builtin cold dereferenceable \
+const SETTLED: &str = "align alwaysinline argmemonly builtin cold convergent dereferenceable \
     dereferenceable_or_null hot immarg inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint \
     memory minsize nobuiltin nocf_check noduplicate nofpclass noimplicitfloat noinline nomerge \
     nonlazybind nonnull noprofile noredzone noreturn noundef optforfuzzing optnone optsize range ssp \
@@ -24,7 +24,7 @@ const CONVENTIONS: &str = "alignstack byref byval elementtype inreg nest noext s
 
 /// With one of these, code means something that we do not model.
 const REFUSED: &str =
-    "convergent inalloca naked preallocated presplitcoroutine returns_twice strictfp swifterror";
+    "inalloca naked preallocated presplitcoroutine returns_twice strictfp swifterror";
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Promises {

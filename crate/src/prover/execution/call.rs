@@ -3,9 +3,11 @@
 //! One that may write is an event: both versions must make it, and the world answers by its number.
 //! One that writes nothing may be moved, merged or dropped, so the world answers by its arguments.
 
+use rustc_hash::FxHashSet;
+
 use super::Executor;
 use crate::eval::Contract;
-use crate::ir::{Flags, Instruction, MemoryAccess, MemoryEffects};
+use crate::ir::{Effects, Module, Flags, Instruction, MemoryAccess, MemoryEffects};
 use crate::prover::behaviour::{Action, CallResult, Event};
 use crate::prover::choices::{identity, picking, settled};
 use crate::prover::formula::Term;
@@ -96,9 +98,7 @@ impl<'t> Executor<'_, 't> {
         let mut promises = Promises::of_call(module, instruction)?;
         if instruction.call_site().is_some_and(|site| !site.bundles.is_empty()) {
             return unmodelled("operand bundles");
-        } else if module.effects(instruction).contains(crate::ir::Effects::CONVERGENT)
-            && module.dialect().has_poison()
-        {
+        } else if is_convergent(module, instruction) {
             return unmodelled("a call that may be convergent");
         }
         if instruction.flags.intersects(Flags::TAIL | Flags::MUSTTAIL) && self.has_escaping_slots {
@@ -290,4 +290,20 @@ impl<'t> Executor<'_, 't> {
         };
         kinds.iter().enumerate().map(result).collect()
     }
+}
+
+/// Whether it may depend on which threads make it together. Shaders say so of every function, so a
+/// body is asked in the place of its attribute.
+fn is_convergent(module: &Module, call: &Instruction) -> bool {
+    let (mut waiting, mut seen) = (vec![call], FxHashSet::default());
+    while let Some(instruction) = waiting.pop() {
+        if !module.effects(instruction).contains(Effects::CONVERGENT) {
+            continue;
+        }
+        let Some(callee) = module.callee(instruction).filter(|it| it.has_body()) else { return true };
+        if seen.insert(module.callee_id(instruction)) {
+            waiting.extend(callee.instructions().map(|id| &callee[id]));
+        }
+    }
+    false
 }

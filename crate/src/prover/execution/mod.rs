@@ -25,6 +25,7 @@ use super::world::{COUNT_BITS, Place, World};
 use super::{Attempt, Stop, unmodelled};
 use crate::eval::Contract;
 use crate::ir::{Function, GlobalId, InstId, Module, Value};
+use crate::sorting::Order;
 
 /// Two states of memory are told apart by a number of this many bits.
 const STAMP_BITS: u32 = 20;
@@ -155,7 +156,12 @@ impl<'t> Executor<'_, 't> {
     }
 
     /// One state for several paths, and one value for those that they bring.
-    fn join(&mut self, paths: Vec<(State<'t>, Scalars<'t>)>) -> Option<(State<'t>, Scalars<'t>)> {
+    fn join(
+        &mut self,
+        mut paths: Vec<(State<'t>, Scalars<'t>)>,
+    ) -> Option<(State<'t>, Scalars<'t>)> {
+        // In one order, however a version lays out its blocks.
+        paths.order_by(|(state, _)| state.guard.id());
         paths.into_iter().rev().reduce(|(rest, others), (path, value)| {
             let pick =
                 |part: fn(&State<'t>) -> Term<'t>| path.guard.select(part(&path), part(&rest));

@@ -163,6 +163,11 @@ impl<'t> Term<'t> {
         match (self.op(), &self.operands()[..]) {
             (Op::Constant(value), _) => self.terms.constant(width, value >> low),
             (Op::Extract(start), &[whole]) => whole.extract(start + low, width),
+            (Op::And | Op::Or | Op::Xor, &[a, b])
+                if a.op() == Op::Concat && b.value().is_some() =>
+            {
+                self.with_operands(&[a.extract(low, width), b.extract(low, width)])
+            }
             (Op::Concat, &[high, rest]) => match rest.width() {
                 split if low >= split => high.extract(low - split, width),
                 split if low + width <= split => rest.extract(low, width),

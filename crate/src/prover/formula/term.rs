@@ -259,7 +259,7 @@ impl<'t> Term<'t> {
         self.terms.constant(self.width(), value)
     }
 
-    fn with_operands(self, operands: &[Term<'t>]) -> Term<'t> {
+    pub(super) fn with_operands(self, operands: &[Term<'t>]) -> Term<'t> {
         match (self.op(), operands) {
             (Op::Not, &[a]) => !a,
             (Op::And, &[a, b]) => a & b,
