@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use super::formula::{Choice, ChoiceKind, Term, Terms};
 use super::value::{OBJECT_BITS, Scalar, Scalars};
 
+/// The index of an input's own choice, which no numbering reaches, so no copy of it shares it.
+const UNUSED: u32 = 1 << 23;
+
 /// The next free index for each base.
 #[derive(Default)]
 pub(super) struct Numbering(FxHashMap<u32, u32>);
@@ -52,7 +55,7 @@ impl<'t> Chooser<'t> {
 
     /// Bits that are picked at each use, to go with the input `base`.
     pub(super) fn undef_beside(&self, base: Term<'t>) -> Term<'t> {
-        self.pick(ChoiceKind::Undef, self.twin(base), 0)
+        self.pick(ChoiceKind::Undef, self.twin(base), UNUSED)
     }
 
     /// Bits that are all undefined.

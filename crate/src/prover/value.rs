@@ -148,7 +148,7 @@ pub(super) fn leaves(module: &Module, ty: Type) -> Attempt<Vec<Leaf>> {
         let Some((part, offset)) = waiting.pop() else { return Ok(found) };
         let is_vector = context.vector_shape(part).is_some();
         match context.member_count(part) {
-            Some(count) if count as usize + found.len() > MOST_LEAVES || count >> 16 > 0 => break,
+            Some(count) if count.saturating_add(found.len() as u64) > MOST_LEAVES as u64 => break,
             Some(count) => {
                 let is_packed = is_vector && lane_kind(module, part)?.width() % 8 != 0;
                 for index in (0..count).rev() {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Executor;
 use crate::eval::Contract;
-use crate::ir::{Effects, Module, Flags, Instruction, MemoryAccess, MemoryEffects};
+use crate::ir::{Effects, Flags, Instruction, MemoryAccess, MemoryEffects, Module};
 use crate::prover::behaviour::{Action, CallResult, Event};
 use crate::prover::choices::{identity, picking, settled};
 use crate::prover::formula::Term;
@@ -300,7 +300,9 @@ fn is_convergent(module: &Module, call: &Instruction) -> bool {
         if !module.effects(instruction).contains(Effects::CONVERGENT) {
             continue;
         }
-        let Some(callee) = module.callee(instruction).filter(|it| it.has_body()) else { return true };
+        let Some(callee) = module.callee(instruction).filter(|it| it.has_body()) else {
+            return true;
+        };
         if seen.insert(module.callee_id(instruction)) {
             waiting.extend(callee.instructions().map(|id| &callee[id]));
         }
