@@ -76,6 +76,13 @@ fn what_the_log_lacks_is_not_guessed() {
 }
 
 #[test]
+fn a_proof_says_that_it_leaves_out_the_groups_of_calls() {
+    let body = |step| format!("%v = call i8 @three() #7\n  %r = {step}\n  ret i8 %r");
+    let proof = verdict(&body("mul i8 %v, 2"), &body("shl i8 %v, 1"));
+    assert!(proof.word() == "proved" && proof.to_string().contains("leaves them out"), "{proof}");
+}
+
+#[test]
 fn a_pass_may_have_aligned_a_global_further() {
     let load = |align| format!("%r = load i8, ptr @cells, align {align}\n  ret i8 %r");
     let verdict = verdict(&load(4), &load(64));

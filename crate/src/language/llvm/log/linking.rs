@@ -195,7 +195,10 @@ impl<'a> Module<'a> {
             // The group of the header holds only strings, which come from the front end.
             let last = last_definitions.as_deref().unwrap_or_default();
             let strings = promises::group(last, Definitions::HEADER_GROUP).unwrap_or_default();
-            renumber(&mut text, &mut count, [code, definitions.as_deref().unwrap_or(strings)]);
+            match definitions {
+                Some(definitions) => renumber(&mut text, &mut count, [code, definitions]),
+                None => renumber(&mut text, &mut count, [&without_call_groups(code), strings]),
+            }
         }
         text
     }
@@ -216,6 +219,19 @@ fn renumber(out: &mut String, count: &mut usize, texts: [&str; 2]) {
         out.extend([&line[start..], "\n"]);
     }
     *count += numbers.len();
+}
+
+/// The gaps say what that does to a verdict. The prover would give up at the first such group.
+fn without_call_groups(code: &str) -> String {
+    let is_of_call =
+        |number: &&str| number.starts_with('#') && *number != Definitions::HEADER_GROUP;
+    let lines = code.lines().map(|line| match references(line).find(is_of_call) {
+        Some(number) => {
+            line.rsplit_once(number).map_or(line.into(), |(front, back)| [front, back].concat())
+        }
+        None => line.into(),
+    });
+    lines.map(|line| line + "\n").collect()
 }
 
 /// The header of a definition, without what only a definition can have.
