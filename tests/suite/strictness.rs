@@ -57,6 +57,10 @@ fn poison_and_undef_are_inputs_where_they_are_allowed() {
                 "i16 @f() { %n = call i16 @next(); %r = «freeze i16 %n|add i16 %n, 0»; ret i16 %r }",
                 "@next returns poison",
             ),
+            (
+                "void @f() { %m = alloca i16; %v = load i16, ptr %m; %z = freeze i16 %v; %c = icmp eq i16 «%z|%v», 0; br i1 %c, label %a, label %a; a:; ret void }",
+                "a branch is undef",
+            ),
             ("i16 @f() { ret i16 «undef|poison» }", "After, it returns poison"),
             (
                 "<2 x i16> @f(<2 x i16> %x) { %r = «freeze <2 x i16> %x|add <2 x i16> %x, zeroinitializer»; ret <2 x i16> %r }",

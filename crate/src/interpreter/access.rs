@@ -244,6 +244,9 @@ pub(super) fn decode(module: &Module, ty: Type, bytes: &[Byte]) -> RunResult<Dat
             word.free = word.free << 8 | u128::from(byte.free);
             word.origin = byte.origin;
         }
+        if width.bits() >= 8 && bytes.iter().all(|byte| *byte == Byte::UNDEF) {
+            return Ok(Datum::undef(width));
+        }
         return Ok(Datum::Word(Word {
             bits: width.wrap(word.bits),
             undefined: width.wrap(word.undefined),

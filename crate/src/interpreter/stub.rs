@@ -54,11 +54,10 @@ impl<'a> Machine<'a> {
     ) -> RunResult<Datum> {
         let (module, call) = (&self.program.module, &*step.operation.instruction);
         let callee = self.callee(call, address);
-        let is_rewritable = libc::is_rewritable(name) || callee.has("allockind");
+        let is_rewritable = callee.is_rewritable(name);
         if is_rewritable {
             self.choices.nondeterminism = Some("a library function that compilers rewrite");
         }
-        let is_known = is_rewritable || libc::only_reads_arguments(name);
         let mut seen = Vec::new();
         for (index, (ty, value)) in types.iter().zip(arguments).enumerate() {
             let is_copied = callee.argument_has(index, &["byval"]);
@@ -85,7 +84,7 @@ impl<'a> Machine<'a> {
         *count += 1;
         let key = match is_event
             || !callee.effects().overall().contains(MemoryAccess::READ)
-            || is_known
+            || is_rewritable
         {
             true => key,
             false => self.with_memory_state(key, &callee, types, arguments)?,
@@ -93,7 +92,7 @@ impl<'a> Machine<'a> {
         let answer = match self.world.answers.get(&key) {
             Some(answer) => answer.clone(),
             None => {
-                let may = is_event.then(|| self.permissions(&callee, types, arguments, is_known));
+                let may = is_event.then(|| self.permissions(&callee, name, types, arguments));
                 let answer =
                     Rc::new(self.answer(step, &callee, may.transpose()?, arguments, given)?);
                 self.world.answers.insert(key, answer.clone());
@@ -198,11 +197,14 @@ impl<'a> Machine<'a> {
     fn permissions(
         &mut self,
         callee: &Callee,
+        name: &str,
         types: &[Type],
         arguments: &[Datum],
-        is_known: bool,
     ) -> RunResult<(Permissions, MemoryAccess)> {
-        let mut effects = callee.effects();
+        let (mut effects, only_reads) = (callee.effects(), libc::only_reads_arguments(name));
+        if only_reads {
+            effects.arguments -= MemoryAccess::WRITE;
+        }
         let (mut spared, mut read_only) = (self.world.unshared.clone(), Vec::new());
         let mut argument_limit = MemoryAccess::all();
         for frame in &self.frames {
@@ -232,7 +234,7 @@ impl<'a> Machine<'a> {
             }
             callee.module.context().is_pointer(*ty).then_some(permission)
         });
-        let overwrites = self.world.calls_write && !is_known;
+        let overwrites = self.world.calls_write && !only_reads && !callee.is_rewritable(name);
         let may = Permissions {
             arguments: permissions.collect(),
             other: effects.other,
@@ -272,6 +274,10 @@ impl Callee<'_> {
         site.into_iter()
             .chain(declared)
             .any(|(context, attributes)| context.has_attribute(attributes, key))
+    }
+
+    fn is_rewritable(&self, name: &str) -> bool {
+        libc::is_rewritable(name) || self.has("allockind")
     }
 
     fn has(&self, key: &str) -> bool {
