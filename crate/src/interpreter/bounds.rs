@@ -38,6 +38,9 @@ impl Machine<'_> {
         if low == high || base.undefined != 0 {
             return Ok(true);
         }
+        if base.bits == 0 && self.null_is_valid {
+            self.choices.nondeterminism = Some("whether an object lies at null");
+        }
         match self.object_at(base.bits as u64)? {
             Some((object, offset)) => {
                 Ok(low >= -(offset as i128) && high <= (object.bytes.len() - offset) as i128)

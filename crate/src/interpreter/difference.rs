@@ -59,7 +59,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// Whether a callee could read in `after` nothing that it could not have read in `before`.
-    pub(crate) fn is_same_memory(mut self, before: &Snapshot, after: &Snapshot) -> bool {
+    pub(crate) fn refines_memory(mut self, before: &Snapshot, after: &Snapshot) -> bool {
         self.snapshots(before, after, &|_| String::new()).is_none()
     }
 

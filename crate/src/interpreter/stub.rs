@@ -139,7 +139,7 @@ impl<'a> Machine<'a> {
         }
         let mut states = self.world.states_read.remove(&key).unwrap_or_default();
         let is_met = |state: &Snapshot| {
-            Comparer::new(self.program, self.world, &|_| true).is_same_memory(state, &now)
+            Comparer::new(self.program, self.world, &|_| true).refines_memory(state, &now)
         };
         let met = states.iter().position(is_met);
         let index = met.unwrap_or(states.len());
