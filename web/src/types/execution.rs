@@ -91,7 +91,7 @@ pub struct Execution {
 
 impl From<verdict::Verdict> for Verdict {
     fn from(verdict: verdict::Verdict) -> Verdict {
-        let (summary, detail) = (verdict.summary(), verdict.detail().unwrap_or_default().into());
+        let (summary, detail) = (verdict.summary(), verdict.detail().unwrap_or_default());
         let (kind, example) = match verdict {
             verdict::Verdict::Proved(_) => (VerdictKind::Proved, None),
             verdict::Verdict::Agrees(_) => (VerdictKind::Agrees, None),
