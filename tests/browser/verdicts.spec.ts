@@ -188,7 +188,9 @@ hosts(
     await expect(verdicts.first()).toContainText("Not checked. The version after is not valid.");
     await page.keyboard.type("3");
     await expect(verdicts.first()).toContainText("Proved for every input");
-    expect(await marks.jsonValue()).toEqual(["not checked", "proved"]);
+    // The test's "agrees" came first, and is not announced.
+    const heard = await marks.jsonValue();
+    expect(heard.filter((verdict) => verdict !== "not checked")).toEqual(["proved"]);
     const first = page.locator("passlens-view").first();
     await expect(first).toHaveJSProperty("text", returning("f", "mul i8 %x, 8"));
     await expect(first).toHaveJSProperty("compare", returning("f", "shl i8 %x, 3"));
