@@ -8,6 +8,7 @@ use passlens_tests::{module, optimise, verdict};
 const GLOBALS: &str = r#"
 @g = global i32 0
 @h = global i32 0
+@elsewhere = external global i8
 @table = constant [4 x i16] [i16 10, i16 20, i16 30, i16 40]
 declare void @use(i32)
 declare i32 @next()
@@ -95,6 +96,19 @@ const UNPROVABLE: &[Case] = &[
     ("void @f()", "%s = alloca i8; call void @llvm.lifetime.start.p0(ptr %s); store i8 1, ptr %s; ret void", "%s = alloca i8; store i8 1, ptr %s; call void @llvm.lifetime.start.p0(ptr %s); ret void"),
     ("void @f(i1 noundef %c)", "br i1 %c, label %l, label %e; l: br label %l; e: ret void", "ret void"),
     ("float @f(float %x)", "%r = fadd float %x, 1.0; ret float %r", "%r = fadd reassoc float %x, 1.0; ret float %r"),
+    ("i8 @f()", "%s = alloca i8; store i8 1, ptr %s; %v = load volatile i8, ptr %s; ret i8 %v", "%s = alloca i8; store i8 2, ptr %s; %v = load volatile i8, ptr %s; ret i8 %v"),
+    ("void @f(ptr %p)", "store volatile i8 1, ptr %p; unreachable", "unreachable"),
+    ("void @f(ptr %p)", "%v = select i1 undef, i16 0, i16 257; store i16 %v, ptr %p; ret void", "store i16 1, ptr %p; ret void"),
+    ("<2 x i8> @f()", "%a = and <2 x i8> undef, <i8 3, i8 3>; %s = shufflevector <2 x i8> %a, <2 x i8> poison, <2 x i32> zeroinitializer; %r = freeze <2 x i8> %s; ret <2 x i8> %r", "ret <2 x i8> <i8 1, i8 2>"),
+    ("void @f(ptr %p, ptr %q)", "call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 2, i1 false); ret void", "call void @llvm.memmove.p0.p0.i64(ptr noalias %p, ptr %q, i64 2, i1 false); ret void"),
+    ("void @f(ptr %p)", "call void @touch(ptr byval(i32) align 1 %p); ret void", "call void @touch(ptr byval(i32) align 16 %p); ret void"),
+    ("void @f(ptr byval(i8) %p)", "call void @touch(ptr %p); ret void", "tail call void @touch(ptr %p); ret void"),
+    ("i8 @f()", "%p = getelementptr i8, ptr @elsewhere, i64 1; %v = load i8, ptr %p; ret i8 %v", "unreachable"),
+    ("i1 @f(i1 %x)", "ret i1 %x", "%s = alloca i8; %w = zext i1 %x to i8; store i8 %w, ptr %s; %r = load i1, ptr %s; ret i1 %r"),
+    ("ptr @f(ptr noundef %p)", "%i = ptrtoint ptr %p to i64; %n = sub i64 0, %i; %q = getelementptr i8, ptr %p, i64 %n; ret ptr %q", "ret ptr null"),
+    ("void @f(ptr %p)", "%q = getelementptr inbounds i8, ptr %p, i64 1; call void @touch(ptr noundef %q); ret void", "%v = load i8, ptr %p; %q = getelementptr inbounds i8, ptr %p, i64 1; call void @touch(ptr noundef %q); ret void"),
+    ("i32 @f(float noundef %x)", "ret i32 0", "%a = fdiv float %x, %x; %b = fdiv float %x, %x; %i = bitcast float %a to i32; %j = bitcast float %b to i32; %r = xor i32 %i, %j; ret i32 %r"),
+    ("float @f(float %x)", "%r = call float @llvm.copysign.f32(float 1.0, float %x); ret float %r", "%r = call nsz float @llvm.copysign.f32(float 1.0, float %x); ret float %r"),
     ("float @f(float %x)", "%r = fneg float %x; ret float %r", "%r = fneg nsz float %x; ret float %r"),
 ];
 
@@ -146,6 +160,20 @@ fn what_is_not_modelled_ends_the_proof_with_its_name() {
     assert_eq!(proof(&("i32 @f()", atomic, atomic)), Proof::Abandoned(reason.into()));
     let dead = "br i1 false, label %a, label %b; a: fence seq_cst; br label %b; b: ret i32 1";
     assert_eq!(proof(&("i32 @f()", dead, "ret i32 1")), Proof::Complete(None));
+}
+
+#[test]
+fn a_function_that_only_writes_may_read_what_it_wrote() {
+    let source = "store i8 1, ptr %p; %v = load i8, ptr %p; ret i8 %v";
+    let proof = |target| proof(&("i8 @f(ptr writeonly %p)", source, target));
+    assert_eq!(proof("store i8 1, ptr %p; ret i8 1"), Proof::Complete(None));
+    assert!(matches!(proof("store i8 1, ptr %p; ret i8 7"), Proof::Suspect(_)));
+}
+
+#[test]
+fn an_intrinsic_with_a_strange_signature_is_not_modelled() {
+    let body = "%c = call i1 @llvm.donothing(); %d = call i8 @llvm.umax.i8(i8 1, i4 2); ret i1 %c";
+    assert!(matches!(proof(&("i1 @f()", body, body)), Proof::Abandoned(_)));
 }
 
 #[test]

@@ -20,6 +20,10 @@ pub(super) struct Behaviour<'t> {
     pub stops: Vec<Moment<'t>>,
     /// What it takes from the world, from which a counterexample is written.
     pub taken: Taken<'t>,
+    /// It stores a value whose bytes depend on one `undef`.
+    pub ties_bytes: bool,
+    /// It moves a pointer by an unknown amount that may take it to the address of null.
+    pub may_wrap_to_null: bool,
     /// It calls a function that has a body, which the proof did not look into.
     pub calls_a_definition: bool,
 }

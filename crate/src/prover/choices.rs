@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::formula::{Choice, ChoiceKind, Term, Terms};
-use super::value::{OBJECT_BITS, Scalar, Scalars};
+use super::value::{Kind, OBJECT_BITS, Scalar, Scalars};
 
 /// The index of an input's own choice, which no numbering reaches, so no copy of it shares it.
 const UNUSED: u32 = 1 << 23;
@@ -71,15 +71,16 @@ impl<'t> Chooser<'t> {
         self.pick(ChoiceKind::Frozen, base, index)
     }
 
-    pub(super) fn freeze(&mut self, value: Scalar<'t>, is_pointer: bool) -> Scalar<'t> {
+    pub(super) fn freeze(&mut self, value: &[Scalar<'t>], kinds: &[Kind]) -> Scalars<'t> {
         let terms = self.terms;
-        let fixed = terms.substitute(&value.parts(), |choice, term| {
+        let fixed = terms.substitute(&parts(value), |choice, term| {
             (choice.kind == ChoiceKind::Undef).then(|| {
                 let index = self.frozen.next(choice.base);
                 terms.choice(Choice { kind: ChoiceKind::Frozen, index, ..choice }, term.width())
             })
         });
-        self.without_poison(Scalar::from_parts(&fixed), is_pointer)
+        let lanes = scalars(&fixed).into_iter().zip(kinds);
+        lanes.map(|(lane, kind)| self.without_poison(lane, kind.is_pointer())).collect()
     }
 
     /// With some value in the place of poison.
@@ -109,6 +110,25 @@ impl<'t> Chooser<'t> {
 /// The same choice, made by the target.
 pub(super) fn twin_of(choice: Choice, term: Term) -> Term {
     term.terms.choice(Choice { is_source: false, ..choice }, term.width())
+}
+
+/// With the target's `undef` choices in the place of the source's. Where the source uses an input
+/// more often, its last uses go with the target's last.
+pub(super) fn with_nearest_twins(term: Term) -> Term {
+    let mut targets = term.terms.choices(&[term]);
+    targets.retain(|(choice, _)| choice.kind == ChoiceKind::Undef && !choice.is_source);
+    let twin = |choice: Choice| {
+        let key = |it: &Choice| (it.base, it.index);
+        let after = targets.partition_point(|(other, _)| key(other) <= key(&choice));
+        targets[..after]
+            .last()
+            .filter(|(other, _)| other.base == choice.base)
+            .map(|(_, twin)| *twin)
+    };
+    term.terms.substitute(&[term], |choice, it| {
+        let is_open = choice.is_source && choice.kind == ChoiceKind::Undef;
+        is_open.then(|| twin(choice).unwrap_or(it.like(0)))
+    })[0]
 }
 
 pub(super) fn is_undef(term: Term) -> bool {

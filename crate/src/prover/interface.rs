@@ -33,6 +33,8 @@ pub(super) struct Interface {
     /// The origins of the parameters with a restriction, and of those with a new one.
     pub restricted: Vec<u32>,
     pub newly_restricted: Vec<u32>,
+    /// Those of the parameters that it promises not to capture.
+    pub uncaptured: Vec<u32>,
     /// Those of `INHERITED` that are new.
     pub new_claims: Vec<&'static str>,
     pub has_new_memory_limit: bool,
@@ -70,6 +72,7 @@ impl Interface {
                 (Position::Parameter(index), _) if is_restriction(claim) => {
                     interface.newly_restricted.push(index as u32 + 1);
                 }
+                (Position::Parameter(_), _) if claim == "returned" => {}
                 _ => return unmodelled(format!("a new attribute {claim}")),
             }
         }
@@ -80,11 +83,20 @@ impl Interface {
             _ => None,
         };
         interface.restricted = new.claims().filter_map(origin).collect();
+        let uncaptured =
+            new.claims().filter(|(_, claim)| matches!(*claim, "nocapture" | "captures(none)"));
+        interface.uncaptured = uncaptured.filter_map(origin).collect();
         let [before, after] = [source, target].map(Version::memory_effects);
         interface.has_new_memory_limit = before.intersection(after) != before;
         interface.tracks_origins = old.claims().chain(new.claims()).any(|it| origin(it).is_some())
             || [before, after].iter().any(|effects| effects.arguments != effects.other);
         Ok(interface)
+    }
+
+    pub(super) fn promises_more(&self) -> bool {
+        self.has_new_memory_limit
+            || !self.new_claims.is_empty()
+            || !self.newly_restricted.is_empty()
     }
 }
 

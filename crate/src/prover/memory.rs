@@ -9,7 +9,7 @@ use super::world::{Place, World};
 
 /// Memory at one point of a run.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Version(usize);
+pub(super) struct Snapshot(usize);
 
 #[derive(Clone)]
 pub(super) enum Write<'t> {
@@ -29,7 +29,7 @@ pub(super) enum Write<'t> {
         place: Place<'t>,
         size: Term<'t>,
         from: Place<'t>,
-        version: Version,
+        version: Snapshot,
     },
     /// These bytes, or the whole object, become undef.
     Forget {
@@ -49,14 +49,14 @@ pub(super) enum Write<'t> {
     /// Paths join: it is `taken` where the condition holds.
     Join {
         condition: Term<'t>,
-        taken: Version,
+        taken: Snapshot,
     },
 }
 
 /// A load of up to 16 bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Read<'t> {
-    pub version: Version,
+    pub version: Snapshot,
     pub place: Place<'t>,
     pub size: u32,
     pub is_aligned: bool,
@@ -65,7 +65,7 @@ pub(super) struct Read<'t> {
 #[derive(Default)]
 pub(super) struct Memory<'t> {
     /// Each with the version that it was made to.
-    writes: Vec<(Version, Write<'t>)>,
+    writes: Vec<(Snapshot, Write<'t>)>,
     answers: FxHashMap<Read<'t>, Scalar<'t>>,
     /// Keeps the choices of all that memory holds apart.
     pub numbering: Numbering,
@@ -78,15 +78,15 @@ enum Overlap<'t> {
     Partial,
 }
 
-impl Version {
+impl Snapshot {
     /// As the function finds it.
-    pub(super) const ENTRY: Version = Version(0);
+    pub(super) const ENTRY: Snapshot = Snapshot(0);
 }
 
 impl<'t> Memory<'t> {
-    pub(super) fn write(&mut self, version: Version, write: Write<'t>) -> Version {
+    pub(super) fn write(&mut self, version: Snapshot, write: Write<'t>) -> Snapshot {
         self.writes.push((version, write));
-        Version(self.writes.len())
+        Snapshot(self.writes.len())
     }
 
     /// Keeps its own stack of the earlier reads that it needs, since histories are long.
@@ -140,10 +140,7 @@ impl<'t> Memory<'t> {
             Write::Store { place, value, .. } => {
                 piece(world, value, read.place.address - place.address, width)
             }
-            Write::Fill { byte, .. } => {
-                let bytes = (0..read.size).map(|_| self.numbering.apart(&[byte])[0]);
-                joined(world, bytes.collect())
-            }
+            Write::Fill { byte, .. } => joined(world, vec![byte; read.size as usize]),
             Write::Copy { place, size, from, version } => {
                 let source = Read { version, place: from, is_aligned: false, ..read };
                 let copied = self.copied(source, read.place.address - place.address, size)?;

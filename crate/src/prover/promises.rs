@@ -16,7 +16,7 @@ const SETTLED: &str = "align alwaysinline argmemonly builtin cold convergent der
     dereferenceable_or_null hot immarg inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint \
     memory minsize nobuiltin nocf_check noduplicate nofpclass noimplicitfloat noinline nomerge \
     nonlazybind nonnull noprofile noredzone noreturn noundef optforfuzzing optnone optsize range ssp \
-    sspreq sspstrong uwtable vscale_range";
+    sspreq sspstrong uwtable";
 
 /// They say how values are passed, so both versions must have the same.
 const CONVENTIONS: &str = "alignstack byref byval elementtype inreg nest noext signext sret swiftasync \
@@ -48,12 +48,19 @@ impl Promises {
 
     /// With what its callee declares.
     pub(super) fn of_call(module: &Module, call: &Instruction) -> Attempt<Promises> {
+        let mut promises = Promises::of_site(module, call)?;
+        let Some(callee) = module.callee(call) else { return Ok(promises) };
+        if call.call_site().is_some_and(|site| site.convention != callee.convention) {
+            return unmodelled("a call with another convention than its callee's");
+        }
+        promises.add_function(module, callee)?;
+        Ok(promises)
+    }
+
+    pub(super) fn of_site(module: &Module, call: &Instruction) -> Attempt<Promises> {
         let (mut promises, Some(site)) = (Promises::default(), call.call_site()) else {
             return unmodelled("this call");
         };
-        if let Some(callee) = module.callee(call) {
-            promises.add_function(module, callee)?;
-        }
         promises.add_convention(module, site.convention);
         promises.add(module, Position::Function, site.attributes)?;
         promises.add(module, Position::Result, site.result)?;
@@ -121,11 +128,12 @@ impl Promises {
             let key = context.text(attribute.key);
             let is_in = |list: &str| list.split_whitespace().any(|word| word == key);
             let is_memory = position == Position::Function && is_in("readnone readonly writeonly");
+            let is_option = key.starts_with(['"', '#']) && !key.contains("fp-math");
             if is_in(REFUSED) {
                 return unmodelled(format!("the attribute {key}"));
             } else if is_in(CONVENTIONS) {
                 self.conventions.insert(format!("{position:?} {}", spelling(module, attribute)));
-            } else if !is_in(SETTLED) && !is_memory && !key.starts_with(['"', '#']) {
+            } else if !is_in(SETTLED) && !is_memory && !is_option {
                 self.claims.insert((position, spelling(module, attribute)));
             }
         }

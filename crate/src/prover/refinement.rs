@@ -9,7 +9,8 @@
 //! 5. the target's result and the memory that it leaves refine the source's.
 
 use super::behaviour::{Action, Behaviour, Event, Moment};
-use super::formula::{OverBudget, Term, Terms};
+use super::choices::with_nearest_twins;
+use super::formula::{ChoiceKind, OverBudget, Term, Terms};
 use super::value::{NUMBER, Scalar};
 
 /// Something that must be true unless the source has undefined behaviour.
@@ -34,8 +35,13 @@ pub(super) fn obligations<'t>(
 ) -> Result<Vec<Obligation<'t>>, OverBudget> {
     let mut all: Vec<_> = target.undefined.iter().copied().map(Obligation::never).collect();
     let mut oblige = |guard: Term<'t>, then: &dyn Fn(&mut Comparer<'_, 't>) -> Term<'t>| {
-        let mut comparer = Comparer { terms, restricted, pairs: Vec::new() };
-        all.push(Obligation { holds: !guard | then(&mut comparer), pairs: comparer.pairs });
+        let mut comparer = Comparer { terms, source, restricted, pairs: Vec::new() };
+        let mut holds = !guard | then(&mut comparer);
+        // Memory is compared byte by byte, and the source may not choose anew for each.
+        if source.ties_bytes && holds.depends_on(ChoiceKind::Probe) {
+            holds = with_nearest_twins(holds);
+        }
+        all.push(Obligation { holds, pairs: comparer.pairs });
         terms.within_budget()
     };
     for event in &target.events {
@@ -83,6 +89,7 @@ fn may_match(old: &Event, new: &Event) -> bool {
 
 struct Comparer<'a, 't> {
     terms: &'t Terms,
+    source: &'a Behaviour<'t>,
     restricted: &'a [u32],
     pairs: Vec<[Term<'t>; 2]>,
 }
@@ -105,9 +112,10 @@ impl<'t> Comparer<'_, 't> {
 
     fn values(&mut self, old: &[Scalar<'t>], new: &[Scalar<'t>]) -> Term<'t> {
         let terms = self.terms;
-        // Null is null, whatever it was made from.
-        terms
-            .all(old.iter().zip(new).map(|(old, new)| self.scalars(*old, *new, new.bits.is_zero())))
+        // A pointer that is found to be null may be replaced by null.
+        let is_plain = terms.truth(!self.source.may_wrap_to_null);
+        let lanes = old.iter().zip(new);
+        terms.all(lanes.map(|(old, new)| self.scalars(*old, *new, is_plain & new.bits.is_zero())))
     }
 
     /// Poison allows anything, and a number allows a pointer with the same bits.

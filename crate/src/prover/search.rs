@@ -4,10 +4,12 @@
 //! The solver looks for an input that beats every way of choosing that we have so far. If there is
 //! none, that is the proof. If there is, a second search looks for a way that answers it. Only the
 //! first search needs to be right for a proof to be sound.
+//!
+//! Each obligation may be met by another way of choosing `undef`, since each is another use of it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choices::{picking, twin_of};
+use super::choices::{picking, twin_of, with_nearest_twins};
 use super::formula::{Answer, Choice, ChoiceKind, Model, OverBudget, Solver, Term, Terms};
 use super::refinement::Obligation;
 
@@ -120,7 +122,7 @@ impl<'t> Search<'t> {
         for ((failure, goal), same) in group.failures.iter_mut().zip(goals).zip(same) {
             *failure = match same.is_true() || excused.contains(&!same) {
                 true => terms.truth(false),
-                false => !apply(terms, &[*goal], &nearest_twins(*goal), 0)[0],
+                false => !apply(terms, &[with_nearest_twins(*goal)], &Strategy::default(), 0)[0],
             };
         }
         // Where the source relies on a value, flipping all its undefined bits shows that it has none.
@@ -264,22 +266,6 @@ impl<'t> Challenge<'t> {
         let values = candidates.iter().map(|(_, found)| rest.by_ref().take(found.len()).collect());
         Challenge { wanted: filled[0], values: values.collect() }
     }
-}
-
-/// Where the source uses an input more often than the target, its last uses go with the target's
-/// last.
-fn nearest_twins(goal: Term) -> Strategy {
-    let mut undef = goal.terms.choices(&[goal]);
-    undef.retain(|(choice, _)| choice.kind == ChoiceKind::Undef);
-    let (targets, sources) = undef.split_at(undef.partition_point(|(choice, _)| !choice.is_source));
-    let mut strategy = Strategy::default();
-    for (choice, term) in sources {
-        let after = targets
-            .partition_point(|(other, _)| (other.base, other.index) <= (choice.base, choice.index));
-        let nearest = targets[..after].last().filter(|(other, _)| other.base == choice.base);
-        strategy.insert(*term, nearest.map_or(term.like(0), |(_, twin)| *twin));
-    }
-    strategy
 }
 
 /// The terms once the source has chosen.

@@ -16,10 +16,14 @@ pub(super) const LOCAL: u32 = 1 << 15;
 pub(super) const PRIVATE: u32 = 1 << 16;
 pub(super) const OBJECT_BITS: u32 = 17;
 
-/// In the place of an object: it is a number, or null.
+/// In the place of an object: it is a number, or null. This and the next two are in both classes of
+/// slots, which no real object is.
 pub(super) const NUMBER: u32 = (1 << OBJECT_BITS) - 1;
 /// In the place of an object: it was made by `inttoptr`.
 pub(super) const WILD: u32 = NUMBER - 1;
+
+/// In the place of an object, in memory: it was stored with a type that does not fill its bytes.
+pub(super) const PADDED: u32 = NUMBER - 2;
 
 /// An object that has no bytes.
 pub(super) const NOWHERE: u32 = 0;

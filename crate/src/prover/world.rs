@@ -51,7 +51,9 @@ pub(super) struct Object<'t> {
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub class: u32,
-    pub size: Option<u64>,
+    pub size: u64,
+    /// Otherwise it may be larger, as what another module defines may be.
+    pub is_exact: bool,
     pub align: u64,
     pub is_constant: bool,
     /// No other object ever has one of its addresses.
@@ -153,7 +155,7 @@ impl<'t> World<'t> {
         let zeros = layout.align.ilog2();
         if index >= MOST_OBJECTS {
             return unmodelled(format!("more than {MOST_OBJECTS} objects"));
-        } else if zeros >= bits || layout.size.is_some_and(|size| size >> (bits - 1) > 0) {
+        } else if zeros >= bits || layout.size >> (bits - 1) > 0 {
             return unmodelled("an object that is too large for its address space");
         }
         let high = terms.variable(&format!("address of {name}"), bits - zeros);
@@ -161,9 +163,12 @@ impl<'t> World<'t> {
         let object = terms.constant(OBJECT_BITS, u128::from(layout.class) + index as u128);
         let [first, end] = self.bounds(object);
         self.facts.push(first.equals(start) & !start.is_zero());
-        if let Some(size) = layout.size.map(|size| start.like(size.into())) {
-            self.facts.push(end.equals(start + size) & start.ule(!size));
-        }
+        let size = start.like(layout.size.into());
+        self.facts.push(start.ule(!size));
+        self.facts.push(match layout.is_exact {
+            true => end.equals(start + size),
+            false => (start + size).ule(end) & !(end - start).is_negative(),
+        });
         let is_writable = terms.truth(!layout.is_constant);
         self.facts.push(terms.apply("writable", &[object], 1).equals(is_writable));
         let pointer = Scalar { object, ..Scalar::defined(start) };
@@ -174,7 +179,7 @@ impl<'t> World<'t> {
 
     /// A pointer that was made from a number may access whatever is at its address.
     pub(super) fn resolved(&self, pointer: Scalar<'t>) -> Scalar<'t> {
-        let at = |name, width| self.terms.apply(name, &[pointer.bits], width);
+        let at = |name, width| self.terms.apply(name, &[pointer.bits, pointer.object], width);
         let object = at("object at", LOCAL.ilog2() + 1).zext(OBJECT_BITS);
         let origin =
             if self.tracks_origins { at("origin at", ORIGIN_BITS) } else { pointer.origin };
@@ -188,11 +193,12 @@ impl<'t> World<'t> {
 
     /// Whether `size` bytes from the place lie in its object. With no bytes it may be the end.
     pub(super) fn holds(&self, Place { object, address }: Place<'t>, size: Term<'t>) -> Term<'t> {
-        if let Some(Object { pointer, layout: Layout { size: Some(room), .. }, .. }) =
-            self.known(object)
-        {
-            let room = size.like((*room).into());
-            return size.ule(room) & (address - pointer.bits).ule(room - size);
+        if let Some(Object { pointer, layout, .. }) = self.known(object) {
+            let room = size.like(layout.size.into());
+            let fits = size.ule(room) & (address - pointer.bits).ule(room - size);
+            if layout.is_exact || fits.is_true() {
+                return fits;
+            }
         }
         let [start, end] = self.bounds(object);
         let fits = !address.add_overflows(size, false) & (address + size).ule(end);
@@ -210,8 +216,8 @@ impl<'t> World<'t> {
     /// Whether the object is still there after so many calls. Only those on the heap are freed.
     pub(super) fn survives(&self, object: Term<'t>, calls: Term<'t>) -> Term<'t> {
         let is_lasting = self.terms.truth(self.known(object).is_some());
-        let last = self.terms.apply("last call alive", &[object], COUNT_BITS);
-        is_lasting | is_in_class(object, GLOBAL) | is_in_class(object, LOCAL) | calls.ule(last)
+        let last = self.terms.apply("first count freed", &[object], COUNT_BITS);
+        is_lasting | is_in_class(object, GLOBAL) | is_in_class(object, LOCAL) | calls.ult(last)
     }
 
     /// Whether two pointers are known to have different addresses, since they lie within different

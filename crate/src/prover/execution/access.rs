@@ -4,26 +4,22 @@ use super::Executor;
 use super::instruction::Operands;
 use crate::eval::Contract;
 use crate::ir::{Instruction, MemoryAccess, Type};
-use crate::prover::behaviour::Action;
-use crate::prover::choices::{Numbering, identity, picking};
+use crate::prover::choices::{Numbering, identity, is_undef, picking};
 use crate::prover::formula::Term;
 use crate::prover::memory::Write;
-use crate::prover::promises::metadata_digest;
 use crate::prover::value::{
-    Kind, LOCAL, Leaf, OBJECT_BITS, PRIVATE, Scalar, Scalars, is_in_class, kinds, leaves,
+    Kind, LOCAL, Leaf, NUMBER, OBJECT_BITS, PADDED, PRIVATE, Scalar, Scalars, is_in_class, kinds,
+    leaves,
 };
 use crate::prover::world::Place;
 use crate::prover::{Attempt, unmodelled};
 
-/// The nodes of one piece of type-based alias metadata.
-const MOST_NODES: u32 = 2000;
-
 #[derive(Clone, Copy)]
 pub(super) struct Access<'t> {
-    guard: Term<'t>,
-    pointer: Scalar<'t>,
-    size: Term<'t>,
-    kind: MemoryAccess,
+    pub guard: Term<'t>,
+    pub pointer: Scalar<'t>,
+    pub size: Term<'t>,
+    pub kind: MemoryAccess,
 }
 
 impl<'t> Executor<'_, 't> {
@@ -31,9 +27,7 @@ impl<'t> Executor<'_, 't> {
         let (pointer, align) = self.accessed(load, pointer, load.ty, MemoryAccess::READ)?;
         let (place, kinds) = (Place::of(pointer), kinds(self.module, load.ty)?);
         let value = match self.module.is_volatile(load) {
-            true => {
-                self.volatile(Action::VolatileLoad, vec![pointer], [Vec::new(), kinds.clone()])?
-            }
+            true => self.volatile_load(pointer, load.ty)?,
             false => self.read_value(place, load.ty, align)?,
         };
         self.enforce(&Contract::of_result(self.module, load), value, &kinds)
@@ -45,9 +39,9 @@ impl<'t> Executor<'_, 't> {
             self.accessed(store, operands.values[1][0], ty, MemoryAccess::WRITE)?;
         self.escape(value);
         if self.module.is_volatile(store) {
-            let arguments = [&[pointer], &value[..]].concat();
-            self.volatile(Action::VolatileStore, arguments, [kinds(self.module, ty)?, Vec::new()])?;
+            self.volatile_store(pointer, value, ty)?;
         }
+        self.note_undef(value);
         for write in self.writes_of(Place::of(pointer), ty, value, align)? {
             self.write(write);
         }
@@ -77,12 +71,17 @@ impl<'t> Executor<'_, 't> {
     pub(super) fn fill(&mut self, call: &Instruction, arguments: [Scalar<'t>; 3]) -> Attempt<()> {
         let size = self.size_of_bulk(arguments[2])?;
         let place = self.accessed_in_bulk(call, arguments[0], size, MemoryAccess::WRITE)?;
-        self.write(Write::Fill {
-            place,
-            size,
-            byte: Scalar { bits: arguments[1].bits.zext(8), ..arguments[1] },
-        });
+        let byte = Scalar { bits: arguments[1].bits.zext(8), ..arguments[1] };
+        self.note_undef(&[byte]);
+        let byte = self.memory.numbering.apart(&[byte])[0];
+        self.write(Write::Fill { place, size, byte });
         Ok(())
+    }
+
+    /// A plain `undef` is free in each byte, but what is computed from one is not.
+    fn note_undef(&mut self, stored: &[Scalar<'t>]) {
+        let is_computed = |it: &Scalar| is_undef(it.bits) && it.bits.as_choice().is_none();
+        self.behaviour.ties_bytes |= stored.iter().any(is_computed);
     }
 
     pub(super) fn write(&mut self, write: Write<'t>) {
@@ -95,7 +94,7 @@ impl<'t> Executor<'_, 't> {
             }
             Write::Copy { place, size, from, .. } => {
                 // What a private slot holds has no stamp, so this copy is like no other.
-                let own = self.terms.variable(&format!("copy by {}", self.interface.is_some()), 16);
+                let own = self.terms.variable(&format!("copy by {}", self.is_target()), 16);
                 let own = is_in_class(from.object, PRIVATE).select(own, own.like(0));
                 ("copy", place.object, vec![place.address, *size, from.object, from.address, own])
             }
@@ -120,14 +119,6 @@ impl<'t> Executor<'_, 't> {
             & self.world.survives(pointer.object, self.state.last_free)
     }
 
-    /// Others get hold of these pointers, and might break what the target newly promises of them.
-    pub(super) fn escape(&mut self, value: &[Scalar<'t>]) {
-        for origin in self.interface.into_iter().flat_map(|it| &it.newly_restricted) {
-            let escapes = self.terms.any(value.iter().map(|it| it.origin.is((*origin).into())));
-            self.unmodelled_if(picking(escapes, 0), "a new attribute on a pointer that escapes");
-        }
-    }
-
     /// The writes that put a value at a place.
     pub(super) fn writes_of(
         &mut self,
@@ -144,8 +135,9 @@ impl<'t> Executor<'_, 't> {
         }
         for ((kind, offset, size), mut value) in leaves.into_iter().zip(value) {
             if let padding @ 1.. = 8 * size - kind.width() {
-                value.bits =
+                let bits =
                     self.chooser.undef(padding, &mut self.memory.numbering).concat(value.bits);
+                value = Scalar { bits, object: value.object.like(PADDED.into()), ..value };
             }
             writes.push(Write::Store {
                 place: place.plus(offset),
@@ -168,8 +160,11 @@ impl<'t> Executor<'_, 't> {
             };
             // Such a type can be loaded only from a store of the same type.
             if let padding @ 1.. = 8 * size - kind.width() {
-                scalar = scalar
-                    .poisoned_if(!picking(bytes.bits.extract(kind.width(), padding), 0).is_zero());
+                let has_other_bits =
+                    !picking(bytes.bits.extract(kind.width(), padding), 0).is_zero();
+                let has_other_type =
+                    self.terms.truth(self.is_target()) & bytes.object.is(NUMBER.into());
+                scalar = scalar.poisoned_if(has_other_bits | has_other_type);
             }
             if !kind.is_pointer() && !is_in_class(place.object, PRIVATE).is_true() {
                 self.behaviour.taken.loads.push((place.plus(offset), size.into()));
@@ -231,8 +226,8 @@ impl<'t> Executor<'_, 't> {
         let pointer = self.relied_on(pointer);
         let pointer = self.world.resolved(pointer);
         // A tail call promises to leave the caller's stack alone.
-        if self.interface.is_some() && call.flags.contains(crate::ir::Flags::TAIL) {
-            self.undefined_if(is_on_stack(pointer));
+        if self.is_target() && call.flags.contains(crate::ir::Flags::TAIL) {
+            self.undefined_if(is_on_stack(pointer) | self.terms.truth(self.has_byval_parameter()));
         }
         let checked = self.check(call, Access { guard: self.state.guard, pointer, size, kind });
         self.state.guard = whole;
@@ -250,73 +245,13 @@ impl<'t> Executor<'_, 't> {
         self.check_attributes(access);
         self.check_metadata(instruction, access)
     }
-
-    /// What the function promises of its memory as a whole, and of each parameter.
-    fn check_attributes(&mut self, access: Access<'t>) {
-        let (context, Access { pointer, kind, .. }) = (self.module.context(), access);
-        let effects = self.module.declared_memory_effects(self.function.attributes());
-        let forbids = |allowed: MemoryAccess| self.terms.truth(!allowed.contains(kind));
-        let is_forbidden =
-            pointer.origin.is_zero().select(forbids(effects.other), forbids(effects.arguments));
-        let is_shared = !is_on_stack(pointer) & self.world.is_writable(pointer.object);
-        self.undefined_if(is_forbidden & is_shared);
-        let contrary = if kind == MemoryAccess::WRITE { "readonly" } else { "writeonly" };
-        let mut is_kept = false;
-        for (parameter, origin) in self.function.parameters().iter().zip(1..) {
-            let has = |key| context.has_attribute(parameter.attributes, key);
-            if has(contrary) || has("readnone") {
-                self.undefined_if(pointer.origin.is(origin));
-            }
-            if has("noalias") {
-                let conflicts = self
-                    .accesses
-                    .iter()
-                    .filter(|other| (other.kind | kind).contains(MemoryAccess::WRITE));
-                let conflict = self.terms.any(conflicts.map(|other| {
-                    let are_unrelated = pointer.origin.is(origin) ^ other.pointer.origin.is(origin);
-                    let sides = [access, *other].map(|it| (Place::of(it.pointer), it.size));
-                    if are_unrelated.is_false() {
-                        are_unrelated
-                    } else {
-                        other.guard & are_unrelated & overlaps(sides[0], sides[1])
-                    }
-                }));
-                self.undefined_if(conflict);
-                is_kept = !is_in_class(pointer.object, PRIVATE).is_true();
-            }
-        }
-        self.accesses.extend(is_kept.then_some(access));
-    }
-
-    /// We do not know which accesses such metadata rules out, but it rules out the same ones in both
-    /// versions. So the target may only make an access with it that the source makes too.
-    fn check_metadata(&mut self, instruction: &Instruction, access: Access<'t>) -> Attempt<()> {
-        let (Place { object, address }, size) = (Place::of(access.pointer), access.size);
-        let is_private = is_in_class(object, PRIVATE);
-        let key = [object, address, size].map(|part| is_private.select(part.like(0), part));
-        for name in ["tbaa", "tbaa.struct", "invariant.load"] {
-            let Some(node) = self.module.context().attachment(instruction.attachments, name) else {
-                continue;
-            };
-            let digest = match metadata_digest(self.module, node, &mut { MOST_NODES }) {
-                Some(digest) => digest,
-                None if self.interface.is_none() => continue,
-                None => return unmodelled(format!("this !{name}")),
-            };
-            for kind in (access.kind | MemoryAccess::READ).iter() {
-                let name = format!("{name} {digest} forbids {}", kind.bits());
-                self.undefined_if(self.terms.apply(&name, &key, 1));
-            }
-        }
-        Ok(())
-    }
 }
 
-fn is_on_stack(pointer: Scalar) -> Term {
+pub(super) fn is_on_stack(pointer: Scalar) -> Term {
     is_in_class(pointer.object, LOCAL) | is_in_class(pointer.object, PRIVATE)
 }
 
-fn overlaps<'t>(
+pub(super) fn overlaps<'t>(
     (a, a_size): (Place<'t>, Term<'t>),
     (b, b_size): (Place<'t>, Term<'t>),
 ) -> Term<'t> {

@@ -54,7 +54,7 @@ impl<'t> Executor<'_, 't> {
         Some(steps)
     }
 
-    fn element_address(&self, flags: Flags, steps: &[Step], lane: &[Scalar<'t>]) -> Scalar<'t> {
+    fn element_address(&mut self, flags: Flags, steps: &[Step], lane: &[Scalar<'t>]) -> Scalar<'t> {
         let is_in_bounds = flags.contains(Flags::INBOUNDS);
         let (base, width, never) = (lane[0], lane[0].bits.width(), self.terms.truth(false));
         let object = self.world.resolved(base).object;
@@ -63,7 +63,9 @@ impl<'t> Executor<'_, 't> {
         let (mut moves, mut leaves) = (never, never);
         for (step, index) in steps.iter().zip(&lane[1..]) {
             let (count, stride) = match *step {
-                Step::Field(offset) => (address.like(1), address.like(offset.into())),
+                Step::Field(offset) => {
+                    (address.like((offset > 0).into()), address.like(offset.into()))
+                }
                 Step::Stride(stride) => (index.bits.sext(width), address.like(stride.into())),
             };
             let is_cut = matches!(step, Step::Stride(_)) && index.bits.width() > width;
@@ -76,11 +78,10 @@ impl<'t> Executor<'_, 't> {
                     | count.mul_overflows(stride, true);
             }
             // No object is large enough for a step within it to wrap, other than by going back.
-            if is_in_bounds && !offset.is_false() {
-                (moves, leaves) =
-                    (moves | !offset.is_zero(), leaves | is_outside(address + offset));
+            if is_in_bounds && !count.is_false() {
+                (moves, leaves) = (moves | !count.is_zero(), leaves | is_outside(address + offset));
                 poison =
-                    poison | self.terms.truth(flags.contains(Flags::NUW)) & count.is_negative();
+                    poison | self.terms.truth(flags.contains(Flags::NUW)) & offset.is_negative();
             }
             if !is_in_bounds && flags.contains(Flags::NUSW) {
                 let wraps = offset.is_negative() ^ address.add_overflows(offset, false);
@@ -97,6 +98,7 @@ impl<'t> Executor<'_, 't> {
             let poison = poison | moves & (leaves | is_outside(base.bits));
             return Scalar { bits: address, poison, ..base };
         }
+        self.behaviour.may_wrap_to_null |= total.value().is_none() && !flags.contains(Flags::NUW);
         // What is based on null points to no object, wherever it ends up.
         let leaves_null = base.is_wild() & base.bits.is_zero() & !total.is_zero();
         let object = leaves_null.select(object.like(NOWHERE.into()), base.object);

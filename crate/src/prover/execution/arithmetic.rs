@@ -44,7 +44,7 @@ impl<'t> Executor<'_, 't> {
             }
             Opcode::ICmp(predicate) => Some(integer::compare(predicate, flags, a.bits, b.bits)),
             Opcode::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => {
-                self.escape(lane);
+                self.expose(a);
                 Some(Computed::of(a.bits.zext(width)))
             }
             Opcode::Cast(CastOp::IntToPtr) => {
@@ -95,7 +95,6 @@ impl<'t> Executor<'_, 't> {
         self.float_result(flags, kinds, lane, computed)
     }
 
-    /// `None` unless it is an intrinsic on floats.
     pub(super) fn float_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
@@ -109,7 +108,9 @@ impl<'t> Executor<'_, 't> {
                 return unmodelled("this intrinsic");
             }
             (Intrinsic::FAbs, &[a]) => Computed::of(float::with_sign(a, self.terms.truth(false))),
-            (Intrinsic::CopySign, &[a, b]) => Computed::of(float::with_sign(a, b.is_negative())),
+            (Intrinsic::CopySign, &[a, b]) => {
+                Computed::of(float::with_sign(a, self.with_free_zero(flags, kind, b).is_negative()))
+            }
             // The sign of a zero and the fusing are free in these, so constants have no one result.
             (Intrinsic::MinNum | Intrinsic::MaxNum | Intrinsic::FMulAdd, _) => {
                 self.opaque_float(&format!("{intrinsic:?}"), flags, kinds, &bits, |_, _, _| {
@@ -156,22 +157,43 @@ impl<'t> Executor<'_, 't> {
         if matches!(kinds[1], Kind::Integer(_)) {
             unknown.poison = self.terms.apply(&format!("{name} overflows"), operands, 1);
         }
+        let bits = self.with_free_nan(kinds[1], unknown.bits);
         let constants: Option<Vec<u128>> = operands.iter().map(|it| it.value()).collect();
+        let free = Computed { bits, ..unknown };
         let constants = constants.filter(|_| !flags.intersects(APPROXIMATE));
         let ([Some(from), Some(to)], Some(constants)) = (kinds.map(scalar), constants) else {
-            return unknown;
+            return free;
         };
         match (known(from, to, &constants), kinds[1]) {
             (Outcome::Bits(bits), Kind::Float(kind))
                 if float::is_in_class(kind, unknown.bits.like(bits), float::NAN).is_true() =>
             {
                 self.world.facts.push(float::is_in_class(kind, unknown.bits, float::NAN));
-                unknown
+                free
             }
             (Outcome::Bits(bits), _) => Computed::of(unknown.bits.like(bits)),
             (Outcome::Poison, _) => Computed { poison: self.terms.truth(true), ..unknown },
-            _ => unknown,
+            _ => free,
         }
+    }
+
+    /// An operation that is done again may give another NaN.
+    fn with_free_nan(&mut self, kind: Kind, bits: Term<'t>) -> Term<'t> {
+        let (Kind::Float(kind), repeats @ 1..) = (kind, self.count_repeat(bits)) else {
+            return bits;
+        };
+        let other = self.terms.apply(&format!("nan {repeats}"), &[bits], bits.width());
+        let are_nans = float::is_in_class(kind, bits, float::NAN)
+            & float::is_in_class(kind, other, float::NAN);
+        (self.chooser.frozen_beside(self.terms.truth(false)) & are_nans).select(other, bits)
+    }
+
+    /// Under `nsz`, a zero may have either sign.
+    fn with_free_zero(&mut self, flags: Flags, kind: Kind, bits: Term<'t>) -> Term<'t> {
+        let (Kind::Float(kind), true) = (kind, flags.contains(Flags::NSZ)) else { return bits };
+        let is_flipped = self.chooser.frozen_beside(self.terms.truth(true));
+        let is_flipped = is_flipped & float::is_in_class(kind, bits, float::ZERO);
+        float::with_sign(bits, bits.is_negative() ^ is_flipped)
     }
 
     /// Applies `nnan`, `ninf` and `nsz`.
@@ -180,7 +202,7 @@ impl<'t> Executor<'_, 't> {
         flags: Flags,
         kinds: [Kind; 2],
         operands: &[Scalar<'t>],
-        mut result: Computed<'t>,
+        result: Computed<'t>,
     ) -> Attempt<Scalar<'t>> {
         let context = self.module.context();
         let attributes = context.all_attributes(self.function.attributes());
@@ -193,12 +215,7 @@ impl<'t> Executor<'_, 't> {
         };
         let operands = operands.iter().map(|it| it.poison | is_ruled_out(kinds[0], it.bits));
         let poison = self.terms.any(operands) | result.poison | is_ruled_out(kinds[1], result.bits);
-        if let (Kind::Float(kind), true) = (kinds[1], flags.contains(Flags::NSZ)) {
-            let is_flipped = self.chooser.frozen_beside(self.terms.truth(true));
-            let is_flipped = is_flipped & float::is_in_class(kind, result.bits, float::ZERO);
-            result.bits = float::with_sign(result.bits, result.bits.is_negative() ^ is_flipped);
-        }
-        Ok(Scalar::number(result.bits, poison))
+        Ok(Scalar::number(self.with_free_zero(flags, kinds[1], result.bits), poison))
     }
 }
 

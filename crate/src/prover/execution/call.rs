@@ -1,4 +1,4 @@
-//! Calls of functions that we do not look into, and volatile accesses.
+//! Calls of functions that we do not look into.
 //!
 //! One that may write is an event: both versions must make it, and the world answers by its number.
 //! One that writes nothing may be moved, merged or dropped, so the world answers by its arguments.
@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::Executor;
 use crate::eval::Contract;
-use crate::ir::{Effects, Flags, Instruction, MemoryAccess, MemoryEffects, Module};
+use crate::ir::{Effects, Flags, Instruction, Intrinsic, MemoryAccess, MemoryEffects, Module};
 use crate::prover::behaviour::{Action, CallResult, Event};
-use crate::prover::choices::{identity, picking, settled};
+use crate::prover::choices::{identity, is_undef, picking, settled};
 use crate::prover::formula::Term;
 use crate::prover::interface::name;
 use crate::prover::memory::Write;
-use crate::prover::promises::Promises;
+use crate::prover::promises::{Position, Promises};
 use crate::prover::value::{Kind, Scalar, Scalars, kinds};
 use crate::prover::world::{COUNT_BITS, Place};
 use crate::prover::{Attempt, unmodelled};
@@ -33,7 +33,7 @@ impl<'t> Executor<'_, 't> {
         let mut call = Call { instruction, arguments: Vec::new(), kinds: Vec::new(), result };
         let name = module.callee_id(instruction).map(|id| name(module, id));
         let intrinsic = name.as_ref().and_then(|name| name.strip_prefix("llvm."));
-        if intrinsic.is_some_and(super::intrinsic::is_hint) {
+        if intrinsic.is_some_and(super::intrinsic::is_hint) && !instruction.has_result() {
             return Ok(Vec::new());
         }
         let values = self.operands(instruction.arguments())?;
@@ -47,7 +47,7 @@ impl<'t> Executor<'_, 't> {
         }
         let known = intrinsic.map(|name| self.intrinsic(name, &call)).transpose()?.flatten();
         let value = match known {
-            Some(value) => value,
+            Some(value) => self.refuse_new_promises(instruction).map(|()| value)?,
             None => {
                 let value = self.unknown_call(&call)?;
                 if let Some(callee) = name.filter(|_| !value.is_empty()) {
@@ -65,32 +65,33 @@ impl<'t> Executor<'_, 't> {
         self.enforce(&Contract::of_result(module, instruction), value, &call.result)
     }
 
-    /// Gives what a load reads.
-    pub(super) fn volatile(
-        &mut self,
-        action: Action<'t>,
-        arguments: Scalars<'t>,
-        kinds: [Vec<Kind>; 2],
-    ) -> Attempt<Scalars<'t>> {
-        let limits_memory = self.interface.is_some_and(|it| it.has_new_memory_limit);
-        if limits_memory
-            || self
-                .interface
-                .is_some_and(|it| !it.new_claims.is_empty() || !it.newly_restricted.is_empty())
+    /// A call of an intrinsic that we model may say no more than LLVM says of it anyway.
+    fn refuse_new_promises(&self, call: &Instruction) -> Attempt<()> {
+        let (module, Some(site), true) = (self.module, call.call_site(), self.is_target()) else {
+            return Ok(());
+        };
+        let (intrinsic, promises) = (module.intrinsic(call), Promises::of_site(module, call)?);
+        let is_true = |(position, claim): (Position, &str)| match (position, claim) {
+            (
+                _,
+                "mustprogress" | "nocallback" | "nofree" | "nosync" | "nounwind" | "willreturn",
+            ) => true,
+            (Position::Parameter(0), "writeonly") | (Position::Parameter(1), "readonly") => true,
+            (_, "noalias") => intrinsic == Some(Intrinsic::Memcpy),
+            (_, "nocapture" | "captures(none)") => !call.has_result(),
+            _ => false,
+        };
+        let needed = match intrinsic {
+            Some(Intrinsic::Memcpy | Intrinsic::Memmove) => MemoryAccess::all(),
+            Some(Intrinsic::Memset) => MemoryAccess::WRITE,
+            _ => MemoryAccess::empty(),
+        };
+        let allowed = module.declared_memory_effects(site.attributes).arguments;
+        if promises.claims().all(is_true) && allowed.contains(needed) && !module.never_returns(call)
         {
-            return unmodelled("a new attribute on a function with a volatile access");
+            return Ok(());
         }
-        let (number, result) = (self.state.count, kinds[1].clone());
-        let moment = self.moment(self.terms.truth(false))?;
-        self.add_event(Event {
-            moment,
-            action,
-            arguments,
-            kinds,
-            promises: Promises::default(),
-            effects: MemoryEffects::NONE,
-        })?;
-        Ok(self.results("result", &[number], &result))
+        unmodelled("these attributes on an intrinsic")
     }
 
     fn unknown_call(&mut self, call: &Call<'_, 't>) -> Attempt<Scalars<'t>> {
@@ -230,6 +231,11 @@ impl<'t> Executor<'_, 't> {
         if !effects.overall().is_empty() {
             key.extend([self.state.stamp, self.state.count]);
         }
+        // Each call may see other values for undefined bits. The source is free to see the same.
+        if self.is_target() && call.arguments.concat().iter().any(|it| is_undef(it.bits)) {
+            let repeats = self.count_repeat(self.terms.apply(&name, &key, 1));
+            key.extend((repeats > 0).then(|| self.terms.constant(32, repeats.into())));
+        }
         if !self.module.call_has_attribute(call.instruction, "speculatable") {
             self.undefined_if(self.terms.apply(&format!("{name} is undefined"), &key, 1));
         }
@@ -253,7 +259,7 @@ impl<'t> Executor<'_, 't> {
         }
     }
 
-    fn add_event(&mut self, event: Event<'t>) -> Attempt<()> {
+    pub(super) fn add_event(&mut self, event: Event<'t>) -> Attempt<()> {
         if self.behaviour.events.len() + 1 >= 1 << COUNT_BITS {
             return Err(crate::prover::Stop::OverBudget);
         }
@@ -284,7 +290,7 @@ impl<'t> Executor<'_, 't> {
         objects
     }
 
-    fn results(&mut self, name: &str, key: &[Term<'t>], kinds: &[Kind]) -> Scalars<'t> {
+    pub(super) fn results(&mut self, name: &str, key: &[Term<'t>], kinds: &[Kind]) -> Scalars<'t> {
         let result = |(lane, kind): (usize, &Kind)| -> Scalar<'t> {
             self.world.input(&self.chooser, &format!("{name} {lane} {kind:?}"), key, *kind, true)
         };

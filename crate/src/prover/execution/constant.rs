@@ -2,11 +2,13 @@
 
 use super::Executor;
 use super::instruction::Operands;
-use crate::ir::{Constant, ConstantKind, Global, GlobalId, Instruction, Linkage, VariableKind};
+use crate::ir::{
+    Constant, ConstantKind, Global, GlobalId, Instruction, Linkage, Module, VariableKind,
+};
 use crate::prover::choices::Numbering;
 use crate::prover::formula::Term;
 use crate::prover::interface::name;
-use crate::prover::memory::{Version, Write};
+use crate::prover::memory::{Snapshot, Write};
 use crate::prover::value::{GLOBAL, OBJECT_BITS, Scalar, Scalars, kinds, leaves};
 use crate::prover::world::{Layout, Place};
 use crate::prover::{Attempt, unmodelled};
@@ -49,7 +51,7 @@ impl<'t> Executor<'_, 't> {
             }
             ConstantKind::Global(id) if module.global(*id).is_some() => vec![self.global(*id)?],
             ConstantKind::Expression(expression)
-                if expression.in_range.is_none() || self.interface.is_none() =>
+                if expression.in_range.is_none() || !self.is_target() =>
             {
                 let values: Vec<_> = expression.operands.iter().map(|it| (*it).into()).collect();
                 let types =
@@ -85,8 +87,14 @@ impl<'t> Executor<'_, 't> {
     pub(super) fn global(&mut self, id: GlobalId) -> Attempt<Scalar<'t>> {
         let (module, context) = (self.module, self.module.context());
         let name = format!("@{}", name(module, id));
-        let mut layout =
-            Layout { class: GLOBAL, size: Some(0), align: 1, is_constant: true, is_unique: false };
+        let mut layout = Layout {
+            class: GLOBAL,
+            size: 0,
+            is_exact: true,
+            align: 1,
+            is_constant: true,
+            is_unique: false,
+        };
         match module.global(id) {
             Some(global) if global.header().linkage == Linkage::ExternWeak => {
                 return unmodelled(format!("{name}, which may be null"));
@@ -94,8 +102,8 @@ impl<'t> Executor<'_, 't> {
             Some(Global::Variable(variable)) => {
                 let is_alias =
                     variable.kind == VariableKind::Alias && module.dialect().has_global_aliases();
-                if is_alias || variable.kind == VariableKind::IFunc {
-                    return unmodelled(format!("{name}, which is another name for something"));
+                if is_alias || variable.kind == VariableKind::IFunc || is_aliased(module, id) {
+                    return unmodelled(format!("{name}, which may be another name for something"));
                 }
                 let header = &variable.header;
                 let stated = context
@@ -103,9 +111,9 @@ impl<'t> Executor<'_, 't> {
                     .and_then(|it| it.parse().ok());
                 let natural = module.alignment(variable.value_type).map(|align| align.bytes());
                 let is_defined = variable.initializer.is_some() && !module.is_interposable(header);
-                layout.size = module
-                    .allocation_size(variable.value_type)
-                    .filter(|size| (1..LARGEST_OBJECT).contains(size));
+                let size = module.allocation_size(variable.value_type);
+                let size = size.filter(|size| *size < LARGEST_OBJECT);
+                (layout.size, layout.is_exact) = (size.unwrap_or(0), is_defined && size.is_some());
                 layout.align =
                     stated.filter(|it: &u64| it.is_power_of_two()).or(natural).unwrap_or(1);
                 layout.is_constant = variable.kind == VariableKind::Constant;
@@ -126,14 +134,14 @@ impl<'t> Executor<'_, 't> {
     }
 
     /// The memory to read an object from. That of a small constant holds its initialiser.
-    pub(super) fn contents(&mut self, object: Term<'t>) -> Attempt<Version> {
+    pub(super) fn contents(&mut self, object: Term<'t>) -> Attempt<Snapshot> {
         let Some(known) = self.world.known(object).filter(|it| it.layout.is_constant) else {
             return Ok(self.state.memory);
         };
         if let Some(version) = self.constants.get(&object) {
             return Ok(*version);
         }
-        let (module, place, mut version) = (self.module, Place::of(known.pointer), Version::ENTRY);
+        let (module, place, mut version) = (self.module, Place::of(known.pointer), Snapshot::ENTRY);
         let (align, variable) = (
             known.layout.align,
             self.variables.get(&known.name).and_then(|id| module.variable(*id)),
@@ -157,4 +165,14 @@ impl<'t> Executor<'_, 't> {
         self.constants.insert(object, version);
         Ok(version)
     }
+}
+
+/// Whether SPIR-V lets the variable share its memory with another.
+fn is_aliased(module: &Module, variable: GlobalId) -> bool {
+    let (context, declared) = (module.context(), module.declarations());
+    let decorations =
+        declared.globals.get(&variable).and_then(|(id, _)| declared.decorations.get(id));
+    decorations.is_some_and(|all| {
+        context.all_attributes(*all).any(|it| context.text(it.key).contains("Aliased"))
+    })
 }

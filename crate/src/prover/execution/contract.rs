@@ -55,8 +55,7 @@ fn is_broken<'t>(contract: &Contract, bits: Term<'t>, kind: Kind) -> Term<'t> {
         Kind::Float(_) if contract.excluded_classes == 0 => terms.truth(false),
         Kind::Float(kind) => float::is_in_class(kind, bits, contract.excluded_classes),
         Kind::Pointer(_) => {
-            // The alignment of a copy says nothing of what is copied.
-            let align = if contract.by_value.is_some() { 1 } else { contract.align.max(1) };
+            let align = contract.align.max(1);
             terms.truth(contract.is_not_null) & bits.is_zero() | !bits.is_multiple_of(align)
         }
         Kind::Integer(_) => {

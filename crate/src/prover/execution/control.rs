@@ -10,6 +10,7 @@ use crate::analysis::{Cfg, Dominators};
 use crate::eval::Contract;
 use crate::graph::{LoopId, NaturalLoops};
 use crate::ir::{BlockId, Function, InstId, Instruction, Opcode};
+use crate::prover::choices::settled;
 use crate::prover::formula::Term;
 use crate::prover::value::{Scalars, kinds, leaves, select_all};
 use crate::prover::{Attempt, Stop, unmodelled};
@@ -150,6 +151,7 @@ impl<'t> Executor<'_, 't> {
             } else {
                 self.execute(id, instruction)?
             };
+            self.terms.spend(1 + value.len() as u64);
             self.values.insert(id, value);
         }
         Ok(())
@@ -222,6 +224,15 @@ impl<'t> Executor<'_, 't> {
         let contract = Contract::of(context, function.result_attributes);
         let value = self.enforce(&contract, value, &kinds(self.module, function.result_type())?)?;
         self.escape(&value);
+        for (parameter, argument) in function.parameters().iter().zip(self.arguments.clone()) {
+            let is_promised =
+                self.is_target() && context.has_attribute(parameter.attributes, "returned");
+            for (result, argument) in value.iter().zip(argument).filter(|_| is_promised) {
+                let (result, argument) = (settled(*result), settled(argument));
+                let is_same = result.bits.equals(argument.bits.zext(result.bits.width()));
+                self.undefined_if(!(result.poison | argument.poison | is_same));
+            }
+        }
         self.undefined_if(
             self.terms.truth(context.has_attribute(function.attributes(), "noreturn")),
         );

@@ -58,8 +58,10 @@ impl<'t> Executor<'_, 't> {
         }
         for (kind, node) in context.attachment_list(instruction.attachments) {
             let kind = context.text(*kind);
-            let is_settled = SETTLED_METADATA.split_whitespace().any(|it| it == kind);
-            if self.interface.is_some() && (!is_settled || context.metadata_kind(*node).is_none()) {
+            let is_cast = matches!(instruction.opcode, Opcode::Cast(_));
+            let is_settled = SETTLED_METADATA.split_whitespace().any(|it| it == kind)
+                && !(is_cast && kind.starts_with("dereferenceable"));
+            if self.is_target() && (!is_settled || context.metadata_kind(*node).is_none()) {
                 return unmodelled(format!("the metadata !{kind}"));
             }
         }
@@ -87,10 +89,7 @@ impl<'t> Executor<'_, 't> {
                     .map(|((a, b), it)| Scalar::select(it.bits, *a, *b).poisoned_if(it.poison));
                 self.with_fast_math(instruction, lanes.collect())?
             }
-            (Opcode::Freeze, [value]) => {
-                let lanes = value.iter().zip(kinds(module, ty)?);
-                lanes.map(|(lane, kind)| self.chooser.freeze(*lane, kind.is_pointer())).collect()
-            }
+            (Opcode::Freeze, [value]) => self.chooser.freeze(value, &kinds(module, ty)?),
             (Opcode::ExtractValue, [whole]) => whole[member()?].to_vec(),
             (Opcode::InsertValue, [whole, part]) => {
                 let member = member()?;

@@ -146,7 +146,7 @@ impl<'t> Executor<'_, 't> {
                 {
                     self.relied_on(pointer).bits.is_multiple_of(align)
                 }
-                _ if self.interface.is_none() => continue,
+                _ if !self.is_target() => continue,
                 (tag, _) => return unmodelled(format!("the assumption {tag}")),
             };
             self.undefined_if(!holds);

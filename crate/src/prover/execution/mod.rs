@@ -9,18 +9,20 @@ mod contract;
 mod control;
 mod instruction;
 mod intrinsic;
+mod restrictions;
 mod spirv;
 mod stack;
+mod volatile;
 
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
 use super::behaviour::{Behaviour, Moment, Return};
-use super::choices::{Chooser, Numbering, is_ill_defined, settled};
+use super::choices::{Chooser, Numbering, is_ill_defined, picking, settled};
 use super::formula::{Term, Terms};
 use super::interface::{Interface, Version};
 use super::memory::{self, Memory, Read, Write};
-use super::value::{LOCAL, ORIGIN_BITS, Scalar, Scalars, is_in_class, kinds, select_all};
+use super::value::{Kind, LOCAL, ORIGIN_BITS, Scalar, Scalars, is_in_class, kinds, select_all};
 use super::world::{COUNT_BITS, Place, World};
 use super::{Attempt, Stop, unmodelled};
 use crate::eval::Contract;
@@ -62,9 +64,11 @@ pub(super) fn run<'t>(
         allocated: stack::Allocated::default(),
         constants: FxHashMap::default(),
         accesses: Vec::new(),
+        repeats: FxHashMap::default(),
         returns: Vec::new(),
         behaviour: Behaviour::default(),
     };
+    executor.has_escaping_slots |= executor.has_byval_parameter();
     executor.take_arguments()?;
     executor.run_body()?;
     executor.finish()
@@ -90,9 +94,11 @@ struct Executor<'a, 't> {
     variables: FxHashMap<String, GlobalId>,
     allocated: stack::Allocated<'t>,
     /// The memory that holds each constant object.
-    constants: FxHashMap<Term<'t>, memory::Version>,
+    constants: FxHashMap<Term<'t>, memory::Snapshot>,
     /// Kept only if a parameter is `noalias`.
     accesses: Vec<access::Access<'t>>,
+    /// How often each operation with a free result has been done.
+    repeats: FxHashMap<Term<'t>, u32>,
     returns: Vec<(State<'t>, Scalars<'t>)>,
     behaviour: Behaviour<'t>,
 }
@@ -102,7 +108,7 @@ struct Executor<'a, 't> {
 struct State<'t> {
     /// The path is taken.
     guard: Term<'t>,
-    memory: memory::Version,
+    memory: memory::Snapshot,
     /// The same in both versions only if all memory that a callee can read is.
     stamp: Term<'t>,
     /// How many events there have been, and how many up to the last that may free memory.
@@ -116,7 +122,7 @@ impl<'t> State<'t> {
     fn on_entry(terms: &'t Terms) -> State<'t> {
         State {
             guard: terms.truth(true),
-            memory: memory::Version::ENTRY,
+            memory: memory::Snapshot::ENTRY,
             stamp: terms.constant(STAMP_BITS, 0),
             count: terms.constant(COUNT_BITS, 0),
             last_free: terms.constant(COUNT_BITS, 0),
@@ -126,6 +132,22 @@ impl<'t> State<'t> {
 }
 
 impl<'t> Executor<'_, 't> {
+    fn is_target(&self) -> bool {
+        self.interface.is_some()
+    }
+
+    /// Such a parameter is a slot on the function's stack.
+    fn has_byval_parameter(&self) -> bool {
+        let parameters = self.function.parameters();
+        parameters.iter().any(|it| self.module.context().has_attribute(it.attributes, "byval"))
+    }
+
+    /// How often the operation has been done before.
+    fn count_repeat(&mut self, operation: Term<'t>) -> u32 {
+        let count = self.repeats.entry(operation).or_default();
+        std::mem::replace(count, *count + 1)
+    }
+
     fn take_arguments(&mut self) -> Attempt<()> {
         for (index, parameter) in self.function.parameters().iter().enumerate() {
             let (kinds, mut value) = (kinds(self.module, parameter.ty)?, Vec::new());
@@ -192,7 +214,10 @@ impl<'t> Executor<'_, 't> {
     /// Each with `undef` choices of its own.
     fn operands(&mut self, values: &[Value]) -> Attempt<Vec<Scalars<'t>>> {
         let mut numbering = Numbering::default();
-        values.iter().map(|value| Ok(numbering.apart(&self.value(*value)?))).collect()
+        let operands = values.iter().map(|value| Ok(numbering.apart(&self.value(*value)?)));
+        let operands: Vec<Scalars> = operands.collect::<Attempt<_>>()?;
+        self.terms.spend(operands.iter().map(|operand| 4 * operand.len() as u64).sum());
+        Ok(operands)
     }
 
     fn undefined_if(&mut self, condition: Term<'t>) {
@@ -212,14 +237,15 @@ impl<'t> Executor<'_, 't> {
         let happens = self.state.guard & condition;
         if !happens.is_false() {
             self.behaviour.unmodelled.push((happens, stop.reason()));
-            self.state.guard = self.state.guard & !condition;
+            // A guard has one value, so with undefined bits the path goes on as well.
+            self.state.guard = self.state.guard & !picking(condition, 0);
         }
     }
 
     /// The one value of something that the program relies on, such as a condition or an address.
     fn relied_on(&mut self, value: Scalar<'t>) -> Scalar<'t> {
         if !self.module.dialect().has_poison() {
-            return self.chooser.freeze(value, false);
+            return self.chooser.freeze(&[value], &[Kind::Integer(value.bits.width())])[0];
         }
         self.undefined_if(is_ill_defined(value));
         Scalar { poison: self.terms.truth(false), ..settled(value) }
@@ -227,7 +253,7 @@ impl<'t> Executor<'_, 't> {
 
     fn read(
         &mut self,
-        version: memory::Version,
+        version: memory::Snapshot,
         place: Place<'t>,
         size: u32,
         is_aligned: bool,

@@ -27,6 +27,8 @@ pub(super) struct Slots {
 pub(super) struct Allocated<'t> {
     /// How many of each name there have been.
     counts: FxHashMap<String, u32>,
+    /// The name of the alloca of each private slot.
+    pub names: FxHashMap<Term<'t>, String>,
     /// The objects that have a bit in the state, in its order.
     with_lifetimes: Vec<Term<'t>>,
 }
@@ -113,15 +115,16 @@ impl<'t> Executor<'_, 't> {
         let class = if escapes { LOCAL } else { PRIVATE };
         let layout = Layout {
             class,
-            size: Some(size),
+            size,
+            is_exact: true,
             align: align.bytes(),
             is_constant: false,
             is_unique: !is_marked,
         };
-        let side = if self.interface.is_some() { "target" } else { "source" };
+        let side = if self.is_target() { "target" } else { "source" };
         let shared = self.next_name(format!("escaping slot of {size}"), escapes);
         let pointer = match self.world.find(&shared) {
-            None if escapes && self.interface.is_some() => self.world.create(shared, layout)?,
+            None if escapes && self.is_target() => self.world.create(shared, layout)?,
             Some(twin)
                 if escapes
                     && twin.layout.align >= layout.align
@@ -136,6 +139,10 @@ impl<'t> Executor<'_, 't> {
         };
         if is_marked && self.allocated.with_lifetimes.len() == MOST_LIFETIMES as usize {
             return unmodelled(format!("more than {MOST_LIFETIMES} slots with lifetimes"));
+        }
+        if !escapes {
+            let name = self.module.context().bare_name(alloca.name);
+            self.allocated.names.insert(pointer.object, format!("%{name}"));
         }
         self.allocated.with_lifetimes.extend(is_marked.then_some(pointer.object));
         self.set_alive(pointer, !self.stack.started.contains(&id));

@@ -242,7 +242,7 @@ impl<'t> Term<'t> {
         self.value() == Some(0)
     }
 
-    pub(super) fn as_choice(self) -> Option<Choice> {
+    pub(crate) fn as_choice(self) -> Option<Choice> {
         if let Op::Choice(choice) = self.op() { Some(choice) } else { None }
     }
 
