@@ -10,8 +10,11 @@ target datalayout = \"e-p:32:32\"
 %pair = type { ptr, i8 }
 @limit = constant i8 7
 @cells = global [4 x i32] zeroinitializer, align 4
+@labels = constant ptr blockaddress(@three, %only)
 declare i8 @outside()
 define i8 @three() {
+  br label %only
+only:
   ret i8 3
 }
 define i8 @pure_caller() {
@@ -62,6 +65,7 @@ fn what_the_log_lacks_is_not_guessed() {
     let twice = "%a = call i8 @outside() #7\n  %b = call i8 @outside() #7\n  ret i8 %b";
     for (before, after, lack) in [
         ("ret i8 1", "%r = load i8, ptr @switch.table\n  ret i8 %r", "what @switch.table is"),
+        ("store ptr @labels, ptr %p\n  ret i8 1", "ret i8 1", "where its labels lead"),
         // This `!0` need not be that of the start module.
         (
             "%v = load i8, ptr %p, !range !0\n  %r = lshr i8 %v, 1\n  ret i8 %r",

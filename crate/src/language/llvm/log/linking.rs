@@ -67,6 +67,11 @@ pub(super) fn link(request: &LinkRequest) -> Standalone {
     let mut alone = functions().filter(|function| function.definitions.is_none()).peekable();
     // A function pass may align a global further, which only the next whole module would show.
     let alignment = alone.peek().and(functions().flat_map(|it| alignments(&it.code)).max());
+    // A pass renumbers the blocks that a table of labels names, and does not print the table.
+    let mut lines = modules.iter().flat_map(|module| &module.lines);
+    if alone.peek().is_some() && lines.any(|line| line.contains("blockaddress(")) {
+        gaps.push(Gap::Obstacle(format!("the log does not say where its labels lead; {HELP}")));
+    }
     if alone.any(|function| function.code.lines().flat_map(references).any(is_undefined)) {
         gaps.push(Gap::Premise(UNDEFINED_NUMBERS.into()));
     }
