@@ -111,7 +111,10 @@ impl Checker {
             Proof::Abandoned(reason) => (None, Some(reason)),
             Proof::Suspect(inputs) => match self.replay(id, &inputs) {
                 Some(verdict) => return self.confirmed(id, verdict),
-                None => (None, Some("the prover found a difference that no run shows".into())),
+                None => (
+                    None,
+                    Some("the prover cannot rule out a difference, though no run shows one".into()),
+                ),
             },
         };
         let hides_difference = || {

@@ -78,7 +78,7 @@ impl<'t> Executor<'_, 't> {
             }
             _ => {
                 if matches!(opcode, Opcode::Binary(it) if it.is_commutative())
-                    && bits[0].id() > bits[1].id()
+                    && rank(bits[0]) > rank(bits[1])
                 {
                     bits.swap(0, 1);
                 }
@@ -217,6 +217,11 @@ impl<'t> Executor<'_, 't> {
         let poison = self.terms.any(operands) | result.poison | is_ruled_out(kinds[1], result.bits);
         Ok(Scalar::number(self.with_free_zero(flags, kinds[1], result.bits), poison))
     }
+}
+
+/// An order on terms that is the same in both versions, whose choices differ.
+fn rank(term: Term) -> u32 {
+    term.terms.substitute(&[term], |_, choice| Some(choice.like(0)))[0].id()
 }
 
 fn scalar(kind: Kind) -> Option<eval::Scalar> {
