@@ -112,25 +112,6 @@ pub(super) fn twin_of(choice: Choice, term: Term) -> Term {
     term.terms.choice(Choice { is_source: false, ..choice }, term.width())
 }
 
-/// With the target's `undef` choices in the place of the source's. Where the source uses an input
-/// more often, its last uses go with the target's last.
-pub(super) fn with_nearest_twins(term: Term) -> Term {
-    let mut targets = term.terms.choices(&[term]);
-    targets.retain(|(choice, _)| choice.kind == ChoiceKind::Undef && !choice.is_source);
-    let twin = |choice: Choice| {
-        let key = |it: &Choice| (it.base, it.index);
-        let after = targets.partition_point(|(other, _)| key(other) <= key(&choice));
-        targets[..after]
-            .last()
-            .filter(|(other, _)| other.base == choice.base)
-            .map(|(_, twin)| *twin)
-    };
-    term.terms.substitute(&[term], |choice, it| {
-        let is_open = choice.is_source && choice.kind == ChoiceKind::Undef;
-        is_open.then(|| twin(choice).unwrap_or(it.like(0)))
-    })[0]
-}
-
 pub(super) fn is_undef(term: Term) -> bool {
     term.depends_on(ChoiceKind::Undef)
 }

@@ -29,6 +29,7 @@ mod refinement;
 mod search;
 #[cfg(test)]
 mod tests;
+mod twins;
 mod value;
 mod witness;
 mod world;
@@ -121,7 +122,7 @@ impl Prover<'_> {
                 could_meet_undef: true, is_empty: false, ..
             })) = finding
             {
-                finding = self.attempt(bound, Inputs::PoisonOrUndef);
+                finding = self.attempt_with_undef(bound, work - self.terms.work_left());
             }
             match finding {
                 Ok(Finding::Suspect(inputs)) => return Ok(Proof::Suspect(inputs)),
@@ -141,6 +142,19 @@ impl Prover<'_> {
             }
         }
         bounded
+    }
+
+    /// With a good guess of the source's choices, this takes little more than it took without.
+    fn attempt_with_undef(&self, bound: u32, spent: u64) -> Attempt<Finding> {
+        let most = PROOF_WORK / 4 + 4 * spent;
+        match self.terms.limited(most, || self.attempt(bound, Inputs::PoisonOrUndef)) {
+            Err(Stop::OverBudget) => Err(Stop::Unproved(
+                "it holds where no input is undef, but the prover could not finish the other \
+                 cases, which noundef would rule out"
+                    .into(),
+            )),
+            finding => finding,
+        }
     }
 
     fn attempt(&self, bound: u32, inputs: Inputs) -> Attempt<Finding> {

@@ -9,8 +9,8 @@
 //! 5. the target's result and the memory that it leaves refine the source's.
 
 use super::behaviour::{Action, Behaviour, Event, Moment};
-use super::choices::with_nearest_twins;
 use super::formula::{ChoiceKind, OverBudget, Term, Terms};
+use super::twins::{as_the_target_chooses, with_nearest_twins};
 use super::value::{NUMBER, Scalar};
 
 /// Something that must be true unless the source has undefined behaviour.
@@ -39,7 +39,8 @@ pub(super) fn obligations<'t>(
         let mut holds = !guard | then(&mut comparer);
         // Memory is compared byte by byte, and the source may not choose anew for each.
         if source.ties_bytes && holds.depends_on(ChoiceKind::Probe) {
-            holds = with_nearest_twins(holds);
+            let same = as_the_target_chooses(holds);
+            holds = if same.is_true() { same } else { with_nearest_twins(holds) };
         }
         all.push(Obligation { holds, pairs: comparer.pairs });
         terms.within_budget()

@@ -9,9 +9,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choices::{picking, twin_of, with_nearest_twins};
+use super::choices::{picking, twin_of};
 use super::formula::{Answer, Choice, ChoiceKind, Model, OverBudget, Solver, Term, Terms};
 use super::refinement::Obligation;
+use super::twins::with_nearest_twins;
 
 /// The ways of choosing that are tried before an input counts as suspect.
 const MOST_ROUNDS: usize = 16;

@@ -97,6 +97,15 @@ impl Terms {
         self.work_left.set(self.work_left.get().saturating_sub(work));
     }
 
+    /// Runs `task` with no more than so much of the work that is left.
+    pub(crate) fn limited<T>(&self, most: u64, task: impl FnOnce() -> T) -> T {
+        let kept = self.work_left().saturating_sub(most);
+        self.spend(kept);
+        let result = task();
+        self.work_left.set(self.work_left() + kept);
+        result
+    }
+
     pub(crate) fn work_left(&self) -> u64 {
         self.work_left.get()
     }
@@ -151,7 +160,7 @@ impl Terms {
     }
 
     /// The terms under `roots`, each after its operands. One that is not `wanted` hides its own.
-    pub(super) fn below<'t>(
+    pub(crate) fn below<'t>(
         &'t self,
         roots: &[Term<'t>],
         wanted: impl Fn(Term<'t>) -> bool,
@@ -217,7 +226,7 @@ impl<'t> Term<'t> {
         self.terms.nodes.borrow()[self.id as usize].op
     }
 
-    pub(super) fn operands(self) -> SmallVec<[Term<'t>; 3]> {
+    pub(crate) fn operands(self) -> SmallVec<[Term<'t>; 3]> {
         let nodes = self.terms.nodes.borrow();
         nodes[self.id as usize].operands.iter().map(|id| self.terms.term(*id)).collect()
     }
