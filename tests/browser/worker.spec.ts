@@ -51,7 +51,8 @@ test("five hundred edits do not grow the engine's memory", async ({ app }) => {
   };
   const warm = await edit(1000, 1030);
   expect(warm).toBeGreaterThan(2 ** 20);
-  expect(await edit(1030, 1530)).toBe(warm);
+  // How far the checks get between two edits varies, and with it the peak, by a page of 64 kB.
+  expect(await edit(1030, 1530)).toBeLessThanOrEqual(warm + 2 * 2 ** 16);
   expect(app.engineWorkers()).toEqual([worker]);
 });
 

@@ -34,6 +34,7 @@ const RIGHT: &[Case] = &[
     ("i32 @f(i32 %x)", "%r = add i32 %x, %x; ret i32 %r", "%r = shl i32 %x, 1; ret i32 %r"),
     ("i32 @f(i32 noundef %x)", "%r = add i32 %x, undef; ret i32 %r", "%r = mul i32 %x, %x; ret i32 %r"),
     ("i32 @f(i32 %x)", "%z = freeze i32 poison; ret i32 %z", "%z = freeze i32 %x; ret i32 %z"),
+    ("i8 @f(i8 %x, i1 %c)", "%a = freeze i8 %x; %b = freeze i8 poison; %r = select i1 %c, i8 %b, i8 %a; ret i8 %r", "%a = freeze i8 %x; %r = select i1 %c, i8 0, i8 %a; ret i8 %r"),
     ("i8 @f(<2 x i8> %v)", "%a = extractelement <2 x i8> %v, i32 0; %b = extractelement <2 x i8> %v, i32 1; %r = xor i8 %b, %a; ret i8 %r", "%r = call i8 @llvm.vector.reduce.xor.v2i8(<2 x i8> %v); ret i8 %r"),
     ("i8 @f(<2 x i8> noundef %v)", "%w = bitcast <2 x i8> %v to i16; %r = trunc i16 %w to i8; ret i8 %r", "%r = extractelement <2 x i8> %v, i32 0; ret i8 %r"),
     ("i16 @f(i2 %i)", "switch i2 %i, label %d [i2 0, label %a i2 1, label %b]; a: ret i16 10; b: ret i16 20; d: unreachable", "%w = zext i2 %i to i64; %p = getelementptr inbounds i16, ptr @table, i64 %w; %r = load i16, ptr %p; ret i16 %r"),
@@ -119,6 +120,15 @@ fn right_rewrites_are_proved() {
         let [before, after] = modules(case);
         assert_eq!(verdict(&before, &after, "f"), Verdict::Proved(None), "{case:?}");
     }
+}
+
+#[test]
+fn an_undef_choice_between_frozen_values_is_no_alarm() {
+    let source = "%a = freeze i8 poison; %b = freeze i8 poison; %r = select i1 undef, i8 %a, i8 %b; ret i8 %r";
+    let [before, after] =
+        modules(&("i8 @f()", source, "%r = select i1 undef, i8 0, i8 -1; ret i8 %r"));
+    let verdict = verdict(&before, &after, "f");
+    assert!(!matches!(verdict, Verdict::Differs(_)), "{verdict}");
 }
 
 #[test]

@@ -212,7 +212,8 @@ fn either(a: &Datum, b: &Datum, role: Role) -> Datum {
         }
         Role::After if a.bits == b.bits => a.undefined,
         Role::After => a.bits ^ b.bits,
-        _ => a.bits ^ b.bits | a.undefined | b.undefined,
+        // The two might have differed in any bit that was frozen.
+        _ => a.bits ^ b.bits | a.undefined | b.undefined | a.free | b.free,
     };
     Datum::Word(Word { undefined, free: a.free | b.free, origin: a.origin, ..Word::of(a.bits) })
 }
