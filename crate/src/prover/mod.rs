@@ -44,6 +44,10 @@ use crate::ir::{GlobalId, Module};
 use crate::limits::{PROOF_ITERATIONS, PROOF_WORK};
 use crate::verdict::{Proof, TestInput};
 
+/// What a proof rests on if the function calls one that has a body.
+pub(crate) const SAME_CALLEES: &str =
+    "It takes each function that it calls to do the same in both versions.";
+
 /// Tries to prove that the second function refines the first. It reads the two bodies, and the
 /// declarations, variables and initialisers that they name.
 pub fn prove(modules: [&Module; 2], functions: [GlobalId; 2]) -> Proof {
@@ -127,10 +131,8 @@ impl Prover<'_> {
             match finding {
                 Ok(Finding::Suspect(inputs)) => return Ok(Proof::Suspect(inputs)),
                 Ok(Finding::Holds(coverage)) if coverage.is_complete => {
-                    let premise =
-                        "It takes each function that it calls to do the same in both versions.";
                     return Ok(Proof::Complete(
-                        coverage.calls_a_definition.then(|| premise.into()),
+                        coverage.calls_a_definition.then(|| SAME_CALLEES.into()),
                     ));
                 }
                 Ok(Finding::Holds(coverage)) if coverage.is_empty => {}

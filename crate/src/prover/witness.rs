@@ -9,6 +9,7 @@ use super::interface::Version;
 use super::memory::unknown_byte;
 use super::value::{Kind, Scalar, lane_kind};
 use super::world::{Place, World};
+use crate::eval::Width;
 use crate::ir::{Type, TypeKind};
 use crate::verdict::TestInput;
 
@@ -171,5 +172,5 @@ impl<'t> Writer<'_, 't> {
 }
 
 fn signed(bits: u128, width: u32) -> i128 {
-    (bits << (128 - width)) as i128 >> (128 - width)
+    Width::new(width).expect("a term has 1 to 128 bits").signed(bits)
 }

@@ -14,8 +14,6 @@ use crate::verdict::Proof;
 /// So making an obligation takes no time to speak of, however large the module.
 const CALLEE_INSTRUCTIONS: usize = 4000;
 
-const FAR_CALLEES: &str = "It takes each function that it calls to do the same in both versions.";
-
 /// Two versions of one function, each with what it names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Obligation {
@@ -41,7 +39,7 @@ impl Obligation {
         };
         match prover::prove(modules.each_ref(), [old, new]) {
             Proof::Complete(premise) if self.is_abridged => {
-                Proof::Complete(with_premise(premise, FAR_CALLEES))
+                Proof::Complete(with_premise(premise, prover::SAME_CALLEES))
             }
             proof => proof,
         }

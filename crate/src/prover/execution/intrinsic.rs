@@ -134,8 +134,8 @@ impl<'t> Executor<'_, 't> {
         self.undefined_if(condition.is_zero());
         let mut rest = &instruction.operands[1 + call.arguments.len()..];
         for bundle in instruction.call_site().iter().flat_map(|site| &site.bundles) {
-            let (own, later) = rest.split_at(bundle.operand_count as usize);
-            let operands = self.operands(own)?.concat();
+            let (bundled, later) = rest.split_at(bundle.operand_count as usize);
+            let operands = self.operands(bundled)?.concat();
             rest = later;
             let holds = match (context.text(bundle.tag).trim_matches('"'), &operands[..]) {
                 ("ignore" | "cold", _) => continue,
