@@ -56,6 +56,15 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// A diagnostic of [`Severity::Note`].
+    pub fn note(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Note, span, message: message.into() }
+    }
+
+    pub(crate) fn is_note(&self) -> bool {
+        self.severity == Severity::Note
+    }
+
     /// A diagnostic of [`Severity::Error`].
     pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { severity: Severity::Error, span, message: message.into() }

@@ -37,6 +37,7 @@ pub mod manager;
 mod names;
 pub mod passes;
 pub mod prover;
+pub mod reader;
 pub mod render;
 mod sorting;
 pub mod sources;
@@ -46,5 +47,5 @@ pub mod verdict;
 mod wording;
 pub mod workbench;
 
-pub use language::{Reading, print, print_function, read, type_text};
+pub use language::{Reading, print, print_function, read, readers, type_text};
 pub use names::demangle;

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod drawn;
 pub mod expressions;
 pub mod functions;
 pub mod mutation;

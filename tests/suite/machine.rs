@@ -6,6 +6,7 @@ use passlens::diff::{GraphDiff, LineStatus, Status};
 use passlens::render::View;
 use passlens::timeline::Timeline;
 use passlens::workbench::{Folding, Input, OverlayKind, Tolerance, Workbench};
+use passlens_tests::drawn::{self, renumbered};
 use passlens_tests::{oracle, path, read_log};
 
 const TARGETS: [&str; 4] = ["x86_64-linux-gnu", "aarch64-linux-gnu", "riscv64-linux-gnu", "wasm32"];
@@ -26,17 +27,7 @@ fn dumps(log: &str) -> Vec<&str> {
 }
 
 fn diff(before: &str, after: &str) -> GraphDiff {
-    let inputs = [before, after].map(Input::read);
-    inputs.iter().for_each(|input| _ = input.judge(Tolerance::Valid).unwrap());
-    let workbench = Workbench::of_texts(inputs);
-    GraphDiff::clone(&workbench.diff(workbench.find("grid").unwrap(), 0..1).unwrap())
-}
-
-fn drawn_edges(diff: &GraphDiff) -> BTreeSet<[String; 2]> {
-    let edges = diff.edges.iter().filter(|edge| edge.status != Status::Removed);
-    edges
-        .map(|edge| [edge.from, edge.to].map(|end| diff.blocks[end].after.clone().unwrap()))
-        .collect()
+    drawn::diff("machine IR", [before, after], "grid")
 }
 
 fn listed_edges(dump: &str) -> BTreeSet<[String; 2]> {
@@ -54,18 +45,6 @@ fn listed_edges(dump: &str) -> BTreeSet<[String; 2]> {
     edges
 }
 
-/// Gives each number after a prefix another.
-fn renumbered(text: &str, prefix: &str) -> String {
-    let mut parts = text.split(prefix);
-    let first = parts.next().unwrap().to_owned();
-    parts.fold(first, |text, part| {
-        let (digits, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
-        let number =
-            digits.parse::<u32>().map_or(String::new(), |number| (9000 - number).to_string());
-        format!("{text}{prefix}{number}{rest}")
-    })
-}
-
 #[test]
 fn every_dump_has_the_edges_that_it_lists_and_renumbering_is_no_change() {
     for target in TARGETS {
@@ -73,7 +52,7 @@ fn every_dump_has_the_edges_that_it_lists_and_renumbering_is_no_change() {
         let dumps = dumps(&log);
         assert!(dumps.len() > 8, "{target}");
         for pair in dumps.windows(2) {
-            assert_eq!(drawn_edges(&diff(pair[0], pair[1])), listed_edges(pair[1]), "{target}");
+            assert_eq!(drawn::edges(&diff(pair[0], pair[1])), listed_edges(pair[1]), "{target}");
             let other = renumbered(&renumbered(pair[1], "bb."), "%").replace("6B\t", "60B\t");
             let diff = diff(pair[1], &other);
             assert_eq!(diff.status, Status::Same, "{target}\n{}", passlens::render::text(&diff));
@@ -86,7 +65,7 @@ fn a_mir_file_has_the_same_graph_with_or_without_its_lists() {
     for target in &TARGETS[..3] {
         let [full, simple] = [&[][..], &["-simplify-mir"]].map(|more| {
             let [file, _] = llc(target, &[&["-stop-after=block-placement"], more].concat());
-            drawn_edges(&diff(&file, &file))
+            drawn::edges(&diff(&file, &file))
         });
         let [_, log] = llc(target, &["-print-after=block-placement"]);
         assert_eq!([&full, &simple], [&listed_edges(dumps(&log)[0]); 2], "{target}");

@@ -1,7 +1,7 @@
 //! Text that is no IR at all.
 
-use super::LANGUAGES;
 use super::log::Moment;
+use super::{LANGUAGES, start_of};
 
 pub(super) const LOG_ADVICE: &str =
     "this is a pass log, not one module; open it as a log, or with passlens log";
@@ -137,8 +137,4 @@ fn is_alive2(lines: &[String]) -> bool {
         line == "=>" || line.starts_with("%#") || line.starts_with("Transformation ")
     };
     lines.iter().any(is_sign) && lines.iter().any(|line| line.contains('%'))
-}
-
-fn start_of(text: &str) -> &str {
-    &text[..text.floor_char_boundary(1 << 16)]
 }

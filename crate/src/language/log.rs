@@ -12,6 +12,12 @@ pub(crate) trait LogFormat: Sync {
     /// Each banner in whole lines of text, with its place. What follows it on its line is the dump's.
     fn banners(&self, text: &str) -> Vec<(Range<usize>, Banner)>;
 
+    /// Where a file of a folder stands in the run, or `None` if it is none of this compiler's dumps.
+    /// The path is within the folder, with `/` between its parts.
+    fn file_order(&self, _path: &str) -> Option<FileOrder> {
+        None
+    }
+
     /// `None` if the text under a banner is not of this language.
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>>;
 
@@ -70,6 +76,14 @@ pub(crate) trait LogFormat: Sync {
     fn clue(&self, _old: &str, _new: &str, _clue: Clue) -> bool {
         false
     }
+}
+
+/// Files are in the order of their modules, then of their numbers, then of their paths.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FileOrder {
+    /// Where one folder has the dumps of several.
+    pub module: String,
+    pub numbers: Vec<u64>,
 }
 
 /// The name of a callee, and of an attribute that a call gives it.
@@ -254,6 +268,21 @@ pub(crate) struct Fingerprint {
     pub exact: u64,
     /// If two differ, their diff shows a change in the body.
     pub loose: u64,
+}
+
+const HEADING: [&str; 2] = ["; *** IR Dump File ", " ***"];
+
+/// The line that stands before each file of a folder where they are joined into one log.
+pub fn dump_heading(path: &str) -> String {
+    format!("{}{}{}\n", HEADING[0], path.replace(['\n', '\r'], " "), HEADING[1])
+}
+
+/// Each such line with its path, for the compilers whose files have no banners of their own.
+pub(super) fn headings(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    memchr::memmem::find_iter(text.as_bytes(), HEADING[0]).filter_map(|at| {
+        let line = (at == 0 || text[..at].ends_with('\n')).then(|| text[at..].lines().next())??;
+        Some((at..at + line.len(), line[HEADING[0].len()..].strip_suffix(HEADING[1])?))
+    })
 }
 
 /// The two sides of lines that each start with a space, `-` or `+`. Any other line ends them.

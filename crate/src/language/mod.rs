@@ -6,37 +6,38 @@ mod llvm;
 pub(crate) mod log;
 mod machine;
 mod printed;
+pub mod readers;
 mod reading;
 pub(crate) mod spirv;
 pub(crate) mod ssa;
 mod surroundings;
 
 use std::ops::Range;
-use std::rc::Rc;
 
 pub(crate) use foreign::binary_advice;
 pub use foreign::is_log;
 pub(crate) use llvm::{code as without_comment, print_excerpt};
-use log::LogFormat;
+use log::{Dump, LogFormat};
 pub(crate) use reading::{ReadText, read_text};
 pub use reading::{Reading, read};
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Severity;
 use crate::ir::{Dialect, Function, Module, Type};
-use crate::timeline::Document;
-
-/// What could be read of a text, and what is wrong with it.
-type Parsed = (Rc<dyn Document>, Vec<Diagnostic>);
+use crate::reader::Parsed;
 
 /// A language that Passlens draws.
 pub(crate) struct Language {
     /// As people write it.
     pub title: &'static str,
-    /// What stands before the name of a function.
-    pub sigil: char,
+    /// Of its files, without the dot.
+    pub extension: &'static str,
+    /// LLVM's back ends print it, under the banners of LLVM's logs.
+    pub is_back_end: bool,
     /// What the optimiser calls it, if it has passes for it.
     pub dialect: Option<Dialect>,
     recognises: fn(&str) -> bool,
+    /// A line without its comment.
+    pub code: fn(&str) -> &str,
     /// It never fails: what is wrong is said, and the rest is kept.
     pub read: fn(&str) -> Parsed,
     /// The lines of a text with errors that are no code at all.
@@ -46,51 +47,85 @@ pub(crate) struct Language {
     pub log: &'static dyn LogFormat,
 }
 
-/// The first that recognises a text reads it.
-pub(crate) static LANGUAGES: [Language; 3] = [
-    Language {
-        title: "machine IR",
-        sigil: '@',
-        dialect: None,
-        recognises: machine::is_machine_ir,
-        read: machine::read,
-        chatter: |_| Vec::new(),
-        lost_bytes: Severity::Warning,
-        log: &machine::MachineLog,
-    },
-    Language {
-        title: Dialect::Spirv.title(),
-        sigil: '%',
-        dialect: Some(Dialect::Spirv),
-        recognises: spirv::is_assembly,
-        read: |text| reading::verified(text, spirv::read_module(text)),
-        chatter: spirv::chatter,
-        // Its strings are names and source code, which no program depends on.
-        lost_bytes: Severity::Warning,
-        log: &spirv::SpirvLog,
-    },
-    Language {
-        title: Dialect::Llvm.title(),
-        sigil: '@',
-        dialect: Some(Dialect::Llvm),
-        recognises: |_| true,
-        read: |text| reading::verified(text, llvm::read_module(text)),
-        chatter: llvm::chatter,
-        lost_bytes: Severity::Error,
-        log: &llvm::LlvmLog,
-    },
+/// The first that recognises a text reads it, and LLVM IR's reader takes the rest.
+pub(crate) static LANGUAGES: &[&Language] = &[
+    &MACHINE_IR,
+    &SPIRV,
+    &LLVM_IR,
+    // &mlir::LANGUAGE,
+
+    // &rust_mir::LANGUAGE,
+
+    // &gimple::LANGUAGE,
+
+    // &wasm::LANGUAGE,
+
+    // &assembly::LANGUAGE,
 ];
+
+static MACHINE_IR: Language = Language {
+    title: "machine IR",
+    extension: "mir",
+    is_back_end: true,
+    dialect: None,
+    recognises: machine::is_machine_ir,
+    code: machine::code,
+    read: machine::read,
+    chatter: |_| Vec::new(),
+    lost_bytes: Severity::Warning,
+    log: &machine::MachineLog,
+};
+
+static SPIRV: Language = Language {
+    title: Dialect::Spirv.title(),
+    extension: "spvasm",
+    is_back_end: false,
+    dialect: Some(Dialect::Spirv),
+    recognises: spirv::is_assembly,
+    code: llvm::code,
+    read: |text| reading::verified(text, spirv::read_module(text)),
+    chatter: spirv::chatter,
+    // Its strings are names and source code, which no program depends on.
+    lost_bytes: Severity::Warning,
+    log: &spirv::SpirvLog,
+};
+
+static LLVM_IR: Language = Language {
+    title: Dialect::Llvm.title(),
+    extension: "ll",
+    is_back_end: false,
+    dialect: Some(Dialect::Llvm),
+    recognises: llvm::is_ir,
+    code: llvm::code,
+    read: |text| reading::verified(text, llvm::read_module(text)),
+    chatter: llvm::chatter,
+    lost_bytes: Severity::Error,
+    log: &llvm::LlvmLog,
+};
 
 impl Language {
     pub fn of(module: &Module) -> &'static Language {
-        let is_it = |language: &&Language| language.dialect == Some(module.flavour().dialect);
-        LANGUAGES.iter().find(is_it).expect("every dialect is a language")
+        match module.flavour().dialect {
+            Dialect::Llvm => &LLVM_IR,
+            Dialect::Spirv => &SPIRV,
+        }
     }
 
-    fn of_text(text: &str) -> &'static Language {
-        let found = LANGUAGES.iter().find(|language| (language.recognises)(text));
-        found.expect("the last language takes any text")
+    pub fn of_text(text: &str) -> &'static Language {
+        LANGUAGES.iter().find(|language| (language.recognises)(text)).unwrap_or(&&LLVM_IR)
     }
+
+    /// The language of a dump under this one's banners, and what that dump holds.
+    pub fn split<'t>(&'static self, text: &'t str) -> (&'static Language, Dump<'t>) {
+        let later = LANGUAGES.iter().copied().filter(|it| it.is_back_end && *self == LLVM_IR);
+        let mut dumps = later.chain([self]).filter_map(|it| Some((it, it.log.split(text)?)));
+        dumps.next().unwrap_or((self, Dump::Functions(Default::default())))
+    }
+}
+
+/// As much of a text as tells its language.
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(1 << 16)]
 }
 
 impl PartialEq for Language {

@@ -32,7 +32,7 @@ pub struct Listing {
     /// What its blocks and edges stand for.
     pub form: Form,
     /// What stands before a block's label where the text refers to it.
-    pub sigil: &'static str,
+    pub sigil: String,
     /// The values that it defines are the parameters.
     pub signature: Text,
     /// In text order, so the first is the entry.
@@ -43,6 +43,8 @@ pub struct Listing {
     pub values: Vec<Value>,
     /// Each before those inside it.
     pub regions: Vec<Region>,
+    /// Its language can also list it as dataflow, with [`ListingOptions::dataflow`].
+    pub offers_dataflow: bool,
     /// The text ended before the function did, or left some of it out.
     pub incomplete: bool,
     /// Some line refers to a source position that the text does not give.
@@ -221,6 +223,8 @@ pub struct ListingOptions {
     pub shows_noise: bool,
     /// Fills in [`Listing::source_text`].
     pub embeds_source: bool,
+    /// A function that [offers it](Listing::offers_dataflow) is listed with one block for each operation.
+    pub dataflow: bool,
 }
 
 impl Listing {

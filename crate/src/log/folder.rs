@@ -1,21 +1,17 @@
-//! A folder with one file for each dump, as `-ir-dump-directory` writes it.
+//! A folder with one file for each dump.
 
+use crate::language::LANGUAGES;
 use crate::sorting::Order;
 
-/// The indices of the files that are dumps, in the order in which they were written. Their names
-/// start with the number of their pass.
-pub fn dump_order(names: &[&str]) -> Vec<usize> {
-    let key = |name: &str| {
-        let (number, rest) = name.split_once('-')?;
-        Some((number.parse::<u64>().ok()?, !rest.contains("-before.")))
-    };
-    let mut dumps: Vec<usize> =
-        (0..names.len()).filter(|index| key(names[*index]).is_some()).collect();
-    dumps.order_by(|index| (key(names[*index]), names[*index]));
-    dumps
-}
-
-/// The line that stands before each file of a folder where they are joined into one log.
-pub fn dump_heading(name: &str) -> String {
-    format!("; *** IR Dump File {} ***\n", name.replace(['\n', '\r'], " "))
+/// The indices of the files that are dumps, in the order in which they were written. Each path is
+/// within the folder, with `/` between its parts. The compiler is that which has the most files.
+pub fn dump_order(paths: &[&str]) -> Vec<usize> {
+    let claims = LANGUAGES.iter().map(|language| {
+        let key = |(index, path): (usize, &&str)| Some((language.log.file_order(path)?, index));
+        paths.iter().enumerate().filter_map(key).collect::<Vec<_>>()
+    });
+    let dumps = claims.max_by_key(Vec::len).unwrap_or_default();
+    let mut order: Vec<usize> = (0..dumps.len()).collect();
+    order.order_by(|at| (&dumps[*at].0, paths[dumps[*at].1]));
+    order.into_iter().map(|at| dumps[at].1).collect()
 }

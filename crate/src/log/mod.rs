@@ -40,7 +40,7 @@ use std::rc::Rc;
 
 pub use capture::{Compiler, Invocation, Transcript, is_source_name};
 pub use excerpt::Excerpt;
-pub use folder::{dump_heading, dump_order};
+pub use folder::dump_order;
 pub use pass_names::{is_pass_called, pass_name_holds};
 pub use reader::{LogError, LogReader};
 pub use remarks::RemarkFile;
@@ -50,6 +50,7 @@ pub use source_files::source_section;
 use track::Track;
 
 pub use crate::language::is_log;
+pub use crate::language::log::dump_heading;
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
 use crate::sorting::Order;
 use crate::timeline::{

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::attachments::Attachments;
 use super::recorder::Recorder;
 use super::{Log, RemarkFile, prefix};
-use crate::language::log::{Banner, LogFormat};
-use crate::language::{LANGUAGES, binary_advice};
+use crate::language::log::Banner;
+use crate::language::{LANGUAGES, Language, binary_advice};
 use crate::limits;
 
 /// Of the text before the first banner, which may have remarks, only so much is kept.
@@ -88,7 +88,7 @@ pub struct LogReader {
     attachments: Attachments,
     remark_files: Vec<RemarkFile>,
     /// Whose banners the log has, once one has been found.
-    format: Option<&'static dyn LogFormat>,
+    language: Option<&'static Language>,
     open: Option<OpenDump>,
     /// The text since the last banner, and how much of it is known to hold no other.
     pending: String,
@@ -157,10 +157,17 @@ impl LogReader {
         self.attachments.interruptions.flush(&mut self.pending);
         let attached = std::mem::take(&mut self.attachments.remarks);
         self.add_remarks(attached)?;
-        let Some(OpenDump { banner, line, prefix }) = self.open else {
+        let Some((OpenDump { banner, line, prefix }, language)) = self.open.zip(self.language)
+        else {
             return Err(binary_advice(&self.start).map_or(LogError::NoBanner, LogError::NotText));
         };
-        self.recorder.record(&banner, line, &prefix::cleaned(&self.pending, &prefix), true);
+        self.recorder.record(
+            language,
+            &banner,
+            line,
+            &prefix::cleaned(&self.pending, &prefix),
+            true,
+        );
         let log = self.recorder.finish(self.remark_files)?;
         Ok(Log { sources: self.attachments.sources.files, ..log })
     }
@@ -191,17 +198,22 @@ impl LogReader {
         }
         let count_lines = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
         let fresh = &self.pending[self.searched..end];
-        let mut formats = LANGUAGES.iter().map(|language| language.log);
-        self.format =
-            self.format.or_else(|| formats.find(|format| !format.banners(fresh).is_empty()));
+        // The first banner decides, since a dump may quote another compiler's.
+        let start = |it: &&'static Language| Some((it.log.banners(fresh).first()?.0.start, *it));
+        let first = || LANGUAGES.iter().filter_map(start).min_by_key(|(start, _)| *start);
+        self.language = self.language.or_else(|| Some(first()?.1));
+        let banners = self.language.into_iter().flat_map(|language| {
+            language.log.banners(fresh).into_iter().map(move |banner| (language, banner))
+        });
         let mut done = 0;
-        for (place, banner) in self.format.map_or(Vec::new(), |format| format.banners(fresh)) {
+        for (language, (place, banner)) in banners {
             let text = &self.pending[done..self.searched + place.start];
             let prefix =
                 text.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
             match &self.open {
                 Some(OpenDump { banner, line, prefix }) => {
-                    self.recorder.record(banner, *line, &prefix::cleaned(text, prefix), false);
+                    let dump = prefix::cleaned(text, prefix);
+                    self.recorder.record(language, banner, *line, &dump, false);
                 }
                 None => {
                     let preamble = format!("\n{text}");

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Error, Result};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::ir::{GlobalId, Module};
-use crate::language::{Language, ReadText, read_text};
+use crate::language::{LANGUAGES, Language, ReadText, read_text};
 use crate::listing::{Anchor, ListingOptions, Part};
 use crate::names::is_called;
 use crate::spirv;
@@ -55,7 +55,8 @@ impl Input {
 
     /// Whether a file of this name holds IR.
     pub fn is_file_name(name: &str) -> bool {
-        name.rsplit_once('.').is_some_and(|(_, end)| matches!(end, "ll" | "mir" | "spv" | "spvasm"))
+        let Some((_, end)) = name.rsplit_once('.') else { return false };
+        matches!(end, "spv" | "wasm") || LANGUAGES.iter().any(|language| language.extension == end)
     }
 
     /// Of a SPIR-V binary. Spans are byte offsets, and each message names its word.
@@ -68,7 +69,7 @@ impl Input {
         &self.diagnostics
     }
 
-    /// "LLVM IR", "SPIR-V" or "machine IR".
+    /// As people write it, such as "LLVM IR".
     pub fn language(&self) -> &'static str {
         self.language.title
     }

@@ -1,5 +1,6 @@
 //! Reading logs, and the remarks that are given beside them.
 
+use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -14,8 +15,8 @@ const PIECE_BYTES: usize = 1 << 20;
 /// The files of one run of a compiler.
 pub struct LogFiles<'p> {
     pub path: &'p Path,
-    /// If the path is a folder, its dumps in their order.
-    dumps: Option<Vec<PathBuf>>,
+    /// If the path is a folder, its dumps in their order, each with its path within it.
+    dumps: Option<Vec<(String, PathBuf)>>,
     remarks: Vec<&'p Path>,
 }
 
@@ -42,7 +43,7 @@ pub fn grouped(paths: &[PathBuf]) -> Result<Vec<LogFiles<'_>>, Problem> {
 
 impl LogFiles<'_> {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let dumps = self.dumps.iter().flatten().map(PathBuf::as_path);
+        let dumps = self.dumps.iter().flatten().map(|(_, path)| &**path);
         dumps.chain([self.path]).chain(self.remarks.iter().copied())
     }
 
@@ -56,9 +57,8 @@ impl LogFiles<'_> {
         match &self.dumps {
             None => feed(self.path, &mut |text| reader.push(text))?,
             Some(dumps) => {
-                for dump in dumps {
-                    let name = dump.file_name().unwrap_or_default().to_string_lossy();
-                    reader.start_file(&name).map_err(|error| refused(self.path, &error))?;
+                for (name, dump) in dumps {
+                    reader.start_file(name).map_err(|error| refused(self.path, &error))?;
                     feed(dump, &mut |text| reader.push(text))?;
                 }
             }
@@ -78,15 +78,19 @@ fn is_yaml(path: &Path) -> bool {
 }
 
 /// `None` for anything but a folder.
-fn dump_files(path: &Path) -> std::io::Result<Option<Vec<PathBuf>>> {
+pub fn dump_files(path: &Path) -> std::io::Result<Option<Vec<(String, PathBuf)>>> {
     if !path.is_dir() {
         return Ok(None);
     }
-    let entries =
-        path.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
-    let names: Vec<String> = entries.collect::<std::io::Result<_>>()?;
-    let order = dump_order(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    Ok(Some(order.into_iter().map(|index| path.join(&names[index])).collect()))
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).min_depth(1) {
+        let file = entry?.into_path();
+        let parts = file.strip_prefix(path).unwrap_or(&file).iter().map(OsStr::to_string_lossy);
+        let name = parts.collect::<Vec<_>>().join("/");
+        files.extend(file.is_file().then_some((name, file)));
+    }
+    let order = dump_order(&files.iter().map(|(name, _)| &**name).collect::<Vec<_>>());
+    Ok(Some(order.into_iter().map(|index| files[index].clone()).collect()))
 }
 
 fn feed(path: &Path, push: &mut dyn FnMut(&str) -> Result<(), LogError>) -> Result<(), Problem> {

@@ -51,7 +51,7 @@ pub(super) fn list(
         anchors: 0,
         listing: Listing {
             name: section.name.clone(),
-            sigil: "%",
+            sigil: "%".into(),
             signature: signature(section),
             incomplete: section.is_cut_off,
             ..Listing::default()

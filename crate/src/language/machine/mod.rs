@@ -8,61 +8,41 @@ mod log;
 mod operands;
 mod sections;
 
-use std::rc::Rc;
+use std::ops::Range;
 
 pub(crate) use log::MachineLog;
 use sections::Section;
 pub(super) use sections::is_machine_ir;
 
-use crate::diagnostic::{Diagnostic, Span};
-use crate::listing::{Listing, ListingOptions, Naming};
-use crate::timeline::{DefinedFunction, Document};
+use crate::diagnostic::Diagnostic;
+use crate::listing::ListingOptions;
+use crate::reader::{self, Listed, Parsed, Reader};
 
-struct MachineDocument {
-    text: String,
-    sections: Vec<Section>,
-    functions: Vec<DefinedFunction>,
+/// The LLVM IR at the head of a `.mir` file is what the code came from, and no part of it.
+struct MachineReader(Vec<Section>);
+
+pub(super) fn read(text: &str) -> Parsed {
+    reader::read::<MachineReader>(text)
 }
 
-pub(super) fn read(text: &str) -> (Rc<dyn Document>, Vec<Diagnostic>) {
-    let (mut sections, mut diagnostics) = (sections::find(text), Vec::new());
-    let mut functions = Vec::new();
-    sections.retain(|section| {
-        let listing = function::list(text, section, ListingOptions::default(), &mut diagnostics);
-        let has_body = !listing.blocks.is_empty();
-        functions.extend(has_body.then(|| DefinedFunction {
-            name: listing.name,
-            naming: Naming::Fixed,
-            span: Span::new(section.whole.start, section.whole.end),
-            block_count: listing.blocks.len(),
-            global: None,
-        }));
-        has_body
-    });
-    if functions.is_empty() {
-        let message = "expected a machine function with a block such as 'bb.0:'";
-        diagnostics.push(Diagnostic::error(Span::default(), message));
-    }
-    diagnostics.truncate(crate::limits::DIAGNOSTICS);
-    (Rc::new(MachineDocument { text: text.into(), sections, functions }), diagnostics)
+/// The comments of a `.mir` file are those of YAML.
+pub(super) fn code(line: &str) -> &str {
+    if line == "#" || line.starts_with("# ") { "" } else { super::llvm::code(line) }
 }
 
-impl Document for MachineDocument {
-    fn functions(&self) -> &[DefinedFunction] {
-        &self.functions
+impl Reader for MachineReader {
+    const EXPECTED: &str = "a machine function with a block such as 'bb.0:'";
+
+    fn outline(text: &str, _: &mut Vec<Diagnostic>) -> MachineReader {
+        MachineReader(sections::find(text))
     }
 
-    fn listing(&self, function: usize, options: ListingOptions) -> Listing {
-        function::list(&self.text, &self.sections[function], options, &mut Vec::new())
+    fn places(&self) -> Vec<Range<usize>> {
+        self.0.iter().map(|section| section.whole.clone()).collect()
     }
 
-    /// The LLVM IR at the head of a `.mir` file is what the code came from, and no part of it.
-    fn declarations(&self, _: ListingOptions) -> Listing {
-        Listing::of_declarations()
-    }
-
-    fn text(&self, function: Option<usize>) -> String {
-        let range = function.map_or(0..self.text.len(), |index| self.sections[index].whole.clone());
-        self.text[range].into()
+    fn function(&self, text: &str, index: usize, options: ListingOptions) -> Listed {
+        let mut diagnostics = Vec::new();
+        (function::list(text, &self.0[index], options, &mut diagnostics), diagnostics)
     }
 }

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::{Analyses, CallGraph, Subject};
 use crate::ir::{Function, GlobalId, Module};
-use crate::language::Language;
 use crate::listing::{Block, Edge, Form, Line, Listing, Meaning, Text, TokenKind};
 
 /// Callers come first, so that the picture reads from the top down and the visit from the bottom up.
@@ -28,7 +27,7 @@ pub(crate) fn call_graph(module: &Module) -> Listing {
         notes.extend(members.iter().map(|member| (*member, note.clone())));
     }
 
-    let (context, sigil) = (module.context(), Language::of(module).sigil);
+    let (context, sigil) = (module.context(), module.dialect().global_sigil());
     let mut listing = Listing {
         name: "call graph".into(),
         form: Form::CallGraph,

@@ -46,7 +46,7 @@ pub(crate) fn function_listing(
         values: FxHashMap::default(),
         listing: Listing {
             name: module.context().bare_name(function.header().name).into_owned(),
-            sigil: "%",
+            sigil: "%".into(),
             incomplete: function.incomplete,
             ..Listing::default()
         },

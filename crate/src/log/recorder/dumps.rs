@@ -291,7 +291,7 @@ impl Recorder {
     /// brings a function back, or turns machine code into IR.
     fn starts_over(&self, index: usize, version: &Version) -> bool {
         let Some(last) = self.log.functions[index].versions.last() else { return false };
-        let goes_back = last.language.dialect.is_none() && version.language.dialect.is_some();
+        let goes_back = last.language.is_back_end && !version.language.is_back_end;
         !last.exists() || goes_back || self.has_clue(index, version, Clue::StartsOver)
     }
 

@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 
 use super::remarks::RemarkFile;
 use super::{Log, LogError, LogNote, LogStep};
+use crate::language::Language;
 use crate::language::log::{Banner, Dump, Moment, Splicer, Unit};
-use crate::language::{LANGUAGES, Language};
 use crate::timeline::{ChangeKind, Document};
 
 /// A log with fewer different passes may be that of `-print-after=NAME`.
@@ -115,7 +115,15 @@ struct Contents {
 }
 
 impl Recorder {
-    pub fn record(&mut self, banner: &Banner, line: usize, text: &str, is_last: bool) {
+    /// The banner is of the logs of `owner`.
+    pub fn record(
+        &mut self,
+        owner: &'static Language,
+        banner: &Banner,
+        line: usize,
+        text: &str,
+        is_last: bool,
+    ) {
         self.weigh(banner);
         self.locate_remarks(Some(banner));
         let text = &*self.without_remarks(text);
@@ -127,7 +135,7 @@ impl Recorder {
         let is_result = banner.moment.is_result();
         let after =
             is_result.then(|| continued.unwrap_or_else(|| self.add_step(&banner.pass, line)));
-        let (language, dump) = split(text);
+        let (language, dump) = owner.split(text);
         let has_start = matches!(dump, Dump::Patches(_));
         let contents = self.take(dump, text, Place { after, banner, line, language, is_last });
         if is_first
@@ -148,7 +156,7 @@ impl Recorder {
             (None, Some(_)) => self.add_step(&banner.pass, line),
             (None, None) => return,
         };
-        self.log.steps[step].is_machine = language.dialect.is_none();
+        self.log.steps[step].is_machine = language.is_back_end;
         self.ran(step, unit, banner.moment, &contents);
     }
 
@@ -311,10 +319,4 @@ impl Recorder {
             self.log.notes.push(LogNote { line, message: message.into() });
         }
     }
-}
-
-fn split(text: &str) -> (&'static Language, Dump<'_>) {
-    let mut dumps =
-        LANGUAGES.iter().filter_map(|language| Some((language, language.log.split(text)?)));
-    dumps.next().expect("the last language takes any dump")
 }

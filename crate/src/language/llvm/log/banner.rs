@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::super::string::name_of_bytes;
-use crate::language::log::{Banner, Moment, Unit};
+use crate::language::log::{Banner, FileOrder, Moment, Unit};
 use crate::sorting::Order;
 
 /// What may stand before a banner on its line is looked at only so far back.
@@ -80,7 +80,7 @@ fn dump_banner(line: &str, is_comment: bool) -> Option<(usize, Banner)> {
     let length = inside.len() + " ***".len();
     // The files of `-ir-dump-directory` are numbered as their passes are.
     if let Some(name) = inside.strip_prefix("Dump File ") {
-        let number = split_number(name, '-').0;
+        let number = Some(*file_order(name)?.numbers.first()?);
         return Some((length, Banner { number, ..banner(Moment::Ignored, "") }));
     }
     let (text, moment) =
@@ -90,6 +90,13 @@ fn dump_banner(line: &str, is_comment: bool) -> Option<(usize, Banner)> {
     let (number, text) = split_number(text, '-');
     // Of the versions that count passes, only `-print-changed` writes its banners bare.
     Some((length, Banner { number, misses_no_change: !is_comment, ..banner(moment, text) }))
+}
+
+/// `-ir-dump-directory` starts each name with the number of its pass.
+pub(super) fn file_order(path: &str) -> Option<FileOrder> {
+    let (number, rest) = split_number(path, '-');
+    let numbers = vec![number?, u64::from(!rest.contains("-before."))];
+    (!rest.contains('/')).then(|| FileOrder { numbers, ..FileOrder::default() })
 }
 
 /// What `-print-pass-numbers` prints: ` Running pass 3 SROAPass on f`.

@@ -17,7 +17,8 @@ use body::Body;
 pub(crate) use fingerprint::code;
 
 use crate::language::log::{
-    Banner, CallPromise, Clue, Dump, Fingerprint, LinkRequest, LogFormat, PrintedRemark, Splicer,
+    Banner, CallPromise, Clue, Dump, FileOrder, Fingerprint, LinkRequest, LogFormat, PrintedRemark,
+    Splicer,
 };
 use crate::timeline::Standalone;
 
@@ -26,6 +27,10 @@ pub(crate) struct LlvmLog;
 impl LogFormat for LlvmLog {
     fn banners(&self, text: &str) -> Vec<(Range<usize>, Banner)> {
         banner::banners(text)
+    }
+
+    fn file_order(&self, path: &str) -> Option<FileOrder> {
+        banner::file_order(path)
     }
 
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>> {
