@@ -44,7 +44,7 @@ for (const [size, others] of [
 
 test("the IR of a log is exported", async ({ app }) => {
   await app.open("a.log", Buffer.from(logOf("SecondPass")));
-  await expect(app.line("mul")).toBeVisible();
+  await expect(app.line("mul i32 40, 2")).toBeVisible();
   expect(readFileSync(await (await app.export("IR")).path(), "utf8")).toContain("mul i32 40, 2");
 });
 

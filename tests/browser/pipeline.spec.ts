@@ -125,12 +125,12 @@ test("with a pass unticked, the field spells the managers that run", async ({ ap
     ["cgscc(inline,sccp,dce),gvn", "sccp", "cgscc(inline,dce),gvn"],
     ["sccp,inline,globaldce", "inline", "sccp,globaldce"],
   ]) {
-    await app.pipelineText.fill(pipeline);
+    await app.typePipeline(pipeline);
     await app.pass(unticked).uncheck();
     await expect(app.pipelineText).toHaveValue(shown);
   }
 
-  await app.pipelineText.fill("cgscc(inline,function(sccp)),globaldce");
+  await app.typePipeline("cgscc(inline,function(sccp)),globaldce");
   await app.row("globaldce").press("Alt+ArrowUp");
   await app.pass("globaldce").uncheck();
   await expect(app.pipelineText).toHaveValue("cgscc(inline),cgscc(function(sccp))");

@@ -86,6 +86,13 @@ export class Playground {
     await this.page.keyboard.press("ControlOrMeta+v");
   }
 
+  /** Returns once the list has its passes, which the engine reads from the text. */
+  async typePipeline(text: string) {
+    await this.pipelineText.fill(text);
+    const names = text.split(/[(),]/).filter((name) => !/^(|cgscc|function|module)$/.test(name));
+    await expect(this.page.locator(".pass-name code")).toHaveText(names);
+  }
+
   async open(name: string, buffer: Buffer) {
     const chooser = this.page.waitForEvent("filechooser");
     await this.button("Open").click();

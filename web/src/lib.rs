@@ -3,6 +3,7 @@
 
 mod memory;
 mod pipeline;
+mod readers;
 mod refusal;
 mod session;
 mod text;

@@ -46,7 +46,7 @@ export class SharedFiles {
       const files = await this.list().catch(() => undefined);
       const manifest: Manifest | undefined = files && {
         folder: this.folder && path.basename(path.resolve(this.folder)),
-        files: files.map((file) => ({ name: path.basename(file.path), version: file.version })),
+        files: files.map((file) => ({ name: this.nameOf(file.path), version: file.version })),
       };
       const text = manifest ? JSON.stringify(manifest) : "";
       if (text && text !== sent && (text === seen || !sent)) {
@@ -58,12 +58,19 @@ export class SharedFiles {
     }
   }
 
+  /** Within a folder it is a path, since MLIR's tools write a tree. */
+  private nameOf(file: string): string {
+    return path.relative(this.folder ?? path.dirname(file), file).replaceAll(path.sep, "/");
+  }
+
   /** It rejects while a file is missing. */
   private async list(): Promise<{ path: string; version: string }[]> {
     const { folder } = this;
-    const entries = folder ? await readdir(folder, { withFileTypes: true }) : [];
-    const inFolder = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
-    const paths = folder ? inFolder.sort().map((name) => path.join(folder, name)) : this.paths;
+    const entries = folder ? await readdir(folder, { withFileTypes: true, recursive: true }) : [];
+    const inFolder = entries.filter((entry) => entry.isFile());
+    const paths = folder
+      ? inFolder.map(({ parentPath, name }) => path.join(parentPath, name)).sort()
+      : this.paths;
     const described = paths.map(async (each) => {
       const { mtimeMs, size } = await stat(each);
       return { path: each, version: `${size} ${mtimeMs}` };

@@ -1,7 +1,8 @@
 // The package's API, for browsers and bundlers.
 
-import initialise from "../../web/pkg/passlens_web.js";
+import initialise, { connectReaders } from "../../web/pkg/passlens_web.js";
 import { Passlens } from "./passlens.js";
+import { askReaders } from "./readers.js";
 
 export type * from "./types.js";
 export type { Passlens };
@@ -16,5 +17,6 @@ export async function load(wasm?: string | URL | Uint8Array<ArrayBuffer>): Promi
     loading = undefined;
     throw error;
   });
+  connectReaders(askReaders);
   return new Passlens();
 }

@@ -5,13 +5,16 @@ import { readFile } from "node:fs/promises";
 import { load as loadFrom } from "./index.js";
 import type { Passlens } from "./index.js";
 import { loadProverAtFirstUse } from "./prover.js";
+import { loadReadersAtFirstUse } from "./readers.js";
 
 export * from "./index.js";
 
 const engine = new URL("../../web/pkg/passlens_web_bg.wasm", import.meta.url);
 const prover = new URL("../../web/pkg/passlens_prover_bg.wasm", import.meta.url);
+const readers = new URL("../../web/pkg/passlens_readers_bg.wasm", import.meta.url);
 
 export async function load(wasm?: Parameters<typeof loadFrom>[0]): Promise<Passlens> {
   loadProverAtFirstUse(() => readFileSync(prover));
+  loadReadersAtFirstUse(() => readFileSync(readers));
   return loadFrom(wasm ?? (await readFile(engine)));
 }

@@ -4,6 +4,7 @@ import { Session } from "../../web/pkg/passlens_web.js";
 import type { Note } from "../../web/pkg/passlens_web.js";
 import { loadProver, prove } from "./prover.js";
 import type { Wasm } from "./prover.js";
+import { loadReaders, takeMiss } from "./readers.js";
 import type { Change, DeclarationDiff, DiffOptions, FunctionDiff } from "./types.js";
 import type { LogStep, Pass, RenderOptions } from "./types.js";
 
@@ -29,6 +30,11 @@ export class Passlens {
     return loadProver(wasm);
   }
 
+  /** In a browser, call this before giving MLIR, Rust MIR, GIMPLE, WebAssembly or assembly. */
+  loadReaders(wasm?: Wasm): Promise<void> {
+    return loadReaders(wasm);
+  }
+
   passes(): Pass[] {
     return withSession((session) =>
       session.catalog().passes.map(({ name, description, analysis, level, example }) => {
@@ -40,8 +46,7 @@ export class Passlens {
   /** The module after a pipeline, such as `mem2reg,simplifycfg` or `default`. */
   run(text: string, passes: string): string {
     return withSession((session) => {
-      refuse(session.read(text, false).invalid);
-      refuseBadPipeline(session, passes);
+      readForPasses(session, text, passes);
       return session.optimised(passes);
     });
   }
@@ -75,13 +80,21 @@ export class Passlens {
 function withSession<T>(use: (session: Session) => T): T {
   const session = new Session();
   try {
-    return use(session);
+    const result = use(session);
+    refuseMiss();
+    return result;
   } catch (error) {
+    refuseMiss();
     const isRefusal = error instanceof Error && error.name === "Refusal";
     throw isRefusal ? new PasslensError(error.message) : error;
   } finally {
     session.free();
   }
+}
+
+/** What was made of a text without its reader is wrong, be it a result or an error. */
+function refuseMiss(): void {
+  if (takeMiss()) throw new PasslensError("this language needs a call of loadReaders() first");
 }
 
 /** Gives a session its versions first. */
@@ -96,8 +109,7 @@ function withChange<T>(text: string, change: Change, use: (session: Session) => 
 }
 
 function record(session: Session, text: string, passes: string): void {
-  refuse(session.read(text, false).invalid);
-  refuseBadPipeline(session, passes);
+  readForPasses(session, text, passes);
   session.start(passes, { skip: [], functions: [], verifyEach: false, honourOptnone: false });
   const problem = session.advance(Infinity).outcome?.problem;
   if (problem) throw new PasslensError(problem);
@@ -113,7 +125,10 @@ function query(options: DiffOptions) {
   return { function: options.function, check: options.check ?? false, step };
 }
 
-function refuseBadPipeline(session: Session, passes: string): void {
+function readForPasses(session: Session, text: string, passes: string): void {
+  const { invalid, onlyDrawn } = session.read(text, false);
+  if (onlyDrawn) throw new PasslensError(`this is ${onlyDrawn}, on which our passes do not run`);
+  refuse(invalid);
   refuse(session.parsePipeline(passes).error);
 }
 

@@ -56,7 +56,7 @@ export interface LogStep {
   pass: string;
   /** Of its banner. */
   line: number;
-  /** It ran on machine IR. */
+  /** It left machine IR, or assembly. */
   machine: boolean;
   /** The log does not say what it did. */
   unprinted: boolean;

@@ -9,7 +9,7 @@ import { followServedFiles } from "./page/model/served";
 import { theme } from "./page/model/theme";
 
 render(<App />, document.body);
-effect(() => editor.showNotes(reading.value?.notes ?? []));
+effect(() => editor.showReading(reading.value));
 effect(linkEditor);
 effect(() => viewport.setTheme(theme.value));
 void resume().then(followServedFiles);

@@ -10,8 +10,8 @@ import { buildFolder, target, wasmEnvironment, wasmFolder, withWasmOpt } from ".
 
 export const site = path.join(root, "www");
 
-/** The crates that become WebAssembly modules. The prover loads when it is first needed. */
-const modules = ["passlens-web", "passlens-prover"];
+/** The crates that become WebAssembly modules. All but the first load when they are first needed. */
+const modules = ["passlens-web", "passlens-prover", "passlens-readers"];
 
 export async function buildAll(): Promise<void> {
   buildEngine("wasm");

@@ -21,11 +21,13 @@ export async function writeServiceWorker(folder: string): Promise<void> {
   const files = Object.fromEntries(
     kept.map((name) => [name, hash(readFileSync(path.join(folder, name)))]),
   );
+  // Most visitors never need these, so they are kept from their first use on.
+  const onUse = kept.filter((name) => name.includes("passlens_readers_bg"));
   const entry = path.join(root, "www/src/offline/service-worker.ts");
   await build({
     configFile: false,
     logLevel: "warn",
-    define: { RELEASE: JSON.stringify({ name: hash(JSON.stringify(files)), files }) },
+    define: { RELEASE: JSON.stringify({ name: hash(JSON.stringify(files)), files, onUse }) },
     build: {
       outDir: folder,
       emptyOutDir: false,

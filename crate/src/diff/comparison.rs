@@ -49,6 +49,10 @@ impl<'t> Comparison<'t> {
             let listing = self.timeline.listing(subject, position, options)?;
             Some(if ignored.is_empty() { listing } else { Rc::new(listing.ignoring(ignored)) })
         });
+        // Operations cannot be paired with basic blocks.
+        if options.dataflow && listings.iter().flatten().any(|listing| !listing.offers_dataflow) {
+            return self.pair(subject, DiffOptions { dataflow: false, ..options });
+        }
         let steps = ends[Side::Before]..ends[Side::After];
         Pair::new(listings, |both| self.timeline.pairing(subject, steps, both))
     }

@@ -49,6 +49,11 @@ impl Pair {
         self.exists[side].then(|| &*self.listings[side])
     }
 
+    /// Whether each version that is there can be listed as dataflow.
+    pub fn offers_dataflow(&self) -> bool {
+        Side::BOTH.iter().filter_map(|side| self.listing(*side)).all(|it| it.offers_dataflow)
+    }
+
     /// The same, and empty where that version does not have the function.
     pub(crate) fn shared_listing(&self, side: Side) -> Rc<Listing> {
         self.listings[side].clone()

@@ -115,10 +115,18 @@ impl Language {
         LANGUAGES.iter().find(|language| (language.recognises)(text)).unwrap_or(&&LLVM_IR)
     }
 
-    /// The language of a dump under this one's banners, and what that dump holds.
+    /// Its title, unless we have passes and verdicts for it.
+    pub fn only_drawn(&self) -> Option<&'static str> {
+        self.dialect.is_none().then_some(self.title)
+    }
+
+    /// The language of a dump under this one's banners, and what that dump holds. Those of LLVM also
+    /// stand over its back ends' dumps, and over an excerpt of any log.
     pub fn split<'t>(&'static self, text: &'t str) -> (&'static Language, Dump<'t>) {
-        let later = LANGUAGES.iter().copied().filter(|it| it.is_back_end && *self == LLVM_IR);
-        let mut dumps = later.chain([self]).filter_map(|it| Some((it, it.log.split(text)?)));
+        let back_ends = LANGUAGES.iter().copied().filter(|it| it.is_back_end);
+        let others = back_ends.chain(std::iter::once_with(|| Language::of_text(text)));
+        let languages = (*self == LLVM_IR).then_some(others).into_iter().flatten().chain([self]);
+        let mut dumps = languages.filter_map(|it| Some((it, it.log.split(text)?)));
         dumps.next().unwrap_or((self, Dump::Functions(Default::default())))
     }
 }

@@ -1,8 +1,12 @@
 //! The readers of the languages that are only drawn.
 //!
 //! In WebAssembly nothing refers to them, so that they can be a module of their own, which loads when
-//! one is first used.
+//! one is first used. A program that wants them in its own module calls `delegate_to(read_here)`.
 
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use crate::diagnostic::{Diagnostic, Span};
 use crate::reader::Parsed;
 
 /// Each under the title of its language.
@@ -18,8 +22,30 @@ const READERS: &[(&str, fn(&str) -> Parsed)] = &[
     // wasm
 ];
 
+static DELEGATE: OnceLock<fn(&str, &str) -> Parsed> = OnceLock::new();
+
+/// Has a function do the work of [`read_here`] from now on. Only the first call counts.
+pub fn delegate_to(read: fn(&str, &str) -> Parsed) {
+    DELEGATE.get_or_init(|| read);
+}
+
+pub(super) fn read(title: &str, text: &str) -> Parsed {
+    match DELEGATE.get() {
+        Some(read) => read(title, text),
+        None if cfg!(target_family = "wasm") => unavailable(title),
+        None => read_here(title, text),
+    }
+}
+
+/// What a text gives whose reader is not at hand.
+pub fn unavailable(title: &str) -> Parsed {
+    let message = format!("this is {title}, whose reader is not loaded");
+    let document = super::ssa::ModuleDocument::new(Default::default());
+    (Rc::new(document), vec![Diagnostic::error(Span::default(), message)])
+}
+
 /// Reads a text in the language of this title.
-pub fn read(title: &str, text: &str) -> Parsed {
+pub fn read_here(title: &str, text: &str) -> Parsed {
     let (_, read) = READERS.iter().find(|(it, _)| *it == title).expect("it is a language");
     read(text)
 }

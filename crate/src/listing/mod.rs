@@ -6,6 +6,8 @@
 
 mod pairing;
 mod position;
+#[cfg(feature = "serde")]
+mod sharing;
 mod text;
 
 use std::ops::Range;
@@ -14,6 +16,8 @@ use std::rc::Rc;
 pub use pairing::{Links, Pairing, Renames, Side};
 pub use position::Position;
 pub(crate) use position::file_name;
+#[cfg(feature = "serde")]
+pub use sharing::with_shared_symbols;
 pub use text::{Definition, Meaning, Noise, Symbol, Text, Token, TokenKind};
 
 use crate::diagnostic::Span;
@@ -22,10 +26,12 @@ use crate::graph::Graph;
 /// Names a block, a line or a value within a listing. A value shares the anchor of the first line
 /// that defines it. The two highest bits are left to the diff.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Anchor(pub u64);
 
 /// A function, or what a module has outside its functions.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Listing {
     /// Without sigil or quotes.
     pub name: String,
@@ -56,6 +62,7 @@ pub struct Listing {
 /// What the blocks and edges of a listing stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Form {
     /// Basic blocks, and the jumps between them.
     #[default]
@@ -70,6 +77,7 @@ pub enum Form {
 
 /// A basic block, or whatever else the listing's [`Form`] says.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Block {
     /// Its name within the listing.
     pub anchor: Anchor,
@@ -95,6 +103,7 @@ pub struct Block {
 
 /// The ways out of a graph that the layout keeps at the bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Exit {
     /// The function returns.
     Return,
@@ -104,6 +113,7 @@ pub enum Exit {
 
 /// An edge out of a block.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edge {
     /// The index of a block.
     pub to: usize,
@@ -117,6 +127,7 @@ pub struct Edge {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum EdgeKind {
     /// Control or data goes this way.
     Flow,
@@ -128,6 +139,7 @@ pub enum EdgeKind {
 
 /// One instruction or declaration.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Line {
     /// Its name within the listing.
     pub anchor: Anchor,
@@ -146,6 +158,7 @@ pub struct Line {
 /// What a line does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum LineKind {
     /// It only computes its results.
     #[default]
@@ -168,6 +181,7 @@ pub enum LineKind {
 
 /// A local value or a register. In a listing of declarations, a global.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Value {
     /// Its name within the listing.
     pub anchor: Anchor,
@@ -179,6 +193,7 @@ pub struct Value {
 
 /// What a name says about the thing that has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Naming {
     /// Nothing: it is a number, or is handed out in order.
     #[default]
@@ -191,6 +206,7 @@ pub enum Naming {
 
 /// Blocks that belong together, such as a SPIR-V construct.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Region {
     /// The index of the block that it starts with.
     pub header: usize,
@@ -214,6 +230,7 @@ pub enum Part {
 /// What goes into a listing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ListingOptions {
     /// Shows and compares debug locations and debug records.
     pub debug_info: bool,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 /// A place in a source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Position {
     /// As the compiler was given it.
     pub file: Rc<str>,

@@ -7,6 +7,7 @@ use crate::digest;
 
 /// One line of any length.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Text {
     /// Without line breaks.
     pub string: String,
@@ -16,6 +17,7 @@ pub struct Text {
 
 /// A word or a sign. One of no length is compared and not shown.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Token {
     /// Byte offsets into the text's string.
     pub range: Range<usize>,
@@ -30,6 +32,7 @@ pub struct Token {
 bitflags::bitflags! {
     /// What is hidden unless it is the change, and can be left out of a comparison.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Noise: u8 {
         /// Those of functions, calls, parameters and results.
         const ATTRIBUTES = 1;
@@ -44,6 +47,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum TokenKind {
     /// What the line does.
     Opcode,
@@ -73,6 +77,7 @@ pub enum TokenKind {
 
 /// What a token stands for, where its spelling can drift while that stays the same.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Meaning {
     /// Just what it says.
     Spelling,
@@ -85,13 +90,14 @@ pub enum Meaning {
     /// The block of this index.
     Block(usize),
     /// Something that is declared outside the function.
-    Symbol(Rc<Symbol>),
+    Symbol(#[cfg_attr(feature = "serde", serde(with = "super::sharing"))] Rc<Symbol>),
 }
 
 /// A global, a named type, a metadata node or the like.
 ///
 /// It is compared by its definition where both versions have one, and otherwise by its name.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Symbol {
     /// A digest of as much of its name as another version would keep.
     pub name: u64,
@@ -104,6 +110,7 @@ pub struct Symbol {
 
 /// What a symbol stands for, and how a line shows a change to that.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Definition {
     /// The text does not say, or the symbol is its name, as a variable is.
     Unknown,

@@ -49,6 +49,7 @@ use smallvec::SmallVec;
 pub use source_files::source_section;
 use track::Track;
 
+use crate::language::Language;
 pub use crate::language::is_log;
 pub use crate::language::log::dump_heading;
 use crate::listing::{Anchor, Listing, ListingOptions, Pairing};
@@ -82,7 +83,8 @@ pub struct Log {
 struct LogStep {
     pass: Rc<str>,
     line: usize,
-    is_machine: bool,
+    /// That of its dump.
+    language: Option<&'static Language>,
     is_unprinted: bool,
     /// Its banner says so.
     is_unchanged: bool,
@@ -147,8 +149,10 @@ impl Timeline for Log {
     }
 
     fn step(&self, index: usize) -> Step<'_> {
-        let LogStep { ref pass, line, is_machine, is_unprinted, .. } = self.steps[index];
-        Step { pass, line: Some(line), is_machine, is_unprinted }
+        let LogStep { ref pass, line, language, is_unprinted, .. } = self.steps[index];
+        let is_machine = language.is_some_and(|language| language.is_back_end);
+        let only_drawn = language.and_then(Language::only_drawn);
+        Step { pass, line: Some(line), is_machine, only_drawn, is_unprinted }
     }
 
     fn functions(&self) -> Vec<Function> {

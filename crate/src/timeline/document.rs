@@ -29,6 +29,7 @@ pub trait Document {
 
 /// A function with a body.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DefinedFunction {
     /// Without sigil or quotes.
     pub name: String,
@@ -39,5 +40,6 @@ pub struct DefinedFunction {
     /// How many blocks it has.
     pub block_count: usize,
     /// Its id in the document's module, if there is one.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub global: Option<GlobalId>,
 }

@@ -180,8 +180,10 @@ pub struct Step<'t> {
     pub pass: &'t str,
     /// Of its first banner in a log, from 1.
     pub line: Option<usize>,
-    /// It ran on machine IR.
+    /// It is of one of LLVM's back ends, and left machine IR or assembly.
     pub is_machine: bool,
+    /// The language that it left, if we have no passes and no verdicts for that.
+    pub only_drawn: Option<&'static str>,
     /// A log says that it ran and not what it did, so it may have changed anything that it ran on.
     pub is_unprinted: bool,
 }

@@ -1,7 +1,7 @@
 //! Two texts that differ only in comments, as after an update of a test's CHECK lines.
 
 use super::Workbench;
-use crate::language::without_comment;
+use crate::language::Language;
 
 impl Workbench {
     /// Gives it the two texts that it was read from, so that it can say when they differ only in
@@ -14,7 +14,6 @@ impl Workbench {
 }
 
 fn code(text: &str) -> impl Iterator<Item = &str> {
-    // The comments of a file of machine IR are those of YAML.
-    let lines = text.lines().filter(|line| *line != "#" && !line.starts_with("# "));
-    lines.map(|line| without_comment(line).trim_end()).filter(|line| !line.is_empty())
+    let code = Language::of_text(text).code;
+    text.lines().map(move |line| code(line).trim_end()).filter(|line| !line.is_empty())
 }

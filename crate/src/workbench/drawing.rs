@@ -113,6 +113,11 @@ impl Picture {
 }
 
 impl Drawing {
+    /// Whether [`crate::diff::DiffOptions::dataflow`] makes a difference to it.
+    pub fn offers_dataflow(&self) -> bool {
+        self.compared.pair.offers_dataflow()
+    }
+
     /// With its folds.
     pub fn picture(&self) -> &Picture {
         &self.picture

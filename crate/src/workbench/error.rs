@@ -21,7 +21,7 @@ pub enum Error {
     NothingToDraw,
     /// The call graph, the interpreter and binaries need all of a module.
     #[error(
-        "this needs a whole module of LLVM IR or SPIR-V, which a log or machine IR does not give"
+        "this needs a whole module of LLVM IR or SPIR-V, which a log or another language does not give"
     )]
     NoModule,
     /// No run has finished, and no texts or log are open.

@@ -74,9 +74,9 @@ impl Input {
         self.language.title
     }
 
-    /// Whether it is in a language that our passes and the interpreter run on.
-    pub fn is_runnable(&self) -> bool {
-        self.language.dialect.is_some()
+    /// Its language, if we have no passes, no interpreter and no verdicts for that.
+    pub fn only_drawn(&self) -> Option<&'static str> {
+        self.language.only_drawn()
     }
 
     /// `None` in a language for which we have no passes.

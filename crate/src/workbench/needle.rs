@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use memchr::memmem::{self, Finder};
 use rustc_hash::FxHashMap;
 
-use crate::language::without_comment;
+use crate::language::Language;
 use crate::names::demangle;
 use crate::sorting::Order;
 
@@ -45,7 +45,11 @@ impl<'n> Needle<'n> {
                 }
             }
         }
+        if places.is_empty() {
+            return Vec::new();
+        }
         places.order();
+        let code = Language::of_text(text).code;
         let (mut hits, mut done) = (Vec::new(), 0);
         for at in places {
             if at < done {
@@ -53,7 +57,7 @@ impl<'n> Needle<'n> {
             }
             let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
             done = text[at..].find('\n').map_or(text.len(), |length| at + length + 1);
-            let line = without_comment(&text[start..done]);
+            let line = code(&text[start..done]);
             if let Some((front, back)) = line.split_at_checked(at - start)
                 && !back.is_empty()
             {

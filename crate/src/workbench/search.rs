@@ -106,7 +106,13 @@ fn opcode(line: &str) -> &str {
     let mut words = rest.split([' ', '(']);
     let is_flag = |word: &&str| ["tail", "musttail", "notail", "nsw", "nuw"].contains(word);
     let opcode = words.find(|word| !is_flag(word)).unwrap_or_default();
-    if opcode.ends_with(':') { "label" } else { opcode }
+    // Where operators stand between operands, this is a name such as `sum_12`, whose number drifts.
+    let unnumbered = opcode.trim_end_matches(|sign: char| sign.is_ascii_digit() || sign == ';');
+    match opcode {
+        _ if opcode.ends_with(':') => "label",
+        _ if unnumbered.ends_with(['_', '.']) => unnumbered,
+        _ => opcode,
+    }
 }
 
 fn without_numbers(text: &str) -> u64 {

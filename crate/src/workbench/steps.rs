@@ -38,7 +38,8 @@ pub struct StepChange<'w> {
     /// How much, and how surely.
     pub change: Change,
     title: String,
-    is_machine: bool,
+    /// The language that a back end left it in.
+    back_end: Option<&'static str>,
 }
 
 impl Workbench {
@@ -99,8 +100,9 @@ impl Workbench {
             }
             for change in self.changes(subject) {
                 let (row, name) = (&mut rows[change.step], catalog.symbol(subject));
-                let (title, is_machine) = (catalog.title(subject), row.step.is_machine);
-                row.changes.push(StepChange { subject, name, change, title, is_machine });
+                let title = catalog.title(subject);
+                let back_end = row.step.only_drawn.filter(|_| row.step.is_machine);
+                row.changes.push(StepChange { subject, name, change, title, back_end });
             }
         }
         for row in rows.iter_mut().filter(|row| row.ran) {
@@ -172,7 +174,7 @@ impl fmt::Display for StepChange<'_> {
             ChangeKind::Added => Some("added"),
             ChangeKind::Removed => Some("removed"),
             ChangeKind::Signature => Some("signature"),
-            ChangeKind::Body if self.is_machine => Some("machine IR"),
+            ChangeKind::Body if self.back_end.is_some() => self.back_end,
             ChangeKind::Body => self.change.is_partial.then_some("partial"),
         };
         match self.subject {

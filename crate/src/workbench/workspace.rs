@@ -57,7 +57,7 @@ impl<T: Clone> Workspace<T> {
         &self.registry
     }
 
-    /// What passes run on.
+    /// What passes run on, if its language has any.
     pub fn input(&self) -> Option<&(Input, T)> {
         self.input.as_ref()
     }
@@ -71,8 +71,8 @@ impl<T: Clone> Workspace<T> {
         }
         if let Some(module) = input.module() {
             self.registry.set_dialect(module.dialect());
-            self.input = Some((input, text));
         }
+        self.input = Some((input, text));
         true
     }
 

@@ -15,7 +15,7 @@ use super::{Session, Shown, from_js, to_js};
 use crate::refusal::{Thrown, refusal};
 use crate::text::Text;
 use crate::types::*;
-use crate::{memory, pipeline};
+use crate::{memory, pipeline, readers};
 
 #[wasm_bindgen]
 impl Session {
@@ -26,25 +26,38 @@ impl Session {
     }
 
     /// Says how code is shown and compared from now on, and which source files the user gave.
-    pub fn configure(&mut self, noise: Ts<NoiseOptions>, files: Ts<SourceFiles>) -> Thrown<()> {
+    pub fn configure(
+        &mut self,
+        noise: Ts<NoiseOptions>,
+        dataflow: bool,
+        files: Ts<SourceFiles>,
+    ) -> Thrown<()> {
         self.workspace.options = from_js(noise)?.into();
+        self.workspace.options.dataflow = dataflow;
         self.workspace.source_files = from_js(files)?.0;
         Ok(())
     }
 
     /// Offers a text as what passes run on.
     pub fn read(&mut self, text: String, accept_errors: bool) -> Ts<Reading> {
-        let (input, text, reading) = read(text, Input::read_for_passes);
+        let (input, text, reading) = read(text);
         let drawn = self.workspace.offer(input, text, accept_errors);
         self.inputs_read += u32::from(drawn);
-        let pair = self.workspace.input().is_some_and(|(input, _)| input.is_pair());
-        to_js(Reading { drawn, module: self.inputs_read, pair, ..reading })
+        let shown = self.workspace.input().map(|(input, _)| input);
+        let (pair, only_drawn) =
+            (shown.is_some_and(Input::is_pair), shown.and_then(Input::only_drawn));
+        to_js(Reading { drawn, module: self.inputs_read, pair, only_drawn, ..reading })
     }
 
-    /// Shows `@src` against `@tgt` of that text, in place of a run.
-    #[wasm_bindgen(js_name = showPair)]
-    pub fn show_pair(&mut self) {
-        let shown = self.workspace.input().and_then(|(input, text)| pair(input, text));
+    /// In place of a run, shows `@src` against `@tgt` of that text, or else the text as it is.
+    #[wasm_bindgen(js_name = showWithoutRun)]
+    pub fn show_without_run(&mut self) {
+        let shown = self.workspace.input().map(|(input, text)| {
+            pair(input, text).unwrap_or_else(|| {
+                let workbench = Rc::new(Workbench::of_texts([input.clone(), input.clone()]));
+                Shown { workbench, texts: vec![text.clone(); 2] }
+            })
+        });
         self.workspace.show(shown);
     }
 
@@ -108,7 +121,7 @@ impl Session {
     /// Shows two texts as one step, errors and all. Beside an empty one, a text may hold both
     /// versions. Gives the reading of each.
     pub fn compare(&mut self, before: String, after: String) -> Vec<Ts<Reading>> {
-        let [old, new] = [before, after].map(|text| read(text, Input::read));
+        let [old, new] = [before, after].map(read);
         let alone = new.1.as_str().trim().is_empty().then(|| pair(&old.0, &old.1)).flatten();
         self.workspace.show(alone.or_else(|| {
             let workbench = Workbench::of_texts([old.0, new.0]);
@@ -129,10 +142,11 @@ impl Session {
     }
 
     pub fn disassemble(&self, binary: &[u8]) -> Ts<Disassembly> {
-        to_js(match Assembly::decode(binary) {
-            Ok(assembly) => Disassembly { text: Some(assembly.to_string()), problem: None },
-            Err(error) => Disassembly { text: None, problem: Some(error.message) },
-        })
+        let text = match passlens::readers::is_wasm(binary) {
+            true => readers::wasm_text(binary),
+            false => Assembly::decode(binary).map(|it| it.to_string()).map_err(|it| it.message),
+        };
+        to_js(Disassembly { problem: text.as_ref().err().cloned(), text: text.ok() })
     }
 
     #[wasm_bindgen(js_name = isLog)]
@@ -211,9 +225,9 @@ fn pair(input: &Input, text: &Rc<Text>) -> Option<Shown> {
 }
 
 /// The caller fills in `drawn` and `module`.
-fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
+fn read(text: String) -> (Input, Rc<Text>, Reading) {
     memory::make_room_for(&text);
-    let (input, is_log) = (read(&text), log::is_log(&text));
+    let (input, is_log) = (Input::read(&text), log::is_log(&text));
     let text = Text::new(text);
     let notes = input.diagnostics().iter().map(|diagnostic| text.note(diagnostic));
     let (mut notes, others): (Vec<_>, Vec<_>) =
@@ -231,7 +245,7 @@ fn read(text: String, read: fn(&str) -> Input) -> (Input, Rc<Text>, Reading) {
         module: 0,
         log: is_log,
         language: input.language().into(),
-        has_module: input.is_runnable(),
+        only_drawn: input.only_drawn(),
         has_binary: input.module().is_some_and(|module| module.dialect().has_binary()),
         pair: input.is_pair(),
     };

@@ -27,6 +27,10 @@ pub struct LogRow {
     pub line: usize,
     pub changed: bool,
     pub machine: bool,
+    /// The language that it left, if we have no verdicts for that.
+    #[serde(rename = "onlyDrawn")]
+    #[tsify(type = "string | undefined")]
+    pub only_drawn: Option<&'static str>,
     /// Only a loop was printed.
     pub partial: bool,
     /// The change may be an earlier step's.
@@ -104,6 +108,7 @@ impl LogRow {
             line: row.step.line.unwrap_or_default(),
             changed: change.is_some(),
             machine: row.step.is_machine,
+            only_drawn: row.step.only_drawn,
             partial: change.is_some_and(|change| change.is_partial),
             uncertain: change.is_some_and(|change| change.is_uncertain),
             unprinted: row.step.is_unprinted,

@@ -63,10 +63,12 @@ pub struct Reading {
     pub module: u32,
     /// The text is a pass log instead.
     pub log: bool,
-    /// "LLVM IR", "SPIR-V" or "machine IR".
+    /// As people write it, such as "LLVM IR".
     pub language: String,
-    /// Whether that language has modules, which passes, runs and the call graph need.
-    pub has_module: bool,
+    /// The same, if we have no passes, verdicts or call graph for it. Of a text that is not drawn,
+    /// this is said of the one that is.
+    #[tsify(type = "string | undefined")]
+    pub only_drawn: Option<&'static str>,
     /// Whether it has a binary form.
     pub has_binary: bool,
     /// It holds both versions of a function, as `@src` and `@tgt`. Of a text that is not drawn,
@@ -74,7 +76,7 @@ pub struct Reading {
     pub pair: bool,
 }
 
-/// A SPIR-V binary as assembly, or else what is wrong with it and at which word.
+/// A SPIR-V or WebAssembly binary as text, or else what is wrong with it and where.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Disassembly {
     pub text: Option<String>,

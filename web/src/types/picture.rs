@@ -56,6 +56,8 @@ pub struct Scene {
     pub sizes: (usize, usize),
     /// Whether what did not change is folded, where there is enough of it.
     pub folding: bool,
+    /// It can be drawn both as control flow and as dataflow.
+    pub offers_dataflow: bool,
     /// Of the function: one line, or the old and the new.
     pub signature: Vec<SignatureLine>,
     /// Both in one line.
@@ -222,6 +224,7 @@ impl Scene {
         let [width, height] = picture.size();
         Scene {
             id,
+            offers_dataflow: drawing.offers_dataflow(),
             name: diff.name.clone(),
             title: drawing.title(),
             status: diff.status.into(),

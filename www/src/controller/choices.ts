@@ -138,6 +138,8 @@ export function createChoices() {
     overlayKind: signal<OverlayKind>(),
     /** Whether what did not change is folded. Without a choice, it is in large functions. */
     foldChoice: signal<boolean>(),
+    /** A function that can be is drawn as dataflow. */
+    dataflow: signal(false),
     noise: signal<State["noise"]>({ shown: false, ignored: [] }),
     /** Whether the source code is shown. Without a choice, it is if its text is known. */
     sourceChoice: signal<boolean>(),

@@ -57,6 +57,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       view: choices.tab.value,
       overlay: choices.overlayKind.value,
       fold: choices.foldChoice.value,
+      dataflow: choices.dataflow.value || undefined,
       noise: choices.noise.value,
       source: choices.sourceChoice.value,
       sourceFiles: choices.sourceFiles.value,
@@ -88,6 +89,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       choices.tab.value = state.view;
       choices.overlayKind.value = state.overlay;
       choices.foldChoice.value = state.fold;
+      choices.dataflow.value = state.dataflow ?? false;
       choices.noise.value = state.noise;
       choices.sourceChoice.value = state.source;
       choices.sourceFiles.value = state.sourceFiles;

@@ -13,7 +13,7 @@ export type Runs = ReturnType<typeof createRuns>;
 export function createRuns(
   { mode, options, secondLogSource, secondPasses }: Choices,
   { engines, seconds, query }: Sessions,
-  { timeline, moduleKey, isOutcomeOld, logProgress, showsPair }: Timelines,
+  { timeline, moduleKey, isOutcomeOld, logProgress, hasNoRun }: Timelines,
 ) {
   const secondLogSummary = query(async (signal) => {
     const log = secondLogSource.value;
@@ -37,7 +37,7 @@ export function createRuns(
   const second = computed(() => {
     const of = mode.value;
     if (of === "log") return secondLogSource.value && seconds.log;
-    const hasTwo = of === "passes" && secondPasses.value !== undefined && !showsPair.value;
+    const hasTwo = of === "passes" && secondPasses.value !== undefined && !hasNoRun.value;
     return hasTwo ? seconds.passes : undefined;
   });
 

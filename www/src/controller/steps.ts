@@ -16,7 +16,7 @@ export type Steps = ReturnType<typeof createSteps>;
 export function createSteps(
   { mode, rows, chosenRange, chooseRow, chooseFunction, chosenPositions, tab }: Choices,
   { engine }: Sessions,
-  { timeline, showsPair }: Timelines,
+  { timeline, hasNoRun, textLanguage }: Timelines,
   { second }: Runs,
   { functionName, subject, parting, against }: Subject,
 ) {
@@ -27,11 +27,13 @@ export function createSteps(
     return engine().call("logRows", [name], signal);
   });
 
-  /** Whether the steps on screen are all of machine IR, which cannot be run. */
-  const showsMachineSteps = computed(() => {
-    const range = subject.value?.range;
-    const shown = range ? within(logRows.value ?? [], range) : [];
-    return shown.length > 0 && shown.every(({ machine }) => machine);
+  /** The language on screen, if we have no passes and no verdicts for it. */
+  const onlyDrawn = computed(() => {
+    if (mode.value !== "log") return textLanguage.value;
+    const [range, all] = [subject.value?.range, logRows.value ?? []];
+    const shown = range && !against.value ? within(all, range) : [];
+    const deciding = shown.length > 0 ? shown : all;
+    return deciding.every((row) => row.onlyDrawn) ? deciding.at(-1)?.onlyDrawn : undefined;
   });
 
   /** The steps of either run that ran on it. */
@@ -51,7 +53,7 @@ export function createSteps(
 
   /** The steps at which stepping stops: every pass of a pipeline, and every change in a log. */
   const stops = computed(() => {
-    if (showsPair.value) return [];
+    if (hasNoRun.value) return [];
     if (mode.value === "passes") return [...(rows.value ?? []).keys()];
     return logRows.value?.filter(({ changed }) => changed).map(({ step }) => step) ?? [];
   });
@@ -65,7 +67,7 @@ export function createSteps(
       return `${[...new Set(passes)].join(" | ")}, in two runs`;
     }
     const range = chosenRange.value;
-    if (!range || showsPair.value) return undefined;
+    if (!range || hasNoRun.value) return undefined;
     const names =
       mode.value === "log"
         ? within(logRows.value ?? [], range).map(({ pass }) => pass)
@@ -116,7 +118,7 @@ export function createSteps(
 
   return {
     logRows,
-    showsMachineSteps,
+    onlyDrawn,
     runRows,
     runPositions,
     stops,

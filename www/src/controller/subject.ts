@@ -92,7 +92,8 @@ export function createSubject(
   /** The views that make no sense for the input on screen. */
   const absentTabs = computed<Tab[]>(() => {
     if (against.value) return ["calls", "trace"];
-    if (mode.value === "passes" && !timelines.showsPair.value) return [];
+    if (timelines.isLoneText.value) return ["split", "before", "after", "text", "calls", "trace"];
+    if (mode.value === "passes" && !timelines.hasNoRun.value) return [];
     return hasModules.value ? ["trace"] : ["calls", "trace"];
   });
   effect(() => {

@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals-core";
 import { readLog } from "../engine/log";
-import type { FunctionEntry, Progress, Range } from "../engine/protocol";
+import type { Arguments, FunctionEntry, Progress, Range } from "../engine/protocol";
 import type { Choices } from "./choices";
 import { resource } from "./resource";
 import { printRows } from "./rows";
@@ -22,8 +22,9 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
 
   /** A new object once the sessions know how to show and compare code. */
   const configuration = query(async (signal) => {
-    const [noise, files] = [choices.noise.value, choices.sourceFiles.value];
-    await Promise.all(allEngines.map((each) => each.call("configure", [noise, files], signal)));
+    const { noise, dataflow, sourceFiles } = choices;
+    const settings: Arguments<"configure"> = [noise.value, dataflow.value, sourceFiles.value];
+    await Promise.all(allEngines.map((each) => each.call("configure", settings, signal)));
     return {};
   });
 
@@ -46,12 +47,17 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     return { ...(await engines.passes.call("catalog", [], signal)), module };
   });
 
-  /** The text holds @src and @tgt, which take the place of a run. */
-  const isPair = computed(() => reading.value?.pair === true && !choices.runsOnPair.value);
-  const showsPair = computed(() => mode.value === "passes" && isPair.value);
-  const pair = resource((signal) =>
-    isPair.value && moduleKey.value
-      ? engines.passes.call("showPair", [], signal).then(() => ({}))
+  /** The text holds @src and @tgt, or is of a language without passes, and is shown in place of a run. */
+  const skipsPasses = computed(() => {
+    const { pair, onlyDrawn } = reading.value ?? {};
+    return onlyDrawn !== undefined || (pair === true && !choices.runsOnPair.value);
+  });
+  const hasNoRun = computed(() => mode.value === "passes" && skipsPasses.value);
+  /** There is one version only, and so no diff. */
+  const isLoneText = computed(() => hasNoRun.value && reading.value?.pair === false);
+  const unrun = resource((signal) =>
+    skipsPasses.value && moduleKey.value
+      ? engines.passes.call("showWithoutRun", [], signal).then(() => ({}))
       : undefined,
   );
 
@@ -63,7 +69,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
 
   const lastRun = resource(async (signal) => {
     const [ran, module] = [rows.value, moduleKey.value];
-    if (!ran || !module || !wantsRun.value || isPair.value) return;
+    if (!ran || !module || !wantsRun.value || skipsPasses.value) return;
     const skip = ran.flatMap((row, index) => (row.ticked ? [] : [index]));
     // A preview has one function of one run.
     let hasAsked = (choices.chosenAgainst.peek() ?? choices.secondPasses.peek()) !== undefined;
@@ -114,7 +120,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     if (!configuration.value) return undefined;
     switch (mode.value) {
       case "passes":
-        if (isPair.value) return pair.value && { steps: 1 };
+        if (skipsPasses.value) return unrun.value && { steps: 1 };
         return shownRun.value && { steps: shownRun.value.ran.length };
       case "compare": {
         const hasBoth =
@@ -128,17 +134,20 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     }
   });
 
-  /** The call graph needs whole modules, which neither a log nor machine IR gives. */
-  const hasModules = computed(() => {
-    if (mode.value !== "compare") return mode.value === "passes";
-    return readings.value?.every(({ hasModule }) => hasModule) ?? true;
+  /** That of the texts on screen, if we have no passes and no verdicts for it. */
+  const textLanguage = computed(() => {
+    if (mode.value === "log") return undefined;
+    const all = mode.value === "passes" ? [reading.value] : (readings.value ?? []);
+    return all.findLast((each) => each?.onlyDrawn)?.onlyDrawn;
   });
+  /** The call graph needs whole modules, which a log does not give either. */
+  const hasModules = computed(() => mode.value !== "log" && !textLanguage.value);
 
   /** The chosen positions, within what the timeline has. */
   const range = computed<Range | undefined>(() => {
     if (!timeline.value) return undefined;
     const { steps } = timeline.value;
-    const { from, to } = (showsPair.value ? undefined : chosenRange.value) ?? {
+    const { from, to } = (hasNoRun.value ? undefined : chosenRange.value) ?? {
       from: 0,
       to: steps,
     };
@@ -165,7 +174,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   const preparation = computed(() => {
     if (!catalog.value) return "Loading the engine";
     if (mode.value === "compare" && readings.pending.value) return "Matching";
-    if (mode.value === "passes" && (reading.pending.value || pair.pending.value)) return "Reading";
+    if (mode.value === "passes" && (reading.pending.value || unrun.pending.value)) return "Reading";
     if (mode.value === "passes" && (lastRun.pending.value || !rows.value)) return "Running passes";
     return lastFunctions.pending.value || configuration.pending.value ? "Drawing" : undefined;
   });
@@ -174,7 +183,9 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     configuration,
     reading,
     moduleKey,
-    showsPair,
+    hasNoRun,
+    isLoneText,
+    textLanguage,
     catalog,
     progress,
     outcome,

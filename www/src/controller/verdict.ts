@@ -24,17 +24,18 @@ export const verdictWords = {
 export function createVerdict(
   { mode }: Choices,
   { engine, crash }: Sessions,
-  { preparation, isLoadingLog, reading, showsPair, hasModules }: Timelines,
+  { preparation, isLoadingLog, reading, hasNoRun }: Timelines,
   { isComparingRuns }: Runs,
   { subject, against }: Subject,
-  { showsMachineSteps }: Steps,
+  { onlyDrawn }: Steps,
   judgesPasses: boolean,
 ) {
   /** Whether the input on screen is of a kind that gets one. */
   const hasVerdict = computed(() => {
-    if (mode.value === "log") return !against.value && !showsMachineSteps.value;
-    if (mode.value === "compare") return hasModules.value;
-    return judgesPasses || showsPair.value || against.value !== undefined;
+    if (onlyDrawn.value) return false;
+    if (mode.value === "log") return !against.value;
+    if (mode.value === "compare") return true;
+    return judgesPasses || hasNoRun.value || against.value !== undefined;
   });
 
   /** A verdict on the text before an edit says nothing of the text after it. */

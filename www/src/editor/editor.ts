@@ -8,8 +8,8 @@ import { Compartment, EditorState, StateEffect, StateField } from "@codemirror/s
 import type { Extension, Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
-import type { Note, Span } from "../engine/protocol";
-import { diffTints, highlighting } from "./highlight";
+import type { Reading, Span } from "../engine/protocol";
+import { diffTints, highlighting, setLanguage } from "./highlight";
 
 export interface Edit {
   /** False when a lot came at once, so that there is no next key to wait for. */
@@ -112,11 +112,14 @@ export class Editor {
     this.view.scrollDOM.scrollTo(0, 0);
   }
 
-  showNotes(notes: Note[]): void {
-    const diagnostics = notes.map(({ span, severity, message }) => {
+  /** Underlines its notes, and colours the text as its language. */
+  showReading(reading: Reading | undefined): void {
+    const diagnostics = (reading?.notes ?? []).map(({ span, severity, message }) => {
       return { from: this.clamp(span.from), to: this.clamp(span.to), severity, message };
     });
-    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics), {
+      effects: setLanguage.of(reading?.language),
+    });
   }
 
   /** Lights the line of what is selected in the picture. */
@@ -158,13 +161,13 @@ export class Viewer {
     this.view = new EditorView({ parent, extensions });
   }
 
-  show(text: string, marks: Span[] | undefined): void {
+  show(text: string, marks: Span[] | undefined, language: string | undefined): void {
     const changed = Decoration.mark({ class: "token-changed" });
     const ranges = marks?.map(({ from, to }) => changed.range(from, to));
     const extension = ranges ? [diffTints, EditorView.decorations.of(Decoration.set(ranges))] : [];
     this.view.dispatch({
       changes: { from: 0, to: this.view.state.doc.length, insert: text },
-      effects: this.diff.reconfigure(extension),
+      effects: [this.diff.reconfigure(extension), setLanguage.of(language)],
     });
   }
 

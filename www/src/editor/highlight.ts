@@ -1,6 +1,6 @@
 // Colours IR. Each line stands alone, so only the lines in view are ever looked at.
 
-import { RangeSetBuilder } from "@codemirror/state";
+import { RangeSetBuilder, StateEffect, StateField } from "@codemirror/state";
 import type { Line } from "@codemirror/state";
 import { Decoration, ViewPlugin } from "@codemirror/view";
 import type { DecorationSet, EditorView, ViewUpdate } from "@codemirror/view";
@@ -9,11 +9,24 @@ import { tokens } from "./tokens";
 /** A table of data can fill a line of megabytes. */
 const longestColoured = 2000;
 
-export const highlighting = decorateVisibleLines((line, builder) => {
-  for (const { kind, from, to } of tokens(line.text.slice(0, longestColoured))) {
-    builder.add(line.from + from, line.from + to, Decoration.mark({ class: `token-${kind}` }));
-  }
+/** As the engine calls it. */
+export const setLanguage = StateEffect.define<string | undefined>();
+const language = StateField.define<string | undefined>({
+  create: () => undefined,
+  update(known, { effects }) {
+    const effect = effects.find((each) => each.is(setLanguage));
+    return effect ? effect.value : known;
+  },
 });
+
+export const highlighting = [
+  language,
+  decorateVisibleLines((line, builder, title) => {
+    for (const { kind, from, to } of tokens(line.text.slice(0, longestColoured), title)) {
+      builder.add(line.from + from, line.from + to, Decoration.mark({ class: `token-${kind}` }));
+    }
+  }),
+];
 
 const signs = new Map(
   Object.entries({ "+": "added", "-": "removed", "<": "moved", ">": "moved" }).map(
@@ -27,17 +40,25 @@ export const diffTints = decorateVisibleLines((line, builder) => {
   if (tint) builder.add(line.from, line.from, tint);
 });
 
-function decorateVisibleLines(decorate: (line: Line, into: RangeSetBuilder<Decoration>) => void) {
+function decorateVisibleLines(
+  decorate: (line: Line, into: RangeSetBuilder<Decoration>, title: string | undefined) => void,
+) {
   const build = (view: EditorView): DecorationSet => {
     const builder = new RangeSetBuilder<Decoration>();
-    for (const { from } of view.viewportLineBlocks) decorate(view.state.doc.lineAt(from), builder);
+    const { doc } = view.state;
+    for (const { from } of view.viewportLineBlocks) {
+      decorate(doc.lineAt(from), builder, view.state.field(language));
+    }
     return builder.finish();
   };
   return ViewPlugin.define(
     (view) => ({
       decorations: build(view),
       update(update: ViewUpdate) {
-        if (update.docChanged || update.viewportChanged) this.decorations = build(update.view);
+        const isRetitled = update.startState.field(language) !== update.state.field(language);
+        if (update.docChanged || update.viewportChanged || isRetitled) {
+          this.decorations = build(update.view);
+        }
       },
     }),
     { decorations: (plugin) => plugin.decorations },

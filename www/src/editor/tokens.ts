@@ -1,4 +1,7 @@
-// Splits a line into tokens. Each line shows which language it is in, so no context is needed.
+// Splits a line into tokens. A line of LLVM IR, SPIR-V or machine IR shows which it is by itself.
+
+import { lexicon } from "./lexicon";
+import { otherLanguages } from "./other-languages";
 
 export interface Token {
   kind: string;
@@ -54,30 +57,30 @@ const machine = lexicon({
   keyword: String.raw`[a-zA-Z_][-\w.]*`,
 });
 
-const lexicons = { llvm, spirv, machine };
 const spirvLine = /^[-+~<>]?[ \t]*(?:%\S+[ \t]+=[ \t]+)?Op[A-Z]\w*(?:\s|$)/m;
 const machineLine = new RegExp(
   String.raw`${lead}(?:bb\.\d+[^\n]*:|successors: %|liveins: \$|machine function |# )|${beforeOpcode}${machineOpcode}`,
   "m",
 );
 
-/** Of a line, or of a whole text. */
-export function languageOf(text: string): keyof typeof lexicons {
-  if (spirvLine.test(text)) return "spirv";
-  return machineLine.test(text) ? "machine" : "llvm";
+/** Of a line, or of a whole text. `title` is what the engine calls its language, if that is known. */
+function languageOf(text: string, title: string | undefined) {
+  const other = otherLanguages.get(title);
+  if (other) return other;
+  if (spirvLine.test(text)) return { extension: "spvasm", lexicon: spirv };
+  if (machineLine.test(text)) return { extension: "mir", lexicon: machine };
+  return { extension: "ll", lexicon: llvm };
 }
 
-export function tokens(line: string): Token[] {
-  const { kinds, pattern } = lexicons[languageOf(line)];
+export function extensionOf(text: string, title: string | undefined): string {
+  return languageOf(text, title).extension;
+}
+
+export function tokens(line: string, title: string | undefined): Token[] {
+  const { kinds, pattern } = languageOf(line, title).lexicon;
   return [...line.matchAll(pattern)].map((match) => ({
     kind: kinds[match.indexOf(match[0], 1) - 1] ?? "",
     from: match.index,
     to: match.index + match[0].length,
   }));
-}
-
-/** The first kind that matches wins. */
-function lexicon(patterns: Record<string, string>) {
-  const groups = Object.values(patterns).map((pattern) => `(${pattern})`);
-  return { kinds: Object.keys(patterns), pattern: new RegExp(groups.join("|"), "g") };
 }

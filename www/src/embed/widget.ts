@@ -130,7 +130,7 @@ export class Widget {
     const { mode, rows, catalog, functions, functionName, tab, subject, engine } = controller;
     effect(() => {
       const listed =
-        mode.value === "passes" && !controller.showsPair.value ? (rows.value ?? []) : [];
+        mode.value === "passes" && !controller.hasNoRun.value ? (rows.value ?? []) : [];
       chrome.showPasses(listed, catalog.value?.passes ?? [], this.isFixed.value);
     });
     effect(() => chrome.showSteps(controller.chosenPasses.value));
@@ -164,8 +164,8 @@ export class Widget {
     effect(() => this.giveEditor(this.text));
     effect(() => {
       const { reading, readings } = controller;
-      const notes = (mode.value === "compare" ? readings.value?.[1] : reading.value)?.notes;
-      this.editor?.showNotes(notes ?? []);
+      const latest = mode.value === "compare" ? readings.value?.[1] : reading.value;
+      this.editor?.showReading(latest);
     });
   }
 

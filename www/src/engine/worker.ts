@@ -1,13 +1,15 @@
 // Holds the sessions of the engine and answers one request at a time.
 
-import load, { onPanic, Session } from "../../../web/pkg/passlens_web";
+import load, { connectReaders, onPanic, Session } from "../../../web/pkg/passlens_web";
 import type { Handle, Reply, Request } from "./protocol";
+import { askReaders } from "./readers";
 
 /** A trap itself says only "unreachable", so the engine reports the cause just before. */
 let panic: string | undefined;
 
 load().then(() => {
   onPanic((message) => (panic = message));
+  connectReaders(askReaders);
   const sessions = new Map<number, Session>();
   const open = (id: number) => {
     const session = sessions.get(id) ?? new Session();

@@ -6,6 +6,8 @@ import earlyReturn from "./early-return.ll?raw";
 import inlining from "./inlining.ll?raw";
 import intoSsa from "./into-ssa.ll?raw";
 import optimism from "./optimism.ll?raw";
+import { recordedExamples } from "./recorded";
+import type { RecordedExample } from "./recorded";
 import rightRewrite from "./rewrite-right.ll?raw";
 import wrongRewrite from "./rewrite-wrong.ll?raw";
 import shaderReturn from "./shader-return.spvasm?raw";
@@ -82,9 +84,9 @@ const featured: Example[] = [
   },
 ];
 
-export function allExamples(passes: PassEntry[]): Example[] {
+export function allExamples(passes: PassEntry[]): (Example | RecordedExample)[] {
   const ofPasses = passes.flatMap(({ name, description, example }) =>
     example ? [{ title: name, summary: description, text: example, pipeline: name }] : [],
   );
-  return [...featured, ...ofPasses];
+  return [...featured, ...recordedExamples, ...ofPasses];
 }

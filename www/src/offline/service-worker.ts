@@ -3,8 +3,8 @@
 // A new release is fetched beside the old one and checked against its hashes. It takes over only
 // when no page uses the old one, or when the user asks, so no page ever mixes two.
 
-/** Put in by the build: the release's name, and each file with its hash. */
-declare const RELEASE: { name: string; files: Record<string, string> };
+/** Put in by the build: the release's name, each file with its hash, and those that wait for their use. */
+declare const RELEASE: { name: string; files: Record<string, string>; onUse: string[] };
 
 /** The DOM's types and a worker's cannot be loaded together, so this has what is used of the latter. */
 interface Scope {
@@ -26,10 +26,7 @@ const prefix = `passlens ${scope} `;
 const cacheName = prefix + RELEASE.name;
 
 worker.addEventListener("install", (event) => {
-  const requests = Object.entries(RELEASE.files).map(
-    ([file, integrity]) => new Request(scope + file, { integrity, cache: "no-cache" }),
-  );
-  event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests)));
+  event.waitUntil(keep(Object.keys(RELEASE.files).filter((file) => !RELEASE.onUse.includes(file))));
 });
 
 worker.addEventListener("activate", (event) => event.waitUntil(dropOtherReleases()));
@@ -41,8 +38,22 @@ worker.addEventListener("fetch", (event) => {
   const address = origin + pathname;
   const file = address.slice(scope.length) || "index.html";
   if (!address.startsWith(scope) || !Object.hasOwn(RELEASE.files, file)) return;
-  event.respondWith(cached(file).then((found) => found ?? fetch(event.request)));
+  event.respondWith(answer(file).then((found) => found ?? fetch(event.request)));
 });
+
+async function answer(file: string): Promise<Response | undefined> {
+  const found = await cached(file);
+  if (found || !RELEASE.onUse.includes(file)) return found;
+  // With storage full, the network still answers.
+  await keep([file]).catch(() => undefined);
+  return cached(file);
+}
+
+async function keep(files: string[]): Promise<void> {
+  const request = (file: string) =>
+    new Request(scope + file, { integrity: RELEASE.files[file] ?? "", cache: "no-cache" });
+  await (await caches.open(cacheName)).addAll(files.map(request));
+}
 
 async function cached(file: string): Promise<Response | undefined> {
   const found = await caches.match(scope + file, { cacheName, ignoreVary: true });

@@ -3,13 +3,14 @@ import { FileUp } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { readDrop } from "../sharing/dump-folder";
 import { editorFolded, refusal, sidebarFolded } from "./model/actions";
-import { mode, reading, secondPasses, showsPair } from "./model/controller";
+import { isLoneText, mode, reading, secondPasses, hasNoRun } from "./model/controller";
 import { openFiles } from "./model/files";
 import { undo } from "./model/undo";
 import { ComparePanes } from "./parts/compare-panes";
 import { Header } from "./parts/header";
 import { InputPane } from "./parts/input-pane";
 import { LogPane } from "./parts/log-pane";
+import { LoneTextPane } from "./parts/lone-text-pane";
 import { PairPane } from "./parts/pair-pane";
 import { PipelinePane, pipelineFolded } from "./parts/pipeline-pane";
 import { SecondPipelinePane } from "./parts/second-pipeline";
@@ -22,7 +23,7 @@ const pipelineHeight = signal<number>();
 
 export function App() {
   useUndoKeys(undo[mode.value].steps);
-  const hasPipeline = !showsPair.value;
+  const hasPipeline = !hasNoRun.value;
   const bothOpen = hasPipeline && !pipelineFolded.value && !editorFolded.value;
   const pixels = (size: number | undefined) => (size === undefined ? undefined : `${size}px`);
   return (
@@ -38,7 +39,8 @@ export function App() {
           {mode.value === "log" && <LogPane />}
           {mode.value === "passes" && (
             <>
-              {reading.value?.pair && <PairPane />}
+              {isLoneText.value && <LoneTextPane />}
+              {reading.value?.pair && !reading.value.onlyDrawn && <PairPane />}
               {hasPipeline && (
                 <PipelinePane height={bothOpen ? pixels(pipelineHeight.value) : undefined} />
               )}

@@ -1,9 +1,14 @@
-// The folder that `opt -ir-dump-directory` writes, as one log.
+// A folder with one file for each dump, as one log.
 
 import type { Engine } from "../engine/client";
+import { readSource } from "./source";
 import type { Log } from "./work";
 
+/** MLIR's tools write a folder for each level of operations. */
+const deepestFolder = 8;
+
 export interface Dropped {
+  /** Those of a folder have their paths within it as their names. */
   files: File[];
   /** The name of the folder that they are in, if it was given whole. */
   folder?: string;
@@ -18,7 +23,14 @@ export async function findDumps(engine: Engine, files: File[]): Promise<File[]> 
 /** One blob, so that a draft or a link can hold it like any log. */
 export async function joinDumps(engine: Engine, name: string, dumps: File[]): Promise<Log> {
   const headings = await engine.call("dumpHeadings", [dumps.map(({ name }) => name)]);
-  return { name, blob: new Blob(dumps.flatMap((file, at) => [headings[at] ?? "", file, "\n"])) };
+  const parts: BlobPart[] = [];
+  for (const [at, file] of dumps.entries()) {
+    const isBinary = file.name.endsWith(".wasm");
+    // A blob for each, so that the browser may keep the texts of a large module on disk.
+    const text = isBinary ? new Blob([await readSource(file.name, file, engine)]) : file;
+    parts.push(headings[at] ?? "", text, "\n");
+  }
+  return { name, blob: new Blob(parts) };
 }
 
 /** It must be called during the drop, after which the browser empties `transfer`. */
@@ -30,14 +42,20 @@ export async function readDrop(transfer: DataTransfer): Promise<Dropped> {
   return { folder: folder.name, files: await filesIn(folder) };
 }
 
-/** A folder picker also gives the files of inner folders, which are those of other runs. */
 export function readPickedFolder(files: File[]): Dropped {
   const path = (file: File) => file.webkitRelativePath.split("/");
   const folder = files[0] ? path(files[0])[0] : undefined;
-  return { folder: folder ?? "The folder", files: files.filter((file) => path(file).length <= 2) };
+  return {
+    folder: folder ?? "The folder",
+    files: files.map((file) => within(path(file).slice(1, -1), file)),
+  };
 }
 
-async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
+function within(folders: string[], file: File): File {
+  return new File([file], [...folders, file.name].join("/"), { lastModified: file.lastModified });
+}
+
+async function filesIn(folder: FileSystemDirectoryEntry, path: string[] = []): Promise<File[]> {
   const [reader, entries] = [folder.createReader(), [] as FileSystemEntry[]];
   // Each call gives about a hundred.
   for (;;) {
@@ -45,6 +63,13 @@ async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
     if (more.length === 0) break;
     entries.push(...more);
   }
-  const files = entries.filter((entry) => entry.isFile) as FileSystemFileEntry[];
-  return Promise.all(files.map((entry) => new Promise<File>((...ends) => entry.file(...ends))));
+  const found = entries.map(async (entry) => {
+    if (entry.isDirectory) {
+      const inner = entry as FileSystemDirectoryEntry;
+      return path.length < deepestFolder ? filesIn(inner, [...path, entry.name]) : [];
+    }
+    const file = new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
+    return [within(path, await file)];
+  });
+  return (await Promise.all(found)).flat();
 }

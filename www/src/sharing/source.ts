@@ -1,15 +1,15 @@
-// The text of a file of IR, which may be a SPIR-V binary.
+// The text of a file of IR, which may be a binary of SPIR-V or WebAssembly.
 
 import type { Engine } from "../engine/client";
 import { collect } from "./streams";
 
-const magic = 0x07230203;
+const [spirvMagic, wasmMagic] = [0x07230203, 0x0061736d];
 const gzipMagic = [0x1f, 0x8b];
 
 /** Says what is wrong with a file, in a sentence that names it. */
 export class SourceError extends Error {}
 
-/** A binary becomes assembly. Text may be UTF-8, or UTF-16 with a byte-order mark. */
+/** A binary becomes text. Text may be UTF-8, or UTF-16 with a byte-order mark. */
 export async function readSource(name: string, blob: Blob, engine: Engine): Promise<string> {
   const buffer = await blob.arrayBuffer().catch(() => {
     throw new SourceError(`${name} could not be read.`);
@@ -42,7 +42,8 @@ export async function unpacked(file: File, limit: number): Promise<File> {
 /** By its magic number or, where that is damaged, by its name and by not being text. */
 export function isBinary(name: string, start: Uint8Array): boolean {
   const word = new DataView(Uint8Array.from([0, 1, 2, 3], (at) => start[at] ?? 0).buffer);
-  if (word.getUint32(0) === magic || word.getUint32(0, true) === magic) return true;
+  const [big, little] = [word.getUint32(0), word.getUint32(0, true)];
+  if (big === spirvMagic || little === spirvMagic || big === wasmMagic) return true;
   const isText = start.subarray(0, 20).every((byte) => byte > 8);
   return /\.spv$/i.test(name) && !isText;
 }

@@ -63,6 +63,7 @@ const schema = v.object({
   view: v.optional(v.picklist(views), "diff"),
   overlay: v.optional(v.picklist(overlays)),
   fold: v.optional(v.boolean()),
+  dataflow: v.optional(v.boolean()),
   noise: v.optional(
     v.object({
       shown: v.optional(v.boolean(), false),

@@ -156,6 +156,9 @@ pub struct Report {
     /// Shows attributes, alignment and metadata where they are not the change too
     #[arg(long)]
     pub details: bool,
+    /// Draws an MLIR function of one block as dataflow, with a node for each operation
+    #[arg(long)]
+    pub dataflow: bool,
     /// Leaves these out of the comparison
     #[arg(long, value_name = "ROLE", value_delimiter = ',')]
     pub ignore: Vec<Role>,

@@ -24,6 +24,7 @@ impl Report {
         let mut options = DiffOptions::default();
         options.debug_info = self.debug_info;
         options.shows_noise = self.details;
+        options.dataflow = self.dataflow;
         options.ignored = self.ignore.iter().copied().map(Noise::from).collect();
         options
     }

@@ -156,7 +156,7 @@ impl Recorder {
             (None, Some(_)) => self.add_step(&banner.pass, line),
             (None, None) => return,
         };
-        self.log.steps[step].is_machine = language.is_back_end;
+        self.log.steps[step].language = Some(language);
         self.ran(step, unit, banner.moment, &contents);
     }
 
@@ -304,7 +304,7 @@ impl Recorder {
         self.log.steps.push(LogStep {
             pass,
             line,
-            is_machine: false,
+            language: None,
             is_unprinted: false,
             is_unchanged: false,
             unit: Some(SmallVec::new()),

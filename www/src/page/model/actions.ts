@@ -11,15 +11,7 @@ import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
 import { catalog, chooseFunction, chooseMode, chosenFunction, details, engine } from "./controller";
 import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
-import {
-  against,
-  forgetShown,
-  runsOnPair,
-  secondPasses,
-  showsPair,
-  tab,
-  title,
-} from "./controller";
+import { against, forgetShown, runsOnPair, secondPasses, hasNoRun, tab, title } from "./controller";
 import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 
@@ -60,7 +52,7 @@ function inStep(): boolean {
 
 function selectAt(offset: number): void {
   if (!inStep()) return;
-  const located = showsPair.value
+  const located = hasNoRun.value
     ? engines.passes.call("locateCompared", [0, offset])
     : engines.passes.call("locate", [offset]);
   located.then((place) => {
@@ -83,7 +75,7 @@ export function goToFunction(name: string): void {
 export function linkEditor(): void {
   const [before, after] = details.value?.sources ?? [];
   // Where one text holds both versions, a line that is in both is shown in the one after.
-  const span = (showsPair.value ? after?.span : undefined) ?? before?.span;
+  const span = (hasNoRun.value ? after?.span : undefined) ?? before?.span;
   editor.link(inStep() ? span : undefined, selection.peek()?.origin !== "editor");
 }
 

@@ -96,7 +96,7 @@ function writeSides(contents: [Content, Content]): void {
 }
 
 effect(() => {
-  for (const side of sides) editors[side].showNotes(readings.value?.at(side)?.notes ?? []);
+  for (const side of sides) editors[side].showReading(readings.value?.at(side));
 });
 
 effect(() => {

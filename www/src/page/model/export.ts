@@ -2,19 +2,17 @@
 
 import { effect, signal, untracked } from "@preact/signals";
 import { labelOf } from "../../drafts/draft";
-import { languageOf } from "../../editor/tokens";
+import { extensionOf } from "../../editor/tokens";
 import { ignoreAbandoned, Refusal } from "../../engine/client";
 import { composeFigure } from "../../graph/figure";
 import { download, rasterise } from "../../sharing/files";
 import { refusal } from "./actions";
 import { crash, engine, isWorking, layout, mode, overlays, range, subject } from "./controller";
-import { tab, trial, unfolding } from "./controller";
+import { onlyDrawn, tab, trial, unfolding } from "./controller";
 import { editedWork } from "./persistence";
 import { theme } from "./theme";
 
 export type ExportKind = "svg" | "png" | "dot" | "html" | "ir" | "spv";
-
-const extensions = { llvm: "ll", spirv: "spvasm", machine: "mir" };
 
 /** The exports that wait for the result. */
 export const waitingExports = signal<ExportKind[]>([]);
@@ -66,7 +64,9 @@ async function irFile(): Promise<File | undefined> {
   const { name, range: across = range.value } = subject.value ?? {};
   const isPart = mode.value === "log" || across?.against !== undefined;
   const text = across && (await engine().call("print", [isPart ? name : undefined, across]));
-  return text === undefined ? text : new File([text], `result.${extensions[languageOf(text)]}`);
+  return text === undefined
+    ? text
+    : new File([text], `result.${extensionOf(text, onlyDrawn.value)}`);
 }
 
 async function binaryFile(): Promise<File | undefined> {

@@ -44,7 +44,9 @@ export async function openFiles({ files, folder }: Dropped, target: Target = {})
 }
 
 async function sortOut({ files: all, folder }: Dropped, target: Target): Promise<void> {
-  const [sources, remarks] = [all.filter(isSourceFile), all.filter(isRemarkFile)];
+  // Inner folders may be those of other runs.
+  const outer = all.filter(({ name }) => !name.includes("/"));
+  const [sources, remarks] = [outer.filter(isSourceFile), outer.filter(isRemarkFile)];
   const files = all.filter((file) => !sources.includes(file) && !remarks.includes(file));
   if (sources.length > 0) await addSourceFiles(sources);
   if (!target.isInOrder) files.sort((a, b) => a.lastModified - b.lastModified);
@@ -73,12 +75,12 @@ async function logsAmong({ files, folder }: Dropped): Promise<Logs | undefined> 
     return [await joinDumps(engine(), folder ?? `${dumps.length} dumps`, dumps)];
   if (folder !== undefined) {
     throw new SourceError(
-      `${folder} holds no dumps. opt writes them with -print-after-all -ir-dump-directory=FOLDER.`,
+      `${folder} holds no dumps. opt writes them with -print-after-all -ir-dump-directory=FOLDER, and the manual has the flags of mlir-opt, rustc, gcc and wasm-opt.`,
     );
   }
   if (files.length > 2) {
     throw new SourceError(
-      "Open one file, two to compare, or the dumps that -ir-dump-directory wrote.",
+      "Open one file, two to compare, or the dumps that a compiler wrote into a folder.",
     );
   }
   const areLogs = await Promise.all(files.map(isLog));
@@ -86,12 +88,12 @@ async function logsAmong({ files, folder }: Dropped): Promise<Logs | undefined> 
   return first && areLogs.every(Boolean) ? [first, second] : undefined;
 }
 
-/** Loose files are dumps only if they have banners too, since `1-a.ll` and `2-b.ll` may be anything. */
+/** Two loose files are dumps only if they have banners too, since `1-a.ll` and `2-b.ll` may be anything. */
 async function dumpsAmong({ files, folder }: Dropped): Promise<File[]> {
   const isForComparing = mode.value === "compare" && files.length === 2;
   if (folder === undefined && (files.length < 2 || isForComparing)) return [];
   const dumps = await findDumps(engine(), files);
-  if (folder !== undefined) return dumps;
+  if (folder !== undefined || dumps.length > 2) return dumps;
   const starts = dumps.slice(0, 2).flatMap((file) => [file.slice(0, sniffedBytes), "\n"]);
   return (await engine().call("isLog", [await readText(new Blob(starts))])) ? dumps : [];
 }

@@ -36,7 +36,7 @@ export const functionVerdicts = verdictsOn<string>(engines.compare, () => {
 export const stepVerdicts = verdictsOn<number>(engines.log, () => {
   const [name, rows] = [functionName.value, logRows.value ?? []];
   if (name === undefined || logRows.pending.value || isCountingLog.value) return [];
-  const changes = rows.filter(({ changed }) => changed);
+  const changes = rows.filter(({ changed, onlyDrawn }) => changed && !onlyDrawn);
   return changes.map(({ step }) => ({ key: step, name, range: { from: step, to: step + 1 } }));
 });
 

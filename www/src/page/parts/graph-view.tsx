@@ -1,12 +1,20 @@
 import { signal } from "@preact/signals";
 import { ArrowDown, ArrowUp, FoldVertical, Layers, Maximize } from "lucide-preact";
-import { Minus, Play, Plus, Search } from "lucide-preact";
+import { Minus, Play, Plus, Search, Workflow } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ignoreAbandoned } from "../../engine/client";
 import type { OverlayKind, Scene } from "../../engine/protocol";
 import { canOverlay, canRun, caption, engine, isRunning, mounted } from "../model/controller";
 import { overlayKind, pose, running, selected, selection, subject, tab } from "../model/controller";
-import { toggleFolding, viewport, whyNotDrawn, zoomBy } from "../model/controller";
+import {
+  dataflow,
+  isLoneText,
+  onlyDrawn,
+  toggleFolding,
+  viewport,
+  whyNotDrawn,
+  zoomBy,
+} from "../model/controller";
 import { openSearch, searching } from "../model/search";
 import { isSourceOpen } from "../model/source-code";
 import { useShortcuts } from "../widgets/shortcuts";
@@ -94,6 +102,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
         {scene && <Summary scene={scene} />}
         <SourceButton />
         {canRun.value && <RunButton />}
+        {scene?.offersDataflow && <DataflowButton />}
         {canOverlay.value && <OverlayChoice />}
         <button
           class="button toggle"
@@ -107,7 +116,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
         </button>
         <NoiseButton />
         <IconButton icon={Search} label="Search the graph" shortcut="/" onClick={openSearch} />
-        <Changes count={scene?.changes.length ?? 0} />
+        {!isLoneText.value && <Changes count={scene?.changes.length ?? 0} />}
         <div class="cluster">
           <IconButton icon={Minus} label="Zoom out" shortcut="−" onClick={zoomOut} />
           <Percentage />
@@ -136,6 +145,14 @@ function Summary({ scene }: { scene: Scene }) {
         {before !== after && `${before.toLocaleString("en")} → `}
         {plural(after, scene.noun)}
       </span>
+      {onlyDrawn.value && !isLoneText.value && (
+        <span
+          class="quiet wide-only"
+          title="Our passes, tests and proofs are for LLVM IR and SPIR-V"
+        >
+          No verdicts for {onlyDrawn.value}
+        </span>
+      )}
     </p>
   );
 }
@@ -158,6 +175,25 @@ function RunButton() {
     >
       <Play />
       <span>Run</span>
+    </button>
+  );
+}
+
+function DataflowButton() {
+  const toggle = () => {
+    selection.value = undefined;
+    dataflow.value = !dataflow.value;
+  };
+  return (
+    <button
+      class="button toggle"
+      aria-label="Dataflow"
+      aria-pressed={dataflow.value}
+      title="Draw a node for each operation, and an edge for each value"
+      onClick={toggle}
+    >
+      <Workflow />
+      <span>Dataflow</span>
     </button>
   );
 }

@@ -3,10 +3,9 @@ import { useMemo, useRef } from "preact/hooks";
 import type { Mode } from "../../controller/choices";
 import { allExamples } from "../../examples";
 import logo from "../../logo.svg";
-import { openExample } from "../model/actions";
-import { catalog, chooseMode, mode } from "../model/controller";
+import { catalog, chooseMode, mode, onlyDrawn } from "../model/controller";
+import { openAnyExample } from "../model/examples";
 import { openFiles } from "../model/files";
-import { keeper } from "../model/persistence";
 import { theme, toggleTheme } from "../model/theme";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
@@ -42,7 +41,7 @@ export function Header() {
       />
       <DraftsButton />
       <p>
-        {mode.value === "passes" && (
+        {mode.value === "passes" && !onlyDrawn.value && (
           <span>The passes are our own, named after their LLVM counterparts.</span>
         )}{" "}
         <span>Nothing leaves your browser.</span>
@@ -105,7 +104,7 @@ function Examples() {
             </div>
           )}
           onPick={(example) => {
-            keeper.setAside(() => openExample(example));
+            void openAnyExample(example);
             close();
           }}
           footer="An example replaces your text and your passes. Undo brings them back."
@@ -146,6 +145,10 @@ function Help() {
         llvm-dis a.bc{"\n"}
         glslang -V a.comp -o a.spv
       </pre>
+      <p>
+        It also draws and compares <a href="manual/languages.html">other languages</a>: MLIR, Rust
+        MIR, GIMPLE, WebAssembly, machine IR and assembly.
+      </p>
       <h3>Keys</h3>
       <dl class="shortcuts">
         {shortcuts.map(([keys, meaning]) => (

@@ -16,7 +16,9 @@ export function InputPane() {
       <PaneHeading title="Input" folded={editorFolded}>
         <NoteBadges reading={reading.value} />
         <span class="quiet clipped">{title.value}</span>
-        {Boolean(source.value?.text) && <span class="badge quiet">{catalog.value?.dialect}</span>}
+        {Boolean(source.value?.text) && (
+          <span class="badge quiet">{reading.value?.onlyDrawn ?? catalog.value?.dialect}</span>
+        )}
       </PaneHeading>
       <div ref={host} class="editor" />
       <NoteList reading={reading.value} onPick={goToNote} />

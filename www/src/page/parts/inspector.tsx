@@ -13,7 +13,7 @@ import {
   details,
   engine,
   mode,
-  showsPair,
+  hasNoRun,
 } from "../model/controller";
 import { mounted, openFunction, pose, rows, selection, subject, tab } from "../model/controller";
 import { against, viewport } from "../model/controller";
@@ -91,7 +91,7 @@ function History({ found }: { found: Details }) {
       )}
       {found.events.length === 0 &&
         mode.value !== "compare" &&
-        !showsPair.value &&
+        !hasNoRun.value &&
         !against.value && <p class="quiet">No pass touched it.</p>}
     </Card>
   );

@@ -137,7 +137,7 @@ function FolderButton() {
     <>
       <button
         class="button"
-        title="The dumps that opt writes with -ir-dump-directory"
+        title="As opt, mlir-opt, rustc, gcc or wasm-opt writes it"
         onClick={() => chooser.current?.click()}
       >
         <FolderOpen />

@@ -16,7 +16,7 @@ import { VerdictBadge } from "./verdict";
 export function LogSteps({ rows }: { rows: LogRow[] }) {
   return (
     <>
-      {rows.some(({ machine }) => !machine) && <MiscompileSearch />}
+      {rows.some(({ onlyDrawn }) => !onlyDrawn) && <MiscompileSearch />}
       <label class="picker-search">
         <Search />
         <input
@@ -95,7 +95,7 @@ function LogStep({ row }: { row: LogRow }) {
   const isChosen = range !== undefined && range.from <= step && step < range.to;
   return (
     <Step row={row} isChosen={isChosen} tally={logTallies.value.get(step)} onChoose={choose}>
-      {row.changed && !row.machine && (
+      {row.changed && !row.onlyDrawn && (
         <VerdictBadge verdict={stepVerdicts.value.get(step)} range={{ from: step, to: step + 1 }} />
       )}
     </Step>

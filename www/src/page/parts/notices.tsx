@@ -2,9 +2,9 @@ import { CircleAlert, Info } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { downloadDrafts, labelOf } from "../../drafts/draft";
 import { drawDespiteErrors, goToNote, newRelease, refusal } from "../model/actions";
-import { replaceSide, sideNames, sides } from "../model/compare";
-import { activity, caveats, chooseMode, compared, crash, readings } from "../model/controller";
-import { mode, outcome, progress, reading, restart, source, title } from "../model/controller";
+import { sideNames, sides } from "../model/compare";
+import { activity, caveats, crash, readings } from "../model/controller";
+import { mode, outcome, progress, reading, restart, source } from "../model/controller";
 import { waitingExports } from "../model/export";
 import { openLog } from "../model/log";
 import { draftStatus, keeper } from "../model/persistence";
@@ -97,29 +97,16 @@ export function Notices() {
       </Notice>
     );
   }
-  if (input && !input.hasModule) {
-    const compare = () => {
-      chooseMode("compare");
-      replaceSide(compared.value[0] ? 1 : 0, title.value || "the text", source.value?.text ?? "");
-    };
-    return (
-      <Notice action="Compare it" onAction={compare}>
-        This is {input.language}. Our passes do not run on it, but two versions of it can be
-        compared.
-      </Notice>
-    );
-  }
   if (error) {
-    const drawn = reading.value?.drawn;
+    const { drawn, onlyDrawn } = input;
+    const consequence = onlyDrawn ? "The rest is drawn." : "Passes run on valid functions only.";
     return (
       <Notice action={drawn ? undefined : "Draw it anyway"} onAction={drawDespiteErrors}>
         <button class="link" onClick={() => goToNote(error)}>
           Line {error.line}
         </button>
         : {error.message}.{" "}
-        <span class="quiet">
-          {drawn ? "Passes run on valid functions only." : "This is the last good picture."}
-        </span>
+        <span class="quiet">{drawn ? consequence : "This is the last good picture."}</span>
       </Notice>
     );
   }

@@ -3,7 +3,7 @@ import type { Tab } from "../../controller/choices";
 import { sidebarFolded } from "../model/actions";
 import { absentTabs, activity, chosenPasses, crash, functions } from "../model/controller";
 import { isLoadingLog, layout, mode, reading, step, stops, tab } from "../model/controller";
-import { hasVerdict, showsPair } from "../model/controller";
+import { hasNoRun, hasVerdict, isLoneText } from "../model/controller";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton } from "../widgets/small";
 import { FunctionChoice } from "./function-choice";
@@ -66,7 +66,7 @@ export function Stage() {
 
 function Stepper() {
   const disabled = stops.value.length === 0;
-  if (mode.value === "compare" || showsPair.value) return <div class="stepper" />;
+  if (mode.value === "compare" || hasNoRun.value) return <div class="stepper" />;
   return (
     <div class="stepper">
       <IconButton
@@ -113,7 +113,7 @@ function Tabs() {
           tabIndex={tab.value === id ? 0 : -1}
           onClick={() => (tab.value = id)}
         >
-          {label}
+          {id === "diff" && isLoneText.value ? "Graph" : label}
         </button>
       ))}
     </div>

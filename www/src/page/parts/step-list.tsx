@@ -93,7 +93,7 @@ export function Step({ row, isChosen, tally, onChoose, children }: StepProps) {
         onClick={onChoose}
       >
         <code>{pass}</code>
-        {machine && <span class="badge quiet">MIR</span>}
+        {machine && <span class="badge quiet">{row.onlyDrawn === "assembly" ? "asm" : "MIR"}</span>}
         {partial && <span class="badge accent">partial</span>}
         {uncertain && <span class="badge warning">uncertain</span>}
         {remarks > 0 && <RemarkCount count={remarks} />}

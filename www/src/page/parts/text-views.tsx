@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { resource } from "../../controller/resource";
 import { Viewer } from "../../editor/editor";
 import type { Span } from "../../engine/protocol";
-import { against, engine, mode, range, subject, tab } from "../model/controller";
+import { against, engine, mode, onlyDrawn, range, subject, tab } from "../model/controller";
 import { CopyButton } from "../widgets/copy";
 import { Choice } from "../widgets/small";
 import { NoiseButton } from "./noise";
@@ -66,6 +66,7 @@ function Listing({ label, text, marks }: { label: string; text: string; marks?: 
     viewer.current = host.current && new Viewer(host.current, label);
     return () => viewer.current?.destroy();
   }, []);
-  useLayoutEffect(() => viewer.current?.show(text, marks), [text, marks]);
+  const language = onlyDrawn.value;
+  useLayoutEffect(() => viewer.current?.show(text, marks, language), [text, marks, language]);
   return <div ref={host} class="editor" />;
 }

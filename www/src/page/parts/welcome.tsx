@@ -22,6 +22,7 @@ export function Welcome() {
           "SPIR-V": ["glslang -V a.comp -o a.spv"],
         }}
       />
+      <p class="quiet">MLIR, Rust MIR, GIMPLE, WebAssembly and assembly are drawn too.</p>
     </div>
   );
 }
@@ -70,11 +71,13 @@ function ForLog() {
           llc: ["llc -O2 -print-after-all a.ll 2> a.log"],
           rustc: ["rustc -O a.rs -C codegen-units=1 -C llvm-args=-print-changed 2> a.log"],
           "SPIR-V": ["spirv-opt -O --print-all a.spv -o b.spv 2> a.log"],
+          MLIR: ["mlir-opt a.mlir --canonicalize --cse --mlir-print-ir-after-all 2> a.log"],
         }}
       />
       <p>
         <code>passlens record -o a.log -- clang -O2 -c a.c</code> also keeps the remarks and the
-        source. Drop two logs to see where they part.
+        source, and takes <a href="manual/languages.html">gcc and wasm-opt</a> too. Drop two logs to
+        see where they part.
       </p>
       <p class="quiet">
         <code>-filter-print-funcs=NAME</code> keeps a log small, and{" "}
