@@ -277,6 +277,34 @@ fn opt_llc_and_rustc_are_recorded_too() {
 }
 
 #[test]
+fn the_compilers_of_other_languages_are_recorded_as_one_file() {
+    let desk = Desk::new();
+    desk.write("r.rs", "pub fn third(a: &[u8]) -> u8 { if 1 > 2 { 0 } else { a[2] } }\n");
+    desk.write("a.mlir", "func.func @f() {\n  %unused = arith.constant 1 : i8\n  return\n}\n");
+    desk.write("a.wat", "(module (func (export \"f\") (drop (i32.const 1))))");
+    for (command, pass, source) in [
+        ("-- g++ -O1 -c a.cpp", "ssa", Some("a.cpp")),
+        ("--as rustc-mir -- rustc -O --crate-type=lib r.rs", "SimplifyCfg", Some("r.rs")),
+        ("-- mlir-opt-22 a.mlir --cse -o b.mlir", "cse", None),
+        ("-- wasm-opt a.wat --vacuum -o b.wasm", "vacuum", None),
+        ("-- clang-22 -O1 -S a.cpp", "Assembly Printer", Some("a.cpp")),
+    ] {
+        desk.run(&format!("passlens record -o a.log {command}"));
+        let listed = desk.run("passlens log a.log");
+        assert!(listed.contains(pass), "{command}: {listed}");
+        let log = recorded(&desk, "a.log");
+        assert!(source.is_none_or(|source| log.source_file(source).is_some()), "{command}");
+    }
+    let left = std::fs::read_dir(&desk.0).unwrap().map(|entry| entry.unwrap().file_name());
+    let left: Vec<_> = left.map(|name| name.into_string().unwrap()).collect();
+    assert_eq!(passlens::log::dump_order(&left.iter().map(|it| &**it).collect::<Vec<_>>()), []);
+
+    desk.write("byn-0.wasm", "mine");
+    let (status, _, said) = desk.attempt("passlens record -o a.log -- wasm-opt a.wat -O");
+    assert!(status == 2 && said.contains("would overwrite byn-0.wasm"), "{said}");
+}
+
+#[test]
 fn a_recording_passes_on_the_compilers_messages_and_status() {
     let desk = Desk::new();
     desk.write("a.log", "older");

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { buildEngine, buildSite } from "../../www/tools/build";
 import { announce, root, run } from "../../www/tools/shell";
 import { measureCheck } from "./check";
-import { proverFile, wasmFile } from "./engine";
+import { proverFile, readersFile, wasmFile } from "./engine";
 import { measureLayout } from "./layout";
 import { measureLog, measurePage } from "./page";
 import { measurePipeline } from "./pipeline";
@@ -31,7 +31,8 @@ async function each<T>(items: T[], measure: (item: T) => Promise<void> | void): 
 const sections: Record<string, () => Promise<void> | void> = {
   size() {
     const kilobytes = (bytes: Buffer) => Math.round(bytes.length / 1000);
-    for (const [name, file] of Object.entries({ engine: wasmFile, prover: proverFile })) {
+    const files = { engine: wasmFile, prover: proverFile, readers: readersFile };
+    for (const [name, file] of Object.entries(files)) {
       const wasm = readFileSync(file);
       const packed = kilobytes(gzipSync(wasm, { level: 9 }));
       console.log(`${name}: ${packed} kB gzip, ${kilobytes(wasm)} kB plain`);

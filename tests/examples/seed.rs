@@ -7,6 +7,11 @@ fn main() -> std::io::Result<()> {
     write("spirv_text", &seeds::spirv_text())?;
     write("spirv_binary", &seeds::spirv_binary())?;
     write("log", &seeds::logs())?;
+    write("mlir", &seeds::drawn("mlir", "mlir.log"))?;
+    write("rust_mir", &seeds::drawn("rust_mir", "rust-mir.log"))?;
+    write("gimple", &seeds::drawn("gimple", "gimple.log"))?;
+    write("wasm", &seeds::drawn("wasm", "wasm.log"))?;
+    write("assembly", &seeds::drawn("assembly", "assembly-after.s"))?;
     write("pipeline", &seeds::pipelines())?;
     write("optimise", &seeds::modules())
 }

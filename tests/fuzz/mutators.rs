@@ -34,3 +34,14 @@ pub fn module(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
         _ => mutation::text(&text, random).into(),
     }
 }
+
+/// A binary is left to libFuzzer's own mutations.
+pub fn wasm(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
+    if !bytes.starts_with(b"\0asm") {
+        return text(bytes, random);
+    }
+    let mut changed = bytes.to_vec();
+    let size = libfuzzer_sys::fuzzer_mutate(&mut changed, bytes.len(), bytes.len());
+    changed.truncate(size);
+    changed
+}

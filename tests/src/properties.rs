@@ -41,6 +41,21 @@ pub fn text(text: &str) -> bool {
     usable(&reading)
 }
 
+/// The reader of a language that is only drawn takes any text, whatever that looks like. What it
+/// lists can be drawn with any options. [`text`] and [`log`] hold too.
+pub fn drawn(language: &str, text: &str) {
+    let (document, diagnostics) = passlens::readers::read_here(language, text);
+    diagnostics.iter().for_each(|diagnostic| assert_located(diagnostic, text));
+    let texts = Texts::new([document.clone(), document]);
+    let mut options = DiffOptions::default();
+    (options.debug_info, options.dataflow) = (true, true);
+    for function in texts.functions().iter().take(MAX_DRAWN) {
+        draw(&Comparison::new(&texts, 0..1).function(function.id, options).expect("it has a body"));
+    }
+    self::text(text);
+    log(text);
+}
+
 /// As [`text`], and a valid binary is written as a valid binary.
 pub fn binary(bytes: &[u8]) -> bool {
     let reading = spirv::read_binary(bytes);

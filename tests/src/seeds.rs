@@ -2,7 +2,7 @@
 
 use passlens::manager::PassKind;
 
-use crate::{expressions, files_ending, module, programs};
+use crate::{expressions, files_ending, module, path, programs};
 
 pub fn llvm() -> Vec<String> {
     let folders = ["files", "syntax", "../crate/src/passes/examples", "../www/src/examples"];
@@ -27,12 +27,21 @@ pub fn modules() -> Vec<String> {
 
 /// Stretches of the page's example, and a log in the form of `spirv-opt --print-all`.
 pub fn logs() -> Vec<String> {
-    let example = &texts(&["../www/src/examples"], "log")[0];
+    let example = include_str!("../../www/src/examples/clang.log");
     let lines: Vec<&str> = example.split_inclusive('\n').collect();
     let shader = include_str!("../shaders/folding.spvasm");
     let folded = crate::optimise(shader, "sccp,simplifycfg");
     let shaders = format!("; IR before pass ccp\n{shader}\n; IR after last pass\n{folded}");
     lines.chunks(160).map(<[&str]>::concat).chain([shaders]).collect()
+}
+
+/// The samples of a language that is only drawn, and its example in the page.
+pub fn drawn(folder: &str, example: &str) -> Vec<Vec<u8>> {
+    let samples = std::fs::read_dir(path("samples").join(folder)).expect("the folder exists");
+    let mut paths: Vec<_> = samples.map(|entry| entry.expect("it can be listed").path()).collect();
+    paths.sort();
+    paths.push(path("../www/src/examples").join(example));
+    paths.iter().map(|path| std::fs::read(path).expect("it can be read")).collect()
 }
 
 pub fn pipelines() -> Vec<String> {

@@ -6,7 +6,12 @@ use passlens_tests::{oracle, read_log, spirv_tools};
 
 fn flags(compiler: Compiler, arguments: &str) -> Vec<String> {
     let arguments: Vec<&str> = arguments.split(' ').collect();
-    compiler.flags(&Invocation { arguments: &arguments, help: "", remark_file: "r.yaml" })
+    compiler.flags(&Invocation {
+        arguments: &arguments,
+        help: "",
+        remark_file: "r.yaml",
+        dump_folder: "dumps",
+    })
 }
 
 #[test]
@@ -16,11 +21,16 @@ fn a_compiler_is_known_by_its_name() {
         ("opt-3.9", Some(Compiler::Opt)),
         ("llc", Some(Compiler::Llc)),
         ("spirv-opt.exe", Some(Compiler::SpirvOpt)),
-        ("mlir-opt", None),
+        ("mlir-opt-22", Some(Compiler::MlirOpt)),
+        ("iree-opt", Some(Compiler::MlirOpt)),
+        ("wasm-opt", Some(Compiler::WasmOpt)),
+        ("aarch64-linux-gnu-g++-12", Some(Compiler::Gcc)),
+        ("rustc", Some(Compiler::Rustc)),
         ("clang-tidy", None),
     ] {
-        assert_eq!(Compiler::of_program(name), compiler, "{name}");
+        assert_eq!(Compiler::of_command(name, &[]), compiler, "{name}");
     }
+    assert_eq!(Compiler::of_command("rustc", &["-Z", "dump-mir=f"]), Some(Compiler::RustcMir));
 }
 
 #[test]
@@ -32,6 +42,9 @@ fn no_flag_is_added_that_the_user_has_set_or_the_compiler_lacks() {
         (Compiler::Rustc, "-C llvm-args=-print-changed=quiet", "print-changed"),
         (Compiler::Rustc, "-C debuginfo=2", "debuginfo"),
         (Compiler::Rustc, "-g", "debuginfo"),
+        (Compiler::RustcMir, "-Zdump-mir=main", "dump-mir="),
+        (Compiler::Gcc, "-fdump-tree-all-details", "-fdump-tree"),
+        (Compiler::MlirOpt, "--mlir-print-ir-after=cse", "-after-all"),
     ] {
         let has = |own| flags(compiler, own).join(" ").contains(word);
         assert!(has("print-changed.c") && !has(own), "{own}");

@@ -79,3 +79,11 @@ fn imports_are_found_however_they_are_written() {
     let source = "use crate::{ir, diff::Pair};\n// crate::log\nfn f() { crate::render::text() }";
     assert_eq!(Vec::from_iter(imports(source)), ["diff", "ir", "render"]);
 }
+
+#[test]
+fn the_reader_in_the_manual_is_the_one_that_is_tested() {
+    let [page, example] = ["../docs/adding-a-language.md", "../crate/examples/own_reader.rs"]
+        .map(|file| fs::read_to_string(path(file)).unwrap());
+    let shown = page.split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(shown.contains("impl Reader") && example.contains(shown));
+}

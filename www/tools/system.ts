@@ -31,6 +31,10 @@ const packages = {
   "llvm-22": ["opt-22"],
   "llvm-22-runtime": ["lli-22"],
   "clang-22": ["clang-22"],
+  "lld-22": ["wasm-ld-22"],
+  "mlir-22-tools": ["mlir-opt-22"],
+  binaryen: ["wasm-opt"],
+  gcc: ["gcc"],
   "g++": ["c++"],
   "llvm-14": ["llvm-as-14"],
   "spirv-tools": ["spirv-val"],
@@ -41,7 +45,7 @@ export type Package = keyof typeof packages;
 
 /** The programs of LLVM that tests call by Debian's names, such as `opt-22`. */
 const llvmPrograms = {
-  22: ["clang", "llc", "lli", "llvm-as", "llvm-dis", "llvm-extract", "opt"],
+  22: ["clang", "llc", "lli", "llvm-as", "llvm-dis", "llvm-extract", "mlir-opt", "opt"],
   14: ["llvm-as", "llvm-dis"],
 };
 

@@ -8,7 +8,7 @@ import type { Environment } from "./shell";
 import { installPackages, requirePackages, withLlvmLinks } from "./system";
 import type { Package } from "./system";
 import { ensureRustComponent, knowsGraphs, prepareTestRunner, wasmEnvironment } from "./toolchain";
-import { withSpirvTools, withWasmPack } from "./toolchain";
+import { withSpirvTools, withWasmOpt, withWasmPack } from "./toolchain";
 import { takeTrouble } from "./trouble";
 
 interface Check {
@@ -19,6 +19,7 @@ interface Check {
 }
 
 const llvm: Package[] = ["llvm-22", "llvm-22-runtime", "clang-22"];
+const compilers: Package[] = ["mlir-22-tools", "lld-22", "binaryen", "gcc", "g++"];
 const spirv: Package[] = ["spirv-tools", "glslang-tools"];
 
 const checks: Record<string, Check> = {
@@ -32,7 +33,10 @@ const checks: Record<string, Check> = {
   prettier: { run: () => command("prettier --check .") },
   eslint: { run: () => withEngineTypes("eslint --max-warnings 0 .") },
   tsc: { run: () => withEngineTypes("tsc") },
-  cargo: { packages: [...llvm, ...spirv, "llvm-14", "graphviz", "z3"], run: cargoTests },
+  cargo: {
+    packages: [...llvm, ...spirv, ...compilers, "llvm-14", "graphviz", "z3"],
+    run: cargoTests,
+  },
   wasm: {
     packages: ["chromium", "chromium-driver"],
     run: () =>
@@ -42,7 +46,15 @@ const checks: Record<string, Check> = {
       ),
   },
   browser: {
-    packages: [...llvm, ...spirv, "chromium", "firefox-esr", "mkdocs", "librsvg2-bin"],
+    packages: [
+      ...llvm,
+      ...spirv,
+      ...compilers,
+      "chromium",
+      "firefox-esr",
+      "mkdocs",
+      "librsvg2-bin",
+    ],
     run: (env) => playwright("browser", env),
   },
   install: { packages: ["chromium"], run: (env) => playwright("install", env) },
@@ -60,7 +72,9 @@ export async function test(names: string[]): Promise<void> {
   );
 
   const wanted = chosen.flatMap(([, check]) => check.packages ?? []);
-  const env = withLlvmLinks(wanted.includes("spirv-tools") ? withSpirvTools() : process.env);
+  const env = withLlvmLinks(
+    wanted.includes("spirv-tools") ? withWasmOpt(withSpirvTools()) : process.env,
+  );
   const installed = installPackages(wanted, env);
   // The engine's build leaves a core idle for most of its time.
   if (chosen.some(([name]) => name === "wasm")) void prepareTestRunner();

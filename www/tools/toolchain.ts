@@ -57,9 +57,9 @@ export function withWasmPack(env: Environment): Environment {
 }
 
 /** Adds wasm-opt where it can. The engine is a little larger without it. */
-export function withWasmOpt(): Environment {
+export function withWasmOpt(base: Environment = process.env): Environment {
   const prefix = path.join(cache, `binaryen-${versions.binaryen}`);
-  const env = withPrefix(prefix, process.env);
+  const env = withPrefix(prefix, base);
   if (!existsSync(prefix)) installFromConda(prefix, pinned("binaryen"));
   return env;
 }

@@ -122,7 +122,8 @@ pub struct Record {
     /// Writes the log to this file
     #[arg(short, long, value_name = "LOG")]
     pub output: PathBuf,
-    /// What a compiler of another name acts as: clang, opt, llc, rustc or spirv-opt
+    /// What a compiler of another name acts as: clang, opt, llc, rustc, rustc-mir, gcc, spirv-opt,
+    /// mlir-opt or wasm-opt
     #[arg(long = "as", value_name = "COMPILER")]
     pub kind: Option<Compiler>,
     /// The compiler and its arguments, as in -- clang -O2 -c a.c

@@ -6,6 +6,7 @@ mod arguments;
 mod buffer;
 mod colour;
 mod diff;
+mod dump_files;
 mod folders;
 mod input;
 mod json;

@@ -10,6 +10,7 @@ use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use passlens::log::{Compiler, Invocation, Transcript, is_source_name, source_section};
 
 use crate::arguments::Record;
+use crate::dump_files::DumpFiles;
 use crate::output;
 use crate::problem::{Problem, say};
 
@@ -20,9 +21,12 @@ const MOST_SOURCE_BYTES: u64 = 16 << 20;
 pub fn run(arguments: &Record) -> Result<ExitCode, Problem> {
     let (program, own) = arguments.command.split_first().expect("the command is required");
     let name = Path::new(program).file_name().unwrap_or(program).to_string_lossy();
-    let compiler = arguments.kind.or_else(|| Compiler::of_program(&name)).ok_or_else(|| {
+    let texts: Vec<_> = own.iter().map(|argument| argument.to_string_lossy()).collect();
+    let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
+    let compiler = arguments.kind.or_else(|| Compiler::of_command(&name, &texts)).ok_or_else(|| {
         Problem::usage(format!(
-            "'{name}' is none of clang, opt, llc, rustc and spirv-opt; say which it acts as with --as"
+            "'{name}' is none of clang, opt, llc, rustc, gcc, spirv-opt, mlir-opt and wasm-opt; say \
+             which it acts as with --as"
         ))
     })?;
     let named = arguments.command.iter().map(Path::new).filter(|it| *it != "-");
@@ -39,17 +43,25 @@ pub fn run(arguments: &Record) -> Result<ExitCode, Problem> {
         |error| Problem::input(format!("cannot write {}: {error}", arguments.output.display()));
     let scratch = tempfile::tempdir().map_err(unwritable)?;
     let remark_file = scratch.path().join("remarks.yaml");
+    let files = DumpFiles::expect(compiler, &texts, scratch.path().join("dumps"))?;
+    let flags = compiler.flags(&Invocation {
+        arguments: &texts,
+        help: &help(compiler, program, &texts),
+        remark_file: &remark_file.to_string_lossy(),
+        dump_folder: &files.folder.to_string_lossy(),
+    });
 
     let mut command = Command::new(program);
-    command.args(with_flags(compiler, program, own, &remark_file)).stderr(Stdio::piped());
+    command.args(with_flags(own, flags)).envs(compiler.environment()).stderr(Stdio::piped());
     let mut child =
         command.spawn().map_err(|error| Problem::input(format!("cannot run {name}: {error}")))?;
     let printed = child.stderr.take().expect("it is piped");
     let log = transcribe(printed, &scratch.path().join("log"));
     let status = child.wait().map_err(|error| Problem::input(format!("lost {name}: {error}")))?;
-    let (mut log, transcript) = log.map_err(unwritable)?;
+    let (mut log, mut transcript) = log.map_err(unwritable)?;
+    let file_count = files.append_to(&mut log, &mut transcript)?;
 
-    if transcript.has_banner() {
+    if transcript.has_banner() || file_count > 0 {
         // The compiler may have written one of them by now.
         spare_named()?;
         attach(&mut log, &remark_file, &transcript).map_err(unwritable)?;
@@ -62,24 +74,17 @@ pub fn run(arguments: &Record) -> Result<ExitCode, Problem> {
     Ok(exit_code(status))
 }
 
-/// Ours come after the user's, since `rustc +nightly` must stay first, and before any `--`.
-fn with_flags(
-    compiler: Compiler,
-    program: &OsStr,
-    own: &[OsString],
-    remarks: &Path,
-) -> Vec<OsString> {
-    let texts: Vec<_> = own.iter().map(|argument| argument.to_string_lossy()).collect();
-    let arguments: Vec<&str> = texts.iter().map(|text| &**text).collect();
-    let help = compiler.help_arguments().and_then(|asking| {
+/// The options that the compiler lists, where that decides a flag.
+fn help(compiler: Compiler, program: &OsStr, arguments: &[&str]) -> String {
+    let listed = compiler.help_arguments().and_then(|asking| {
         let toolchain = arguments.first().filter(|first| first.starts_with('+'));
         Some(Command::new(program).args(toolchain).args(asking).output().ok()?.stdout)
     });
-    let flags = compiler.flags(&Invocation {
-        arguments: &arguments,
-        help: &String::from_utf8_lossy(&help.unwrap_or_default()),
-        remark_file: &remarks.to_string_lossy(),
-    });
+    String::from_utf8_lossy(&listed.unwrap_or_default()).into()
+}
+
+/// Ours come after the user's, since `rustc +nightly` must stay first, and before any `--`.
+fn with_flags(own: &[OsString], flags: Vec<String>) -> Vec<OsString> {
     let (options, files) = own.split_at(own.iter().position(|it| it == "--").unwrap_or(own.len()));
     [options, &flags.into_iter().map(Into::into).collect::<Vec<_>>(), files].concat()
 }

@@ -5,5 +5,5 @@
 mod compiler;
 mod transcript;
 
-pub use compiler::{Compiler, Invocation};
-pub use transcript::{Transcript, is_source_name};
+pub use compiler::{Compiler, Destination, Invocation};
+pub use transcript::{Transcript, assembly_step, is_source_name};

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::language::LANGUAGES;
 use crate::language::log::Moment;
+use crate::language::{LANGUAGES, Language};
 use crate::log::interruptions::Interruptions;
 
 /// What follows a dump is the compiler's own from the first line that has one of these.
@@ -21,7 +21,7 @@ const MESSAGE_SIGNS: [&str; 8] = [
 
 /// A log is made to be passed on, so a file that some IR merely names goes in only if it is code.
 const SOURCE_EXTENSIONS: &str = "c h cc hh cpp hpp cxx hxx c++ h++ cppm ipp tcc inc inl def m mm cu cuh \
-    hip cl rs swift zig d jl f f90 ispc glsl hlsl wgsl slang comp vert frag geom tesc tese mesh task \
+    hip cl rs swift zig d jl py mlir f f90 ispc glsl hlsl wgsl slang comp vert frag geom tesc tese mesh task \
     rgen rint rahit rchit rmiss rcall";
 
 /// Takes all that a compiler prints on standard error.
@@ -44,6 +44,15 @@ impl Transcript {
         lines.split_inclusive('\n').map(|line| self.push_whole(line)).collect()
     }
 
+    /// Takes lines of a dump for the source files that they name.
+    pub fn note_source_files(&mut self, text: &str) {
+        for line in text.lines() {
+            for [folder, name] in LANGUAGES.iter().filter_map(|it| it.log.source_file(line)) {
+                self.mention(folder, name);
+            }
+        }
+    }
+
     /// The messages that are left once the compiler is done.
     pub fn finish(&mut self) -> String {
         self.interruptions.flush(&mut self.text);
@@ -53,9 +62,7 @@ impl Transcript {
     fn push_whole(&mut self, line: &str) -> String {
         let mut banners = LANGUAGES.iter().flat_map(|language| language.log.banners(line));
         let Some((_, banner)) = banners.next() else {
-            for [folder, name] in LANGUAGES.iter().filter_map(|it| it.log.source_file(line)) {
-                self.mention(folder, name);
-            }
+            self.note_source_files(line);
             self.text.push_str(line);
             return String::new();
         };
@@ -98,6 +105,12 @@ impl Transcript {
             self.files.insert([folder, name]);
         }
     }
+}
+
+/// What a back end wrote, as the last step of its log. `None` unless it is assembly that we draw.
+pub fn assembly_step(output: &str) -> Option<String> {
+    let is_assembly = Language::of_text(output).title == "assembly";
+    is_assembly.then(|| format!("# *** IR Dump After Assembly Printer ***\n{output}\n"))
 }
 
 /// Whether a file of this path holds code in a programming language.
