@@ -297,7 +297,8 @@ fn the_compilers_of_other_languages_are_recorded_as_one_file() {
     }
     let left = std::fs::read_dir(&desk.0).unwrap().map(|entry| entry.unwrap().file_name());
     let left: Vec<_> = left.map(|name| name.into_string().unwrap()).collect();
-    assert_eq!(passlens::log::dump_order(&left.iter().map(|it| &**it).collect::<Vec<_>>()), []);
+    let names: Vec<&str> = left.iter().map(String::as_str).collect();
+    assert!(passlens::log::dump_order(&names).is_empty(), "{names:?}");
 
     desk.write("byn-0.wasm", "mine");
     let (status, _, said) = desk.attempt("passlens record -o a.log -- wasm-opt a.wat -O");
