@@ -21,6 +21,21 @@ pub(crate) trait LogFormat: Sync {
     /// `None` if the text under a banner is not of this language.
     fn split<'t>(&self, text: &'t str) -> Option<Dump<'t>>;
 
+    /// The flags with which this compiler prints what a log lacks.
+    fn remedy(&self, _lack: Lack) -> Option<&'static str> {
+        None
+    }
+
+    /// What the text of a function leaves untold, and which flag would tell it.
+    fn caveat(&self, _code: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// What an earlier dump may have called a function whose name is new, the likeliest first.
+    fn former_names(&self, _code: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Each remark in the text under a banner, with the place of all its lines.
     fn remarks<'t>(&self, _text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
         Vec::new()
@@ -76,6 +91,19 @@ pub(crate) trait LogFormat: Sync {
     fn clue(&self, _old: &str, _new: &str, _clue: Clue) -> bool {
         false
     }
+}
+
+/// What a log can be seen to lack.
+#[derive(Clone, Copy)]
+pub(crate) enum Lack {
+    /// The state before its first pass.
+    Start,
+    /// The state after its last pass.
+    End,
+    /// The passes between those that it has.
+    Passes,
+    /// The end of a dump that others follow.
+    Order,
 }
 
 /// Files are in the order of their modules, then of their numbers, then of their paths.
@@ -223,6 +251,8 @@ pub(crate) enum Unit {
     Loop(Option<String>),
     /// The banner leaves it to the dump.
     Unnamed,
+    /// The functions that the dump has, which may be none, of the module of this name.
+    Within(String),
 }
 
 /// What was printed under one banner.

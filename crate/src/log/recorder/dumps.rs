@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Contents, Place, Recorder};
 use crate::diff;
 use crate::digest::of_text;
-use crate::language::log::{Clue, Dump, Functions, Piece, Spliced, Standalone, Unit};
+use crate::language::log::{Clue, Dump, Functions, Lack, Piece, Spliced, Standalone, Unit};
 use crate::listing::Side;
 use crate::log::track::{Content, Version};
 
@@ -16,8 +16,6 @@ const SMALL_BYTES: usize = 4096;
 const MOST_FRAGMENTS: usize = 16;
 
 const CUT_OFF: &str = "the log is cut off within this dump, whose last function is left out";
-const INTERLEAVED: &str = "dumps are mixed up here, as when several threads print at once, so some \
-    changes may be lost or misplaced; rustc prints in order with -C codegen-units=1";
 const UNNAMED_LOOP: &str = "this loop is of a function that the log does not name, and is left out; \
     -print-module-scope prints it all";
 const UNNAMED_PATCH: &str = "this diff is of a function that the log has not named yet, and is left \
@@ -75,8 +73,11 @@ impl Recorder {
     }
 
     fn take_functions(&mut self, dump: Functions, place: Place) -> Contents {
-        if dump.is_cut_off {
-            self.note(place.line, if place.is_last { CUT_OFF } else { INTERLEAVED });
+        // No other dump can get into a file of its own.
+        if dump.is_cut_off && (place.is_last || matches!(place.banner.unit, Unit::Within(_))) {
+            self.note(place.line, CUT_OFF);
+        } else if dump.is_cut_off {
+            self.note_lack(place.line, Lack::Order);
         }
         let Some(module) = dump.module else {
             let functions =
@@ -111,7 +112,13 @@ impl Recorder {
             self.settle(index);
             return index;
         }
-        let version = self.standalone((piece.extract)(), place);
+        let (format, function) = (place.language.log, (piece.extract)());
+        if let Some(caveat) = format.caveat(&function.code) {
+            self.note(place.line, caveat);
+        }
+        let known =
+            known.or_else(|| self.rename(&format.former_names(&function.code), &piece.name));
+        let version = self.standalone(function, place);
         let index = match known {
             Some(index) if self.repeats_earlier_stage(index, &version) => return index,
             Some(index) if !self.starts_over(index, &version) => index,
@@ -141,7 +148,7 @@ impl Recorder {
                 is_in_module && !names.contains(&self.log.functions[index].name)
             }
             Unit::Loop(name) => self.owner(name.as_deref()) != Some(index),
-            Unit::Module | Unit::Unnamed => false,
+            Unit::Module | Unit::Unnamed | Unit::Within(_) => false,
         };
         let is_overdue = is_bystander && !self.modules.is_fresh;
         let may_hide_loop_pass =

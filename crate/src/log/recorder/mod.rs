@@ -5,6 +5,7 @@
 
 mod dumps;
 mod modules;
+mod notes;
 mod remarks;
 mod versions;
 
@@ -15,24 +16,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::remarks::RemarkFile;
-use super::{Log, LogError, LogNote, LogStep};
+use super::{Log, LogError, LogStep};
 use crate::language::Language;
-use crate::language::log::{Banner, Dump, Moment, Splicer, Unit};
+use crate::language::log::{Banner, Dump, Lack, Moment, Splicer, Unit};
 use crate::timeline::{ChangeKind, Document};
 
 /// A log with fewer different passes may be that of `-print-after=NAME`.
 const LEAST_PASSES_OF_A_PIPELINE: usize = 4;
 
-const NO_START: &str = "the log starts after its first pass, so what that did is unknown; \
-    in opt and clang, -print-changed has the start too";
-const NO_END: &str = "the log ends before its last pass, so what that did is unknown; \
-    -print-after-all has the end too";
-const FEW_PASSES: &str = "the log has so few passes that others may have run between them, as with \
-    -print-after=NAME, so a change may be theirs; add -print-before=NAME or use -print-changed";
-
 #[derive(Default)]
 pub(super) struct Recorder {
     log: Log,
+    /// Whose banners the log has.
+    owner: Option<&'static Language>,
     /// For each function of the log.
     states: Vec<State>,
     /// The functions of each name, in the order of their modules.
@@ -124,6 +120,7 @@ impl Recorder {
         text: &str,
         is_last: bool,
     ) {
+        self.owner = Some(owner);
         self.weigh(banner);
         self.locate_remarks(Some(banner));
         let text = &*self.without_remarks(text);
@@ -136,14 +133,14 @@ impl Recorder {
         let after =
             is_result.then(|| continued.unwrap_or_else(|| self.add_step(&banner.pass, line)));
         let (language, dump) = owner.split(text);
-        let has_start = matches!(dump, Dump::Patches(_));
+        let has_start = matches!(dump, Dump::Patches(_)) || matches!(banner.unit, Unit::Within(_));
         let contents = self.take(dump, text, Place { after, banner, line, language, is_last });
         if is_first
             && banner.moment == Moment::After
             && !contents.functions.is_empty()
             && !has_start
         {
-            self.note(line, NO_START);
+            self.note_lack(line, Lack::Start);
         }
         let unit = self.unit(&banner.unit, &contents);
         if let Some(&[only]) = unit.as_deref() {
@@ -157,7 +154,7 @@ impl Recorder {
             (None, None) => return,
         };
         self.log.steps[step].language = Some(language);
-        self.ran(step, unit, banner.moment, &contents);
+        self.ran(step, unit, banner, &contents);
     }
 
     pub fn finish(mut self, remarks: Vec<RemarkFile>) -> Result<Log, LogError> {
@@ -173,7 +170,7 @@ impl Recorder {
         match (self.open, self.log.steps.len().checked_sub(1)) {
             (Some(Moment::Before), Some(last)) => {
                 self.log.steps[last].is_unprinted = true;
-                self.note(self.log.steps[last].line, NO_END);
+                self.note_lack(self.log.steps[last].line, Lack::End);
             }
             (Some(_), Some(last)) => self.announced_only.push(last),
             _ => {}
@@ -202,6 +199,9 @@ impl Recorder {
             || matches!(banner.moment, Moment::Start | Moment::End | Moment::Unchanged);
         if banner.moment == Moment::Start && !self.states.is_empty() {
             self.start_module();
+        }
+        if let Unit::Within(module) = &banner.unit {
+            self.go_on_in(module);
         }
         let Some(number) = banner.number else { return };
         match self.last_number.replace(number) {
@@ -246,12 +246,15 @@ impl Recorder {
             }
             Unit::Loop(name) => Some(self.owner(name.as_deref()).into_iter().collect()),
             Unit::Unnamed if !is_printed => Some(self.current.into_iter().collect()),
-            Unit::Functions(_) | Unit::Unnamed => Some(contents.functions.clone()),
+            Unit::Functions(_) | Unit::Unnamed | Unit::Within(_) => {
+                Some(contents.functions.clone())
+            }
         }
     }
 
     /// Notes that a step ran on a unit, and how much of its result is known.
-    fn ran(&mut self, step: usize, unit: Option<Vec<usize>>, moment: Moment, contents: &Contents) {
+    fn ran(&mut self, step: usize, unit: Option<Vec<usize>>, banner: &Banner, contents: &Contents) {
+        let moment = banner.moment;
         let shown = match moment {
             Moment::After if contents.is_fragment => Shown::Fragment,
             Moment::After if !contents.functions.is_empty() => Shown::All,
@@ -260,6 +263,7 @@ impl Recorder {
         };
         let is_unprinted = match moment {
             Moment::Unprinted | Moment::Filtered => true,
+            Moment::After if matches!(banner.unit, Unit::Within(_)) => false,
             // A module pass prints nothing if no function gets through the filter.
             Moment::After => shown == Shown::Nothing && unit.is_some(),
             _ => false,
@@ -294,7 +298,7 @@ impl Recorder {
             }
         }
         if let Some(step) = first_step {
-            self.note(self.log.steps[step].line, FEW_PASSES);
+            self.note_lack(self.log.steps[step].line, Lack::Passes);
         }
     }
 
@@ -311,12 +315,5 @@ impl Recorder {
             module: self.modules.current,
         });
         self.log.steps.len() - 1
-    }
-
-    /// Each message is given once.
-    fn note(&mut self, line: usize, message: &str) {
-        if self.log.notes.iter().all(|note| note.message != message) {
-            self.log.notes.push(LogNote { line, message: message.into() });
-        }
     }
 }

@@ -9,6 +9,8 @@ const CODEGEN_UNITS: &str = "the log has several codegen units, whose dumps can 
 pub(super) struct Modules {
     /// Each has its name once it has been printed whole.
     names: Vec<Option<String>>,
+    /// The index and the name of each that banners name, and no dump has whole.
+    titles: Vec<(usize, String)>,
     pub current: usize,
     /// The last dump was of a whole module. Only such a dump shows that a function is gone.
     pub is_fresh: bool,
@@ -16,7 +18,7 @@ pub(super) struct Modules {
 
 impl Default for Modules {
     fn default() -> Modules {
-        Modules { names: vec![None], current: 0, is_fresh: false }
+        Modules { names: vec![None], titles: Vec::new(), current: 0, is_fresh: false }
     }
 }
 
@@ -26,7 +28,10 @@ impl Modules {
         self.names[self.current].is_some()
     }
 
-    pub fn into_names(self) -> Vec<Option<String>> {
+    pub fn into_names(mut self) -> Vec<Option<String>> {
+        for (index, title) in self.titles {
+            self.names[index] = Some(title);
+        }
         self.names
     }
 }
@@ -39,6 +44,14 @@ impl Recorder {
             self.modules.current = self.modules.names.len() - 1;
         }
         self.modules.is_fresh = false;
+    }
+
+    /// Starts a module, unless the last banner named the same.
+    pub(super) fn go_on_in(&mut self, module: &str) {
+        if self.modules.titles.last().is_none_or(|(_, title)| title != module) {
+            self.start_module();
+            self.modules.titles.push((self.modules.current, module.into()));
+        }
     }
 
     /// Makes the module of this name the current one. True if it has been printed whole before.
@@ -109,6 +122,15 @@ impl Recorder {
             ..Track::default()
         });
         index
+    }
+
+    /// Gives a new name to the first function of the current module that has one of the former.
+    pub(super) fn rename(&mut self, former: &[String], name: &str) -> Option<usize> {
+        let (old, index) = former.iter().find_map(|old| Some((old, self.member(old)?)))?;
+        self.namesakes.get_mut(old)?.retain(|other| *other != index);
+        self.namesakes.entry(name.into()).or_default().push(index);
+        self.log.functions[index].name = name.into();
+        Some(index)
     }
 
     fn member(&self, name: &str) -> Option<usize> {

@@ -17,8 +17,8 @@ use body::Body;
 pub(crate) use fingerprint::code;
 
 use crate::language::log::{
-    Banner, CallPromise, Clue, Dump, FileOrder, Fingerprint, LinkRequest, LogFormat, PrintedRemark,
-    Splicer,
+    Banner, CallPromise, Clue, Dump, FileOrder, Fingerprint, Lack, LinkRequest, LogFormat,
+    PrintedRemark, Splicer,
 };
 use crate::timeline::Standalone;
 
@@ -39,6 +39,15 @@ impl LogFormat for LlvmLog {
 
     fn remarks<'t>(&self, text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
         remark::remarks(text)
+    }
+
+    fn remedy(&self, lack: Lack) -> Option<&'static str> {
+        Some(match lack {
+            Lack::Start => "in opt and clang, -print-changed has the start too",
+            Lack::End => "-print-after-all has the end too",
+            Lack::Passes => "with -print-after=NAME, add -print-before=NAME or use -print-changed",
+            Lack::Order => "rustc prints in order with -C codegen-units=1",
+        })
     }
 
     fn source_file(&self, line: &str) -> Option<[String; 2]> {
