@@ -62,28 +62,24 @@ for (const [query, language, extension] of [
   });
 }
 
-test.describe("without the service worker, which hides requests", () => {
-  test.use({ serviceWorkers: "block" });
+test("the readers are fetched for the first text that needs them", async ({ app, page }) => {
+  const requests: string[] = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  await page.reload();
+  await app.paste(folding("f"));
+  await expect(app.block("start")).toBeVisible();
+  expect(requests.filter((url) => url.includes("passlens_web_bg"))).toHaveLength(1);
+  expect(requests.filter(isReaders)).toEqual([]);
 
-  test("the readers are fetched for the first text that needs them", async ({ app, page }) => {
-    const requests: string[] = [];
-    page.context().on("request", (request) => requests.push(request.url()));
-    await page.reload();
-    await app.paste(folding("f"));
-    await expect(app.block("start")).toBeVisible();
-    expect(requests.filter((url) => url.includes("passlens_web_bg"))).toHaveLength(1);
-    expect(requests.filter(isReaders)).toEqual([]);
-
-    await page.context().route(
-      ({ href }) => isReaders(href),
-      (route) => route.abort(),
-      { times: 1 },
-    );
-    await app.paste(tensors("add"));
-    await expect(page.getByRole("alert")).toContainText("could not be fetched");
-    await app.button("Try again").click();
-    await expect(app.line("tosa.add")).toBeVisible();
-  });
+  await page.context().route(
+    ({ href }) => isReaders(href),
+    (route) => route.abort(),
+    { times: 1 },
+  );
+  await app.paste(tensors("add"));
+  await expect(page.getByRole("alert")).toContainText("could not be fetched");
+  await app.button("Try again").click();
+  await expect(app.line("tosa.add")).toBeVisible();
 });
 
 test("one pasted text is drawn, and LLVM IR gets its passes back", async ({ app, page }) => {

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
-import { findBrowser } from "../../www/tools/system";
+import { findHeadlessBrowser } from "../../www/tools/system";
 
 export default defineConfig({
   globalSetup: "./serve.ts",
@@ -13,15 +13,20 @@ export default defineConfig({
   projects: [
     { name: "browser", testIgnore: "install.spec.ts", fullyParallel: true, retries: 1 },
     // These compile the project afresh.
-    { name: "install", testMatch: "install.spec.ts", timeout: 1_800_000 },
+    { name: "install", testMatch: "install.spec.ts", fullyParallel: true, timeout: 1_800_000 },
   ],
   // Generous, because nothing here measures speed.
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: {
     viewport: { width: 1440, height: 900 },
+    // It would copy the whole site for each test. Those of working offline allow it.
+    serviceWorkers: "block",
     reducedMotion: "reduce",
     permissions: ["clipboard-read", "clipboard-write"],
-    launchOptions: { executablePath: findBrowser(), args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: {
+      executablePath: findHeadlessBrowser(),
+      args: ["--disable-gpu", "--disable-quic"],
+    },
   },
 });

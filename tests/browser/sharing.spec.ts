@@ -164,4 +164,24 @@ hosts.describe(() => {
       await expect(app.editor).toContainText("@kept");
     },
   );
+
+  hosts("the readers are kept from their first use on", async ({ page, context, host }) => {
+    const app = new Playground(page);
+    const isKept = () =>
+      page.evaluate(async () => {
+        const kept = await (await caches.open((await caches.keys())[0])).keys();
+        return kept.some(({ url }) => url.includes("passlens_readers_bg"));
+      });
+    await page.goto(await host(path.join(root, "www/dist")));
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    await page.reload();
+    expect(await isKept()).toBe(false);
+    await app.paste("func.func @kept() {\n  return\n}\n");
+    await expect(app.line("return")).toBeVisible();
+    await app.saved("@kept");
+    expect(await isKept()).toBe(true);
+    await context.setOffline(true);
+    await page.reload();
+    await expect(app.line("return")).toBeVisible();
+  });
 });

@@ -13,6 +13,9 @@ const chromes = [
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
 ];
 
+/** Without a window's own user interface, each test starts in about half the time. */
+const headlessChromes = ["chromium-headless-shell", "chrome-headless-shell", ...chromes];
+
 const firefoxes = [
   ...["firefox-esr", "firefox"],
   "/Applications/Firefox.app/Contents/MacOS/firefox",
@@ -22,6 +25,7 @@ const firefoxes = [
 /** Each Debian package, and the programs of which one shows that it is there. */
 const packages = {
   chromium: chromes,
+  "chromium-headless-shell": headlessChromes,
   "chromium-driver": ["chromedriver"],
   "firefox-esr": firefoxes,
   graphviz: ["dot"],
@@ -51,6 +55,10 @@ const llvmPrograms = {
 
 export function findBrowser(): string | undefined {
   return find(chromes);
+}
+
+export function findHeadlessBrowser(): string | undefined {
+  return find(headlessChromes);
 }
 
 export function findFirefox(): string | undefined {

@@ -50,14 +50,14 @@ const checks: Record<string, Check> = {
       ...llvm,
       ...spirv,
       ...compilers,
-      "chromium",
+      "chromium-headless-shell",
       "firefox-esr",
       "mkdocs",
       "librsvg2-bin",
     ],
     run: (env) => playwright("browser", env),
   },
-  install: { packages: ["chromium"], run: (env) => playwright("install", env) },
+  install: { packages: ["chromium-headless-shell"], run: (env) => playwright("install", env) },
 };
 
 /** Runs the checks with these names, or all of them, and installs only what those need. */

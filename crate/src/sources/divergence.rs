@@ -171,7 +171,10 @@ fn differences(walks: &[Walk; 2], positions: [usize; 2]) -> Option<Annotations> 
         Some(Rc::new(listing))
     });
     let diff = Pair::new(listings, |both| diff::pair_by_structure(both, Rc::default()))?.diff();
-    has_same_code(&diff).then(|| Annotations {
+    // Other languages have no annotations, and may spell an operation with a sign.
+    let is_plain = walks.iter().any(Walk::is_only_drawn);
+    let is_same = if is_plain { diff.status == Status::Same } else { has_same_code(&diff) };
+    is_same.then(|| Annotations {
         metadata: diff.has_changed_body(),
         signature: diff.signature.status != LineStatus::Same,
     })
@@ -239,6 +242,11 @@ impl<'t> Walk<'t> {
         let pass = other.pass(distance);
         let earlier_runs = (1..distance).filter(|earlier| other.pass(*earlier) == pass).count();
         (1..=self.ahead().len()).filter(|ahead| self.pass(*ahead) == pass).nth(earlier_runs)
+    }
+
+    fn is_only_drawn(&self) -> bool {
+        let first = self.steps.first().map(|step| self.timeline.step(*step));
+        first.is_some_and(|step| step.only_drawn.is_some() && !step.is_machine)
     }
 
     /// Most passes change nothing, so if most steps do, others are left out.
