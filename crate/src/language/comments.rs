@@ -30,7 +30,7 @@ pub(super) fn positions(text: &str) -> Vec<(Range<usize>, Rc<Position>)> {
 }
 
 /// `a.c:7:5` or `a.c:7`. Machine IR may have more after it.
-fn frame(text: &str) -> Option<(Rc<str>, u32, u32)> {
+pub(super) fn frame(text: &str) -> Option<(Rc<str>, u32, u32)> {
     let text = text.split_once(" line no:").map_or(text, |(place, _)| place);
     let (rest, last) = text.rsplit_once(':')?;
     let last = last.parse().ok()?;

@@ -7,15 +7,16 @@ pub(super) const LOG_ADVICE: &str =
     "this is a pass log, not one module; open it as a log, or with passlens log";
 
 /// How files of other kinds start once they are decoded, and what to do with each.
-const SIGNATURES: [(&[&str], &str); 7] = [
+const SIGNATURES: [(&[&str], &str); 8] = [
     (
         &["BC\u{fffd}", "\u{fffd}\u{fffd}\u{17}\u{b}"],
         "this is LLVM bitcode; get its text with llvm-dis a.bc",
     ),
     (
-        &["\u{7f}ELF", "\0asm"],
+        &["\u{7f}ELF"],
         "this is compiled code; get LLVM IR from its source with clang -S -emit-llvm a.c",
     ),
+    (&["\0asm"], "this is a WebAssembly binary; give it as a file, to be compared with another"),
     (&["\u{1f}\u{fffd}"], "this is compressed with gzip; unpack it first with gunzip"),
     (&["\u{fffd}7zXZ"], "this is compressed with xz; unpack it first with unxz"),
     (&["(\u{fffd}/\u{fffd}"], "this is compressed with zstd; unpack it first with unzstd"),
@@ -38,10 +39,9 @@ const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 9] = [
          get LLVM IR with mlir-translate --mlir-to-llvmir a.mlir",
     ),
     (
-        &["(module", "(func"],
+        &["local.get ", "(local.get ", "i32.const ", "(i32.const "],
         &[],
-        "this looks like WebAssembly text; get LLVM IR from its source with \
-         clang --target=wasm32 -S -emit-llvm a.c",
+        "this is a part of WebAssembly text; give it from its line '(module' or '(func' on",
     ),
     (
         &["#version"],

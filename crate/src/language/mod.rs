@@ -11,6 +11,7 @@ mod reading;
 pub(crate) mod spirv;
 pub(crate) mod ssa;
 mod surroundings;
+mod wasm;
 
 use std::ops::Range;
 
@@ -57,9 +58,7 @@ pub(crate) static LANGUAGES: &[&Language] = &[
     // &rust_mir::LANGUAGE,
 
     // &gimple::LANGUAGE,
-
-    // &wasm::LANGUAGE,
-
+    &wasm::LANGUAGE,
     // &assembly::LANGUAGE,
 ];
 

@@ -18,8 +18,7 @@ const READERS: &[(&str, fn(&str) -> Parsed)] = &[
     // mlir
 
     // rust_mir
-
-    // wasm
+    (super::wasm::TITLE, super::wasm::read),
 ];
 
 static DELEGATE: OnceLock<fn(&str, &str) -> Parsed> = OnceLock::new();
@@ -48,4 +47,15 @@ pub fn unavailable(title: &str) -> Parsed {
 pub fn read_here(title: &str, text: &str) -> Parsed {
     let (_, read) = READERS.iter().find(|(it, _)| *it == title).expect("it is a language");
     read(text)
+}
+
+/// Whether some bytes start as a WebAssembly binary does.
+pub fn is_wasm(bytes: &[u8]) -> bool {
+    bytes.starts_with(super::wasm::MAGIC)
+}
+
+/// The text of a WebAssembly binary. That of a damaged one has the functions before the damage, and
+/// ends in a comment that its reader warns of. The warning and the error name the byte.
+pub fn wasm_text(bytes: &[u8]) -> Result<String, String> {
+    super::wasm::print_binary(bytes)
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use passlens::diagnostic::Diagnostic;
 use passlens::ir::Module;
+use passlens::readers::{is_wasm, wasm_text};
 use passlens::workbench::{Input, Tolerance};
 use passlens::{limits, spirv};
 
@@ -35,6 +36,7 @@ pub fn read_module(files: &Files) -> Result<Module, Problem> {
 impl Source {
     pub fn open(path: &Path) -> Result<Source, Problem> {
         let bytes = read_bytes(path).map_err(|error| unreadable(path, &error))?;
+        let bytes = if is_wasm(&bytes) { text_of_wasm(path, &bytes)?.into() } else { bytes };
         Ok(Source { name: display_name(path), bytes })
     }
 
@@ -80,6 +82,11 @@ impl Source {
     }
 }
 
+/// Messages about a WebAssembly binary count the lines of this text.
+pub fn text_of_wasm(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
+    wasm_text(bytes).map_err(|error| Problem::input(format!("{}: {error}", display_name(path))))
+}
+
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -100,7 +107,7 @@ pub fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
     })
 }
 
-fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let source = open(path)?;
     let size = path.metadata().map_or(0, |file| file.len()).min(limits::INPUT_BYTES as u64);
     let mut bytes = Vec::with_capacity(size as usize + 1);

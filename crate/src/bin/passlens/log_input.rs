@@ -5,12 +5,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use passlens::log::{LogError, LogReader, RemarkFile, dump_order};
+use passlens::readers::is_wasm;
 use passlens::workbench::Workbench;
 
 use crate::input;
 use crate::problem::{Problem, say};
 
 const PIECE_BYTES: usize = 1 << 20;
+
+type Push<'a> = &'a mut dyn FnMut(&str) -> Result<(), LogError>;
 
 /// The files of one run of a compiler.
 pub struct LogFiles<'p> {
@@ -59,7 +62,7 @@ impl LogFiles<'_> {
             Some(dumps) => {
                 for (name, dump) in dumps {
                     reader.start_file(name).map_err(|error| refused(self.path, &error))?;
-                    feed(dump, &mut |text| reader.push(text))?;
+                    feed_dump(dump, &mut |text| reader.push(text))?;
                 }
             }
         }
@@ -93,7 +96,19 @@ pub fn dump_files(path: &Path) -> std::io::Result<Option<Vec<(String, PathBuf)>>
     Ok(Some(order.into_iter().map(|index| files[index].clone()).collect()))
 }
 
-fn feed(path: &Path, push: &mut dyn FnMut(&str) -> Result<(), LogError>) -> Result<(), Problem> {
+/// A WebAssembly binary is fed as its text.
+fn feed_dump(path: &Path, push: Push) -> Result<(), Problem> {
+    if path.extension() == Some(OsStr::new("wasm")) {
+        let bytes = input::read_bytes(path).map_err(|error| input::unreadable(path, &error))?;
+        if is_wasm(&bytes) {
+            let text = input::text_of_wasm(path, &bytes)?;
+            return push(&text).map_err(|error| refused(path, &error));
+        }
+    }
+    feed(path, push)
+}
+
+fn feed(path: &Path, push: Push) -> Result<(), Problem> {
     let unreadable = |error| input::unreadable(path, &error);
     LogReader::check_size(path.metadata().map_or(0, |file| file.len()))
         .map_err(|error| refused(path, &error))?;
