@@ -300,7 +300,7 @@ pub(crate) struct Fingerprint {
     pub loose: u64,
 }
 
-const HEADING: [&str; 2] = ["; *** IR Dump File ", " ***"];
+pub(super) const HEADING: [&str; 2] = ["; *** IR Dump File ", " ***"];
 
 /// The line that stands before each file of a folder where they are joined into one log.
 pub fn dump_heading(path: &str) -> String {

@@ -1,13 +1,16 @@
 //! Text in and out. A language is one folder here, and one row of [`LANGUAGES`].
 
 mod comments;
+mod dumped;
 mod foreign;
+mod gimple;
 mod llvm;
 pub(crate) mod log;
 mod machine;
 mod printed;
 pub mod readers;
 mod reading;
+mod rust_mir;
 pub(crate) mod spirv;
 pub(crate) mod ssa;
 mod surroundings;
@@ -54,10 +57,8 @@ pub(crate) static LANGUAGES: &[&Language] = &[
     &SPIRV,
     &LLVM_IR,
     // &mlir::LANGUAGE,
-
-    // &rust_mir::LANGUAGE,
-
-    // &gimple::LANGUAGE,
+    &rust_mir::LANGUAGE,
+    &gimple::LANGUAGE,
     &wasm::LANGUAGE,
     // &assembly::LANGUAGE,
 ];

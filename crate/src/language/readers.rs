@@ -12,12 +12,9 @@ use crate::reader::Parsed;
 /// Each under the title of its language.
 const READERS: &[(&str, fn(&str) -> Parsed)] = &[
     // assembly
-
-    // gimple
-
+    (super::gimple::TITLE, super::gimple::read),
     // mlir
-
-    // rust_mir
+    (super::rust_mir::TITLE, super::rust_mir::read),
     (super::wasm::TITLE, super::wasm::read),
 ];
 
