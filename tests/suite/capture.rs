@@ -1,6 +1,6 @@
 //! The flags for recording a compiler, and what is made of its output.
 
-use passlens::log::{Compiler, Invocation, Transcript};
+use passlens::log::{ClangRequest, Compiler, Invocation, Transcript};
 use passlens::timeline::Timeline;
 use passlens_tests::{oracle, read_log, spirv_tools};
 
@@ -69,4 +69,25 @@ fn spirv_opt_is_recorded_with_the_name_of_its_source() {
     assert_eq!(messages + &transcript.finish(), "");
     assert_eq!(transcript.source_files().collect::<Vec<_>>(), [["", "a.comp"]]);
     assert!(read_log(&printed).unwrap().step_count() > 10);
+}
+
+#[test]
+fn the_command_for_clang_keeps_flags_as_text_and_ir_keeps_its_target() {
+    let request = ClangRequest {
+        text: "target triple = \"aarch64-linux-gnu\"",
+        language: "LLVM IR",
+        level: Some("O2"),
+        disabled: &["licm".into(), "$(id)".into()],
+        flags: "-DA='b c' ; true",
+    };
+    let plan = request.plan().unwrap();
+    assert_eq!(plan.foreign_target.as_deref(), Some("aarch64-linux-gnu"));
+    let words = plan.command.strip_suffix(" 2> passes.log").unwrap();
+    let taken = oracle::run("sh", &["-c", &format!("printf '%s\\n' {words}")], b"");
+    let taken: Vec<_> = String::from_utf8(taken).unwrap().lines().map(String::from).collect();
+    assert!(plan.arguments.starts_with(&taken) && taken.contains(&"-DA=b c".into()), "{taken:?}");
+
+    let plan = ClangRequest { language: "C", ..request }.plan().unwrap();
+    assert!(plan.foreign_target.is_none() && plan.arguments.contains(&"-msimd128".into()));
+    assert!(ClangRequest { flags: "'", ..request }.plan().is_err());
 }

@@ -11,6 +11,7 @@ mod printed;
 pub mod readers;
 mod reading;
 mod rust_mir;
+mod source_code;
 pub(crate) mod spirv;
 pub(crate) mod ssa;
 mod surroundings;
@@ -24,6 +25,7 @@ pub(crate) use llvm::{code as without_comment, print_excerpt};
 use log::{Dump, LogFormat};
 pub(crate) use reading::{ReadText, read_text};
 pub use reading::{Reading, read};
+pub use source_code::source_language;
 
 use crate::diagnostic::Severity;
 use crate::ir::{Dialect, Function, Module, Type};

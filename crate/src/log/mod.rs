@@ -38,7 +38,10 @@ mod track;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use capture::{Compiler, Destination, Invocation, Transcript, assembly_step, is_source_name};
+pub use capture::{
+    ClangPlan, ClangRequest, Compiler, Destination, Invocation, Transcript, assembly_step,
+    is_source_name,
+};
 pub use excerpt::Excerpt;
 pub use folder::dump_order;
 pub use pass_names::{is_pass_called, pass_name_holds};

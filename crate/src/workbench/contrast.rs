@@ -21,6 +21,8 @@ pub struct Against {
     pub function: String,
     /// If not, both functions are taken after the steps, or from one text each.
     pub is_of_second_run: bool,
+    /// The second run came first, and so is the version before.
+    pub is_earlier: bool,
 }
 
 impl Workbench {

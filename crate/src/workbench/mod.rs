@@ -82,6 +82,7 @@ pub use trace::{Trace, TraceStep};
 pub use workspace::{Shown, Workspace};
 
 use crate::diff::{Comparison, DiffOptions, GraphDiff, Pair, Status, Tally};
+pub use crate::language::source_language;
 use crate::listing::Side;
 use crate::manager::Recording;
 use crate::sources::Texts;

@@ -176,9 +176,15 @@ impl<T: Clone> Workspace<T> {
         let against = positions.against.as_ref().ok_or(Error::NoResult)?;
         let workbench = if against.is_of_second_run {
             let second = self.second.as_deref().ok_or(Error::NoResult)?;
-            let (runs, subjects) = ([&*first, second], [subject, second.find(&against.function)?]);
+            let mut runs = [&*first, second];
+            let mut subjects = [subject, second.find(&against.function)?];
             let [from, to] = runs.map(|run| run.timeline().step_count());
-            let positions = [positions.from.min(from), positions.to.min(to)];
+            let mut positions = [positions.from.min(from), positions.to.min(to)];
+            if against.is_earlier {
+                runs.reverse();
+                subjects.reverse();
+                positions.reverse();
+            }
             Workbench::between(runs, positions, Some(subjects))?
         } else {
             first.of_two_functions([subject, first.find(&against.function)?], positions.to)?

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use passlens::diagnostic::Diagnostic;
 use passlens::listing::Side;
 use passlens::log::{self, LogError, LogReader, RemarkFile};
 use passlens::manager::Pipeline;
 use passlens::spirv::Assembly;
-use passlens::workbench::{Input, Tolerance, Workbench};
+use passlens::workbench::{Input, Tolerance, Workbench, source_language};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -141,6 +142,13 @@ impl Session {
         sides.find_map(|(side, _)| workbench.locate(side, text.bytes_of_line_at(offset))).map(to_js)
     }
 
+    /// It is refused if the flags cannot be read.
+    #[wasm_bindgen(js_name = planClang)]
+    pub fn plan_clang(&self, request: Ts<ClangRequest>) -> Thrown<Ts<ClangPlan>> {
+        let invalid = |message| refusal(Diagnostic::error(Default::default(), message).into());
+        Ok(to_js(from_js(request)?.plan().map_err(invalid)?))
+    }
+
     pub fn disassemble(&self, binary: &[u8]) -> Ts<Disassembly> {
         let text = match passlens::readers::is_wasm(binary) {
             true => readers::wasm_text(binary),
@@ -244,6 +252,7 @@ fn read(text: String) -> (Input, Rc<Text>, Reading) {
         drawn: true,
         module: 0,
         log: is_log,
+        source_language: (errors > 0).then(|| source_language(text.as_str())).flatten(),
         language: input.language().into(),
         only_drawn: input.only_drawn(),
         has_binary: input.module().is_some_and(|module| module.dialect().has_binary()),

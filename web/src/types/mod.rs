@@ -1,5 +1,6 @@
 //! The plain data that crosses into JavaScript. Its TypeScript types are generated from here.
 
+mod clang;
 mod execution;
 mod log;
 mod picture;
@@ -9,6 +10,7 @@ mod run;
 mod selection;
 mod source;
 
+pub use clang::*;
 pub use execution::*;
 pub use log::*;
 pub use picture::*;
@@ -69,6 +71,9 @@ pub struct Reading {
     /// this is said of the one that is.
     #[tsify(type = "string | undefined")]
     pub only_drawn: Option<&'static str>,
+    /// The text is source code instead, which clang can compile.
+    #[tsify(type = "\"C\" | \"C++\" | undefined")]
+    pub source_language: Option<&'static str>,
     /// Whether it has a binary form.
     pub has_binary: bool,
     /// It holds both versions of a function, as `@src` and `@tgt`. Of a text that is not drawn,

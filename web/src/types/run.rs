@@ -97,6 +97,8 @@ pub struct Range {
 pub struct Against {
     pub function: String,
     pub second: bool,
+    /// The second run came first, and so is the version before.
+    pub earlier: bool,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -195,9 +197,10 @@ impl From<std::ops::Range<usize>> for Range {
 
 impl From<Range> for workbench::Positions {
     fn from(Range { from, to, against }: Range) -> Self {
-        let against = against.map(|Against { function, second }| workbench::Against {
+        let against = against.map(|Against { function, second, earlier }| workbench::Against {
             function,
             is_of_second_run: second,
+            is_earlier: earlier,
         });
         workbench::Positions { from, to, against }
     }

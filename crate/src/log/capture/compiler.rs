@@ -12,7 +12,7 @@ const RUSTC_REMARKS: &str = "inline licm gvn loop-vectorize slp-vectorizer loop-
     loop-delete loop-distribute loop-interchange tailcallelim transform-warning";
 
 /// It prints each instruction's place as a comment. A function's dump has no metadata to look that up in.
-const LOCATIONS: &str = "-print-inst-debug-locs";
+pub(super) const LOCATIONS: &str = "-print-inst-debug-locs";
 
 /// With one of these, the user has chosen how the dumps are printed.
 const DUMP_FLAGS: [&str; 3] = ["-print-changed", "-print-after", "-print-before"];

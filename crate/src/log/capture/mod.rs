@@ -2,8 +2,10 @@
 //!
 //! Nothing here starts a program or opens a file.
 
+mod clang;
 mod compiler;
 mod transcript;
 
+pub use clang::{ClangPlan, ClangRequest};
 pub use compiler::{Compiler, Destination, Invocation};
 pub use transcript::{Transcript, assembly_step, is_source_name};
