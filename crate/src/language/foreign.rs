@@ -69,7 +69,7 @@ const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 9] = [
             "lea ", "stp ", "ldr ",
         ],
         &[],
-        "this looks like assembly; add -emit-llvm to clang -S, or --emit=llvm-ir to rustc, to get LLVM IR",
+        "this looks like assembly; that of x86-64, AArch64 and RISC-V is drawn, from the label of a function on",
     ),
     (
         &["#include", "int ", "void ", "static ", "typedef ", "template", "return "],

@@ -36,6 +36,11 @@ pub(crate) trait LogFormat: Sync {
         Vec::new()
     }
 
+    /// Where in the last dump of a log the compiler's output starts, with a banner for that.
+    fn trailer(&self, _dump: &str) -> Option<(usize, Banner)> {
+        None
+    }
+
     /// Each remark in the text under a banner, with the place of all its lines.
     fn remarks<'t>(&self, _text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
         Vec::new()

@@ -1,5 +1,6 @@
 //! Text in and out. A language is one folder here, and one row of [`LANGUAGES`].
 
+mod assembly;
 mod comments;
 mod dumped;
 mod foreign;
@@ -62,7 +63,7 @@ pub(crate) static LANGUAGES: &[&Language] = &[
     &rust_mir::LANGUAGE,
     &gimple::LANGUAGE,
     &wasm::LANGUAGE,
-    // &assembly::LANGUAGE,
+    &assembly::LANGUAGE,
 ];
 
 static MACHINE_IR: Language = Language {

@@ -11,7 +11,7 @@ use crate::reader::Parsed;
 
 /// Each under the title of its language.
 const READERS: &[(&str, fn(&str) -> Parsed)] = &[
-    // assembly
+    (super::assembly::TITLE, super::assembly::read),
     (super::gimple::TITLE, super::gimple::read),
     // mlir
     (super::rust_mir::TITLE, super::rust_mir::read),

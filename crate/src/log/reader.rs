@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::attachments::Attachments;
 use super::recorder::Recorder;
 use super::{Log, RemarkFile, prefix};
-use crate::language::log::Banner;
+use crate::language::log::{Banner, Moment};
 use crate::language::{LANGUAGES, Language, binary_advice};
 use crate::limits;
 
@@ -161,13 +161,16 @@ impl LogReader {
         else {
             return Err(binary_advice(&self.start).map_or(LogError::NoBanner, LogError::NotText));
         };
-        self.recorder.record(
-            language,
-            &banner,
-            line,
-            &prefix::cleaned(&self.pending, &prefix),
-            true,
-        );
+        let text = prefix::cleaned(&self.pending, &prefix);
+        let is_announced =
+            |at: usize| banner.moment == Moment::After && text[..at].trim().len() < 2;
+        if let Some((at, last)) = language.log.trailer(&text).filter(|(at, _)| !is_announced(*at)) {
+            self.recorder.record(language, &banner, line, &text[..at], false);
+            let line = line + text[..at].lines().count();
+            self.recorder.record(language, &last, line, &text[at..], true);
+        } else {
+            self.recorder.record(language, &banner, line, &text, true);
+        }
         let log = self.recorder.finish(self.remark_files)?;
         Ok(Log { sources: self.attachments.sources.files, ..log })
     }

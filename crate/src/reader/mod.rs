@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use builder::{Builder, Label};
+pub(crate) use words::string_length;
 pub use words::{Word, WordKind, lines, words};
 
 use crate::diagnostic::{Diagnostic, Span};

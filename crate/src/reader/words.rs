@@ -62,7 +62,8 @@ pub fn words<'t>(line: &'t str, in_names: &str) -> Vec<Word<'t>> {
     }
 }
 
-fn string_length(text: &str) -> usize {
+/// Of the string that a text starts with, with its quotes.
+pub(crate) fn string_length(text: &str) -> usize {
     let mut is_escaped = false;
     for (at, byte) in text.bytes().enumerate().skip(1) {
         if byte == b'"' && !is_escaped {

@@ -37,6 +37,10 @@ impl LogFormat for LlvmLog {
         Some(dump::split(text))
     }
 
+    fn trailer(&self, dump: &str) -> Option<(usize, Banner)> {
+        crate::language::assembly::trailer(dump)
+    }
+
     fn remarks<'t>(&self, text: &'t str) -> Vec<(Range<usize>, PrintedRemark<'t>)> {
         remark::remarks(text)
     }
