@@ -51,3 +51,25 @@ pub fn read_folder(folder: &Path, decode: fn(Vec<u8>) -> String) -> Log {
     }
     reader.finish().unwrap()
 }
+
+/// The names of the functions that differ between two texts, and `[module]` if their declarations do.
+pub fn changed(texts: [&str; 2]) -> Vec<String> {
+    let workbench = Workbench::of_texts(texts.map(Input::read));
+    let entries = workbench.entries(0..1).into_iter();
+    entries.filter(|entry| entry.status != Status::Same).map(|entry| entry.name).collect()
+}
+
+/// The edges of the version after, as "from to caption".
+pub fn captioned_edges(diff: &GraphDiff) -> Vec<String> {
+    let edges = diff.edges.iter().map(|edge| {
+        let [from, to] = [edge.from, edge.to].map(|end| &diff.blocks[end].label);
+        format!("{from} {to} {}", edge.label_after).trim_end().to_owned()
+    });
+    edges.collect()
+}
+
+/// What is said of a text that can be drawn, each with its line.
+pub fn messages(text: &str) -> Vec<(usize, String)> {
+    let said = Input::read(text).judge(Tolerance::Drawable).unwrap();
+    said.into_iter().map(|it| (it.line_and_column(text).0, it.message)).collect()
+}

@@ -1,6 +1,7 @@
 //! One binary for all tests, since each binary takes a while to link.
 
 mod analyses;
+mod assembly;
 mod capture;
 mod declarations;
 mod files;
@@ -36,3 +37,4 @@ mod strictness;
 mod syntax;
 mod targets;
 mod volatility;
+mod wasm;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::instruction_set::{Flow, is_among};
+use super::instruction_set::{Flow, is_among, starts_among};
 use super::program::{Function, Program, symbol_of};
 
 const NEVER_RETURNING: &str = "abort exit _exit _Exit quick_exit err errx verr verrx longjmp _longjmp \
@@ -30,7 +30,7 @@ pub(super) fn returning(program: &Program, text: &str) -> FxHashMap<String, bool
     for function in &program.functions {
         let flows = flows(program, text, function);
         let mut is_labelled = vec![false; flows.len() + 1];
-        for (_, place, _) in &function.labels {
+        for (_, place, _) in function.labels.iter().filter(|(name, ..)| !is_marker(name)) {
             is_labelled[*place] = true;
         }
         for (index, flow) in flows.iter().enumerate() {
@@ -73,4 +73,12 @@ pub(super) fn returns(program: &Program, target: &str) -> Option<bool> {
         _ if is_known => Some(false),
         shown => shown.copied(),
     }
+}
+
+/// Whether a label only marks an address for debug information, an exception table or a relocation.
+fn is_marker(label: &str) -> bool {
+    let name = label.trim_start_matches('.');
+    // LLVM's blocks are `.LBB0_3`, and GCC's lexical scopes `.LBB3`.
+    starts_among(name, "Ltmp LVL LVU LBE LBI LEH LCFI Lpcrel Lloh")
+        || name.starts_with("LBB") && !name.contains('_')
 }

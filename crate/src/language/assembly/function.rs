@@ -55,7 +55,7 @@ impl Lister<'_> {
         for (to, caption) in &cfg.edges[block] {
             self.builder.edge(self.labels[*to], caption);
         }
-        let last = cfg.range(block).last().map(|index| cfg.flows[index]);
+        let last = cfg.last_flow(block);
         let may_leave = matches!(last, Some(Flow::Return | Flow::Jump(_) | Flow::Indirect));
         if let Some(listed) = self.builder.block().filter(|it| may_leave && it.edges.is_empty()) {
             listed.exit = Some(Exit::Return);

@@ -9,6 +9,7 @@ mod data;
 mod detection;
 mod flow;
 mod function;
+mod guesses;
 mod instruction_set;
 mod jump_tables;
 mod log;
@@ -18,6 +19,7 @@ mod program;
 mod riscv;
 mod statement;
 mod symbols;
+mod unwinding;
 mod x86;
 
 use std::ops::Range;

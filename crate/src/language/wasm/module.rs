@@ -78,9 +78,7 @@ impl Module {
             }
             let entity = definitions.get(first).map(|(space, index, _)| (*space, *index));
             module.fields.push(Field { span: root.span(), declaration, entity });
-            module.has_typed_references |= tree.words().any(|word| {
-                matches!(word.text(), "ref" | "call_ref" | "return_call_ref" | "struct" | "array")
-            });
+            module.has_typed_references |= names_type(tree);
         }
         module.name_after_interface(&trees);
         // A function may come before its type.
@@ -176,6 +174,14 @@ impl Space {
 /// The lists in a field that may each take an index.
 pub(super) fn defined_in(field: Item<'_>) -> Items<'_> {
     if matches!(field.head(), "import" | "rec") { field.tail() } else { field.alone() }
+}
+
+/// Whether a field refers to a type other than as the signature of a call or a block.
+fn names_type(field: &Tree) -> bool {
+    field.words().zip(field.words().skip(1)).any(|(word, next)| match word.text() {
+        "ref" | "null" | "ref.null" | "call_ref" | "return_call_ref" => next.is_index(),
+        word => matches!(word, "struct" | "array"),
+    })
 }
 
 /// The two strings of an import in either form.
