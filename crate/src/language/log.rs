@@ -71,6 +71,11 @@ pub(crate) trait LogFormat: Sync {
         ""
     }
 
+    /// For each function in a [`Dump::Module`], or for none.
+    fn function_fingerprints(&self, _module: &str) -> Vec<Fingerprint> {
+        Vec::new()
+    }
+
     /// Makes a function ready to take fragments. Without its text, it has only a name.
     fn splicer(&self, _name: &str, _function: Option<&str>) -> Option<Box<dyn Splicer>> {
         None

@@ -60,7 +60,10 @@ pub(crate) fn read_text(text: &str) -> ReadText {
         read.diagnostics.extend(notes);
     }
     surroundings::explain_colours(text, &mut read.diagnostics);
+    // These are told by their first words, and their readers say best what they cannot draw.
+    let is_certain = [super::assembly::TITLE, super::wasm::TITLE].contains(&read.language.title);
     if read.error_count() > 0
+        && !is_certain
         && let Some(advice) = foreign::advice(text, read.document.functions().is_empty())
     {
         return ReadText::refused(advice);

@@ -17,7 +17,7 @@ pub(super) struct Documents(Rc<RefCell<Kept>>);
 
 #[derive(Default)]
 struct Kept {
-    documents: Vec<(String, Rc<dyn Document>)>,
+    documents: Vec<(Rc<str>, Rc<dyn Document>)>,
     /// Of the two that were last paired.
     renames: Option<(Versions, Rc<Renames>)>,
 }
@@ -25,9 +25,11 @@ struct Kept {
 type Versions = [Rc<dyn Document>; 2];
 
 impl Documents {
-    pub fn read(&self, language: &'static Language, text: String) -> Rc<dyn Document> {
+    pub fn read(&self, language: &'static Language, text: Rc<str>) -> Rc<dyn Document> {
         let kept = &mut self.0.borrow_mut().documents;
-        let entry = match kept.iter().position(|(other, _)| *other == text) {
+        // Each function of a module asks for the same text, which is too long to compare each time.
+        let shared = kept.iter().position(|(other, _)| Rc::ptr_eq(other, &text));
+        let entry = match shared.or_else(|| kept.iter().position(|(other, _)| *other == text)) {
             Some(index) => kept.remove(index),
             None => {
                 let (document, _) = (language.read)(&text);

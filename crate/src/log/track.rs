@@ -227,7 +227,11 @@ impl Track {
     }
 
     fn document(&self, index: usize) -> Option<Rc<dyn Document>> {
-        Some(self.documents.read(self.versions[index].language, self.text(index)?))
+        let text = match &self.versions[index].content {
+            Content::InModule(module, _) => module.clone(),
+            _ => self.text(index)?.into(),
+        };
+        Some(self.documents.read(self.versions[index].language, text))
     }
 }
 

@@ -2,7 +2,13 @@
 
 use std::ops::Range;
 
-use crate::language::log::{Banner, Dump, FileOrder, LogFormat, Moment, Unit, headings};
+use memchr::memmem;
+
+use crate::digest::{mix, of_text};
+use crate::language::log::{
+    Banner, Dump, FileOrder, Fingerprint, LogFormat, Moment, Unit, headings,
+};
+use crate::language::start_of;
 use crate::listing::file_name;
 
 pub(super) struct BinaryenLog;
@@ -30,14 +36,31 @@ impl LogFormat for BinaryenLog {
     }
 
     fn function_text<'t>(&self, module: &'t str, index: usize) -> &'t str {
-        // Binaryen indents a field by one space, and the other printers by two.
-        let start = if module.contains("\n (func") { "\n (func" } else { "\n  (func" };
-        let Some(at) = memchr::memmem::find_iter(module.as_bytes(), start).nth(index) else {
-            return "";
-        };
-        let (rest, next_field) = (&module[at + 1..], start.trim_end_matches("func"));
-        &rest[..rest.find(next_field).unwrap_or(rest.len())]
+        fields(module).filter(|field| is_function(field)).nth(index).unwrap_or_default()
     }
+
+    /// A function means the same as long as its text does, and all of the module but the other bodies.
+    fn function_fingerprints(&self, module: &str) -> Vec<Fingerprint> {
+        let context = fields(module).fold(1, |sum, field| {
+            let header = field.lines().next().filter(|_| is_function(field));
+            mix(sum, of_text(header.unwrap_or(field)))
+        });
+        let functions = fields(module).filter(|field| is_function(field));
+        functions.map(|it| Fingerprint { exact: mix(context, of_text(it)), loose: 0 }).collect()
+    }
+}
+
+/// Binaryen indents each field by one space, and the other printers by two.
+fn fields(module: &str) -> impl Iterator<Item = &str> {
+    let start = if start_of(module).contains("\n (") { "\n (" } else { "\n  (" };
+    let mut starts = memmem::find_iter(module.as_bytes(), start).map(|at| at + 1).peekable();
+    std::iter::from_fn(move || {
+        Some(&module[starts.next()?..*starts.peek().unwrap_or(&module.len())])
+    })
+}
+
+fn is_function(field: &str) -> bool {
+    field.trim_start().starts_with("(func")
 }
 
 /// Of `byn-4711-012-vacuum.wasm`. Only on Linux does the name have the id of the process.

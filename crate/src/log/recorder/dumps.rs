@@ -49,21 +49,23 @@ impl Recorder {
         if std::mem::replace(&mut self.printed_declarations, digest) == digest {
             return self.document.as_ref().map_or(Vec::new(), |(_, functions)| functions.clone());
         }
-        let document = self.log.declarations.documents.read(place.language, text.into());
+        let text = Rc::<str>::from(text);
+        let document = self.log.declarations.documents.read(place.language, text.clone());
+        let mut fingerprints = place.language.log.function_fingerprints(&text);
+        if fingerprints.len() != document.functions().len() {
+            fingerprints.clear();
+        }
         let last = self.document.take();
         let links =
             last.as_ref().map(|(last, _)| diff::correspond([&**last, &*document]).functions);
-        let (text, mut functions) = (Rc::<str>::from(text), Vec::new());
+        let mut functions = Vec::new();
         for (at, function) in document.functions().iter().enumerate() {
             let partner = links.as_ref().and_then(|links| links.partner(Side::After, at));
             let known = last.as_ref().zip(partner).map(|((_, indices), partner)| indices[partner]);
             let index = known.unwrap_or_else(|| self.add_function(&function.name));
-            self.update(
-                index,
-                self.version(Content::InModule(text.clone(), at), place),
-                is_known,
-                place,
-            );
+            let version = self.version(Content::InModule(text.clone(), at), place);
+            let fingerprint = fingerprints.get(at).copied().unwrap_or_default();
+            self.update(index, Version { fingerprint, ..version }, is_known, place);
             functions.push(index);
         }
         self.remove_all_but(&functions, place);
