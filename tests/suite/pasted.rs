@@ -95,7 +95,6 @@ fn another_language_gets_one_sentence() {
         ("#include <stdio.h>\nint main(void) { return 0; }", "clang -S -emit-llvm"),
         ("unsigned square(unsigned n) { return n * n; }", "clang -S -emit-llvm"),
         ("pub fn square(n: i32) -> i32 {\n    n * n\n}", "rustc"),
-        ("func.func @f(%a: i32) -> i32 {\n  return %a : i32\n}", "mlir-translate"),
         ("(module\n  (func $f (result i32) i32.const 1))", "this is WebAssembly"),
         ("square:\n\tmov\teax, edi\n\timul\teax, edi\n\tret", "assembly"),
         ("#version 450\nvoid main() {}", "glslang"),

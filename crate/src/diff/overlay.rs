@@ -1,7 +1,7 @@
 //! What can be said of each block of one version, to draw over its picture.
 
 use crate::graph::{self, DominatorTree, Graph, NaturalLoops};
-use crate::listing::{LineKind, Listing, Meaning, Naming};
+use crate::listing::{EdgeKind, LineKind, Listing, Meaning, Naming};
 
 /// Blocks and values are indices into the listing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,8 +30,9 @@ pub(crate) fn block_facts(listing: &Listing) -> Vec<BlockFacts> {
     if graph.len() == 0 {
         return Vec::new();
     }
-    let (dominators, post_dominators) =
-        (DominatorTree::new(&graph, 0), DominatorTree::post(&graph));
+    let dominators = DominatorTree::new(&graph, 0);
+    // No edge leads out of an operation's region, and its end is not the function's.
+    let post_dominators = DominatorTree::post(&listing.graph_of(&[EdgeKind::Flow]));
     let frontiers = graph::dominance_frontiers(&graph, &dominators);
     let loops = NaturalLoops::new(&graph, &dominators);
     let facts = |block: u32| {

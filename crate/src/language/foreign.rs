@@ -26,17 +26,11 @@ const SIGNATURES: [(&[&str], &str); 8] = [
 
 /// Signs of a language, of which a line must start with or hold one, and how to get IR from it.
 /// The more particular come first.
-const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 9] = [
+const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 8] = [
     (
         &["bb.0", "tracksRegLiveness:", "successors: "],
         &[],
         "this is a part of machine IR; give it from its line '# Machine code for function' or 'name:' on",
-    ),
-    (
-        &["func.func", "llvm.func", "module {", "module attributes", "\"builtin.module\""],
-        &["= arith."],
-        "this looks like MLIR; lower it to the LLVM dialect, then \
-         get LLVM IR with mlir-translate --mlir-to-llvmir a.mlir",
     ),
     (
         &["local.get ", "(local.get ", "i32.const ", "(i32.const "],

@@ -270,6 +270,9 @@ pub(crate) enum Dump<'t> {
     /// A whole module whose functions mean nothing without it.
     Module,
     Functions(Functions<'t>),
+    /// The same where modules nest, so that names may repeat. With the modules around each piece as far
+    /// as the dump tells, as in `a::b::`. It has no piece if the pass ran on something without a body.
+    Scoped(Functions<'t>, Vec<Option<String>>),
     /// The blocks of a loop and those around it.
     Fragment(&'t str),
     /// The bodies of functions before and after, without their names.

@@ -8,6 +8,7 @@ mod gimple;
 mod llvm;
 pub(crate) mod log;
 mod machine;
+mod mlir;
 mod printed;
 pub mod readers;
 mod reading;
@@ -59,7 +60,7 @@ pub(crate) static LANGUAGES: &[&Language] = &[
     &MACHINE_IR,
     &SPIRV,
     &LLVM_IR,
-    // &mlir::LANGUAGE,
+    &mlir::LANGUAGE,
     &rust_mir::LANGUAGE,
     &gimple::LANGUAGE,
     &wasm::LANGUAGE,

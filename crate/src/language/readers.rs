@@ -13,7 +13,7 @@ use crate::reader::Parsed;
 const READERS: &[(&str, fn(&str) -> Parsed)] = &[
     (super::assembly::TITLE, super::assembly::read),
     (super::gimple::TITLE, super::gimple::read),
-    // mlir
+    (super::mlir::TITLE, super::mlir::read),
     (super::rust_mir::TITLE, super::rust_mir::read),
     (super::wasm::TITLE, super::wasm::read),
 ];

@@ -41,7 +41,7 @@ pub(super) fn blanked(text: &str) -> (Cow<'_, str>, Vec<Diagnostic>) {
     let banners = LANGUAGES.iter().flat_map(|language| language.log.banners(text));
     let banners = banners
         .map(|(place, _)| place)
-        .filter(|place| !text[place.clone()].starts_with([';', '#']));
+        .filter(|place| !text[place.clone()].starts_with([';', '#', '/']));
     leave_out(
         banners.take(1).collect(),
         Severity::Warning,

@@ -135,6 +135,8 @@ pub enum EdgeKind {
     Merge,
     /// From a loop's header to its continue target.
     Continue,
+    /// From an operation to a region that it holds. Whether control goes there is not known.
+    Region,
 }
 
 /// One instruction or declaration.
@@ -347,11 +349,17 @@ impl Listing {
         }
     }
 
-    /// The edges along which control or data goes.
+    /// The edges along which control or data may go.
     pub(crate) fn graph(&self) -> Graph {
-        let edges = self.blocks.iter().zip(0..);
-        let edges = edges.flat_map(|(block, from)| block.successors().map(move |to| (from, to)));
-        Graph::new(self.blocks.len(), edges.map(|(from, to)| (from, to as u32)))
+        self.graph_of(&[EdgeKind::Flow, EdgeKind::Region])
+    }
+
+    pub(crate) fn graph_of(&self, kinds: &[EdgeKind]) -> Graph {
+        let edges = self.blocks.iter().zip(0..).flat_map(|(block, from)| {
+            let edges = block.edges.iter().filter(|edge| kinds.contains(&edge.kind));
+            edges.map(move |edge| (from, edge.to as u32))
+        });
+        Graph::new(self.blocks.len(), edges)
     }
 }
 
@@ -370,7 +378,7 @@ impl Edge {
 }
 
 impl EdgeKind {
-    /// "flow", "merge" or "continue".
+    /// "flow", "merge", "continue" or "region".
     pub fn as_str(self) -> &'static str {
         self.into()
     }

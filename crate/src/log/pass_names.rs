@@ -81,8 +81,8 @@ pub(super) fn selects_instructions(pass: &str) -> bool {
 
 fn names(pass: &str) -> impl Iterator<Item = String> {
     let class = pass.split('<').next().unwrap_or(pass);
-    let (title, flag) =
-        pass.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")).unwrap_or((class, class));
+    let bracketed = pass.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    let (title, flag) = bracketed.or(pass.split_once(": ")).unwrap_or((class, class));
     let stem = class.rsplit("::").next().unwrap_or(class);
     let listed = PIPELINE_NAMES.iter().filter(move |(listed, _)| *listed == stem);
     let spellings = [pass, title, flag, stem, stem.strip_suffix("Pass").unwrap_or(stem)];

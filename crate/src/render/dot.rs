@@ -44,6 +44,7 @@ fn write_graph(out: &mut String, diff: &GraphDiff) -> Result {
             EdgeKind::Flow => "",
             EdgeKind::Merge => ", style=dashed",
             EdgeKind::Continue => ", style=dotted",
+            EdgeKind::Region => ", style=dotted, arrowhead=none",
         };
         writeln!(
             out,

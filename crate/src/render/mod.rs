@@ -91,6 +91,7 @@ fn edge_label(edge: &EdgeDiff, view: View) -> String {
     let [before, after] =
         [&edge.label_before, &edge.label_after].map(|label| wrap::shorten(label, MAX_COLUMNS));
     match (view, edge.status) {
+        _ if edge.kind == EdgeKind::Region => String::new(),
         _ if edge.kind != EdgeKind::Flow => edge.kind.as_str().into(),
         (View::Before, _) | (_, Status::Removed) => before.into(),
         (View::Unified, Status::Same) if edge.label_before != edge.label_after => {

@@ -153,6 +153,7 @@ fn draw_edge(out: &mut String, edge: &EdgeDiff, route: &Route, view: View) -> Re
     let class = match edge.kind {
         EdgeKind::Merge => "edge merge",
         EdgeKind::Continue => "edge continue",
+        EdgeKind::Region => "edge region",
         EdgeKind::Flow if route.is_back => "edge back",
         EdgeKind::Flow => "edge",
     };
@@ -169,8 +170,12 @@ fn draw_edge(out: &mut String, edge: &EdgeDiff, route: &Route, view: View) -> Re
         write!(out, "L{} {}Q{x} {y} {} {}", enter.0, enter.1, leave.0, leave.1)?;
     }
     let [x, y] = points[points.len() - 1];
-    write!(out, r#"V{}"/>"#, y - ARROW_LENGTH)?;
-    write!(out, r#"<path class="arrow" d="M{x} {y}l-3.5-{ARROW_LENGTH}.5h7z"/>"#)?;
+    if edge.kind == EdgeKind::Region {
+        write!(out, r#"V{y}"/>"#)?;
+    } else {
+        write!(out, r#"V{}"/>"#, y - ARROW_LENGTH)?;
+        write!(out, r#"<path class="arrow" d="M{x} {y}l-3.5-{ARROW_LENGTH}.5h7z"/>"#)?;
+    }
     let (label, [x, y]) = (edge_label(edge, view), route.label);
     if !label.is_empty() {
         write!(out, r#"<text x="{x}" y="{}">{}</text>"#, y + 3, Xml(&label))?;

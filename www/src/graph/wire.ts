@@ -14,7 +14,7 @@ export class Wire {
   private box = "";
 
   constructor(readonly element: Element) {
-    const isDashed = element.matches('[data-status="removed"], .merge, .continue');
+    const isDashed = element.matches('[data-status="removed"], .merge, .continue, .region');
     this.path = isDashed ? element.querySelector(".wire") : null;
     this.whole = this.path?.getAttribute("d") ?? "";
   }

@@ -65,23 +65,29 @@ pub(super) fn pair(listings: [&Listing; 2], renames: Rc<Renames>) -> Pairing {
     pairing
 }
 
-/// In a dataflow graph each block is one line, and goes with it. A removed one was taken over by the
+/// In a dataflow graph each block goes with its first line. A removed one was taken over by the
 /// old one that its users use now.
 pub(crate) fn pair_operations(listings: [&Listing; 2], pairing: &mut Pairing) {
     let sources = listings.map(|listing| {
         let mut sources = vec![None; listing.values.len()];
-        for (index, line) in listing.lines.iter().enumerate() {
-            line.text.defined().for_each(|value| sources[value] = Some(index));
+        for (index, block) in listing.blocks.iter().enumerate() {
+            let defined = listing.lines[block.lines.start].text.defined();
+            defined.for_each(|value| sources[value] = Some(index));
         }
         sources
     });
     for lines in pairing.lines.pairs() {
-        pairing.blocks.join(lines);
+        let blocks = Side::BOTH.map(|side| listings[side].block_of(lines[side]));
+        if Side::BOTH.map(|side| listings[side].blocks[blocks[side]].lines.start) == lines {
+            pairing.blocks.join(blocks);
+        }
+    }
+    for lines in pairing.lines.pairs() {
         let [old, new] = Side::BOTH.map(|side| listings[side].lines[lines[side]].text.used());
         for (old, new) in old.zip(new) {
             if let (Some(old), Some(new)) = (sources[Before][old], sources[After][new])
-                && pairing.lines.partner(Before, old).is_none()
-                && pairing.lines.partner(After, new).is_some()
+                && pairing.blocks.partner(Before, old).is_none()
+                && pairing.blocks.partner(After, new).is_some()
             {
                 pairing.merge_targets[old] = Some(new);
                 pairing.notes[Before][old] =

@@ -29,12 +29,18 @@ impl Recorder {
             Dump::Module => Contents {
                 functions: self.take_module(text, place),
                 is_module: true,
-                is_fragment: false,
+                ..Contents::default()
             },
             Dump::Functions(functions) => self.take_functions(functions, place),
+            Dump::Scoped(mut dump, scopes) => {
+                self.name_pieces(&mut dump, scopes, place);
+                let is_bodiless =
+                    dump.pieces.is_empty() && dump.module.is_none() && !dump.is_cut_off;
+                Contents { is_bodiless, ..self.take_functions(dump, place) }
+            }
             Dump::Fragment(fragment) => {
                 let functions = self.take_fragment(fragment, place).into_iter().collect();
-                Contents { functions, is_module: false, is_fragment: true }
+                Contents { functions, is_fragment: true, ..Contents::default() }
             }
             Dump::Patches(patches) => {
                 Contents { functions: self.take_patches(&patches, place), ..Contents::default() }
@@ -103,7 +109,7 @@ impl Recorder {
         if std::mem::replace(&mut self.printed_declarations, module.digest) != module.digest {
             self.update_declarations(self.standalone((module.extract)(), place), place);
         }
-        Contents { functions, is_module: true, is_fragment: false }
+        Contents { functions, is_module: true, ..Contents::default() }
     }
 
     /// A function that is printed without its module.
@@ -326,7 +332,7 @@ impl Recorder {
         has_base && versions.last().is_some_and(|last| Some(last.position) <= place.after)
     }
 
-    fn last_code(&self, index: usize) -> Option<Rc<str>> {
+    pub(super) fn last_code(&self, index: usize) -> Option<Rc<str>> {
         let track = &self.log.functions[index];
         track.code(track.versions.len().checked_sub(1)?)
     }

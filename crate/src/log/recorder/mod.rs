@@ -7,12 +7,14 @@ mod dumps;
 mod modules;
 mod notes;
 mod remarks;
+mod scopes;
 mod versions;
 
 use std::rc::Rc;
 
 use modules::Modules;
 use rustc_hash::{FxHashMap, FxHashSet};
+use scopes::Scopes;
 use smallvec::SmallVec;
 
 use super::remarks::RemarkFile;
@@ -34,6 +36,7 @@ pub(super) struct Recorder {
     /// The functions of each name, in the order of their modules.
     namesakes: FxHashMap<String, SmallVec<[usize; 1]>>,
     modules: Modules,
+    scopes: Scopes,
     passes: FxHashSet<Rc<str>>,
     /// The function that was last named or printed alone, which a loop of no named function is in.
     current: Option<usize>,
@@ -108,6 +111,8 @@ struct Contents {
     functions: Vec<usize>,
     is_module: bool,
     is_fragment: bool,
+    /// It is all there, and has no function.
+    is_bodiless: bool,
 }
 
 impl Recorder {
@@ -237,7 +242,7 @@ impl Recorder {
 
     /// The functions that a step ran on, or `None` for all.
     fn unit(&self, unit: &Unit, contents: &Contents) -> Option<Vec<usize>> {
-        let is_printed = !contents.functions.is_empty();
+        let is_printed = !contents.functions.is_empty() || contents.is_bodiless;
         match unit {
             Unit::Module => None,
             Unit::Unnamed if contents.is_module => None,
@@ -257,7 +262,7 @@ impl Recorder {
         let moment = banner.moment;
         let shown = match moment {
             Moment::After if contents.is_fragment => Shown::Fragment,
-            Moment::After if !contents.functions.is_empty() => Shown::All,
+            Moment::After if !contents.functions.is_empty() || contents.is_bodiless => Shown::All,
             Moment::Unchanged => Shown::All,
             _ => Shown::Nothing,
         };
