@@ -19,6 +19,7 @@ mod logs;
 mod machine;
 mod manager;
 mod matching;
+mod mlir;
 mod mutants;
 mod obligations;
 mod pasted;

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::dialects;
 use super::lexer::{Kind, Token};
 use super::locations::{self, Locations};
 use crate::digest::{mix, of_text};
@@ -93,6 +94,14 @@ impl<'a> Speller<'a> {
             push(text, Token { text: &spelling, ..token }, TokenKind::Metadata, distinct(number));
             return at + 4;
         }
+        if let (Some(close), [.., parameter, equals]) = (self.closers[at], &self.tokens[..at])
+            && equals.is("=")
+            && (1..DEEPEST_GROUP).contains(&level)
+            && let Some(name) = dialects::implied_attribute(parameter.text)
+        {
+            let head = Token { kind: Kind::Attribute, text: &name, ..token };
+            return self.push_group(head, at..close + 1, text, level);
+        }
         let has_sigil = matches!(token.kind, Kind::Attribute | Kind::Type);
         let close = self.closers.get(at + 1).copied().flatten().filter(|_| {
             (has_sigil || token.kind == Kind::Name) && !self.tokens[at + 1].follows_space
@@ -105,7 +114,7 @@ impl<'a> Speller<'a> {
             }
             (None, None) if has_sigil && !token.is_qualified() => Meaning::named(token.text),
             _ if (close.is_some() || has_sigil) && level < DEEPEST_GROUP => {
-                return self.push_group(at..close.unwrap_or(at) + 1, text, level);
+                return self.push_group(token, at + 1..close.unwrap_or(at) + 1, text, level);
             }
             _ => plain_meaning(token),
         };
@@ -113,15 +122,22 @@ impl<'a> Speller<'a> {
         at + 1
     }
 
-    fn push_group(&mut self, group: Range<usize>, text: &mut Text, level: usize) -> usize {
-        let (head, mut inner) = (self.tokens[group.start], Text::default());
+    /// `body` is the `<...>` after the head, which may have none.
+    fn push_group(
+        &mut self,
+        head: Token,
+        body: Range<usize>,
+        text: &mut Text,
+        level: usize,
+    ) -> usize {
+        let mut inner = Text::default();
         inner.push(role(head), Meaning::Spelling, head.text);
-        self.push_all(group.start + 1..group.end, &mut inner, level + 1);
+        self.push_all(body.clone(), &mut inner, level + 1);
         self.depth = self.depth.max(level + 1);
         let spelling = inner.string.clone();
         let meaning = Meaning::defined(&spelling, Definition::Inline(inner));
         push(text, Token { text: &spelling, ..head }, role(head), meaning);
-        group.end
+        body.end
     }
 }
 

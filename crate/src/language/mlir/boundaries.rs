@@ -30,9 +30,6 @@ const CLAUSES: [&str; 22] = [
     "unwind",
 ];
 
-/// So many results of one operation are looked through, which keeps the reading linear.
-const MOST_RESULTS: usize = 4096;
-
 /// What has been read of an operation.
 pub(super) struct Progress<'t> {
     pub name: Token<'t>,
@@ -90,11 +87,13 @@ impl Progress<'_> {
         if is_in_attribute || self.last.is("attributes") || self.last.is("<") {
             return false;
         }
-        let is_due = match Structure::of(self.name.text) {
+        let (name, first) = (self.name.text, rest.advance());
+        let is_due = match Structure::of(name) {
             Some(_) => !self.has_region || !self.last.is("}"),
-            None => dialects::is_container(self.name.text) && !self.has_region,
+            None if self.has_region || !self.open.is_empty() => false,
+            None if dialects::is_function(name) => first.indent.is_some(),
+            None => dialects::is_container(name),
         };
-        let first = rest.advance();
         let is_body = is_due || first.indent.is_some() && self.open.is_empty();
         match first.kind {
             Kind::Block | Kind::End => true,
@@ -117,16 +116,15 @@ pub(super) fn is_unqualified_operation(name: &str) -> bool {
 
 /// The name of an operation, if `rest` goes on after its first result.
 fn name_after_results(mut rest: Lexer) -> Option<Token> {
-    for _ in 0..MOST_RESULTS {
+    loop {
         let (sign, next) = (rest.advance(), rest.advance());
         match (sign.text, next.kind) {
             (":", Kind::Number) | (",", Kind::Value) => {}
             ("=", Kind::Name) => return Some(next),
             ("=", Kind::String) => return rest.peek().is("(").then_some(next),
-            _ => break,
+            _ => return None,
         }
     }
-    None
 }
 
 /// Whether the name of a block, after which `rest` goes on, defines it. A successor has no colon.

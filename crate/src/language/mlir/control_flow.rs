@@ -125,8 +125,8 @@ impl<'t> Lister<'t> {
                 let label = self.label(successor);
                 self.builder.edge(label, caption);
             }
-            let is_jump = dialects::is_branch(name) && line.text.used().next().is_none();
-            line.kind = if is_jump { LineKind::Jump } else { LineKind::Terminator };
+            line.kind =
+                if dialects::is_branch(name) { LineKind::Jump } else { LineKind::Terminator };
         } else if is_last && (dialects::is_return(name) || dialects::is_unreachable(name)) {
             line.kind = LineKind::Terminator;
         }

@@ -101,7 +101,7 @@ impl Lister<'_> {
             self.add_sign(&format!("{}:", label.text));
         }
         for argument in self.arguments(block) {
-            self.add(Line { kind: LineKind::Pure, ..argument });
+            self.add(argument);
         }
         for operation in &block.operations {
             self.flatten(operation, false);

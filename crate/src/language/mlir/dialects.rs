@@ -112,6 +112,23 @@ pub(super) fn is_container(name: &str) -> bool {
     }
 }
 
+/// The attribute that a parameter of this name holds. The printer leaves that out of `unroll = <...>`,
+/// and not out of the definition of an alias.
+pub(super) fn implied_attribute(parameter: &str) -> Option<String> {
+    let name = match parameter {
+        "vectorize" | "interleave" | "unroll" | "licm" | "distribute" | "pipeline" | "peeled"
+        | "unswitch" => &format!("loop_{parameter}"),
+        "unrollAndJam" => "loop_unroll_and_jam",
+        _ if parameter.starts_with("followup") => "loop_annotation",
+        "domain" => "alias_scope_domain",
+        "base_type" | "access_type" => "tbaa_type_desc",
+        "file" => "di_file",
+        "compileUnit" => "di_compile_unit",
+        _ => return None,
+    };
+    Some(format!("#llvm.{name}"))
+}
+
 pub(super) fn is_function(name: &str) -> bool {
     mnemonic(name) == "func"
 }

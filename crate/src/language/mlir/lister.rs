@@ -63,7 +63,8 @@ impl<'t> Lister<'t> {
         Lexer::within(self.text, block.label.range())
     }
 
-    /// One line for each argument of a block, so that one can go and the others stay paired.
+    /// One line for each argument of a block, so that one can go and the others stay paired. It says
+    /// only a type, which is too little to pair two blocks by.
     pub fn arguments(&mut self, block: &Block) -> Vec<Line> {
         let tokens: Vec<Token> = self.label_tokens(block).collect();
         let last = tokens.iter().rposition(|token| token.is(")")).unwrap_or(tokens.len());
@@ -74,7 +75,7 @@ impl<'t> Lister<'t> {
                 _ => tokens,
             };
             let span = Span::new(tokens[0].start, tokens[tokens.len() - 1].end());
-            let mut line = Line { kind: LineKind::Phi, span, ..Line::default() };
+            let mut line = Line { kind: LineKind::Annotation, span, ..Line::default() };
             self.define(tokens[0], 1, &mut line);
             self.push_tokens(&tokens[1..], None, &[], &mut line);
             line
@@ -185,7 +186,9 @@ impl<'t> Lister<'t> {
     /// Whether the value that some tokens start with is one that their operation gives its regions.
     fn is_argument(&mut self, owner: &str, tokens: &[Token<'t>]) -> bool {
         let name = tokens[0].text;
-        let is_assigned = tokens.get(1).is_some_and(|next| next.is("="));
+        let location = locations::read(&tokens[1..], &self.aliases.locations);
+        let after = 1 + location.map_or(0, |location| location.length);
+        let is_assigned = tokens.get(after).is_some_and(|next| next.is("="));
         let is_parallel = Structure::of(owner) == Some(Structure::Parallel);
         match self.scopes.get(name) {
             _ if name.contains('#') => false,

@@ -32,8 +32,7 @@ impl Recorder {
                 ..Contents::default()
             },
             Dump::Functions(functions) => self.take_functions(functions, place),
-            Dump::Scoped(mut dump, scopes) => {
-                self.name_pieces(&mut dump, scopes, place);
+            Dump::Scoped(dump, _) => {
                 let is_bodiless =
                     dump.pieces.is_empty() && dump.module.is_none() && !dump.is_cut_off;
                 Contents { is_bodiless, ..self.take_functions(dump, place) }

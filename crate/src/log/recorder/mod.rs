@@ -133,11 +133,13 @@ impl Recorder {
             return;
         }
         let is_first = self.log.steps.is_empty() && self.states.is_empty();
-        let continued = self.continued_step(banner);
+        let (language, mut dump) = owner.split(text);
+        let subject = self.name_pieces(&mut dump, text, banner, line);
+        let resumed = subject.and_then(|subject| self.resumed_step(subject, banner));
+        let continued = resumed.or_else(|| self.continued_step(banner));
         let is_result = banner.moment.is_result();
         let after =
             is_result.then(|| continued.unwrap_or_else(|| self.add_step(&banner.pass, line)));
-        let (language, dump) = owner.split(text);
         let has_start = matches!(dump, Dump::Patches(_)) || matches!(banner.unit, Unit::Within(_));
         let contents = self.take(dump, text, Place { after, banner, line, language, is_last });
         if is_first
@@ -158,6 +160,9 @@ impl Recorder {
             (None, Some(_)) => self.add_step(&banner.pass, line),
             (None, None) => return,
         };
+        if let (Some(subject), Moment::Before) = (subject, banner.moment) {
+            self.scopes.running.insert(subject, step);
+        }
         self.log.steps[step].language = Some(language);
         self.ran(step, unit, banner, &contents);
     }

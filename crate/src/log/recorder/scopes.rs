@@ -2,10 +2,13 @@
 //!
 //! The first to appear keeps its name, and each later one has its scope before it.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Place, Recorder};
-use crate::language::log::{Functions, Piece};
+use super::Recorder;
+use crate::digest::of_text;
+use crate::language::log::{Banner, Dump, Moment, Piece};
 
 /// A function that is printed alone is looked for among so many of its name.
 const MOST_CANDIDATES: usize = 64;
@@ -22,6 +25,8 @@ pub(super) struct Scopes {
     placed: FxHashMap<(String, usize), String>,
     /// Those that have been handed out.
     names: FxHashSet<String>,
+    /// For each operation that was last printed before a pass, the step of that pass.
+    pub running: FxHashMap<u64, usize>,
 }
 
 struct Namesake {
@@ -33,27 +38,40 @@ struct Namesake {
 }
 
 impl Recorder {
-    /// Gives each piece the name that its function has in the log.
+    /// Gives each piece of a [`Dump::Scoped`] the name that its function has in the log. The result
+    /// stands for the operation that was printed, unless that is a whole module.
     pub(super) fn name_pieces(
         &mut self,
-        dump: &mut Functions,
-        scopes: Vec<Option<String>>,
-        place: Place,
-    ) {
+        dump: &mut Dump,
+        text: &str,
+        banner: &Banner,
+        line: usize,
+    ) -> Option<u64> {
+        let Dump::Scoped(dump, scopes) = dump else { return None };
         let (mut counts, mut taken) = (FxHashMap::<String, usize>::default(), FxHashSet::default());
-        for (piece, scope) in dump.pieces.iter_mut().zip(scopes) {
+        for (piece, scope) in dump.pieces.iter_mut().zip(scopes.drain(..)) {
             let path = format!("{}{}", scope.as_deref().unwrap_or_default(), piece.name);
             let count = counts.entry(path.clone()).and_modify(|count| *count += 1).or_default();
             let name = match (dump.module.is_some(), scope) {
                 (true, scope) => self.scopes.place((path, *count), &piece.name, scope),
                 (false, scope) => {
-                    let name = self.name_alone(piece, scope, &taken, place);
+                    let name = self.name_alone(piece, scope, &taken, banner.moment, line);
                     taken.insert(name.clone());
                     name
                 }
             };
             piece.name = name.into();
         }
+        let subject = dump.pieces.first().map_or(text.trim(), |first| &first.name);
+        dump.module.is_none().then(|| of_text(subject))
+    }
+
+    /// The step that a dump is the result of. Other threads may have printed since it began.
+    pub(super) fn resumed_step(&mut self, subject: u64, banner: &Banner) -> Option<usize> {
+        let step = self.scopes.running.remove(&subject)?;
+        let is_result = banner.moment == Moment::After && *self.log.steps[step].pass == banner.pass;
+        self.evidence.shows_gaps |= is_result;
+        is_result.then_some(step)
     }
 
     fn name_alone(
@@ -61,7 +79,8 @@ impl Recorder {
         piece: &Piece,
         scope: Option<String>,
         taken: &FxHashSet<String>,
-        place: Place,
+        moment: Moment,
+        line: usize,
     ) -> String {
         let is_possible = |other: &&Namesake| {
             let fits = other
@@ -87,20 +106,28 @@ impl Recorder {
             [only] => only.name.clone(),
             [first, ..] => {
                 let code = (piece.extract)().code;
-                let lines: FxHashSet<&str> = code.lines().collect();
-                // Of twins, it is the turn of the one that has waited longest.
-                let distance = |other: &&&Namesake| {
-                    let Some(index) = self.find(&other.name) else { return (usize::MAX, None) };
-                    let last = self.last_code(index).unwrap_or_default();
-                    let last: FxHashSet<&str> = last.lines().collect();
-                    let step = self.states[index].last_step.map(|(step, _)| step);
-                    (last.symmetric_difference(&lines).count(), step)
-                };
+                let distance = |other: &&&Namesake| self.distance(&other.name, &code, moment);
                 let name = candidates.iter().min_by_key(distance).unwrap_or(&first).name.clone();
-                self.note(place.line, GUESSED);
+                self.note(line, GUESSED);
                 name
             }
         }
+    }
+
+    /// Least for the function that some code is likeliest to be: one that a pass is running on, with
+    /// the same signature and the most lines in common. Of twins, the one that has waited longest.
+    fn distance(&self, name: &str, code: &str, moment: Moment) -> impl Ord + use<> {
+        let index = self.find(name);
+        let last = index.and_then(|index| self.last_code(index)).unwrap_or_default();
+        let lines: FxHashSet<&str> = last.lines().collect();
+        let is_awaited =
+            moment == Moment::After && self.scopes.running.contains_key(&of_text(name));
+        (
+            last.lines().next() != code.lines().next() && !is_awaited,
+            Reverse(code.lines().filter(|line| lines.contains(line)).count()),
+            !is_awaited,
+            index.and_then(|index| self.states[index].last_step).map(|(step, _)| step),
+        )
     }
 }
 
