@@ -66,7 +66,7 @@ fn each_way_of_printing_blames_the_passes_that_changed_a_function() {
         &[AFTER, "--mlir-print-debuginfo"],
         &[AFTER, "--mlir-print-op-generic"],
         &[AFTER, "--mlir-print-ir-module-scope", "--mlir-print-debuginfo", in_order],
-        &[AFTER, "--mlir-print-ir-after-change", "--mlir-print-ir-before=symbol-dce"],
+        &[BEFORE, AFTER, "--mlir-print-ir-after-change"],
     ] {
         let log = read_log(&printed_log(REGIONS, &[flags, &[&pipeline]].concat())).unwrap();
         assert_eq!(changes(&log), expected, "{flags:?}");

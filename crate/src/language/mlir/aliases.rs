@@ -132,7 +132,10 @@ impl<'a> Speller<'a> {
     ) -> usize {
         let mut inner = Text::default();
         inner.push(role(head), Meaning::Spelling, head.text);
-        self.push_all(body.clone(), &mut inner, level + 1);
+        if !body.is_empty() {
+            inner.push(TokenKind::Punctuation, Meaning::Spelling, "<");
+            self.push_all(body.start + 1..body.end, &mut inner, level + 1);
+        }
         self.depth = self.depth.max(level + 1);
         let spelling = inner.string.clone();
         let meaning = Meaning::defined(&spelling, Definition::Inline(inner));
