@@ -17,7 +17,7 @@ export default defineConfig(
   },
   {
     // These folders are for any page to use, so they know nothing of the playground.
-    files: ["www/src/{controller,drafts,editor,embed,engine,graph,offline,sharing}/**"],
+    files: ["www/src/{clang,controller,drafts,editor,embed,engine,graph,offline,sharing}/**"],
     rules: {
       "no-restricted-imports": [
         "error",

@@ -6,6 +6,8 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { buildEngine, buildSite } from "../../www/tools/build";
 import { announce, root, run } from "../../www/tools/shell";
+import { addClang } from "../../www/tools/clang";
+import { measureClang } from "./clang";
 import { measureCheck } from "./check";
 import { proverFile, readersFile, wasmFile } from "./engine";
 import { measureLayout } from "./layout";
@@ -43,6 +45,10 @@ const sections: Record<string, () => Promise<void> | void> = {
   page: () => each(functions, measurePage),
   log: () => each(logs, ({ file }) => measureLog(file)),
   check: measureCheck,
+  clang() {
+    addClang(path.join(root, "www/dist"));
+    return measureClang();
+  },
   scaling: () => run("cargo", ["bench", "--quiet", "--package", "passlens-tests"]),
 };
 

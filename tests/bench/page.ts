@@ -72,7 +72,7 @@ let site: string | undefined;
 const startBytes = new WeakMap<Page, number>();
 
 /** In a new browser, so that nothing is warm beyond what the first example needed. */
-async function withPage<T>(use: (app: Playground) => Promise<T>): Promise<T> {
+export async function withPage<T>(use: (app: Playground) => Promise<T>): Promise<T> {
   site ??= await serve(0);
   const args = ["--disable-gpu", "--disable-quic"];
   const browser = await chromium.launch({ executablePath: findBrowser(), args });
@@ -96,14 +96,14 @@ async function withPage<T>(use: (app: Playground) => Promise<T>): Promise<T> {
   }
 }
 
-async function quiet(page: Page): Promise<void> {
+export async function quiet(page: Page): Promise<void> {
   await page.waitForTimeout(500);
   await page.getByRole("progressbar").first().waitFor({ state: "detached" });
   await page.waitForTimeout(1500);
 }
 
 /** From the action's event until after the first frame with text in a new picture. */
-async function untilPainted(page: Page, act: () => Promise<void>): Promise<number> {
+export async function untilPainted(page: Page, act: () => Promise<void>): Promise<number> {
   const watch = await page.evaluateHandle(() => {
     const pictures = () => [...document.querySelectorAll(".viewport svg.passlens-graph")];
     const old = pictures();

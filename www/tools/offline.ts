@@ -16,7 +16,7 @@ export async function writeServiceWorker(folder: string): Promise<void> {
     path.relative(folder, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, "/"),
   );
   const kept = names
-    .filter((name) => name !== "service-worker.js" && !name.startsWith("manual/"))
+    .filter((name) => name !== "service-worker.js" && !/^(manual|clang)\//.test(name))
     .sort();
   const files = Object.fromEntries(
     kept.map((name) => [name, hash(readFileSync(path.join(folder, name)))]),

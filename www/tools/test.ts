@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { buildAll, buildEngine } from "./build";
+import { addClang } from "./clang";
 import { announce, Refusal, root, run } from "./shell";
 import type { Environment } from "./shell";
 import { installPackages, requirePackages, withLlvmLinks } from "./system";
@@ -127,6 +128,7 @@ function withEngineTypes(line: string): void {
 
 async function playwright(project: string, env: Environment): Promise<void> {
   if (!existsSync(path.join(root, "www/lib"))) await buildAll();
+  addClang(path.join(root, "www/dist"));
   command(`playwright test --config tests/browser --project ${project}`, env);
 }
 

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use passlens::diagnostic::Diagnostic;
 use passlens::listing::Side;
 use passlens::log::{self, LogError, LogReader, RemarkFile};
 use passlens::manager::Pipeline;
@@ -145,8 +144,7 @@ impl Session {
     /// It is refused if the flags cannot be read.
     #[wasm_bindgen(js_name = planClang)]
     pub fn plan_clang(&self, request: Ts<ClangRequest>) -> Thrown<Ts<ClangPlan>> {
-        let invalid = |message| refusal(Diagnostic::error(Default::default(), message).into());
-        Ok(to_js(from_js(request)?.plan().map_err(invalid)?))
+        Ok(to_js(from_js(request)?.plan().map_err(refusal)?))
     }
 
     pub fn disassemble(&self, binary: &[u8]) -> Ts<Disassembly> {

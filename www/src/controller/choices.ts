@@ -1,13 +1,14 @@
 // What the user has chosen. Everything else on screen follows from these signals.
 
-import { batch, signal } from "@preact/signals-core";
+import { batch, computed, signal } from "@preact/signals-core";
 import type { OverlayKind, Range, RunOptions } from "../engine/protocol";
+import { completeState } from "../sharing/state";
 import type { Bookmark, State } from "../sharing/state";
 import type { Log } from "../sharing/work";
 import type { Row } from "./rows";
 
 export type Tab = State["view"];
-/** Where the versions come from: our passes, two texts, or another compiler's log. */
+/** Where the versions come from: our passes, LLVM's in the page, two texts, or another compiler's log. */
 export type Mode = State["mode"];
 export type Options = Omit<RunOptions, "skip">;
 
@@ -27,6 +28,16 @@ export const noOptions: Options = {
   honourOptnone: false,
 };
 
+/** What the page's clang has made of the text. */
+export interface Compiled {
+  /** For our passes. */
+  ir?: string | undefined;
+  /** Of LLVM's passes: this run, and the one before a toggle. */
+  logs?: [Log, Log | undefined] | undefined;
+  /** The name and the text of the source code. */
+  file?: [string, string] | undefined;
+}
+
 export type Choices = ReturnType<typeof createChoices>;
 
 export function createChoices() {
@@ -35,6 +46,17 @@ export function createChoices() {
   const visitedModes = signal<Mode[]>(["passes"]);
   /** Where the user was in the modes that are not on screen. */
   const bookmarks = signal<State["bookmarks"]>({});
+  /** Whether the steps on screen are those of a log, be it opened or made in the page. */
+  const showsLog = computed(() => mode.value === "log" || mode.value === "llvm");
+  /** The two share a session, which keeps the log of the one that was on screen last. */
+  const logMode = signal<Mode>("log");
+  mode.subscribe((next) => {
+    if (next === "log" || next === "llvm") logMode.value = next;
+  });
+  const [logSource, secondLogSource] = [signal<Log>(), signal<Log>()];
+  const compiled = signal<Compiled>({});
+  const logOf = (opened: typeof logSource, index: 0 | 1) =>
+    computed(() => (logMode.value === "log" ? opened.value : compiled.value.logs?.[index]));
   const rows = signal<Row[]>();
   const options = signal(noOptions);
   /** None means all steps. */
@@ -124,9 +146,16 @@ export function createChoices() {
     runsOnPair: signal(false),
     /** The texts before and after. */
     compared: signal<[string, string]>(["", ""]),
-    logSource: signal<Log>(),
+    logSource,
     /** The second run of either mode that has one. */
-    secondLogSource: signal<Log>(),
+    secondLogSource,
+    showsLog,
+    /** What the sessions for logs hold. */
+    shownLog: logOf(logSource, 0),
+    secondShownLog: logOf(secondLogSource, 1),
+    clang: signal(completeState({}).clang),
+    compiled,
+    isCompiling: signal(false),
     secondPasses: signal<string>(),
     rows,
     options,

@@ -39,7 +39,7 @@ export function createController(connection: Connection, surroundings: Surroundi
     () =>
       subject.activity.value !== undefined ||
       pipeline.rowsOutdated.value ||
-      (choices.mode.value === "log" && timelines.isLoadingLog.value) ||
+      (choices.showsLog.value && timelines.isLoadingLog.value) ||
       picture.mounted.pending.value,
   );
 
@@ -52,6 +52,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       secondPasses: choices.secondPasses.value,
       runsOnPair: choices.runsOnPair.value || undefined,
       options: choices.options.value,
+      clang: choices.clang.value,
       ...choices.currentBookmark(),
       bookmarks: choices.bookmarks.value,
       view: choices.tab.value,
@@ -84,6 +85,8 @@ export function createController(connection: Connection, surroundings: Surroundi
       choices.secondPasses.value = state.secondPasses;
       choices.runsOnPair.value = state.runsOnPair ?? false;
       choices.options.value = { ...noOptions, ...state.options };
+      choices.clang.value = state.clang;
+      choices.compiled.value = {};
       choices.bookmarks.value = state.bookmarks;
       choices.goTo(state.mode, state);
       choices.tab.value = state.view;

@@ -11,12 +11,12 @@ import type { Timelines } from "./timelines";
 export type Runs = ReturnType<typeof createRuns>;
 
 export function createRuns(
-  { mode, options, secondLogSource, secondPasses }: Choices,
+  { mode, showsLog, options, secondShownLog, secondPasses }: Choices,
   { engines, seconds, query }: Sessions,
   { timeline, moduleKey, isOutcomeOld, logProgress, hasNoRun }: Timelines,
 ) {
   const secondLogSummary = query(async (signal) => {
-    const log = secondLogSource.value;
+    const log = secondShownLog.value;
     await engines.log.call("dropSecond", [], signal);
     await seconds.log.call("closeLog", [], signal);
     return log && readLog(seconds.log, log.blob, signal, (at) => (logProgress.value = at));
@@ -36,14 +36,14 @@ export function createRuns(
   /** The session of the second run, if the mode on screen has one. */
   const second = computed(() => {
     const of = mode.value;
-    if (of === "log") return secondLogSource.value && seconds.log;
+    if (showsLog.value) return secondShownLog.value && seconds.log;
     const hasTwo = of === "passes" && secondPasses.value !== undefined && !hasNoRun.value;
     return hasTwo ? seconds.passes : undefined;
   });
 
   const isSecondPending = computed(() => {
     if (!second.value) return false;
-    if (mode.value === "log") return secondLogSummary.pending.value;
+    if (showsLog.value) return secondLogSummary.pending.value;
     return secondOutcome.pending.value || isOutcomeOld.value;
   });
 
@@ -52,7 +52,7 @@ export function createRuns(
     if (!session || !timeline.value) return undefined;
     // The picture stays while a pipeline is edited.
     if (isSecondPending.value) return of === "passes" ? previous : undefined;
-    const result = of === "log" ? secondLogSummary.value : secondOutcome.value;
+    const result = showsLog.value ? secondLogSummary.value : secondOutcome.value;
     if (!result || result.problem) return undefined;
     const found = engines[of].call("compareWith", [session.handle], signal);
     return found.then((list) => ({ mode: of, list }));

@@ -18,7 +18,7 @@ interface Sighting {
 export type Following = ReturnType<typeof followSelection>;
 
 export function followSelection(
-  { mode, selection }: Choices,
+  { mode, showsLog, selection }: Choices,
   { engine }: Sessions,
   { range, moduleKey, readings }: Timelines,
   { drawing, unfolding, against }: Subject,
@@ -30,7 +30,7 @@ export function followSelection(
   let start: Sighting | undefined;
 
   function startFrom(sighting: Sighting): Sighting {
-    if (mode.peek() === "log") engine().call("keep", [sighting.scene]).catch(ignoreAbandoned);
+    if (showsLog.peek()) engine().call("keep", [sighting.scene]).catch(ignoreAbandoned);
     return (start = sighting);
   }
 
@@ -47,7 +47,7 @@ export function followSelection(
       return isEarly ? previous : startFrom({ of, scene, anchor: of.anchor });
     }
     if (start.scene === scene) return start;
-    const isLog = mode.peek() === "log";
+    const isLog = showsLog.peek();
     return engine()
       .call("follow", [scene, isLog ? start.scene : scene, start.anchor], signal)
       .then((anchor) => {

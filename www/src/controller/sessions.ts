@@ -10,14 +10,16 @@ import type { Load } from "./resource";
 export type Sessions = ReturnType<typeof createSessions>;
 
 export function createSessions(choices: Choices, connection: Connection) {
+  const log = new Engine(connection);
   const engines = {
     passes: new Engine(connection),
     compare: new Engine(connection),
-    log: new Engine(connection),
+    log,
+    llvm: log,
   };
   /** Those of the second runs. */
   const seconds = { passes: new Engine(connection), log: new Engine(connection) };
-  const allEngines = [...Object.values(engines), ...Object.values(seconds)];
+  const allEngines = [...new Set(Object.values(engines)), ...Object.values(seconds)];
   /** Why the worker was lost, until a new one is started. */
   const crash = signal<string>();
   /** Goes up whenever the sessions start empty. */

@@ -14,7 +14,7 @@ import type { Timelines } from "./timelines";
 export type Steps = ReturnType<typeof createSteps>;
 
 export function createSteps(
-  { mode, rows, chosenRange, chooseRow, chooseFunction, chosenPositions, tab }: Choices,
+  { mode, showsLog, rows, chosenRange, chooseRow, chooseFunction, chosenPositions, tab }: Choices,
   { engine }: Sessions,
   { timeline, hasNoRun, textLanguage }: Timelines,
   { second }: Runs,
@@ -23,13 +23,13 @@ export function createSteps(
   /** The steps of a log that ran on the function on screen. */
   const logRows = resource((signal) => {
     const name = functionName.value;
-    if (mode.value !== "log" || !timeline.value || name === undefined) return undefined;
+    if (!showsLog.value || !timeline.value || name === undefined) return undefined;
     return engine().call("logRows", [name], signal);
   });
 
   /** The language on screen, if we have no passes and no verdicts for it. */
   const onlyDrawn = computed(() => {
-    if (mode.value !== "log") return textLanguage.value;
+    if (!showsLog.value) return textLanguage.value;
     const [range, all] = [subject.value?.range, logRows.value ?? []];
     const shown = range && !against.value ? within(all, range) : [];
     const deciding = shown.length > 0 ? shown : all;
@@ -60,6 +60,7 @@ export function createSteps(
 
   /** The first and the last of the chosen passes, or nothing if all are shown. */
   const chosenPasses = computed(() => {
+    if (against.value?.earlier) return "Against the run before";
     if (runPositions.value) {
       const passes = runPositions.value.map(
         (at, side) => rowBefore(runRows.value?.[side] ?? [], at)?.pass ?? "start",
@@ -68,16 +69,15 @@ export function createSteps(
     }
     const range = chosenRange.value;
     if (!range || hasNoRun.value) return undefined;
-    const names =
-      mode.value === "log"
-        ? within(logRows.value ?? [], range).map(({ pass }) => pass)
-        : (rows.value ?? []).slice(range.from, range.to).map(rowName);
+    const names = showsLog.value
+      ? within(logRows.value ?? [], range).map(({ pass }) => pass)
+      : (rows.value ?? []).slice(range.from, range.to).map(rowName);
     return (names.length > 1 ? [names[0], names.at(-1)] : names).join(" … ");
   });
 
   /** Goes to the next or previous stop. All steps together lie between the last and the first. */
   function step(direction: 1 | -1): void {
-    if (runPositions.value) {
+    if (runPositions.value && !against.value?.earlier) {
       stepBothRuns(runPositions.value, direction);
       return;
     }

@@ -14,6 +14,8 @@ import { Unfolding } from "./unfolding";
 
 const tabLayouts: Partial<Record<Tab, Layout>> = { ...layouts, calls: layouts.diff };
 
+const pastAnyEnd = 2 ** 30;
+
 export type Subject = ReturnType<typeof createSubject>;
 
 export function createSubject(
@@ -75,11 +77,15 @@ export function createSubject(
     if (!range) return undefined;
     const isListed = functions.value?.list.some(({ name }) => name === other);
     if (other !== undefined && isListed)
-      return { ...range, against: { function: other, second: false } };
+      return { ...range, against: { function: other, second: false, earlier: false } };
     const partner = parting.value?.names[1];
     if (!parting.value || partner === undefined || chosenRange.value) return range;
-    const [from, to] = choices.chosenPositions.value ?? parting.value.positions;
-    return { from, to, against: { function: partner, second: true } };
+    // What a toggle was worth shows at the ends of both runs.
+    const earlier = mode.value === "llvm";
+    const [from, to] = earlier
+      ? [pastAnyEnd, pastAnyEnd]
+      : (choices.chosenPositions.value ?? parting.value.positions);
+    return { from, to, against: { function: partner, second: true, earlier } };
   });
   /** What stands in the place of the function's next version. */
   const against = computed(() => positions.value?.against);
@@ -107,7 +113,7 @@ export function createSubject(
   );
   // In a log, the anchor of a selection means something else in the next picture.
   const unfolding = new Unfolding(topic, foldChoice, () =>
-    mode.peek() === "log" ? undefined : selection.peek()?.anchor,
+    choices.showsLog.peek() ? undefined : selection.peek()?.anchor,
   );
 
   /** The limit that keeps the subject from being drawn. */

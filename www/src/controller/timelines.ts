@@ -15,25 +15,44 @@ const headStartMilliseconds = 150;
 export type Timelines = ReturnType<typeof createTimelines>;
 
 export function createTimelines(choices: Choices, sessions: Sessions) {
-  const { mode, visitedModes, source, rows, options, compared, logSource, chosenRange } = choices;
+  const { mode, visitedModes, source, rows, options, compared, shownLog, chosenRange } = choices;
   const { engines, allEngines, engine, generation, query } = sessions;
   const wantsRun = computed(() => visitedModes.value.includes("passes"));
   const wantsComparison = computed(() => visitedModes.value.includes("compare"));
 
+  const compiledFile = computed(() => choices.compiled.value.file);
+  const compiledIr = computed(() => choices.compiled.value.ir);
+
   /** A new object once the sessions know how to show and compare code. */
   const configuration = query(async (signal) => {
     const { noise, dataflow, sourceFiles } = choices;
-    const settings: Arguments<"configure"> = [noise.value, dataflow.value, sourceFiles.value];
+    const files = [...(compiledFile.value ? [compiledFile.value] : []), ...sourceFiles.value];
+    const settings: Arguments<"configure"> = [noise.value, dataflow.value, files];
     await Promise.all(allEngines.map((each) => each.call("configure", settings, signal)));
     return {};
   });
 
-  const reading = query(async (signal) => {
+  /** Of the text in the editor. */
+  const typedReading = query(async (signal) => {
     if (!source.value) return;
     const { text, acceptErrors } = source.value;
     const worker = generation.value;
-    return { ...(await engines.passes.call("read", [text, acceptErrors], signal)), worker };
+    return { ...(await engines.passes.call("read", [text, acceptErrors], signal)), worker, text };
   });
+  const isSourceCode = computed(() => typedReading.value?.sourceLanguage !== undefined);
+  const compiledReading = query(async (signal) => {
+    const [ir, worker] = [isSourceCode.value ? compiledIr.value : undefined, generation.value];
+    if (ir === undefined) return;
+    // Its places are not those of the editor.
+    return { ...(await engines.passes.call("read", [ir, true], signal)), worker, notes: [] };
+  });
+  /** Of the IR that our passes run on. */
+  const reading = {
+    get value() {
+      return (isSourceCode.value ? compiledReading.value : undefined) ?? typedReading.value;
+    },
+    pending: computed(() => typedReading.pending.value || compiledReading.pending.value),
+  };
 
   /** Differs whenever the session holds another module, which text with an error does not give it. */
   const moduleKey = computed(() => {
@@ -108,12 +127,12 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   /** From 0 to 1. */
   const logProgress = signal(0);
   const logSummary = query(async (signal) => {
-    const log = logSource.value;
+    const log = shownLog.value;
     await engines.log.call("closeLog", [], signal);
     if (!log) return;
     return readLog(engines.log, log.blob, signal, (at) => (logProgress.value = at));
   });
-  const isLoadingLog = computed(() => logSource.value !== undefined && logSummary.pending.value);
+  const isLoadingLog = computed(() => shownLog.value !== undefined && logSummary.pending.value);
 
   /** A new object whenever the session of the mode on screen has something new to show. */
   const timeline = computed<{ steps: number } | undefined>(() => {
@@ -127,6 +146,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
           readings.value?.[0]?.pair === true || compared.peek().every((text) => text.trim());
         return readings.value && hasBoth ? { steps: 1 } : undefined;
       }
+      case "llvm":
       case "log": {
         const summary = logSummary.pending.value ? undefined : logSummary.value;
         return summary && !summary.problem ? { steps: summary.steps } : undefined;
@@ -136,12 +156,12 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
 
   /** That of the texts on screen, if we have no passes and no verdicts for it. */
   const textLanguage = computed(() => {
-    if (mode.value === "log") return undefined;
+    if (choices.showsLog.value) return undefined;
     const all = mode.value === "passes" ? [reading.value] : (readings.value ?? []);
     return all.findLast((each) => each?.onlyDrawn)?.onlyDrawn;
   });
   /** The call graph needs whole modules, which a log does not give either. */
-  const hasModules = computed(() => mode.value !== "log" && !textLanguage.value);
+  const hasModules = computed(() => !choices.showsLog.value && !textLanguage.value);
 
   /** The chosen positions, within what the timeline has. */
   const range = computed<Range | undefined>(() => {
@@ -173,6 +193,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   /** What the engine is doing that the list of functions waits for. */
   const preparation = computed(() => {
     if (!catalog.value) return "Loading the engine";
+    if (choices.isCompiling.value) return "Compiling";
     if (mode.value === "compare" && readings.pending.value) return "Matching";
     if (mode.value === "passes" && (reading.pending.value || unrun.pending.value)) return "Reading";
     if (mode.value === "passes" && (lastRun.pending.value || !rows.value)) return "Running passes";
@@ -182,6 +203,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   return {
     configuration,
     reading,
+    typedReading,
     moduleKey,
     hasNoRun,
     isLoneText,

@@ -11,14 +11,14 @@ import type { Judgement } from "./verdict";
 export type Trials = ReturnType<typeof createTrial>;
 
 export function createTrial(
-  { mode, running, chosenCall, tab }: Choices,
+  { showsLog, running, chosenCall, tab }: Choices,
   { engine, crash }: Sessions,
   { hasModules }: Timelines,
   { drawing, functionName, isOutsideShown, activity }: Subject,
   { verdict, hasVerdict }: Judgement,
 ) {
   const canRun = computed(() => {
-    const hasCode = mode.value === "log" ? hasVerdict.value : hasModules.value;
+    const hasCode = showsLog.value ? hasVerdict.value : hasModules.value;
     return hasCode && !isOutsideShown.value && tab.value !== "calls";
   });
   const isRunning = computed(() => running.value && canRun.value);

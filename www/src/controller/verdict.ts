@@ -22,7 +22,7 @@ export const verdictWords = {
 
 /** Unless it `judgesPasses`, a run of our passes gets no verdict here. */
 export function createVerdict(
-  { mode }: Choices,
+  { mode, showsLog }: Choices,
   { engine, crash }: Sessions,
   { preparation, isLoadingLog, reading, hasNoRun }: Timelines,
   { isComparingRuns }: Runs,
@@ -33,7 +33,7 @@ export function createVerdict(
   /** Whether the input on screen is of a kind that gets one. */
   const hasVerdict = computed(() => {
     if (onlyDrawn.value) return false;
-    if (mode.value === "log") return !against.value;
+    if (showsLog.value) return !against.value;
     if (mode.value === "compare") return true;
     return judgesPasses || hasNoRun.value || against.value !== undefined;
   });
@@ -42,7 +42,7 @@ export function createVerdict(
   const isCurrent = computed(() => {
     const isWorking = preparation.value !== undefined || isComparingRuns.value;
     if (isWorking || crash.value !== undefined) return false;
-    if (mode.value === "log") return !isLoadingLog.value;
+    if (showsLog.value) return !isLoadingLog.value;
     return mode.value === "compare" || reading.value?.drawn === true;
   });
 

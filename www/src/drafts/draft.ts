@@ -64,7 +64,7 @@ export function isSameInput(first: Work, second: Work): boolean {
   };
   const parts = ({ state, log, secondLog }: Work) => [
     ...[state.text, ...state.compared, log?.blob, secondLog?.blob, state.secondPasses],
-    JSON.stringify([state.passes, state.unticked, state.options, calls(state)]),
+    JSON.stringify([state.passes, state.unticked, state.options, state.clang, calls(state)]),
   ];
   const others = parts(second);
   return parts(first).every((part, index) => part === others[index]);

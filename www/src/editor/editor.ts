@@ -56,7 +56,7 @@ export class Editor {
       invertedEffects.of(({ effects }) => effects.filter((each) => each.is(companion))),
       keymap.of([...historyKeymap, ...lintKeymap]),
       linkedLine,
-      placeholder(listeners.hint ?? "Paste or drop LLVM IR or SPIR-V."),
+      placeholder(listeners.hint ?? "Paste or drop LLVM IR, SPIR-V, C or C++."),
       // The page opens a dropped file in place of the text; the editor would insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, changes, transactions, state }) => {
@@ -113,7 +113,7 @@ export class Editor {
   }
 
   /** Underlines its notes, and colours the text as its language. */
-  showReading(reading: Reading | undefined): void {
+  showReading(reading: Pick<Reading, "notes" | "language"> | undefined): void {
     const diagnostics = (reading?.notes ?? []).map(({ span, severity, message }) => {
       return { from: this.clamp(span.from), to: this.clamp(span.to), severity, message };
     });
@@ -137,6 +137,16 @@ export class Editor {
     if (top < 0 || top > scrollDOM.clientHeight - 40) {
       scrollDOM.scrollTop += top - scrollDOM.clientHeight / 4;
     }
+  }
+
+  /** From 1. */
+  lineAt(offset: number): number {
+    return this.view.state.doc.lineAt(offset).number;
+  }
+
+  spanOfLine(line: number): Span {
+    const { doc } = this.view.state;
+    return doc.line(Math.min(line, doc.lines));
   }
 
   goTo(span: Span): void {

@@ -69,10 +69,23 @@ const assembly = lexicon({
   keyword: String.raw`[a-zA-Z_][\w.$@]*`,
 });
 
+const c = lexicon({
+  comment: String.raw`//.*|/\*.*?(?:\*/|$)|^\s*\*(?: .*|/|$)`,
+  string: String.raw`${string}|'(?:[^'\\]|\\.)+'|(?=<)(?<=#include )<[^>]*>`,
+  metadata: String.raw`#\s*\w+`,
+  opcode: String.raw`\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|new|delete|try|catch|throw)\b`,
+  type: String.raw`\b(?:void|bool|char|short|int|long|float|double|(?:un)?signed|auto|\w+_t)\b`,
+  keyword: String.raw`\b(?:const(?:expr)?|static|extern|inline|restrict|volatile|struct|union|enum|typedef|class|template|typename|namespace|using|public|private|virtual)\b`,
+  global: String.raw`\b[a-zA-Z_]\w*(?=\()`,
+  literal: String.raw`\b\d[\w.]*|\b(?:true|false|nullptr|NULL)\b`,
+});
+
 export const otherLanguages = new Map<
   string | undefined,
   { extension: string; lexicon: typeof mlir }
 >([
+  ["C", { extension: "c", lexicon: c }],
+  ["C++", { extension: "cpp", lexicon: c }],
   ["MLIR", { extension: "mlir", lexicon: mlir }],
   ["Rust MIR", { extension: "mir", lexicon: rustMir }],
   ["GIMPLE", { extension: "gimple", lexicon: gimple }],

@@ -7,6 +7,7 @@ import type { FunctionEntry, PassEntry, Verdict } from "../engine/protocol";
 import colours from "../styles/colours.css?inline";
 import rules from "./embed.css?inline";
 import { keepKeys } from "./keys";
+import { make } from "./make";
 
 export const styleSheet = new CSSStyleSheet();
 styleSheet.replaceSync(colours + rules);
@@ -62,7 +63,11 @@ export class Chrome {
     hidden: true,
   });
 
-  constructor(private readonly listeners: Listeners) {
+  /** `lesson` has the parts that only some views show. */
+  constructor(
+    private readonly listeners: Listeners,
+    lesson: Record<"stepper" | "overlay" | "source", HTMLElement>,
+  ) {
     const button = (sign: string, label: string, onclick: () => void) =>
       make("button", { ariaLabel: label, title: label, onclick }, sign);
     this.canvas.append(
@@ -84,18 +89,20 @@ export class Chrome {
       "div",
       { className: "actions" },
       this.steps,
+      lesson.overlay,
       this.outside,
       this.functions,
       this.edit,
       this.link,
     );
-    const bar = make("div", { className: "toolbar" }, this.passes, actions);
+    const bar = make("div", { className: "toolbar" }, lesson.stepper, this.passes, actions);
     this.element = make(
       "div",
       { className: "embed" },
       bar,
       this.editor,
       this.problem,
+      lesson.source,
       this.canvas,
       this.listing,
       this.caption,
@@ -193,14 +200,4 @@ export class Chrome {
     box.onchange = () => this.listeners.toggle(index, box.checked);
     return make("label", {}, box, text);
   }
-}
-
-function make<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
 }

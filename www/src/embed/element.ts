@@ -20,7 +20,7 @@ const hostRules = ":host { display: block; margin-block: 1em } :host([hidden]) {
 export class PasslensView extends HTMLElement implements PasslensElement {
   static readonly observedAttributes = [
     ...["passes", "unticked", "function", "view", "theme", "height", "fixed", "editable"],
-    ...["src", "compare", "compare-src", "fold"],
+    ...["src", "compare", "compare-src", "fold", "steps", "step", "overlay", "source"],
   ];
 
   readonly #root = this.attachShadow({ mode: "open" });

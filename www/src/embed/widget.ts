@@ -11,14 +11,17 @@ import { Abandoned } from "../engine/client";
 import { Connection } from "../engine/connection";
 import type { Scene } from "../engine/protocol";
 import { describe } from "../graph/description";
+import { readableScale } from "../graph/framing";
 import { leastSplitWidth } from "../graph/viewport";
 import { toLink } from "../sharing/work";
 import type { Work } from "../sharing/work";
 import { Attributes } from "./attributes";
 import { Chrome, styleSheet } from "./chrome";
+import { Lesson } from "./lesson";
 import { themeAround, watchTheme } from "./theme";
 
-const tallest = 620;
+/** A picture up to the first height is shown whole. A taller one gets the second. */
+const [tallestWhole, windowHeight] = [1200, 620];
 /** This file is in the site's `assets` folder. */
 const playground = import.meta.url.replace(/[^/]*\/[^/]*$/, "");
 const connection = new Connection();
@@ -28,25 +31,29 @@ export class Widget {
     embedded: true,
     makeRoom: (scene) => untracked(() => this.makeRoom(scene)),
   });
-  private readonly chrome = new Chrome({
-    toggle: (row, ticked) => {
-      this.controller.tick(row, ticked);
-      this.tellOfChange();
+  private readonly lesson = new Lesson(this.controller);
+  private readonly chrome = new Chrome(
+    {
+      toggle: (row, ticked) => {
+        this.controller.tick(row, ticked);
+        this.tellOfChange();
+      },
+      choose: (name) => {
+        this.knownNames.add(name);
+        this.controller.switchFunction(name);
+        this.host.function = name;
+      },
+      showAll: () => (this.controller.chosenRange.value = undefined),
+      zoom: this.controller.zoomBy,
+      fit: () => this.controller.viewport.fit(),
+      fold: () => {
+        this.controller.toggleFolding();
+        this.host.setAttribute("fold", this.controller.foldChoice.value ? "on" : "off");
+      },
+      edit: () => void this.toggleEditor(),
     },
-    choose: (name) => {
-      this.knownNames.add(name);
-      this.controller.switchFunction(name);
-      this.host.function = name;
-    },
-    showAll: () => (this.controller.chosenRange.value = undefined),
-    zoom: this.controller.zoomBy,
-    fit: () => this.controller.viewport.fit(),
-    fold: () => {
-      this.controller.toggleFolding();
-      this.host.setAttribute("fold", this.controller.foldChoice.value ? "on" : "off");
-    },
-    edit: () => void this.toggleEditor(),
-  });
+    this.lesson,
+  );
   private readonly attributes: Attributes;
   /** Lasts while the element is in a document. */
   private presence: AbortController | undefined;
@@ -57,6 +64,8 @@ export class Widget {
   /** Chosen names that a function has had. If one goes with an edit, that is no mistake of the host's. */
   private readonly knownNames = new Set<string>();
   private hasRendered = false;
+  /** Of the picture, unless the host gives one. */
+  private height = 0;
   private editor: Editor | undefined;
   /** What the editor was given or last gave, which may differ from its text in the line ends. */
   private editorText: string | undefined;
@@ -105,6 +114,13 @@ export class Widget {
     chrome.edit.hidden = !host.editable;
     chrome.editor.hidden ||= !host.editable;
     this.isFixed.value = host.fixed;
+    const has = (name: string) => host.hasAttribute(name);
+    const source = has("source") || this.controller.sourceChoice.peek() === true;
+    this.lesson.wanted.value = {
+      steps: has("steps") || has("step"),
+      overlay: has("overlay"),
+      source,
+    };
     this.updating.abort();
     const { signal } = (this.updating = new AbortController());
     this.isUpdating.value = true;
@@ -133,7 +149,9 @@ export class Widget {
         mode.value === "passes" && !controller.hasNoRun.value ? (rows.value ?? []) : [];
       chrome.showPasses(listed, catalog.value?.passes ?? [], this.isFixed.value);
     });
-    effect(() => chrome.showSteps(controller.chosenPasses.value));
+    effect(() =>
+      chrome.showSteps(this.lesson.hasStepper.value ? undefined : controller.chosenPasses.value),
+    );
     effect(() => {
       const list = tab.value === "calls" ? [] : (functions.value?.list ?? []);
       chrome.showFunctions(list, functionName.value);
@@ -228,6 +246,8 @@ export class Widget {
     const { subject, chosenFunction, isChoiceMissing, whyNotDrawn } = this.controller;
     if (crash.value !== undefined) return `The engine stopped. ${crash.value}`;
     if (this.loadProblem.value !== undefined) return this.loadProblem.value;
+    if (mode.value === "llvm")
+      return "A view has no clang. Take its address from Share, which has clang’s log.";
     if (mode.value === "log" && logSummary.value?.problem) return logSummary.value.problem;
     const errors = {
       passes: [reading.value?.invalid],
@@ -277,18 +297,26 @@ export class Widget {
     this.tell("passlens-error", { message });
   }
 
-  /** The first picture decides the height, so that a toggle does not move the page under the reader. */
+  /**
+   * The first picture decides the height, so that a toggle does not move the page under the reader.
+   * The steps of a stepper differ too much for that, so it grows for them.
+   */
   private makeRoom(scene?: Scene): void {
     const { element, canvas } = this.chrome;
     this.root.querySelector("slot")?.remove();
     if (!element.parentNode) this.root.append(element);
-    if (!scene || canvas.style.getPropertyValue("--natural-height")) return;
+    const isStepping = this.lesson.hasStepper.value;
+    if (!scene || (this.height > 0 && !isStepping)) return;
     const panes = this.controller.layout.value?.length ?? 1;
     const [columns, rows] = canvas.clientWidth < leastSplitWidth ? [1, panes] : [panes, 1];
     const width = canvas.clientWidth / columns - 32;
-    const scale = Math.max(0.72, Math.min(1, width / scene.width));
-    const height = Math.min(tallest, rows * (Math.ceil(scene.height * scale) + 32));
-    canvas.style.setProperty("--natural-height", `${height}px`);
+    const scale = Math.max(readableScale, Math.min(1, width / scene.width));
+    const heightAt = (scale: number) => rows * (Math.ceil(scene.height * scale) + 32);
+    const whole = [heightAt(scale), heightAt(readableScale) + 2].find(
+      (each) => each <= tallestWhole,
+    );
+    this.height = Math.max(this.height, whole ?? windowHeight);
+    canvas.style.setProperty("--natural-height", `${this.height}px`);
   }
 
   private async toggleEditor(): Promise<void> {

@@ -5,6 +5,7 @@ import deadBranch from "./dead-branch.ll?raw";
 import earlyReturn from "./early-return.ll?raw";
 import inlining from "./inlining.ll?raw";
 import intoSsa from "./into-ssa.ll?raw";
+import loops from "./loops.c?raw";
 import optimism from "./optimism.ll?raw";
 import { recordedExamples } from "./recorded";
 import type { RecordedExample } from "./recorded";
@@ -22,6 +23,9 @@ export interface Example {
   tab?: "calls";
 }
 
+/** In place of a pipeline of ours. */
+export const llvmPipeline = "clang -O2";
+
 export const firstExample: Example = {
   title: "A branch never taken",
   summary: "Four passes in turn find that a flag is constant, and clear up after it.",
@@ -31,6 +35,12 @@ export const firstExample: Example = {
 
 const featured: Example[] = [
   firstExample,
+  {
+    title: "From C, with LLVM’s own passes",
+    summary: "One loop becomes a memset, and one is vectorised. It asks before it fetches clang.",
+    text: loops,
+    pipeline: llvmPipeline,
+  },
   {
     title: "Into SSA",
     summary: "Loads and stores become values, with a phi where paths meet.",

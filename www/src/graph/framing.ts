@@ -10,7 +10,7 @@ export interface Size {
 }
 
 /** Below this scale, text is hard work to read. */
-const readableScale = 0.72;
+export const readableScale = 0.72;
 /** Below this scale, text gives way to plain boxes. A pane full of smaller text is slow to zoom. */
 export const textScale = 0.5;
 const margin = 16;

@@ -9,12 +9,14 @@ import { undo } from "./model/undo";
 import { ComparePanes } from "./parts/compare-panes";
 import { Header } from "./parts/header";
 import { InputPane } from "./parts/input-pane";
+import { LlvmPane } from "./parts/llvm-pane";
 import { LogPane } from "./parts/log-pane";
 import { LoneTextPane } from "./parts/lone-text-pane";
 import { PairPane } from "./parts/pair-pane";
 import { PipelinePane, pipelineFolded } from "./parts/pipeline-pane";
 import { SecondPipelinePane } from "./parts/second-pipeline";
 import { Stage } from "./parts/stage";
+import { WhosePasses } from "./parts/whose-passes";
 import { useUndoKeys } from "./widgets/shortcuts";
 import { Splitter } from "./widgets/splitter";
 
@@ -37,8 +39,19 @@ export function App() {
         >
           {mode.value === "compare" && <ComparePanes />}
           {mode.value === "log" && <LogPane />}
+          {mode.value === "llvm" && (
+            <>
+              <WhosePasses />
+              <LlvmPane height={editorFolded.value ? undefined : pixels(pipelineHeight.value)} />
+              {!editorFolded.value && (
+                <Splitter label="Pipeline height" size={pipelineHeight} side="height" least={120} />
+              )}
+              <InputPane />
+            </>
+          )}
           {mode.value === "passes" && (
             <>
+              {hasPipeline && <WhosePasses />}
               {isLoneText.value && <LoneTextPane />}
               {reading.value?.pair && !reading.value.onlyDrawn && <PairPane />}
               {hasPipeline && (

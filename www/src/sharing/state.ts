@@ -12,7 +12,8 @@ const views = ["diff", "split", "before", "after", "text", "ir", "calls", "trace
 const overlays = ["dominators", "postDominators", "frontier", "loops", "liveness"] as const;
 
 const noises = ["attributes", "alignment", "metadata"] as const;
-const modes = ["passes", "compare", "log"] as const;
+const modes = ["passes", "llvm", "compare", "log"] as const;
+export const levels = ["O0", "O1", "O2", "O3", "Os", "Oz"] as const;
 
 const bookmark = v.object({
   function: v.optional(v.string()),
@@ -57,6 +58,19 @@ const schema = v.object({
       functions: v.optional(v.array(v.string()), []),
       verifyEach: v.optional(v.boolean(), false),
       honourOptnone: v.optional(v.boolean(), false),
+    }),
+    {},
+  ),
+  /** What the page's clang is asked. In the mode "llvm" it runs its passes on `text`. */
+  clang: v.optional(
+    v.object({
+      level: v.optional(v.picklist(levels), "O2"),
+      /** Passes by their names in a pipeline: those of this run, and of the run before a toggle. */
+      disabled: v.optional(v.array(v.string()), []),
+      disabledBefore: v.optional(v.array(v.string())),
+      flags: v.optional(v.string(), ""),
+      /** Without a choice, it is told from the text. */
+      language: v.optional(v.picklist(["C", "C++"])),
     }),
     {},
   ),

@@ -29,8 +29,13 @@ export function logFrom(name: string, content: string | Blob): Log {
 
 /** A link holds only the mode on screen, so that it gives nothing else away. */
 export async function toLink({ state, log, secondLog }: Work): Promise<string> {
-  const { text, compared, title, secondPasses, ...choices } = { ...state, bookmarks: undefined };
-  if (choices.mode === "passes") return toFragment({ ...choices, text, title, secondPasses });
+  const { text, compared, title, secondPasses, clang, ...choices } = {
+    ...state,
+    bookmarks: undefined,
+  };
+  if (choices.mode === "passes" || choices.mode === "llvm") {
+    return toFragment({ ...choices, text, title, secondPasses, clang });
+  }
   if (choices.mode === "compare") return toFragment({ ...choices, compared });
   if (!log) return toFragment(choices);
   const second: State["secondLog"] = secondLog && [secondLog.name, await contentOf(secondLog)];

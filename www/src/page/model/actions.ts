@@ -7,11 +7,23 @@ import type { Edit } from "../../editor/editor";
 import { swapper } from "../../editor/undo";
 import { ignoreAbandoned } from "../../engine/client";
 import type { Note } from "../../engine/protocol";
+import { llvmPipeline } from "../../examples";
 import type { Example } from "../../examples";
 import { readSource, SourceError } from "../../sharing/source";
-import { catalog, chooseFunction, chooseMode, chosenFunction, details, engine } from "./controller";
+import { completeState } from "../../sharing/state";
+import {
+  clang,
+  catalog,
+  chooseFunction,
+  chooseMode,
+  chosenFunction,
+  details,
+  engine,
+} from "./controller";
 import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
 import { against, forgetShown, runsOnPair, secondPasses, hasNoRun, tab, title } from "./controller";
+import { sourceLanguage } from "./compilation";
+import { forgetRunBefore } from "./llvm";
 import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 
@@ -40,6 +52,7 @@ function textChanged({ typed, replacesAll }: Edit): void {
   typingTimer = setTimeout(() => {
     typingTimer = undefined;
     refusal.value = undefined;
+    forgetRunBefore();
     source.value = { text: editor.text(), acceptErrors: false };
   }, pause);
 }
@@ -47,10 +60,14 @@ function textChanged({ typed, replacesAll }: Edit): void {
 /** Whether offsets in the editor and in the drawn module mean the same. */
 function inStep(): boolean {
   const isDrawn = mode.value === "passes" && reading.value?.drawn === true && !against.value;
-  return typingTimer === undefined && !reading.pending.value && isDrawn;
+  return typingTimer === undefined && !reading.pending.value && isDrawn && !sourceLanguage.value;
 }
 
+/** The line of source code at which the user has put the cursor. */
+export const pointedLine = signal<{ line: number }>();
+
 function selectAt(offset: number): void {
+  if (sourceLanguage.value) pointedLine.value = { line: editor.lineAt(offset) };
   if (!inStep()) return;
   const located = hasNoRun.value
     ? engines.passes.call("locateCompared", [0, offset])
@@ -73,6 +90,11 @@ export function goToFunction(name: string): void {
 }
 
 export function linkEditor(): void {
+  if (sourceLanguage.value) {
+    const line = selection.value && details.value?.sourceLine;
+    editor.link(line === undefined ? line : editor.spanOfLine(line), true);
+    return;
+  }
   const [before, after] = details.value?.sources ?? [];
   // Where one text holds both versions, a line that is in both is shown in the one after.
   const span = (hasNoRun.value ? after?.span : undefined) ?? before?.span;
@@ -92,11 +114,13 @@ export function goToNote(note: Note): void {
 }
 
 export function openExample(example: Example): void {
-  chooseMode("passes");
+  chooseMode(example.pipeline === llvmPipeline ? "llvm" : "passes");
   replaceInput("opening the example", example.text, swapper(currentSetting, applySetting));
+  const passes = example.pipeline === llvmPipeline ? "default" : example.pipeline;
   applySetting({
     title: example.title,
-    pipeline: { passes: example.pipeline, unticked: [], range: undefined },
+    pipeline: { passes, unticked: [], range: undefined },
+    clang: completeState({}).clang,
     secondPasses: undefined,
     runsOnPair: false,
     options: noOptions,
@@ -110,6 +134,7 @@ function currentSetting() {
   return {
     title: title.value,
     pipeline: readPipeline(),
+    clang: clang.value,
     secondPasses: secondPasses.value,
     runsOnPair: runsOnPair.value,
     options: options.value,
@@ -124,6 +149,7 @@ function applySetting(setting: ReturnType<typeof currentSetting>): void {
     secondPasses.value = setting.secondPasses;
     runsOnPair.value = setting.runsOnPair;
     options.value = setting.options;
+    clang.value = setting.clang;
     chooseFunction(setting.function);
     tab.value = setting.tab;
     writePipeline(setting.pipeline);

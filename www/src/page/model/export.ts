@@ -7,7 +7,7 @@ import { ignoreAbandoned, Refusal } from "../../engine/client";
 import { composeFigure } from "../../graph/figure";
 import { download, rasterise } from "../../sharing/files";
 import { refusal } from "./actions";
-import { crash, engine, isWorking, layout, mode, overlays, range, subject } from "./controller";
+import { crash, engine, isWorking, layout, overlays, range, subject, showsLog } from "./controller";
 import { onlyDrawn, tab, trial, unfolding } from "./controller";
 import { editedWork } from "./persistence";
 import { theme } from "./theme";
@@ -62,7 +62,7 @@ async function reportFile(): Promise<File | undefined> {
 async function irFile(): Promise<File | undefined> {
   // A log has functions, but no module.
   const { name, range: across = range.value } = subject.value ?? {};
-  const isPart = mode.value === "log" || across?.against !== undefined;
+  const isPart = showsLog.value || across?.against !== undefined;
   const text = across && (await engine().call("print", [isPart ? name : undefined, across]));
   return text === undefined
     ? text

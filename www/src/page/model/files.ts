@@ -8,7 +8,7 @@ import type { Log } from "../../sharing/work";
 import { openFile, readFile, refusal } from "./actions";
 import { replaceSide } from "./compare";
 import type { Side } from "./compare";
-import { chooseMode, compared, engine, mode, mounted } from "./controller";
+import { chooseMode, compared, compiled, engine, mode, mounted } from "./controller";
 import { openedLogs, openLogs } from "./log";
 import type { Logs } from "./log";
 import { isRemarkFile, withRemarks } from "./remark-files";
@@ -48,6 +48,8 @@ async function sortOut({ files: all, folder }: Dropped, target: Target): Promise
   const outer = all.filter(({ name }) => !name.includes("/"));
   const [sources, remarks] = [outer.filter(isSourceFile), outer.filter(isRemarkFile)];
   const files = all.filter((file) => !sources.includes(file) && !remarks.includes(file));
+  const [only] = sources;
+  if (only && all.length === 1 && isForEditor(only)) return openTexts([only], target);
   if (sources.length > 0) await addSourceFiles(sources);
   if (!target.isInOrder) files.sort((a, b) => a.lastModified - b.lastModified);
 
@@ -66,6 +68,17 @@ async function sortOut({ files: all, folder }: Dropped, target: Target): Promise
   } else if (sources[0] && !mounted.value?.scene.sourceFile) {
     refusal.value ??= `${sources[0].name} is source code. It is shown beside IR that has its lines, so compile it with -g and open that.`;
   }
+}
+
+/** C or C++ is compiled, unless the IR on screen was made from that file. */
+function isForEditor({ name }: File): boolean {
+  const hasEditor = mode.value === "passes" || mode.value === "llvm";
+  const isCompilable = /\.(c|cc|cpp|cxx)$/i.test(name);
+  return (
+    hasEditor &&
+    isCompilable &&
+    (compiled.value.file !== undefined || !mounted.value?.scene.sourceFile)
+  );
 }
 
 /** Nothing if the files are IR. */
@@ -105,7 +118,7 @@ async function openTexts([first, second]: File[], { side }: Target): Promise<voi
     await Promise.all([openSide(0, first), openSide(1, second)]);
   } else if (mode.value === "compare") await openSide(side ?? (compared.value[0] ? 1 : 0), first);
   else {
-    chooseMode("passes");
+    if (mode.value !== "llvm") chooseMode("passes");
     await openFile(first);
   }
 }

@@ -5,7 +5,8 @@ import { LinkError } from "../../sharing/link";
 import type { State } from "../../sharing/state";
 import { logFrom, toLink } from "../../sharing/work";
 import type { Work } from "../../sharing/work";
-import { engines, functionName, logSummary, seconds, subject } from "./controller";
+import { clangLanguage } from "./compilation";
+import { compiled, engines, functionName, logSummary, seconds, subject } from "./controller";
 import { editedWork } from "./persistence";
 
 export interface Offer {
@@ -15,10 +16,32 @@ export interface Offer {
 }
 
 /** A link to what is on screen or, of a log that is too large for one, to the parts that fit. */
-export async function offerLinks(): Promise<Offer[]> {
-  const { state, ...logs } = editedWork();
+export function offerLinks(): Promise<Offer[]> {
+  return offersOf(editedWork());
+}
+
+/** A frame has no clang, so it gets what clang has made. Nothing if the link will do. */
+export async function offerFrame(): Promise<Offer[] | undefined> {
+  const [{ state }, { ir, logs, file }] = [editedWork(), compiled.value];
+  if (!clangLanguage.value) return undefined;
+  const made = { ...state, sourceFiles: file ? [file] : [] };
+  if (state.mode === "passes" && ir)
+    return offersOf({ state: { ...made, text: ir }, log: undefined });
+  return state.mode === "llvm" && logs
+    ? offersOf({ state: { ...made, mode: "log" }, log: logs[0] })
+    : [];
+}
+
+async function offersOf({ state, ...logs }: Work): Promise<Offer[]> {
   const name = functionName.value;
   const work = { state: { ...state, function: name }, ...logs };
+  const across = subject.value?.range;
+  const asTexts = async (name: string, across: Range): Promise<Offer[]> => [
+    { part: "step", fragment: await toLink(await acrossAsTexts(work, name, across)) },
+  ];
+  // A log's second run is the later one, and the run before a toggle is not.
+  if (state.mode === "log" && name !== undefined && across?.against?.earlier)
+    return asTexts(name, across);
   try {
     return [{ fragment: await toLink(work) }];
   } catch (error) {
@@ -28,11 +51,7 @@ export async function offerLinks(): Promise<Offer[]> {
       const fragment = smaller && (await toLink(smaller).catch(() => undefined));
       if (fragment) offers.push({ part, fragment });
     };
-    const across = subject.value?.range;
-    if (across?.against) {
-      const fragment = await toLink(await acrossAsTexts(work, name, across));
-      return [{ part: "step", fragment }];
-    }
+    if (across?.against) return asTexts(name, across);
     const all = { from: 0, to: logSummary.value?.steps ?? 0 };
     await offer("function", await asExcerpt(work, name, all));
     if (state.range) {
@@ -76,7 +95,9 @@ async function acrossAsTexts({ state }: Work, name: string, { from, to, against 
   const before = await engines.log.call("printReadable", [name, against?.second ? from : to]);
   const after = await session.call("printReadable", [other, to]);
   const names = { function: name, against: other === name ? undefined : other };
-  return comparison({ ...state, ...names }, [before ?? "", after ?? ""]);
+  const texts: [string, string] = [before ?? "", after ?? ""];
+  if (against?.earlier) texts.reverse();
+  return comparison({ ...state, ...names }, texts);
 }
 
 function comparison(state: State, compared: [string, string]): Work {

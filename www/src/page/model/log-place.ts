@@ -1,12 +1,13 @@
 // Where a log opens: on its first real change or, for a new version, where the user was.
 
 import { effect, untracked } from "@preact/signals";
+import type { Mode } from "../../controller/choices";
 import { ignoreAbandoned } from "../../engine/client";
 import type { LogRow, LogSummary } from "../../engine/protocol";
 import type { Bookmark } from "../../sharing/state";
 import type { Log } from "../../sharing/work";
 import { currentBookmark, engines, functionName, goTo, logRows } from "./controller";
-import { logSource, logSummary } from "./controller";
+import { shownLog, logSummary, mode } from "./controller";
 
 /** A step by its pass and by which run of that it is, since its number changes with the program. */
 type Landmark = [pass: string, occurrence: number];
@@ -17,10 +18,10 @@ export interface LogPlace {
   landmarks: Landmark[];
 }
 
-let awaited: { log: Log; place: LogPlace | undefined } | undefined;
+let awaited: { log: Log; within: Mode; place: LogPlace | undefined } | undefined;
 
 export function currentLogPlace(): LogPlace | undefined {
-  if (!logSource.value) return undefined;
+  if (!shownLog.value) return undefined;
   const [bookmark, rows] = [currentBookmark(), logRows.value ?? []];
   const { from = 0, to = 0 } = bookmark.range ?? {};
   const chosen = rows.filter(({ step }) => from <= step && step < to);
@@ -32,29 +33,34 @@ export function currentLogPlace(): LogPlace | undefined {
 
 /** It takes effect once the log has been read. */
 export function arriveAt(log: Log, place: LogPlace | undefined): void {
-  awaited = { log, place };
+  awaited = { log, within: mode.peek(), place };
 }
 
 effect(() => {
   const summary = logSummary.pending.value ? undefined : logSummary.value;
-  if (!summary || !awaited || awaited.log !== logSource.peek()) return;
-  const { log, place } = awaited;
+  if (!summary || !awaited || awaited.log !== shownLog.peek()) return;
+  const { log, within, place } = awaited;
   awaited = undefined;
-  if (place) returnTo(place, log, summary).catch(ignoreAbandoned);
-  else untracked(() => goToOpening(summary));
+  if (place) returnTo(place, within, log, summary).catch(ignoreAbandoned);
+  else untracked(() => goToOpening(summary, within));
 });
 
-function goToOpening({ opening }: LogSummary): void {
+function goToOpening({ opening }: LogSummary, within: Mode): void {
   if (!opening) return;
   const [name, step] = opening;
-  goTo("log", { function: name, range: { from: step, to: step + 1 }, running: false });
+  goTo(within, { function: name, range: { from: step, to: step + 1 }, running: false });
 }
 
-async function returnTo({ bookmark, landmarks }: LogPlace, log: Log, summary: LogSummary) {
+async function returnTo(
+  { bookmark, landmarks }: LogPlace,
+  within: Mode,
+  log: Log,
+  summary: LogSummary,
+) {
   const rows = await engines.log.call("logRows", [bookmark.function ?? ""]);
-  if (log !== logSource.value) return;
+  if (log !== shownLog.value) return;
   if (rows.length === 0) {
-    goToOpening(summary);
+    goToOpening(summary, within);
     return;
   }
   const [first, last] = landmarks.map(([pass, occurrence]) => {
@@ -62,7 +68,7 @@ async function returnTo({ bookmark, landmarks }: LogPlace, log: Log, summary: Lo
     return (runs[occurrence] ?? runs.at(-1))?.step;
   });
   const isFound = first !== undefined && last !== undefined && first <= last;
-  goTo("log", { ...bookmark, range: isFound ? { from: first, to: last + 1 } : undefined });
+  goTo(within, { ...bookmark, range: isFound ? { from: first, to: last + 1 } : undefined });
 }
 
 function runsOf(pass: string, rows: LogRow[]): LogRow[] {

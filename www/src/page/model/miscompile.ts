@@ -4,7 +4,7 @@ import { batch, signal } from "@preact/signals";
 import { resource } from "../../controller/resource";
 import { checkAll } from "../../engine/check";
 import type { Rewrite, VerdictKind } from "../../engine/protocol";
-import { chooseRow, crash, engines, logSource, mode, openFunction } from "./controller";
+import { chooseRow, crash, engines, shownLog, openFunction, showsLog } from "./controller";
 
 export interface Search {
   /** Of the changes that have been checked. */
@@ -18,7 +18,7 @@ export interface Search {
 export const searchRequest = signal<object>();
 export const search = signal<Search>();
 
-for (const input of [logSource, crash]) input.subscribe(() => (searchRequest.value = undefined));
+for (const input of [shownLog, crash]) input.subscribe(() => (searchRequest.value = undefined));
 
 export const { pending: isSearching } = resource(async (signal) => {
   search.value = undefined;
@@ -35,7 +35,7 @@ export const { pending: isSearching } = resource(async (signal) => {
     if (signal.aborted) return;
     if (counts.differs > 0) {
       search.value = { counts, done: done + 1, total, found: rewrite };
-      if (mode.peek() === "log") showRewrite(rewrite);
+      if (showsLog.peek()) showRewrite(rewrite);
       return;
     }
   }

@@ -3,8 +3,8 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { resource } from "../../controller/resource";
 import { readText } from "../../sharing/source";
-import { refusal } from "./actions";
-import { details, engine, functionName, mounted, selection } from "./controller";
+import { pointedLine, refusal } from "./actions";
+import { compiled, details, engine, functionName, mounted, selection } from "./controller";
 import { sourceChoice, sourceFiles, unfolding, viewport } from "./controller";
 
 const extensions =
@@ -23,7 +23,9 @@ export const sourceCode = resource(async (signal) => {
 export const isSourceOpen = computed(() => {
   const { sourceFile, sourceAdvice } = mounted.value?.scene ?? {};
   if (sourceFile === undefined && sourceAdvice === undefined) return false;
-  return sourceChoice.value ?? sourceCode.value?.hasText ?? false;
+  // The editor has it already.
+  const isTyped = sourceFile === compiled.value.file?.[0];
+  return sourceChoice.value ?? (sourceCode.value?.hasText === true && !isTyped);
 });
 
 /** The line that was clicked. */
@@ -31,6 +33,11 @@ export const askedLine = signal<number>();
 functionName.subscribe(() => (askedLine.value = undefined));
 effect(() => {
   if (selection.value || !isSourceOpen.value) askedLine.value = undefined;
+});
+pointedLine.subscribe((pointed) => {
+  if (!pointed || !compiled.value.file) return;
+  selection.value = undefined;
+  askedLine.value = pointed.line;
 });
 
 /** That line, or else the one that the selected instruction comes from. */

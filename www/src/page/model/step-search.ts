@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { resource } from "../../controller/resource";
 import type { Sighting } from "../../engine/protocol";
-import { chooseRow, engine, logRows, mode, openFunction, timeline } from "./controller";
+import { chooseRow, engine, logRows, mode, openFunction, timeline, showsLog } from "./controller";
 import { query, search, searching } from "./search";
 
 export const mostSightings = 200;
@@ -15,13 +15,13 @@ export const stepQuery = signal("");
 
 /** For our passes, the search of the graph looks through time too. */
 const wanted = computed(() => {
-  if (mode.value === "log") return stepQuery.value.trim();
+  if (showsLog.value) return stepQuery.value.trim();
   return mode.value === "passes" && searching.value ? query.value.trim() : "";
 });
 
 export const foundPasses = resource((signal) => {
   const passes = [...new Set(logRows.value?.map(({ pass }) => pass))];
-  if (mode.value !== "log" || !wanted.value) return undefined;
+  if (!showsLog.value || !wanted.value) return undefined;
   return engine()
     .call("passesCalled", [passes, wanted.value], signal)
     .then((found) => new Set(found));

@@ -8,4 +8,7 @@ function newHistory() {
   return { next, steps: new UndoHistory((label) => (next.value = label)) };
 }
 
-export const undo = { passes: newHistory(), compare: newHistory(), log: newHistory() };
+const passes = newHistory();
+
+/** Our passes and LLVM's share an editor. */
+export const undo = { passes, llvm: passes, compare: newHistory(), log: newHistory() };

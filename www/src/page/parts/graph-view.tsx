@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { ArrowDown, ArrowUp, FoldVertical, Layers, Maximize } from "lucide-preact";
 import { Minus, Play, Plus, Search, Workflow } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { overlayNames } from "../../controller/overlays";
 import { ignoreAbandoned } from "../../engine/client";
 import type { OverlayKind, Scene } from "../../engine/protocol";
 import { canOverlay, canRun, caption, engine, isRunning, mounted } from "../model/controller";
@@ -26,14 +27,6 @@ import { StepRemarks } from "./remarks";
 import { RunPanel } from "./run-panel";
 import { Signature } from "./signature";
 import { SourceButton, SourcePane } from "./source-pane";
-
-const overlayNames: Record<OverlayKind, string> = {
-  dominators: "Dominator tree",
-  postDominators: "Post-dominator tree",
-  frontier: "Dominance frontier",
-  loops: "Loops",
-  liveness: "Live values",
-};
 
 /** The index of the change that the user went to last. */
 const visited = signal<number>();

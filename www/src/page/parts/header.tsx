@@ -6,6 +6,7 @@ import logo from "../../logo.svg";
 import { catalog, chooseMode, mode, onlyDrawn } from "../model/controller";
 import { openAnyExample } from "../model/examples";
 import { openFiles } from "../model/files";
+import { returnToEditor } from "../model/llvm";
 import { theme, toggleTheme } from "../model/theme";
 import { Picker } from "../widgets/picker";
 import { Popover } from "../widgets/popover";
@@ -43,7 +44,8 @@ export function Header() {
       <p>
         {mode.value === "passes" && !onlyDrawn.value && (
           <span>The passes are our own, named after their LLVM counterparts.</span>
-        )}{" "}
+        )}
+        {mode.value === "llvm" && <span>These are LLVM’s own passes.</span>}{" "}
         <span>Nothing leaves your browser.</span>
       </p>
       <ShareButton />
@@ -67,10 +69,14 @@ const modes: [Mode, string][] = [
 ];
 
 function Modes() {
+  const shown = mode.value === "llvm" ? "passes" : mode.value;
   return (
     <div class="tabs modes" role="group" aria-label="Mode">
       {modes.map(([each, label]) => (
-        <button aria-pressed={mode.value === each} onClick={() => chooseMode(each)}>
+        <button
+          aria-pressed={shown === each}
+          onClick={() => (each === "passes" ? returnToEditor() : chooseMode(each))}
+        >
           {label}
         </button>
       ))}
@@ -136,7 +142,8 @@ function Help() {
       <p>
         Passlens runs passes on your IR and draws the control-flow graph before and after as one
         diff. The passes are our own, named after their LLVM counterparts, so <code>opt</code> may
-        give other results. The <a href="manual/index.html">manual</a> has the rest.
+        give other results. Choose <b>LLVM</b> for the real ones, on C, C++ or IR. The{" "}
+        <a href="manual/index.html">manual</a> has the rest.
       </p>
       <h3>Getting IR</h3>
       <pre>

@@ -3,6 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note, Reading } from "../../engine/protocol";
 import { editor, editorFolded, goToNote } from "../model/actions";
 import { catalog, reading, source, title } from "../model/controller";
+import { sourceLanguage } from "../model/compilation";
+import { inputNotes } from "../model/input-notes";
 import { PaneHeading, plural } from "../widgets/small";
 
 const mostListed = 50;
@@ -14,19 +16,21 @@ export function InputPane() {
   return (
     <section class="pane input-pane" aria-label="Input" data-folded={editorFolded.value}>
       <PaneHeading title="Input" folded={editorFolded}>
-        <NoteBadges reading={reading.value} />
+        <NoteBadges reading={inputNotes.value} />
         <span class="quiet clipped">{title.value}</span>
         {Boolean(source.value?.text) && (
-          <span class="badge quiet">{reading.value?.onlyDrawn ?? catalog.value?.dialect}</span>
+          <span class="badge quiet">
+            {sourceLanguage.value ?? reading.value?.onlyDrawn ?? catalog.value?.dialect}
+          </span>
         )}
       </PaneHeading>
       <div ref={host} class="editor" />
-      <NoteList reading={reading.value} onPick={goToNote} />
+      <NoteList reading={inputNotes.value} onPick={goToNote} />
     </section>
   );
 }
 
-export function NoteBadges(props: { reading: Reading | undefined }) {
+export function NoteBadges(props: { reading: Pick<Reading, "errors" | "warnings"> | undefined }) {
   const { errors = 0, warnings = 0 } = props.reading ?? {};
   return (
     <>
@@ -37,7 +41,10 @@ export function NoteBadges(props: { reading: Reading | undefined }) {
   );
 }
 
-export function NoteList(props: { reading: Reading | undefined; onPick: (note: Note) => void }) {
+export function NoteList(props: {
+  reading: Pick<Reading, "notes"> | undefined;
+  onPick: (note: Note) => void;
+}) {
   const notes = props.reading?.notes ?? [];
   return (
     notes.length > 0 && (

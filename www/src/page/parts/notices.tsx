@@ -4,7 +4,8 @@ import { downloadDrafts, labelOf } from "../../drafts/draft";
 import { drawDespiteErrors, goToNote, newRelease, refusal } from "../model/actions";
 import { sideNames, sides } from "../model/compare";
 import { activity, caveats, crash, readings } from "../model/controller";
-import { mode, outcome, progress, reading, restart, source } from "../model/controller";
+import { mode, mounted, outcome, progress, reading, restart, source } from "../model/controller";
+import { clangLanguage, compilation, compileAgain, hasFailed } from "../model/compilation";
 import { waitingExports } from "../model/export";
 import { openLog } from "../model/log";
 import { draftStatus, keeper } from "../model/persistence";
@@ -71,7 +72,7 @@ function LinkNotice() {
 
 /** Says why the picture is not simply the result of the text and the pipeline. */
 export function Notices() {
-  const input = mode.value === "passes" ? reading.value : undefined;
+  const input = mode.value === "passes" && !clangLanguage.value ? reading.value : undefined;
   const error = input?.invalid;
   const problem = outcome.value?.problem;
   const remark = [caveats.value, outcome.value?.remark].filter(Boolean).join(" ");
@@ -89,6 +90,7 @@ export function Notices() {
       </Notice>
     );
   }
+  if (hasFailed.value) return <CompileFailure />;
   if (input?.log) {
     const open = () => openLog({ name: "Pasted log", blob: new Blob([source.value?.text ?? ""]) });
     return (
@@ -129,6 +131,25 @@ export function Notices() {
     );
   }
   return remark ? <Notice calm>{remark}</Notice> : null;
+}
+
+function CompileFailure() {
+  const { notes: [error] = [], problem, wasStopped } = compilation.value ?? {};
+  return (
+    <Notice action={wasStopped ? "Compile again" : undefined} onAction={compileAgain}>
+      {problem === undefined && error ? (
+        <>
+          <button class="link" onClick={() => goToNote(error)}>
+            Line {error.line}
+          </button>
+          : {error.message}.
+        </>
+      ) : (
+        `${problem ?? ""}.`
+      )}{" "}
+      {mounted.value && <span class="quiet">This is the last good picture.</span>}
+    </Notice>
+  );
 }
 
 interface NoticeProps {

@@ -12,6 +12,7 @@ import {
   mode,
   mounted,
   subject,
+  showsLog,
 } from "../model/controller";
 import { showLine } from "../model/source-code";
 import { plural } from "../widgets/small";
@@ -22,7 +23,7 @@ const mostListed = 200;
 const openChoice = signal<boolean>();
 
 const remarks = resource((signal) => {
-  if (mode.value !== "log" || !subject.value) return undefined;
+  if (!showsLog.value || !subject.value) return undefined;
   return engine().call("remarks", [subject.value.name, subject.value.range], signal);
 });
 

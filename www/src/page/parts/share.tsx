@@ -3,10 +3,18 @@
 import { useSignal } from "@preact/signals";
 import { Download, Link } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { catalog, hasModules, isWorking, mode, range, readings } from "../model/controller";
+import {
+  catalog,
+  hasModules,
+  isWorking,
+  mode,
+  range,
+  readings,
+  showsLog,
+} from "../model/controller";
 import { against, subject, tab } from "../model/controller";
 import { requestExport } from "../model/export";
-import { offerLinks } from "../model/links";
+import { offerFrame, offerLinks } from "../model/links";
 import type { Offer } from "../model/links";
 import { CopyField } from "../widgets/copy";
 import { Popover } from "../widgets/popover";
@@ -27,9 +35,10 @@ export function ShareButton() {
 
 function Share() {
   const offers = useSignal<Offer[] | Error | undefined>(undefined);
+  const framed = useSignal<Offer[] | undefined>(undefined);
   useEffect(() => {
-    offerLinks().then(
-      (made) => (offers.value = made),
+    Promise.all([offerLinks(), offerFrame().catch(() => [])]).then(
+      ([links, frames]) => ([framed.value, offers.value] = [frames, links]),
       (error: unknown) => (offers.value = error as Error),
     );
   }, []);
@@ -43,7 +52,8 @@ function Share() {
   }
   const [first] = offers.value;
   const address = (page: string, fragment = "") => new URL(page, location.href).href + fragment;
-  const frame = address("embed.html", first?.fragment);
+  const [inFrame] = framed.value ?? offers.value;
+  const frame = address("embed.html", inFrame?.fragment);
   const markup = `<iframe src="${frame}" title="Passlens" width="100%" height="480" style="border: 0"></iframe>`;
   return (
     <div class="prose">
@@ -51,7 +61,7 @@ function Share() {
       {offers.value.map(({ part, fragment }) => (
         <CopyField label={part ? `Link to this ${part}` : "Link"} text={address("./", fragment)} />
       ))}
-      <CopyField label="Frame for another page" text={markup} />
+      {inFrame && <CopyField label="Frame for another page" text={markup} />}
       {tab.value === "trace" && <p>A frame shows the diff in place of the trace.</p>}
       <small>
         The link holds your IR and all your choices after its #, which browsers send to no server. A
@@ -102,7 +112,7 @@ export function ExportButton() {
               >
                 <b>{name}</b>{" "}
                 <small>
-                  {kind === "ir" && (mode.value === "log" || against.value)
+                  {kind === "ir" && (showsLog.value || against.value)
                     ? "The function after the steps"
                     : description}
                 </small>

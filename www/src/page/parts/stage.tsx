@@ -4,8 +4,11 @@ import { sidebarFolded } from "../model/actions";
 import { absentTabs, activity, chosenPasses, crash, functions } from "../model/controller";
 import { isLoadingLog, layout, mode, reading, step, stops, tab } from "../model/controller";
 import { hasNoRun, hasVerdict, isLoneText } from "../model/controller";
+import { availability } from "../model/clang";
+import { clangLanguage, hasFailed } from "../model/compilation";
 import { useShortcuts } from "../widgets/shortcuts";
 import { IconButton } from "../widgets/small";
+import { ClangOffer } from "./clang-offer";
 import { FunctionChoice } from "./function-choice";
 import { GraphView } from "./graph-view";
 import { Activity, DraftNotices, Notices } from "./notices";
@@ -29,7 +32,11 @@ export function Stage() {
   useShortcuts({ "[": () => step(-1), "]": () => step(1) });
   const folded = sidebarFolded.value;
   const runsPasses = mode.value === "passes";
-  const stale = (runsPasses && reading.value?.drawn === false) || crash.value !== undefined;
+  const lacksClang = clangLanguage.value !== undefined && availability.value.kind !== "ready";
+  const isRefused = clangLanguage.value
+    ? hasFailed.value
+    : runsPasses && reading.value?.drawn === false;
+  const stale = isRefused || crash.value !== undefined;
   const count = functions.value?.list.length;
   const isWaiting = activity.value !== undefined || isLoadingLog.value;
   const isEmpty = runsPasses ? count === 0 && tab.value !== "ir" : !count && !isWaiting;
@@ -53,11 +60,11 @@ export function Stage() {
       </div>
       {hasVerdict.value && Boolean(count) && <VerdictLine />}
       <div class="view" role="tabpanel" aria-labelledby={`tab-${tab.value}`} data-stale={stale}>
-        <GraphView hidden={!layout.value} />
+        <GraphView hidden={!layout.value || lacksClang} />
         {tab.value === "text" && <TextDiffView />}
         {tab.value === "ir" && <IrView />}
         {tab.value === "trace" && <TraceView />}
-        {isEmpty && <Welcome />}
+        {lacksClang ? <ClangOffer /> : isEmpty && <Welcome />}
         <Activity />
       </div>
     </section>

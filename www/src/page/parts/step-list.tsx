@@ -75,33 +75,49 @@ export function Unfolder({
 interface StepProps {
   row: LogRow;
   isChosen: boolean;
+  /** Where passes can be disabled. One that cannot has no name. */
+  tick?: { name: string | undefined; isOn: boolean; toggle: (name: string) => void } | undefined;
   tally?: Tally | undefined;
   onChoose: (event: MouseEvent) => void;
   /** What stands at the end of its line. */
   children?: ComponentChildren;
 }
 
-export function Step({ row, isChosen, tally, onChoose, children }: StepProps) {
+export function Step({ row, isChosen, tick, tally, onChoose, children }: StepProps) {
   const { step, pass, line, changed, machine, partial, uncertain, unprinted, remarks } = row;
+  const quietly = unprinted ? "not printed" : "no change";
   return (
-    <li class="pass" data-chosen={isChosen} data-changed={changed}>
-      <span class="step-number">{step + 1}</span>
+    <li class="pass" data-chosen={isChosen} data-changed={changed} data-ticked={tick?.isOn}>
+      {tick ? <Tick pass={pass} {...tick} /> : <span class="step-number">{step + 1}</span>}
       <button
         class="pass-name"
         aria-pressed={isChosen}
-        title={line > 0 ? `${pass}, at line ${line.toLocaleString("en")}` : pass}
+        title={line > 0 && !tick ? `${pass}, at line ${line.toLocaleString("en")}` : pass}
         onClick={onChoose}
       >
-        <code>{pass}</code>
+        <code>{tick?.name ?? pass}</code>
         {machine && <span class="badge quiet">{row.onlyDrawn === "assembly" ? "asm" : "MIR"}</span>}
         {partial && <span class="badge accent">partial</span>}
         {uncertain && <span class="badge warning">uncertain</span>}
         {remarks > 0 && <RemarkCount count={remarks} />}
         {tally && <Counts tally={tally} />}
-        {!changed && <span class="counts quiet">{unprinted ? "not printed" : "no change"}</span>}
+        {!changed && <span class="counts quiet">{tick?.isOn === false ? "off" : quietly}</span>}
       </button>
       {children}
     </li>
+  );
+}
+
+function Tick({ pass, name, isOn, toggle }: NonNullable<StepProps["tick"]> & { pass: string }) {
+  return (
+    <input
+      type="checkbox"
+      aria-label={name ?? pass}
+      title={name ? "Every run of this pass" : "LLVM does not let this pass be disabled"}
+      checked={isOn}
+      disabled={!name}
+      onChange={() => name && toggle(name)}
+    />
   );
 }
 

@@ -3,13 +3,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { resource } from "../../controller/resource";
 import { Viewer } from "../../editor/editor";
 import type { Span } from "../../engine/protocol";
-import { against, engine, mode, onlyDrawn, range, subject, tab } from "../model/controller";
+import { against, engine, onlyDrawn, range, subject, tab, showsLog } from "../model/controller";
 import { CopyButton } from "../widgets/copy";
 import { Choice } from "../widgets/small";
 import { NoiseButton } from "./noise";
 
 const wholeModule = signal(false);
-const hasWholeModule = computed(() => mode.value !== "log" && !against.value);
+const hasWholeModule = computed(() => !showsLog.value && !against.value);
 
 const textDiff = resource((signal) => {
   if (tab.value !== "text" || !subject.value) return undefined;

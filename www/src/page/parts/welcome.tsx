@@ -10,11 +10,20 @@ import { keeper } from "../model/persistence";
 export function Welcome() {
   if (mode.value === "compare") return <ForTexts />;
   if (mode.value === "log") return <ForLog />;
+  if (mode.value === "llvm") {
+    return (
+      <div class="empty prose">
+        <h3>There is no function to draw yet</h3>
+        <p>LLVM’s passes run on C, C++ and LLVM IR. Paste one of them into the editor.</p>
+      </div>
+    );
+  }
   return (
     <div class="empty prose">
       <h3>There is no function to draw yet</h3>
       <p>
-        Paste LLVM IR or SPIR-V into the editor, or drop a file anywhere. These commands write one:
+        Paste LLVM IR, SPIR-V, C or C++ into the editor, or drop a file anywhere. These commands
+        write IR:
       </p>
       <Commands
         groups={{

@@ -1,0 +1,71 @@
+// From a paste of C to its picture, beside the time that clang alone takes for it.
+
+import { median, rounded } from "./figures";
+import { quiet, untilPainted, withPage } from "./page";
+
+/** Twenty lines. Each round has another constant, so that no result is used again. */
+const program = (round: number) => `#include <stddef.h>
+
+static int clamp(int value, int low, int high) {
+  if (value < low) return low;
+  return value > high ? high : value;
+}
+
+void blur(unsigned char *out, const unsigned char *in, size_t width) {
+  for (size_t x = 1; x + 1 < width; x++) {
+    int sum = in[x - 1] + 2 * in[x] + in[x + 1];
+    out[x] = clamp(sum / 4 + ${round}, 0, 255);
+  }
+}
+
+size_t count(const char *text, char wanted) {
+  size_t found = 0;
+  for (; *text; text++)
+    if (*text == wanted) found++;
+  return found;
+}
+`;
+
+const [warmingRounds, rounds] = [4, 11];
+
+export async function measureClang(): Promise<void> {
+  for (const whose of ["Our passes", "LLVM"]) {
+    await withPage(async (app) => {
+      const { page } = app;
+      // The worker does nothing but run clang, so this is the time of clang alone.
+      const times = await page.evaluateHandle(() => {
+        const [times, post] = [
+          [] as number[],
+          Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void,
+        ];
+        Worker.prototype.postMessage = function (message: { plan?: unknown }) {
+          const start = performance.now();
+          const note = () => times.push(performance.now() - start);
+          if (message.plan) this.addEventListener("message", note, { once: true });
+          post.call(this, message);
+        };
+        return times;
+      });
+      await app.button(whose).click();
+      await app.paste(program(0));
+      await page.getByRole("button", { name: /^Download clang/ }).click();
+      await app.line("ret").first().waitFor({ state: "attached" });
+      await quiet(page);
+      const [whole, alone] = [[] as number[], [] as number[]];
+      for (let round = 1; round <= warmingRounds + rounds; round++) {
+        whole.push(await untilPainted(page, () => app.paste(program(round))));
+        alone.push(await times.evaluate((times) => times.at(-1) ?? NaN));
+      }
+      const [paste, clang] = [
+        median(whole.slice(warmingRounds)),
+        median(alone.slice(warmingRounds)),
+      ];
+      const row = {
+        "paste to paint, ms": rounded(paste),
+        "clang alone, ms": rounded(clang),
+        ratio: rounded(paste / clang),
+      };
+      console.table({ [whose]: row });
+    });
+  }
+}

@@ -1,0 +1,72 @@
+// Runs clang, one job at a time.
+
+import type { Job, Result } from "./protocol";
+
+type Tree = Record<string, string | Uint8Array>;
+type Output = (bytes: Uint8Array | null) => void;
+
+/** What is used of the package. */
+interface Clang {
+  Exit: new () => Error;
+  runClang(
+    args: string[] | null,
+    files: Tree,
+    options: { stdout?: Output; stderr?: Output; fetchProgress?: () => void },
+  ): Promise<Tree | undefined>;
+}
+
+/** A longer string is past what some browsers can hold. */
+const mostPrintedBytes = 256 << 20;
+
+class TooMuchOutput extends Error {}
+
+let loaded: Promise<Clang> | undefined;
+
+self.onmessage = ({ data: job }: MessageEvent<Job>) => {
+  void (loaded ??= load(job))
+    .then(
+      (clang) => compile(clang, job),
+      (error: unknown): Result => ({ kind: "unusable", reason: String(error) }),
+    )
+    .then((result) => self.postMessage(result));
+};
+
+async function load({ script, files }: Job): Promise<Clang> {
+  // The package fetches its files by itself, and takes no other way of getting them.
+  self.fetch = (address) => {
+    const name = (address as URL).pathname.split("/").at(-1) ?? "";
+    const body = files[name]?.stream().pipeThrough(new DecompressionStream("gzip"));
+    return Promise.resolve(new Response(body, { headers: { "Content-Type": "application/wasm" } }));
+  };
+  const clang = (await import(/* @vite-ignore */ script)) as Clang;
+  await clang.runClang(null, {}, { fetchProgress: () => undefined });
+  return clang;
+}
+
+async function compile(clang: Clang, { plan, text }: Job): Promise<Result> {
+  const decoder = new TextDecoder();
+  let printed = "";
+  const print: Output = (bytes) => {
+    if (bytes) printed += decoder.decode(bytes, { stream: true });
+    if (printed.length > mostPrintedBytes) throw new TooMuchOutput();
+  };
+  try {
+    const streams = { stdout: print, stderr: print };
+    const written = (await clang.runClang(plan.arguments, { [plan.input]: text }, streams))?.[
+      plan.output
+    ];
+    const ir = written instanceof Uint8Array ? new TextDecoder().decode(written) : written;
+    return { kind: "exited", printed, ir };
+  } catch (error) {
+    if (error instanceof clang.Exit) return { kind: "exited", printed, ir: undefined };
+    return { kind: "stopped", reason: causeOf(error, printed) };
+  }
+}
+
+function causeOf(error: unknown, printed: string): string {
+  if (error instanceof TooMuchOutput) return `its log passed ${mostPrintedBytes >> 20} MiB`;
+  const said = /^(?:Assertion failed|LLVM ERROR|UNREACHABLE).*/m.exec(printed.slice(-4000))?.[0];
+  if (said) return `it crashed with “${said}”`;
+  // Running out of either ends in a trap, or in the browser's own error.
+  return `it crashed, or ran out of memory or of stack (${String(error)})`;
+}

@@ -1,0 +1,72 @@
+// The page's side of clang's worker. A compile cannot be interrupted, so the worker is ended instead.
+
+import { Abandoned } from "../engine/connection";
+import type { ClangPlan } from "../engine/protocol";
+import { startWorker } from "../engine/start-worker";
+import workerAddress from "./compiler-worker?worker&url";
+import { scriptAddress } from "./download";
+import type { ClangFiles } from "./download";
+import type { Job, Result } from "./protocol";
+
+/** A new worker takes seconds to start, so a compile that is no longer wanted gets this long to end. */
+const graceMilliseconds = 4000;
+/** Enough for a toggle, the run before it, and an undo. */
+const keptResults = 4;
+
+export class Compiler {
+  private worker: Worker | undefined;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  private finish: ((result: Result) => void) | undefined;
+  private readonly results = new Map<string, Result>();
+
+  constructor(private readonly files: ClangFiles) {}
+
+  async compile(plan: ClangPlan, text: string, signal: AbortSignal): Promise<Result> {
+    const key = JSON.stringify(plan.arguments) + text;
+    const turn = this.lastTurn.then(() => {
+      if (signal.aborted) throw new Abandoned();
+      return (
+        this.results.get(key) ??
+        this.run({ plan, text, script: scriptAddress, files: this.files }, signal)
+      );
+    });
+    this.lastTurn = turn.catch(() => undefined);
+    const result = await turn;
+    this.results.delete(key);
+    if (result.kind === "exited") this.results.set(key, result);
+    for (const old of [...this.results.keys()].slice(0, -keptResults)) this.results.delete(old);
+    if (signal.aborted) throw new Abandoned();
+    return result;
+  }
+
+  /** Ends the compile that is running, if one is. */
+  cancel(): void {
+    this.finish?.({ kind: "stopped", reason: "it was cancelled" });
+  }
+
+  private run(job: Job, signal: AbortSignal): Promise<Result> {
+    const worker = (this.worker ??= startWorker(workerAddress));
+    const running = new AbortController();
+    let grace: ReturnType<typeof setTimeout> | undefined;
+    const giveUp = () => (grace = setTimeout(() => this.cancel(), graceMilliseconds));
+    signal.addEventListener("abort", giveUp, { signal: running.signal });
+    return new Promise((resolve) => {
+      const finish = (this.finish = (result) => {
+        running.abort();
+        clearTimeout(grace);
+        this.finish = undefined;
+        if (result.kind !== "exited") {
+          worker.terminate();
+          this.worker = undefined;
+        }
+        resolve(result);
+      });
+      worker.onmessage = ({ data }: MessageEvent<Result>) => finish(data);
+      worker.onerror = (event) => {
+        event.preventDefault();
+        finish({ kind: "stopped", reason: "its worker was lost" });
+      };
+      worker.postMessage(job);
+    });
+  }
+}
