@@ -159,7 +159,8 @@ impl<'b> Graph<'b> {
         if pad.is_some() && pad == next.landing_pad.as_ref() {
             Some(false)
         } else if let Some(listed) = &block.listed {
-            Some(listed.contains(&next.number))
+            let is_handler = last.starts_with("eh_dispatch") && !next.labels.is_empty();
+            Some(listed.contains(&next.number) && !is_handler)
         } else if self.has_phi[index + 1] {
             Some(self.merges[index].contains(&(index + 1)))
         } else if let Some(callee) = callee.filter(|callee| !callee.starts_with("__builtin_")) {

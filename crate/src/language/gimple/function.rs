@@ -45,31 +45,6 @@ pub(super) fn list(text: &str, section: &Section, options: ListingOptions) -> Li
 }
 
 impl Lister {
-    /// Code that has no blocks yet is one, with its labels, its scopes and their declarations.
-    fn add_sequence(&mut self, statements: &[Statement], span: Span, is_tree: bool) {
-        const DEEPEST_INDENT: usize = 16;
-        let label = self.builder.label("body");
-        self.builder.start_block(label, span);
-        let mut declarations = 0;
-        for (index, statement) in statements.iter().enumerate() {
-            if index == 0 || statements[index - 1].code == "{" {
-                declarations = declaration_count(&statements[index..]);
-            }
-            let mut line = match declarations.checked_sub(1) {
-                Some(left) => {
-                    declarations = left;
-                    self.variables.declare(&spelling::words(&statement.code));
-                    self.plain_line(statement, LineKind::Annotation)
-                }
-                None if statement.is_debug() && !self.options.debug_info => continue,
-                None if is_tree => self.plain_line(statement, LineKind::Effect),
-                None => self.line(&statement.code, statement, None),
-            };
-            indent(&mut line.text, 2 * statement.depth.min(DEEPEST_INDENT));
-            self.builder.line(line);
-        }
-    }
-
     fn add_graph(&mut self, body: &Body) {
         let graph = Graph::new(body);
         let (successors, untold) = graph.successors();
@@ -84,8 +59,8 @@ impl Lister {
                 .filter(|_| successors.edges.is_empty());
             let mut names = block.labels.iter().filter(|label| !label.starts_with('<'));
             started.given_name = names.next().map(|name| sections::without_uid(name).into());
-            for declaration in declarations.iter().filter(|_| index == 0) {
-                let line = self.plain_line(declaration, LineKind::Annotation);
+            for (declaration, name) in declarations.iter().filter(|_| index == 0) {
+                let line = self.declaration_line(declaration, *name);
                 self.builder.line(line);
             }
             self.add_block(block, successors, &graph);
@@ -95,8 +70,8 @@ impl Lister {
         }
     }
 
-    /// Gives the declarations that say more than the assignments do.
-    fn declare<'b>(&mut self, body: &'b Body) -> Vec<&'b Statement> {
+    /// Gives the declarations that say more than the assignments do, each with the index of its name.
+    fn declare<'b>(&mut self, body: &'b Body) -> Vec<(&'b Statement, usize)> {
         let (mut assigned, mut used) = (FxHashSet::default(), FxHashSet::default());
         let statements = body.blocks.iter().flat_map(|block| &block.statements);
         for statement in statements.filter(|statement| !statement.is_debug()) {
@@ -110,11 +85,10 @@ impl Lister {
         let mut shown = Vec::new();
         for declaration in &body.head {
             let words = spelling::words(&declaration.code);
-            let Some(name) = self.variables.declare(&words).map(|at| words[at].text) else {
-                continue;
-            };
+            let Some(at) = self.variables.declare(&words) else { continue };
+            let name = words[at].text;
             if used.contains(name) && (!assigned.contains(name) || words[0].text == "static") {
-                shown.push(declaration);
+                shown.push((declaration, at));
             }
         }
         shown
@@ -201,20 +175,7 @@ impl Lister {
     }
 }
 
-/// The declarations of a scope come first, and an empty line ends them.
-fn declaration_count(statements: &[Statement]) -> usize {
-    let mut run = statements.iter().take_while(|statement| statement.code.ends_with(';'));
-    run.position(|statement| statement.ends_paragraph).map_or(0, |last| last + 1)
-}
-
 fn is_complete(code: &str) -> bool {
     const STARTS: [&str; 6] = ["#", "//", "resx ", "eh_dispatch ", "GIMPLE_", "__transaction"];
     code.contains(';') || STARTS.iter().any(|start| code.starts_with(start))
-}
-
-fn indent(text: &mut Text, width: usize) {
-    text.string.insert_str(0, &" ".repeat(width));
-    for token in &mut text.tokens {
-        token.range = token.range.start + width..token.range.end + width;
-    }
 }

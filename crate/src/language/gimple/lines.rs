@@ -54,6 +54,18 @@ impl Lister {
         }
     }
 
+    /// `name` is the index of the word that it declares.
+    pub fn declaration_line(&mut self, declaration: &Statement, name: usize) -> Line {
+        let mut line = self.plain_line(declaration, LineKind::Annotation);
+        for token in &mut line.text.tokens[..name] {
+            token.kind = TokenKind::Type;
+        }
+        if let Meaning::Uses(value) = line.text.tokens[name].meaning {
+            line.text.tokens[name].meaning = Meaning::Defines(value);
+        }
+        line
+    }
+
     /// `code` is as much of the statement as is to be shown. `graph` is set once there are blocks.
     pub fn line(&mut self, code: &str, statement: &Statement, graph: Option<&Graph>) -> Line {
         if statement.is_debug() {

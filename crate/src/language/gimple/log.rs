@@ -89,7 +89,8 @@ impl LogFormat for GimpleLog {
     /// The first dumps come before a function has its name for the assembler.
     fn former_names(&self, code: &str) -> Vec<String> {
         let sections = sections::find(code);
-        let signature = sections.first().and_then(|it| code[it.signature.clone()].lines().last());
+        let headed = sections.first().filter(|section| section.heading.is_some());
+        let signature = headed.and_then(|section| code[section.signature.clone()].lines().last());
         let Some(signature) = signature.map(str::trim) else { return Vec::new() };
         let variants = (1..=MOST_VARIANTS).map(|count| dumped::nth_name(signature, count));
         variants.chain([sections::function_name(signature).into()]).collect()

@@ -10,6 +10,7 @@ mod lines;
 mod location;
 mod log;
 mod sections;
+mod sequence;
 mod spelling;
 mod statement;
 mod variables;

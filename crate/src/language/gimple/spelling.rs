@@ -40,6 +40,13 @@ pub(super) fn push(text: &mut Text, word: &Word, previous: &str) {
     let name = without_uid(word.text);
     let kind = match name {
         _ if matches!(previous, "." | "->") => TokenKind::Keyword,
+        _ if matches!(
+            (previous, name),
+            ("{", "v") | ("(", "eol" | "eos") | ("[", "tail") | ("tail", _)
+        ) =>
+        {
+            TokenKind::Keyword
+        }
         _ if name.starts_with('<') => TokenKind::Label,
         _ if TYPE_WORDS.contains(&name) || matches!(previous, "struct" | "union" | "enum") => {
             TokenKind::Type
