@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod drawn;
+pub mod dumps;
 pub mod expressions;
 pub mod functions;
 pub mod mutation;

@@ -24,6 +24,8 @@ pub(super) struct Block<'t> {
     /// With `-eh`, its number among the landing pads.
     pub landing_pad: Option<String>,
     pub statements: Vec<Statement>,
+    /// The index of the last that is not there for debuggers.
+    last: Option<usize>,
     /// The `goto <bb 3>; [50.00%]` after its statements: two after a condition, and else one or none.
     pub jumps: Vec<Jump>,
     /// With `-blocks`, the numbers of all its successors.
@@ -87,8 +89,7 @@ impl<'t> Body<'t> {
 impl Block<'_> {
     /// The last statement that does something.
     pub fn last(&self) -> &str {
-        let last = self.statements.iter().rfind(|statement| !statement.is_debug());
-        last.map_or("", |statement| &statement.code)
+        self.last.map_or("", |index| &self.statements[index].code)
     }
 
     fn add(&mut self, statement: Statement) {
@@ -107,6 +108,7 @@ impl Block<'_> {
             self.landing_pad =
                 landing_pad.strip_suffix(']').map(String::from).or(self.landing_pad.take());
         } else if code != "else" {
+            self.last = (!statement.is_debug()).then_some(self.statements.len()).or(self.last);
             self.statements.push(statement);
         }
     }

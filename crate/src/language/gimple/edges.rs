@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::{self, Block, Body};
 use super::sections::without_uid;
 use super::statement;
+use crate::limits;
 
 #[rustfmt::skip]
 const DIVERGING: [&str; 36] = [
@@ -123,9 +124,10 @@ impl<'b> Graph<'b> {
             Some(listed) => listed.clone(),
             None => self.implied(index).map(|target| self.blocks[target].number).collect(),
         };
+        let first = last.split(' ').next().unwrap_or_default();
         others.retain(|target| known.insert((*target).into()));
         edges.extend(
-            others.into_iter().map(|target| (target.into(), self.caption(last, target).into())),
+            others.into_iter().map(|target| (target.into(), self.caption(first, target).into())),
         );
         Successors { edges, falls_through }
     }
@@ -176,30 +178,31 @@ impl<'b> Graph<'b> {
         let pad =
             block.statements.iter().rev().find_map(|statement| statement.landing_pad.as_deref());
         let pad = pad.and_then(|pad| self.landing_pads.get(pad));
-        // GCC makes one such jump of all in a function.
         let computed = if block.last().starts_with("goto ") { &self.addressed[..] } else { &[] };
         pad.into_iter().chain(computed).chain(&self.merges[index]).copied()
     }
 
-    /// That of an edge which no statement names.
-    fn caption(&self, last: &str, target: &str) -> &'static str {
+    /// That of an edge which no statement names, by the first word of the last statement.
+    fn caption(&self, first: &str, target: &str) -> &'static str {
         let target = self.indices.get(target).map_or("", |index| self.blocks[*index].last());
-        match last.split(' ').next().unwrap_or_default() {
+        match first {
             "goto" | "#pragma" | "GIMPLE_SECTIONS_SWITCH" | "" => "",
             "eh_dispatch" => "catch",
-            first if first == DISPATCHER || target.starts_with(DISPATCHER) => "abnormal",
+            _ if first == DISPATCHER || target.starts_with(DISPATCHER) => "abnormal",
             _ => "EH",
         }
     }
 
     fn study_calls(&mut self) {
         for (index, block) in self.blocks.iter().enumerate() {
-            let mut code = block.statements.iter().rev().filter(|statement| !statement.is_debug());
-            let last = code.next().and_then(|last| statement::lone_callee(&last.code));
-            let verdict = if block.jumps.is_empty() { self.goes_on(index) } else { Some(true) };
-            self.returns.extend(last.zip(verdict));
-            let inner = code.filter_map(|statement| statement::lone_callee(&statement.code));
-            self.returns.extend(inner.map(|callee| (callee, true)));
+            let code = block.statements.iter().rev().filter(|statement| !statement.is_debug());
+            for (from_end, statement) in code.enumerate() {
+                let Some((callee, has_result)) = statement::call(&statement.code) else { continue };
+                let is_followed = has_result || from_end > 0 || !block.jumps.is_empty();
+                if let Some(returns) = if is_followed { Some(true) } else { self.goes_on(index) } {
+                    self.returns.insert(callee, returns);
+                }
+            }
         }
     }
 
@@ -214,6 +217,9 @@ impl<'b> Graph<'b> {
             }
         }
         self.addressed = (0..is_addressed.len()).filter(|index| is_addressed[*index]).collect();
+        // GCC makes one computed jump of all in a function, so this holds back only what it never prints.
+        let jumps = self.blocks.iter().filter(|block| block.last().starts_with("goto ")).count();
+        self.addressed.truncate(limits::DRAWN_EDGES / jumps.max(1));
     }
 }
 

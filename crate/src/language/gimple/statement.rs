@@ -63,12 +63,17 @@ pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
+/// The callee of a call, and whether that has a result.
+pub(super) fn call(code: &str) -> Option<(&str, bool)> {
+    let (start, _) = code.rsplit_once(");")?.0.split_once(" (")?;
+    let is_other = is_keyword(start.split([' ', '(']).next()?) || start.starts_with('#');
+    let callee = start.split_once(" = ").map_or(start, |(_, callee)| callee);
+    (!is_other).then_some((callee, start.contains(" =")))
+}
+
 /// The callee of a call without a result. One that has a result returns.
 pub(super) fn lone_callee(code: &str) -> Option<&str> {
-    let (call, _) = code.rsplit_once(");")?;
-    let (callee, _) = call.split_once(" (")?;
-    let is_other = callee.contains(" =") || is_keyword(callee.split([' ', '(']).next()?);
-    (!is_other && !callee.starts_with('#')).then_some(callee)
+    call(code).filter(|(_, has_result)| !has_result).map(|(callee, _)| callee)
 }
 
 /// The numbers of the blocks in `# i_3 = PHI <0(2), i_7(5)>`.

@@ -11,6 +11,9 @@ use crate::language::dumped::is_number;
 use crate::listing::{Definition, Meaning, Naming, Noise, Symbol, Text, TokenKind};
 use crate::reader::{Builder, Word, WordKind};
 
+/// Bytes that are shown of a type at each assignment. All of it is compared.
+const LONGEST_TYPE: usize = 400;
+
 #[derive(Default)]
 pub(super) struct Variables {
     /// By their names without uids.
@@ -90,6 +93,7 @@ impl Variables {
             .variable(name)
             .map_or_else(|| type_symbol(name, Definition::Unknown), |it| it.ty.clone());
         let spelling = ty.definition.text().map_or("", |text| &text.string);
+        let spelling = &spelling[..spelling.floor_char_boundary(LONGEST_TYPE)];
         text.push_word(TokenKind::Type, Meaning::Symbol(ty.clone()), spelling);
         text.mark_noise(text.tokens.len() - 1, Noise::ATTRIBUTES);
     }

@@ -30,8 +30,11 @@ const PRIMITIVE_TYPES: [&str; 19] = [
 pub(super) struct Speller<'t> {
     /// The lines of each that has not been asked for.
     printed: FxHashMap<&'t str, Vec<&'t str>>,
-    known: FxHashMap<&'t str, Meaning>,
+    /// Each with the length of the longest chain of allocations that starts at it.
+    known: FxHashMap<&'t str, (Meaning, usize)>,
+    /// How many are being read, and the longest chain that the innermost points to so far.
     depth: usize,
+    chain: usize,
 }
 
 /// `::`, `->`, a span and the numbers of a `DefId` are one word each.
@@ -131,20 +134,24 @@ impl<'t> Speller<'t> {
     }
 
     fn allocation(&mut self, name: &str) -> Meaning {
-        if let Some(known) = self.known.get(name) {
+        if let Some((known, chain)) = self.known.get(name)
+            && (self.depth == 0 || *chain < ALLOCATION_DEPTH)
+        {
+            self.chain = self.chain.max(*chain);
             return known.clone();
         }
         // One that is being read is in neither table, which ends a cycle.
         let printed = (self.depth < ALLOCATION_DEPTH).then(|| self.printed.remove_entry(name));
         let Some((name, lines)) = printed.flatten() else { return dumped::numbered("alloc", name) };
         self.depth += 1;
-        let mut contents = Text::default();
+        let (mut contents, outer_chain) = (Text::default(), std::mem::take(&mut self.chain));
         for line in lines {
             self.push_bytes(&mut contents, line.strip_prefix(name).unwrap_or(line));
         }
         self.depth -= 1;
         let meaning = Meaning::defined(name, Definition::Declared(contents));
-        self.known.insert(name, meaning.clone());
+        self.known.insert(name, (meaning.clone(), self.chain + 1));
+        self.chain = outer_chain.max(self.chain + 1);
         meaning
     }
 

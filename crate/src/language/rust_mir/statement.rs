@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::items::is_block;
-use super::locals::is_local;
+use super::locals::{RETURN_PLACE, is_local};
 use super::spelling;
 use crate::language::dumped::opening_parenthesis;
 use crate::listing::LineKind;
@@ -40,9 +40,8 @@ impl<'t> Statement<'t> {
         let equals = words[..arrow].iter().position(|word| word.text == "=").filter(|_| is_place);
         let start = equals.map_or(usize::from(first == "tailcall"), |equals| equals + 1);
         let arguments = opening_parenthesis(&words[start.min(arrow)..arrow]).map(|at| start + at);
-        let is_terminator = arrow < words.len()
-            || ENDINGS.contains(&first)
-            || is_last && arguments.is_some() && !first.starts_with("Storage");
+        let diverges = is_last && arguments.is_some_and(|end| is_path(&words[start..end]));
+        let is_terminator = arrow < words.len() || ENDINGS.contains(&first) || diverges;
         let operation = words.get(start).map_or("", |word| word.text);
         let is_call = is_terminator && start > 0 && operation != "yield";
         let callee = arguments.filter(|_| is_call).map(|end| match operation {
@@ -89,6 +88,7 @@ impl<'t> Statement<'t> {
         match self.first() {
             "goto" => LineKind::Jump,
             _ if self.is_terminator => LineKind::Terminator,
+            RETURN_PLACE => LineKind::Effect,
             _ if self.assigned().is_some() || self.is_storage_marker() => LineKind::Pure,
             _ => LineKind::Effect,
         }
@@ -104,6 +104,17 @@ fn find_arrow(words: &[Word]) -> Option<usize> {
         rest => rest.first().is_some_and(is_successor),
     };
     is_list.then_some(arrow)
+}
+
+/// Whether some words can be the path of a function. The name of an operation has a capital.
+fn is_path(words: &[Word]) -> bool {
+    match words {
+        [only] => {
+            only.text.starts_with(char::is_lowercase)
+                && !matches!(only.text, "move" | "copy" | "discriminant")
+        }
+        _ => words.len() > 1,
+    }
 }
 
 /// The index of the `as` of a cast. That of a downcast or of a qualified path is within brackets.
