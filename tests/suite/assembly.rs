@@ -140,7 +140,11 @@ fn each_edit_shows_where_it_is() {
     ] {
         assert_eq!(changed([EXPLORER, &EXPLORER.replace(old, new)]), [place], "{new}");
     }
-    assert_eq!(changed([EXPLORER, &EXPLORER.replace("a comment", "a remark")]).len(), 2);
+    let reworded = drawn::diff("assembly", [EXPLORER, &EXPLORER.replace("odd", "even")], COUNT);
+    assert!(
+        passlens::render::text(&reworded)
+            .contains("+   mov edi, OFFSET FLAT:.LC0 ; .string \"even")
+    );
 }
 
 #[test]
@@ -152,6 +156,8 @@ fn a_call_that_may_not_return_invents_no_loop_and_is_noted() {
     let returning = format!("{text}die:\n retq\n");
     assert!(captioned_edges(&diff(&returning, "f")).contains(&".L2 .L3".into()));
     assert_eq!(messages(&returning), []);
+    let unlabelled_pad = diff("f:\n call __cxa_throw\n mov rdi, rax\n call _Unwind_Resume\n", "f");
+    assert_eq!((unlabelled_pad.blocks.len(), unlabelled_pad.edges.len()), (2, 0));
 }
 
 #[test]

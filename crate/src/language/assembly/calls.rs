@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::instruction_set::{Flow, is_among, starts_among};
 use super::program::{Function, Program, symbol_of};
 
-const NEVER_RETURNING: &str = "abort exit _exit _Exit quick_exit err errx verr verrx longjmp _longjmp \
+const NEVER_RETURNING: &str = "abort exit _exit _Exit quick_exit errx verrx longjmp _longjmp \
     siglongjmp __longjmp_chk pthread_exit thrd_exit __assert_fail __assert_rtn __assert_func \
     __stack_chk_fail __chk_fail __cxa_throw __cxa_rethrow __cxa_bad_cast __cxa_bad_typeid \
     __cxa_call_unexpected __cxa_throw_bad_array_new_length __clang_call_terminate _Unwind_Resume \
@@ -27,6 +27,8 @@ const NEVER_RETURNING_PARTS: [&str; 9] = [
 /// For each callee of which the text tells it.
 pub(super) fn returning(program: &Program, text: &str) -> FxHashMap<String, bool> {
     let mut returns = FxHashMap::default();
+    // Compiler Explorer drops the label of a landing pad, which may then follow a call that throws.
+    let has_all_labels = text.contains(".cfi_") || text.contains(".size");
     for function in &program.functions {
         let flows = flows(program, text, function);
         let mut is_labelled = vec![false; flows.len() + 1];
@@ -40,6 +42,7 @@ pub(super) fn returning(program: &Program, text: &str) -> FxHashMap<String, bool
                 None if !function.is_cut_off => _ = returns.entry(callee).or_insert(false),
                 None | Some(Flow::Trap | Flow::Breakpoint) => {}
                 Some(_) if function.code[index + 1].is_apart => {}
+                Some(_) if !has_all_labels && is_known_not_to_return(program, &callee) => {}
                 Some(_) if !is_labelled[index + 1] => _ = returns.insert(callee, true),
                 Some(_) => {}
             }
@@ -64,15 +67,16 @@ pub(super) fn flows<'t>(program: &Program, text: &'t str, function: &Function) -
 
 /// `None` if the text cannot tell.
 pub(super) fn returns(program: &Program, target: &str) -> Option<bool> {
-    let (symbol, name) = (symbol_of(target), program.name_of(symbol_of(target)));
-    let is_known = is_among(name, NEVER_RETURNING)
-        || NEVER_RETURNING_PARTS.iter().any(|part| name.contains(part));
-    match program.returns.get(symbol) {
+    match program.returns.get(symbol_of(target)) {
         _ if target.is_empty() => None,
-        Some(true) => Some(true),
-        _ if is_known => Some(false),
+        None if is_known_not_to_return(program, symbol_of(target)) => Some(false),
         shown => shown.copied(),
     }
+}
+
+fn is_known_not_to_return(program: &Program, symbol: &str) -> bool {
+    let name = program.name_of(symbol);
+    is_among(name, NEVER_RETURNING) || NEVER_RETURNING_PARTS.iter().any(|part| name.contains(part))
 }
 
 /// Whether a label only marks an address for debug information, an exception table or a relocation.

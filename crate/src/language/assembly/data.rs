@@ -15,6 +15,9 @@ const FOLLOWED_DEPTH: usize = 3;
 /// So many directives of a constant are quoted where it has changed.
 const QUOTED_ENTRIES: usize = 8;
 
+/// So much of a constant stands in a comment wherever it is named.
+const SHOWN_BYTES: usize = 40;
+
 pub(super) fn list(program: &Program, text: &str) -> Listing {
     let mut builder = Builder::default();
     builder.listing = Listing::of_declarations();
@@ -61,10 +64,27 @@ pub(super) fn define_private(program: &mut Program, text: &str) {
         if entries.len() > QUOTED_ENTRIES {
             quote.push_word(TokenKind::Literal, Meaning::Digest(digest), "…");
         }
-        Meaning::defined(name, Definition::Declared(quote))
+        let is_shown = quote.string.len() <= SHOWN_BYTES;
+        Meaning::defined(
+            name,
+            if is_shown { Definition::Implied(quote) } else { Definition::Declared(quote) },
+        )
     });
     for (index, meaning) in constants.iter().zip(definitions.collect::<Vec<_>>()) {
         program.data[*index].meaning = Some(meaning);
+    }
+}
+
+/// Adds a comment with the constant that a line names, since its number says nothing.
+pub(super) fn show_constant(text: &mut Text) {
+    let constant = text.tokens.iter().find_map(|token| match &token.meaning {
+        Meaning::Symbol(symbol) => Some(&symbol.definition.text()?.string),
+        _ => None,
+    });
+    if let Some(constant) = constant {
+        let (shown, rest) = constant.split_at(constant.floor_char_boundary(SHOWN_BYTES));
+        let comment = format!("; {shown}{}", if rest.is_empty() { "" } else { "…" });
+        text.push_word(TokenKind::Comment, Meaning::Spelling, &comment);
     }
 }
 
@@ -89,7 +109,9 @@ fn contents(program: &Program, source: &str, entries: &[[Span; 2]]) -> Text {
         let arguments = &source[arguments.range()];
         let values = if arguments.contains('"') { vec![arguments] } else { operands(arguments) };
         for (index, value) in values.into_iter().enumerate() {
-            push_separator(&mut text, index + usize::from(is_repeated));
+            if !text.string.is_empty() {
+                push_separator(&mut text, index + usize::from(is_repeated));
+            }
             push_operand(&mut text, program.set, value, &mut |text, word| {
                 let (Word::Register(name) | Word::Symbol(name)) = word;
                 // The labels within an exception table are no data of their own.

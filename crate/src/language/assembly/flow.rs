@@ -85,7 +85,12 @@ impl<'a> Cfg<'a> {
             let has_jump = matches!(self.flows.get(index + 1), Some(Flow::Jump(_)))
                 && self.target(index + 1).is_some();
             let is_branch = matches!(flow, Flow::Branch(_)) && !has_jump;
-            is_start[index + 1] = index + 1 < count && (is_branch || !flow.falls_through());
+            let stops = match (flow, self.flows.get(index + 1)) {
+                (Flow::Call(_), Some(Flow::Trap | Flow::Breakpoint)) => false,
+                (Flow::Call(callee), _) => calls::returns(self.program, callee) == Some(false),
+                _ => !flow.falls_through(),
+            };
+            is_start[index + 1] = index + 1 < count && (is_branch || stops);
         }
         is_start[0] = true;
         for ((_, place, _), is_target) in self.function.labels.iter().zip(&self.is_target) {

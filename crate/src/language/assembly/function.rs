@@ -1,5 +1,6 @@
 //! Lists a function.
 
+use super::data;
 use super::flow::Cfg;
 use super::instruction_set::{Flow, Writes, starts_among};
 use super::operands::{Word, operands, push_operand, push_separator, written};
@@ -90,6 +91,7 @@ impl Lister<'_> {
             }
             _ => _ = self.push_operands(&mut text, instruction.operands, writes, index),
         }
+        data::show_constant(&mut text);
         let kind = match flow {
             Flow::Jump(_) if self.cfg.target(index).is_some() => LineKind::Jump,
             Flow::Next if text.defined().next().is_some() && !has_effect(instruction) => {

@@ -25,6 +25,9 @@ const STARTS: [&str; 8] = [
 /// One of these is near its end.
 const ENDS: [&str; 4] = [".note.GNU-stack", ".subsections_via_symbols", "\t.addrsig", "\t.ident"];
 
+/// A constant of more bytes is not copied to each function that names it.
+const LONGEST_COPY: usize = 4096;
+
 pub(super) struct AssemblyLog;
 
 /// The lines from a label to the next function, or to the end of its data.
@@ -115,7 +118,8 @@ fn chunks(text: &str) -> (Vec<Chunk<'_>>, Bytes<'_>, Bytes<'_>) {
 /// A function with the files and the constants that it names.
 fn standalone(text: &str, bytes: Range<usize>, data: &Bytes, files: &Bytes) -> String {
     let (mut front, mut back, mut seen) = (String::new(), String::new(), FxHashSet::default());
-    let is_new = |place: &&Range<usize>| !bytes.contains(&place.start);
+    let is_new =
+        |place: &&Range<usize>| !bytes.contains(&place.start) && place.len() <= LONGEST_COPY;
     for (statement, _) in statements(&text[bytes.clone()]) {
         let (part, known, operands, most) = match statement {
             Statement::Directive(".loc", arguments) => (&mut front, files, arguments, 1),

@@ -79,7 +79,7 @@ pub(super) fn program(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Program 
             Statement::Directive(name, arguments) => outliner.directive(name, arguments, span),
             _ if outliner.is_ignoring() => {}
             Statement::Label(name) => outliner.labels.push((name, span)),
-            Statement::Assignment(name, value) => outliner.define(name, value, span),
+            Statement::Assignment(name, value) => outliner.define(".set", name, value, span),
             Statement::Instruction(_) => outliner.instruction(span),
         }
     }
@@ -109,10 +109,10 @@ impl<'t> Outliner<'t> {
             ".cfi_endproc" => self.is_in_frame = false,
             ".cfi_restore_state" => self.is_apart = true,
             ".inst" | ".insn" => self.instruction(span),
-            ".set" | ".equ" | ".comm" | ".lcomm" | ".tbss" => self.define(first, rest, span),
+            ".set" | ".equ" | ".comm" | ".lcomm" | ".tbss" => self.define(name, first, rest, span),
             ".zerofill" => {
                 if let [_, _, symbol, size] = arguments.splitn(4, ',').collect::<Vec<_>>()[..] {
-                    self.define(symbol, size, span);
+                    self.define(name, symbol, size, span);
                 }
             }
             _ if is_data(name) => self.entry(arguments, span),
@@ -222,11 +222,11 @@ impl<'t> Outliner<'t> {
     }
 
     /// A symbol that one directive defines.
-    fn define(&mut self, name: &str, value: &str, span: Span) {
+    fn define(&mut self, directive: &str, name: &str, value: &str, span: Span) {
         self.start_datum(unquoted(name.trim()), span);
         if let Some(datum) = self.program.data.last_mut() {
             let value = Span::new(span.range().end - value.len(), span.range().end);
-            (datum.entries, datum.section) = (vec![[value; 2]], String::new());
+            (datum.entries, datum.section) = (vec![[value; 2]], directive.into());
         }
         self.is_in_datum = false;
     }

@@ -55,6 +55,7 @@ pub(super) struct Datum {
     pub span: Span,
     /// The directives, and their arguments alone.
     pub entries: Vec<[Span; 2]>,
+    /// Or else the one directive that defines it, such as `.comm`.
     pub section: String,
     /// What a private one is compared by wherever it is named.
     pub meaning: Option<Meaning>,

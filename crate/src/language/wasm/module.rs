@@ -12,6 +12,9 @@ use super::types::Signature;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::listing::{Meaning, Naming, Text, TokenKind};
 
+/// In bytes. A name is spelled out wherever its index stands.
+const LONGEST_NAME: usize = 4096;
+
 /// An index space.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -151,6 +154,7 @@ impl Module {
         for space in &mut self.spaces {
             let mut taken = FxHashSet::default();
             for (index, entity) in space.iter_mut().enumerate() {
+                entity.name.truncate(entity.name.floor_char_boundary(LONGEST_NAME));
                 if !taken.insert(entity.name.clone()) {
                     entity.name = format!("{}#{index}", entity.name);
                 }
