@@ -61,7 +61,7 @@ test("two logs that differ only in a global show that", async ({ app, page }) =>
 
 test("two pipelines part, and follow a toggle and a typed key", async ({ app, page }) => {
   await app.paste(folding("f"));
-  await app.pipelineText.fill("dce,sccp");
+  await app.typePipeline("dce,sccp");
   await app.button("Compare with another pipeline").click();
   const pane = page.getByRole("region", { name: "Second pipeline" }).first();
   await expect(pane).toContainText("@f is the same throughout");

@@ -75,7 +75,8 @@ impl ClangRequest<'_> {
                 -gline-tables-only -fno-discard-value-names";
             return flags.split(' ').map(String::from).collect();
         };
-        let mut flags = vec![format!("-{level}")];
+        // A loop pass then prints its whole function, so that no change is laid at a later step.
+        let mut flags = vec![format!("-{level}"), "-mllvm".into(), "-print-loop-func-scope".into()];
         if !self.disabled.is_empty() {
             flags.extend(["-mllvm".into(), format!("-opt-disable={}", self.disabled.join(","))]);
         }
