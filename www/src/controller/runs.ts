@@ -13,7 +13,7 @@ export type Runs = ReturnType<typeof createRuns>;
 export function createRuns(
   { mode, showsLog, options, secondShownLog, secondPasses }: Choices,
   { engines, seconds, query }: Sessions,
-  { timeline, moduleKey, isOutcomeOld, logProgress, hasNoRun }: Timelines,
+  { timeline, isRenewing, moduleKey, isOutcomeOld, logProgress, hasNoRun }: Timelines,
 ) {
   const secondLogSummary = query(async (signal) => {
     const log = secondShownLog.value;
@@ -49,9 +49,10 @@ export function createRuns(
 
   const compared = resource<{ mode: Mode; list: Parting[] }>((signal, previous) => {
     const [of, session] = [mode.value, second.value];
+    if (session && isRenewing.value) return previous;
     if (!session || !timeline.value) return undefined;
     // The picture stays while a pipeline is edited.
-    if (isSecondPending.value) return of === "passes" ? previous : undefined;
+    if (isSecondPending.value) return of !== "log" ? previous : undefined;
     const result = showsLog.value ? secondLogSummary.value : secondOutcome.value;
     if (!result || result.problem) return undefined;
     const found = engines[of].call("compareWith", [session.handle], signal);

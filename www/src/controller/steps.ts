@@ -16,13 +16,14 @@ export type Steps = ReturnType<typeof createSteps>;
 export function createSteps(
   { mode, showsLog, rows, chosenRange, chooseRow, chooseFunction, chosenPositions, tab }: Choices,
   { engine }: Sessions,
-  { timeline, hasNoRun, textLanguage }: Timelines,
+  { timeline, isRenewing, hasNoRun, textLanguage }: Timelines,
   { second }: Runs,
   { functionName, subject, parting, against }: Subject,
 ) {
   /** The steps of a log that ran on the function on screen. */
-  const logRows = resource((signal) => {
+  const logRows = resource<LogRow[]>((signal, previous) => {
     const name = functionName.value;
+    if (isRenewing.value) return previous;
     if (!showsLog.value || !timeline.value || name === undefined) return undefined;
     return engine().call("logRows", [name], signal);
   });

@@ -3,7 +3,7 @@
 import { computed, effect, signal } from "@preact/signals-core";
 import { readLog } from "../engine/log";
 import type { Arguments, FunctionEntry, Progress, Range } from "../engine/protocol";
-import type { Choices } from "./choices";
+import type { Choices, Mode } from "./choices";
 import { resource } from "./resource";
 import { printRows } from "./rows";
 import type { Row } from "./rows";
@@ -11,6 +11,12 @@ import type { Sessions } from "./sessions";
 
 /** How long the rest of a module waits, so that the picture has the worker to itself. */
 const headStartMilliseconds = 150;
+
+interface Functions {
+  list: FunctionEntry[];
+  positions: Range;
+  mode: Mode;
+}
 
 export type Timelines = ReturnType<typeof createTimelines>;
 
@@ -174,9 +180,12 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     return { from: Math.min(from, steps), to: Math.min(to, steps) };
   });
 
-  const lastFunctions = resource(async (signal) => {
+  /** The next log of LLVM's passes is being read, and all that is on screen stays meanwhile. */
+  const isRenewing = computed(() => mode.value === "llvm" && isLoadingLog.value);
+
+  const lastFunctions = resource<Functions>(async (signal, previous) => {
     const [positions, of] = [range.value, mode.value];
-    if (!positions) return;
+    if (!positions) return isRenewing.value ? previous : undefined;
     const list = () => engine().call("functions", [positions], signal);
     if (of !== "passes") return { list: await list(), positions, mode: of };
     const module = moduleKey.peek();
@@ -217,6 +226,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     logProgress,
     logSummary,
     isLoadingLog,
+    isRenewing,
     timeline,
     hasModules,
     range,

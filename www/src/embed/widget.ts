@@ -66,6 +66,7 @@ export class Widget {
   private hasRendered = false;
   /** Of the picture, unless the host gives one. */
   private height = 0;
+  private fitsWhole = false;
   private editor: Editor | undefined;
   /** What the editor was given or last gave, which may differ from its text in the line ends. */
   private editorText: string | undefined;
@@ -152,6 +153,11 @@ export class Widget {
     effect(() =>
       chrome.showSteps(this.lesson.hasStepper.value ? undefined : controller.chosenPasses.value),
     );
+    // Each step is a picture of its own, which is shown whole.
+    const shownStep = computed(() => controller.mounted.value?.about);
+    shownStep.subscribe(() => {
+      if (this.lesson.hasStepper.value && this.fitsWhole) controller.viewport.fit();
+    });
     effect(() => {
       const list = tab.value === "calls" ? [] : (functions.value?.list ?? []);
       chrome.showFunctions(list, functionName.value);
@@ -315,6 +321,7 @@ export class Widget {
     const whole = [heightAt(scale), heightAt(readableScale) + 2].find(
       (each) => each <= tallestWhole,
     );
+    this.fitsWhole = whole !== undefined;
     this.height = Math.max(this.height, whole ?? windowHeight);
     canvas.style.setProperty("--natural-height", `${this.height}px`);
   }

@@ -37,7 +37,7 @@ export const recordedExamples: RecordedExample[] = [
   {
     title: "Assembly at two levels",
     summary: "One function, compiled at two levels of optimisation.",
-    pipeline: "clang -S",
+    pipeline: "gcc -S",
     files: [() => import("./assembly-before.s?raw"), () => import("./assembly-after.s?raw")],
   },
 ];

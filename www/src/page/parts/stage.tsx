@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, PanelLeftClose, PanelLeftOpen } from "lucide-preact";
 import type { Tab } from "../../controller/choices";
 import { sidebarFolded } from "../model/actions";
-import { absentTabs, activity, chosenPasses, crash, functions } from "../model/controller";
+import { absentTabs, activity, against, chosenPasses, crash, functions } from "../model/controller";
 import { isLoadingLog, layout, mode, reading, step, stops, tab } from "../model/controller";
 import { hasNoRun, hasVerdict, isLoneText } from "../model/controller";
 import { availability } from "../model/clang";
@@ -93,6 +93,8 @@ function Stepper() {
       <output class="clipped" aria-label="Passes shown">
         {chosenPasses.value === undefined ? (
           `Whole ${mode.value === "log" ? "log" : "pipeline"}`
+        ) : against.value?.earlier ? (
+          chosenPasses.value
         ) : (
           <code>{chosenPasses.value}</code>
         )}
