@@ -35,11 +35,7 @@ fn flat_folded_and_binary_forms_are_the_same() {
         let binary =
             oracle::run("wasm-as", &[&["-", "-all", "-o", "-"], names].concat(), text.as_bytes());
         let flat = wasm_text(&binary).unwrap();
-        // Binaryen gives several results by way of a tuple, and lists the types in use.
-        let differing = changed([text, &flat]);
-        let is_excused =
-            |name: &String| text == PROPOSALS && ["both", "[module]"].contains(&&**name);
-        assert!(differing.iter().all(is_excused), "{differing:?}\n{flat}");
+        assert_eq!(changed([text, &flat]), NOTHING, "{flat}");
         assert_eq!(messages(&flat), []);
     }
     let pasted = format!("\u{feff}```wat\n{FLAT}```\n").replace('\n', "\r\n").replace("  ", "\t");

@@ -74,9 +74,11 @@ impl Lister<'_> {
             self.export(name, space, &target);
         }
         let import = imported_as(root);
+        let is_recursive = root.head() == "rec" && root.tail().nth(1).is_some();
+        let is_signature = rest.first().is_some_and(|definition| definition.head() == "func");
         let section = match space {
             _ if import.is_some() => "imports",
-            Space::Type if module.has_typed_references => "types",
+            Space::Type if entity.is_referenced || is_recursive || !is_signature => "types",
             Space::Func | Space::Type => return,
             Space::Global => "globals",
             Space::Memory => "memories",
@@ -97,7 +99,7 @@ impl Lister<'_> {
         match (space, &entity.signature) {
             (Space::Func | Space::Tag, Some(signature)) => signature.push_to(&mut text),
             (Space::Type, _) => {
-                if root.head() == "rec" && root.tail().nth(1).is_some() {
+                if is_recursive {
                     text.push_word(TokenKind::Keyword, Meaning::Spelling, "rec");
                 }
                 for member in rest {

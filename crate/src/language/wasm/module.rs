@@ -34,8 +34,6 @@ pub(super) struct Module {
     pub fields: Vec<Field>,
     /// The fields that define a function.
     pub bodies: Vec<usize>,
-    /// Without them a type is only a signature, which is spelled out wherever it is used.
-    pub has_typed_references: bool,
     pub operators: Operators,
     pub spaces: [Vec<Entity>; 8],
     ids: [FxHashMap<String, usize>; 8],
@@ -57,6 +55,8 @@ pub(super) struct Entity {
     pub naming: Naming,
     /// Of a function, a tag or a function type.
     pub signature: Option<Rc<Signature>>,
+    /// Of a type: it is named other than as a signature, which is spelled out where it is used.
+    pub is_referenced: bool,
     /// Of a struct type, how many fields it has and the indices of those with an id.
     pub field_count: usize,
     pub field_ids: FxHashMap<String, usize>,
@@ -81,7 +81,12 @@ impl Module {
             }
             let entity = definitions.get(first).map(|(space, index, _)| (*space, *index));
             module.fields.push(Field { span: root.span(), declaration, entity });
-            module.has_typed_references |= names_type(tree);
+        }
+        for word in trees.iter().flat_map(referenced_types) {
+            let index = module.index(Space::Type, word).unwrap_or(usize::MAX);
+            if let Some(entity) = module.spaces[Space::Type as usize].get_mut(index) {
+                entity.is_referenced = true;
+            }
         }
         module.name_after_interface(&trees);
         // A function may come before its type.
@@ -180,12 +185,10 @@ pub(super) fn defined_in(field: Item<'_>) -> Items<'_> {
     if matches!(field.head(), "import" | "rec") { field.tail() } else { field.alone() }
 }
 
-/// Whether a field refers to a type other than as the signature of a call or a block.
-fn names_type(field: &Tree) -> bool {
-    field.words().zip(field.words().skip(1)).any(|(word, next)| match word.text() {
-        "ref" | "null" | "ref.null" | "call_ref" | "return_call_ref" => next.is_index(),
-        word => matches!(word, "struct" | "array"),
-    })
+fn referenced_types<'a>(field: &'a Tree) -> impl Iterator<Item = Item<'a>> {
+    const LEADS: [&str; 6] = ["ref", "null", "ref.null", "call_ref", "return_call_ref", "cont"];
+    let pairs = field.words().zip(field.words().skip(1));
+    pairs.filter(|(word, _)| LEADS.contains(&word.text())).map(|(_, next)| next)
 }
 
 /// The two strings of an import in either form.
