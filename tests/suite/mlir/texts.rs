@@ -203,6 +203,16 @@ fn only_namesakes_are_qualified_and_any_body_is_drawn() {
 }
 
 #[test]
+fn a_module_may_be_empty_and_its_resources_count() {
+    assert_eq!(changed("func.func @f() { return }", "module {\n}\n"), ["f"]);
+    let with = |blob: &str| {
+        format!("{MODULES}{{-#\n  dialect_resources: {{ builtin: {{ w: \"{blob}\" }} }}\n#-}}\n")
+    };
+    assert_eq!(changed(&with("0x04"), &with("0x04").replace('\n', "\r\n")), Vec::<String>::new());
+    assert_eq!(changed(&with("0x04"), &with("0x05")), ["[module]"]);
+}
+
+#[test]
 fn locations_give_positions_and_count_only_when_asked() {
     let lines = diff(LOCATIONS, LOCATIONS, "f").blocks.remove(0).lines;
     let positions = lines.iter().map(|line| line.after.as_ref().unwrap().position.as_ref());

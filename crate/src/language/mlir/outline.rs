@@ -11,7 +11,9 @@ use super::lexer::Kind;
 use super::lister::Lister;
 use super::parser::{self, Block, Fault, Operation, Region};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::listing::{self, Anchor, Line, Listing, ListingOptions, Meaning, Naming, TokenKind};
+use crate::listing::{
+    self, Anchor, Line, LineKind, Listing, ListingOptions, Meaning, Naming, TokenKind,
+};
 use crate::reader::{self, Listed, Reader};
 use crate::sorting::Order;
 
@@ -24,6 +26,7 @@ pub(super) struct Outline {
     aliases: Vec<Aliases>,
     functions: Vec<Item>,
     declarations: Vec<Item>,
+    has_module: bool,
 }
 
 struct Item {
@@ -121,6 +124,12 @@ impl Reader for Outline {
             });
             listing.push_line(Line { anchor, ..line });
         }
+        // A pass may leave a module empty, which is no error.
+        if self.has_module && self.functions.is_empty() && listing.lines.is_empty() {
+            let mut line = Line { kind: LineKind::Assumed, ..Line::default() };
+            line.text.push(TokenKind::Opcode, Meaning::Spelling, "module");
+            listing.push_line(Line { anchor: Anchor(1), ..line });
+        }
         listing
     }
 }
@@ -194,6 +203,7 @@ impl Walk<'_> {
         let bodies: Vec<Region> = (operation.regions.iter_mut())
             .map(|region| Region { span: region.span, blocks: std::mem::take(&mut region.blocks) })
             .collect();
+        self.outline.has_module = true;
         // A text means the same with or without a bare module around it.
         let says_more = operation.tokens(self.text)[1..]
             .iter()

@@ -135,7 +135,8 @@ impl<'t> Parser<'t> {
         let progress = Progress { name, last: name, indent, open: Vec::new(), has_region: false };
         let (regions, fault) = self.rest_of_operation(progress);
         self.function_indent = outer;
-        let (span, name) = (Span::new(start, self.end), Span::new(name.start, name.end()));
+        let length = if name.kind == Kind::Resources { "{-#".len() } else { name.text.len() };
+        let (span, name) = (Span::new(start, self.end), Span::new(name.start, name.start + length));
         Operation { span, name, regions, fault }
     }
 
@@ -249,7 +250,8 @@ impl Operation {
 
     /// Those from its name on, with one for each region.
     pub fn tokens<'t>(&self, text: &'t str) -> Vec<Token<'t>> {
-        let (mut tokens, mut start) = (Vec::new(), self.name.range().start);
+        let mut tokens: Vec<Token> = Lexer::within(text, self.name.range()).collect();
+        let mut start = self.name.range().end;
         for Range { start: open, end } in self.regions.iter().map(|region| region.span.range()) {
             tokens.extend(Lexer::within(text, start..open));
             let follows_space = !text[..open].ends_with('(');
