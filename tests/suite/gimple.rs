@@ -178,6 +178,20 @@ fn bad_text_gets_a_located_note_and_the_rest_is_drawn() {
 }
 
 #[test]
+fn a_function_may_be_named_as_a_temporary_is() {
+    let text = SCOPES.replace("int scaled", "int _40");
+    assert_eq!(diff(&text, &text, "_40").status, Status::Same);
+}
+
+#[test]
+fn code_without_blocks_is_a_text_diff_with_its_scopes() {
+    let diff = diff(SCOPES, &SCOPES.replace("i = i + 1", "i = i + 2"), "scaled");
+    let text = render::text(&diff);
+    let changed: Vec<&str> = text.lines().filter(|line| line.starts_with(['-', '+'])).collect();
+    assert_eq!((diff.blocks.len(), changed), (1, vec!["-   · i = i + 1;", "+   · i = i + 2;"]));
+}
+
+#[test]
 fn c_is_not_taken_for_gimple() {
     for source in ["jumps.c", "library.c", "overloads.cpp"] {
         let text = std::fs::read_to_string(path("programs").join(source)).unwrap();

@@ -16,7 +16,7 @@ impl Lister {
         let (attributes, signature) = lines.rsplit_once('\n').unwrap_or(("", lines));
         let (mut text, words) = (Text::default(), spelling::words(signature));
         let list = dumped::opening_parenthesis(&words).map_or(words.len(), |at| at + 1);
-        self.push_words(&mut text, &words[..list]);
+        push_spelled(&mut text, &words[..list]);
         let mut depth = 0;
         let ends_parameter = |word: &Word| {
             depth += i32::from(word.text == "(") - i32::from(word.text == ")");
@@ -36,7 +36,10 @@ impl Lister {
         if words.is_empty() {
             text.push(TokenKind::Global, Meaning::Spelling, name);
         }
-        self.push_noise(&mut text, attributes, Noise::ATTRIBUTES);
+        let mut noise = Text::default();
+        push_spelled(&mut noise, &spelling::words(attributes));
+        noise.mark_noise(0, Noise::ATTRIBUTES);
+        text.append(&noise);
         self.builder.listing.signature = text;
     }
 
@@ -120,16 +123,12 @@ impl Lister {
             _ if callee.is_empty() && text.defined().next().is_some() => LineKind::Pure,
             _ => LineKind::Effect,
         };
-        self.push_noise(&mut text, &statement.facts, Noise::METADATA);
+        let mut facts = Text::default();
+        self.push_words(&mut facts, &spelling::words(&statement.facts));
+        facts.mark_noise(0, Noise::METADATA);
+        text.append(&facts);
         let (span, position) = (statement.span, statement.position.clone());
         Line { text, kind, is_call: !callee.is_empty(), span, position, ..Line::default() }
-    }
-
-    fn push_noise(&mut self, text: &mut Text, line: &str, noise: Noise) {
-        let mut more = Text::default();
-        self.push_words(&mut more, &spelling::words(line));
-        more.mark_noise(0, noise);
-        text.append(&more);
     }
 
     fn push_words(&mut self, text: &mut Text, words: &[Word]) {
@@ -155,6 +154,13 @@ impl Lister {
             return None;
         }
         self.variables.value(&mut self.builder, words[at].text)
+    }
+}
+
+/// Adds words of which none is a variable.
+fn push_spelled(text: &mut Text, words: &[Word]) {
+    for (at, word) in words.iter().enumerate() {
+        spelling::push(text, word, previous(words, at));
     }
 }
 
