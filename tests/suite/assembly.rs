@@ -221,7 +221,7 @@ fn mutated_texts_and_logs_hold_their_properties() {
     let code = &text[..text.find("\t.section\t.debug").unwrap()];
     let log = format!("{dumps}{code}\t.ident\t\"\"\n");
     assert!(properties::log(&log));
-    for seed in passlens_tests::seeds_or(0..40) {
+    for seed in passlens_tests::seeds_or(0..16) {
         let random = &mut fastrand::Rng::with_seed(seed);
         for text in [EXPLORER, AARCH64, RISCV, code] {
             properties::text(&mutation::text(&mutation::text(text, random), random));

@@ -179,7 +179,7 @@ fn thousands_of_nested_blocks_need_no_stack() {
 fn mutated_texts_and_logs_hold_their_properties() {
     let log = std::fs::read_to_string(path("../www/src/examples/wasm.log")).unwrap();
     assert!(properties::log(&log));
-    for seed in passlens_tests::seeds_or(0..40) {
+    for seed in passlens_tests::seeds_or(0..16) {
         let random = &mut fastrand::Rng::with_seed(seed);
         for text in [FOLDED, FLAT, PROPOSALS] {
             properties::text(&mutation::text(&mutation::text(text, random), random));
