@@ -9,7 +9,6 @@ import {
   chosenRange,
   engine,
   logRows,
-  mode,
   mounted,
   subject,
   showsLog,
