@@ -50,12 +50,12 @@ pub(super) fn piece<'t>(name: String, heading: &'t str, code: &'t str) -> Piece<
 }
 
 /// Joins each statement that goes on over several lines, as the template of inline assembly does.
-pub(super) fn statements<'t>(
-    text: &'t str,
+pub(super) fn statements(
+    text: &str,
     range: Range<usize>,
     opens: fn(&str) -> bool,
     closes: fn(&str) -> bool,
-) -> impl Iterator<Item = (&'t str, Span)> {
+) -> impl Iterator<Item = (&str, Span)> {
     let mut lines = crate::reader::lines(text, range);
     std::iter::from_fn(move || {
         let (first, mut span) = lines.next()?;
