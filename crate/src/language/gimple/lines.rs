@@ -63,9 +63,11 @@ impl Lister {
         for token in &mut line.text.tokens[..name] {
             token.kind = TokenKind::Type;
         }
-        if let Meaning::Uses(value) = line.text.tokens[name].meaning {
-            line.text.tokens[name].meaning = Meaning::Defines(value);
-        }
+        // Declarations of one type differ only in their names, so those decide which are one.
+        let variable = without_uid(line.text.spelling(&line.text.tokens[name]));
+        let stem =
+            variable.split('.').next().unwrap_or(variable).trim_end_matches(char::is_numeric);
+        line.text.push(TokenKind::Opcode, Meaning::named(stem), "");
         line
     }
 
