@@ -46,7 +46,7 @@ for (const [query, language, extension] of [
     await expect(statement).toBeVisible();
     await app.settled();
     await expect(app.picture.locator('.line:not([data-status="same"])').first()).toBeAttached();
-    for (const offer of [app.verdict, app.button("Run"), page.locator(".verdict-badge")]) {
+    for (const offer of [app.verdict, app.button("Run"), page.locator("button.verdict-badge")]) {
       await expect(offer).toHaveCount(0);
     }
     expect((await app.export("IR")).suggestedFilename()).toBe(`result.${extension}`);
@@ -117,8 +117,11 @@ test("a folder of GCC's is a timeline with history, search and source lines", as
     const flags = ["-O1", "-c", "-fdump-tree-all-blocks-lineno", loops];
     execFileSync("gcc", [...flags, "-o", path.join(folder, "a.o")]);
     await openFolder(page, folder);
-    await page.getByRole("button", { name: /^ssa\b/ }).click();
+    await expect(app.button("Function")).toContainText("@");
   });
+  await app.pick("Function", "grid");
+  await page.getByRole("button", { name: /^ssa\b/ }).click();
+  await expect(app.passesShown).toHaveText("ssa");
   await app.line("PHI").first().locator(".opcode").first().click();
   await expect(page.getByRole("complementary", { name: "History" })).toContainText("ssa");
   await page.getByLabel("Overlay").selectOption("Loops");

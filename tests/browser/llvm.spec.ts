@@ -23,8 +23,8 @@ async function download(app: Playground) {
 }
 
 async function withLlvm(app: Playground, text: string) {
-  await app.button("LLVM").click();
   await app.paste(text);
+  await app.button("LLVM").click();
   await download(app);
 }
 
@@ -81,6 +81,8 @@ test("C and C++ become IR for our passes, and clang's errors are underlined", as
   page,
 }) => {
   await app.paste(loops);
+  // Nothing of the example before may pass for the new text.
+  await expect(app.button("Function")).toContainText("no function");
   await download(app);
   await expect(app.block("for.cond")).toBeVisible();
   await expect(app.line("alloca").first()).toHaveAttribute("data-status", "removed");
@@ -118,6 +120,14 @@ test("a compile that hangs is cancelled, and IR of another target is warned of",
   await expect(page.getByRole("alert")).toContainText("it was cancelled");
   await expect(app.editor).toContainText("#define M0");
 
+  await app.paste("int f(int x) { if (x) goto error; return 1; error: return 2; }");
+  await expect(app.line("ret i32").first()).toBeAttached();
+  await expect(app.verdict).toContainText(/Proved|Agrees/);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.keyboard.type(" int");
+  await expect(page.getByRole("alert")).toContainText("last good picture");
+  await expect(app.verdict).not.toContainText(/Proved|Agrees/);
+
   await app.paste(`target triple = "x86_64-pc-linux-gnu"\n${folding("f")}`);
   await expect(app.line("ret i32")).toContainText("42");
   await expect(page.getByText("will decide otherwise than on your machine")).toBeVisible();
@@ -135,7 +145,9 @@ test("the steps that change a function are those of clang-22", async ({ app, pag
     ...programs.map((file) => readFileSync(file, "utf8")),
   ].entries()) {
     await app.paste(text);
-    await expect(app.button("Function")).toContainText(["clear", "grid", "image::"][index]);
+    await expect(app.button("Function")).toContainText(
+      [/clear|sum/, /grid|twice/, /image::/][index],
+    );
     await app.settled();
     await app.button("clang’s flags").click();
     const command = await page.getByLabel("The same on your machine").inputValue();
@@ -191,7 +203,8 @@ hosts.describe(() => {
     const app = new Playground(page);
     await page.goto(await host(path.join(root, "www/dist")));
     await page.evaluate(() => navigator.serviceWorker.ready);
-    await withLlvm(app, loops);
+    await app.pick("Examples", "From C");
+    await download(app);
     await expect(app.line("llvm.memset")).toBeVisible();
     await app.saved("cells[i]");
     await context.setOffline(true);

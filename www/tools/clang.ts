@@ -32,8 +32,7 @@ function pack(destination: string): void {
       if (createHash("sha256").update(bytes).digest("hex") !== hash) {
         throw new Refusal(`${file} of ${name} is not the file that is pinned.`);
       }
-      const served = servedName(file);
-      writeFileSync(path.join(packed, served), served === file ? bytes : gzipSync(bytes));
+      writeFileSync(path.join(packed, servedName(file)), gzipSync(bytes));
     }
     renameSync(packed, destination);
   } finally {

@@ -75,7 +75,7 @@ const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 8] = [
 /// One sentence on what a text with errors is, and how to get IR from it.
 pub(super) fn advice(text: &str, lacks_functions: bool) -> Option<&'static str> {
     let start = start_of(text);
-    let lines = tidy_lines(text);
+    let lines: Vec<String> = start.lines().map(|line| line.trim().replace('\t', " ")).collect();
     if is_alive2(&lines) {
         return Some(
             "this is Alive2's own notation, which only resembles LLVM IR; give the .ll file that \
@@ -91,25 +91,13 @@ pub(super) fn advice(text: &str, lacks_functions: bool) -> Option<&'static str> 
     } else if lines.iter().any(has_code) {
         return None;
     }
-    other_language(&lines).map(|index| OTHER_LANGUAGES[index].2)
-}
-
-/// Whether a text looks like a language that is neither IR nor the last of the table, C.
-pub(super) fn is_other_source(text: &str) -> bool {
-    other_language(&tidy_lines(text)).is_some_and(|index| index + 1 < OTHER_LANGUAGES.len())
-}
-
-fn other_language(lines: &[String]) -> Option<usize> {
-    OTHER_LANGUAGES.iter().position(|(starts, parts, _)| {
+    let found = OTHER_LANGUAGES.iter().find(|(starts, parts, _)| {
         lines.iter().filter(|line| !line.starts_with(';')).any(|line| {
             starts.iter().any(|start| line.starts_with(start))
                 || parts.iter().any(|part| line.contains(part))
         })
-    })
-}
-
-fn tidy_lines(text: &str) -> Vec<String> {
-    start_of(text).lines().map(|line| line.trim().replace('\t', " ")).collect()
+    });
+    found.map(|(.., advice)| *advice)
 }
 
 /// The same for the start of a file that is no text.

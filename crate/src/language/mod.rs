@@ -23,7 +23,7 @@ use std::ops::Range;
 
 pub(crate) use foreign::binary_advice;
 pub use foreign::is_log;
-pub(crate) use llvm::{code as without_comment, print_excerpt};
+pub(crate) use llvm::print_excerpt;
 use log::{Dump, LogFormat};
 pub(crate) use reading::{ReadText, read_text};
 pub use reading::{Reading, read};

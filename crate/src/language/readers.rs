@@ -9,8 +9,10 @@ use std::sync::OnceLock;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::reader::Parsed;
 
+type Read = fn(&str) -> Parsed;
+
 /// Each under the title of its language.
-const READERS: &[(&str, fn(&str) -> Parsed)] = &[
+const READERS: &[(&str, Read)] = &[
     (super::assembly::TITLE, super::assembly::read),
     (super::gimple::TITLE, super::gimple::read),
     (super::mlir::TITLE, super::mlir::read),

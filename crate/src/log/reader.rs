@@ -39,7 +39,7 @@ pub enum LogError {
     /// It has banners and no code.
     #[error(
         "this log prints no function; use -print-after-all or -print-changed, and check the name \
-         given to -filter-print-funcs"
+         given to -filter-print-funcs, or the like flags of its compiler"
     )]
     NoFunction,
     /// Its banners say that nothing got through the user's filter.

@@ -1,16 +1,19 @@
 //! Puts a listing together in text order, in which a block may be named before it comes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Listed;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::listing::{
-    Anchor, Block, Edge, EdgeKind, Line, Listing, Meaning, Naming, Region, Value,
+    Anchor, Block, Edge, EdgeKind, Form, Line, Listing, Meaning, Naming, Region, Value,
 };
 
 /// The anchors of values that no line gives its own start here.
 const UNANCHORED: u64 = 1 << 40;
+/// Those of lines that go by their places start here, and the other ones of a dataflow graph here.
+const PLACED: u64 = 1 << 32;
+const OF_DATAFLOW: u64 = 1 << 33;
 
 /// Stands for a block, which may come later or never.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +32,7 @@ pub struct Builder {
     /// For each region that is open, its index, unless it lies too deep to be kept.
     open_regions: Vec<Option<usize>>,
     anchors: u64,
+    line_starts: FxHashSet<u32>,
 }
 
 struct Target {
@@ -119,7 +123,11 @@ impl Builder {
 
     /// Adds a line to the current block, and gives it its anchor.
     pub fn line(&mut self, line: Line) {
-        let anchor = self.next_anchor();
+        // By its place, so that it is the same whether the function is listed as dataflow or not.
+        let anchor = match !line.span.is_empty() && self.line_starts.insert(line.span.start) {
+            true => Anchor(PLACED + u64::from(line.span.start)),
+            false => self.next_anchor(),
+        };
         if let Some(value) = line.text.defined().next().map(|index| &mut self.listing.values[index])
             && value.anchor.0 >= UNANCHORED
             && value.naming != Naming::Fixed
@@ -215,6 +223,6 @@ impl Builder {
 
     fn next_anchor(&mut self) -> Anchor {
         self.anchors += 1;
-        Anchor(self.anchors)
+        Anchor(self.anchors + if self.listing.form == Form::Dataflow { OF_DATAFLOW } else { 0 })
     }
 }

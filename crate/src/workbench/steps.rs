@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::remarks::may_concern;
 use super::{Error, Result, Sighting, Workbench};
 use crate::diff::Status;
-use crate::language::without_comment;
+use crate::language::Language;
 use crate::timeline::{Change, ChangeKind, Step, Subject};
 
 /// One step, as it concerns the subjects that were asked for.
@@ -80,7 +80,8 @@ impl Workbench {
         let mut sizes = Vec::new();
         if let Subject::Function(function) = subject {
             self.timeline().visit_texts(function, &|_| true, &mut |position, text| {
-                let is_code = |line: &&str| !without_comment(line).trim().is_empty();
+                let code = Language::of_text(text).code;
+                let is_code = |line: &&str| !code(line).trim().is_empty();
                 sizes.push((position, text.lines().filter(is_code).count()));
             });
         }

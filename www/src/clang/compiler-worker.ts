@@ -1,6 +1,7 @@
 // Runs clang, one job at a time.
 
 import type { Job, Result } from "./protocol";
+import { clangScript } from "./release";
 
 type Tree = Record<string, string | Uint8Array>;
 type Output = (bytes: Uint8Array | null) => void;
@@ -26,19 +27,28 @@ self.onmessage = ({ data: job }: MessageEvent<Job>) => {
   void (loaded ??= load(job))
     .then(
       (clang) => compile(clang, job),
-      (error: unknown): Result => ({ kind: "unusable", reason: String(error) }),
+      (error: unknown): Result =>
+        error instanceof RangeError
+          ? { kind: "stopped", reason: "it ran out of memory" }
+          : { kind: "unusable", reason: String(error) },
     )
     .then((result) => self.postMessage(result));
 };
 
-async function load({ script, files }: Job): Promise<Clang> {
-  // The package fetches its files by itself, and takes no other way of getting them.
-  self.fetch = (address) => {
-    const name = (address as URL).pathname.split("/").at(-1) ?? "";
+async function load({ files }: Job): Promise<Clang> {
+  const unpacked = (name: string, type: string) => {
     const body = files[name]?.stream().pipeThrough(new DecompressionStream("gzip"));
-    return Promise.resolve(new Response(body, { headers: { "Content-Type": "application/wasm" } }));
+    return new Response(body, { headers: { "Content-Type": type } });
   };
-  const clang = (await import(/* @vite-ignore */ script)) as Clang;
+  // The package fetches its files from beside its script, and takes no other way of getting them.
+  self.fetch = (address) =>
+    Promise.resolve(unpacked((address as URL).pathname.slice(1), "application/wasm"));
+  const script = (await unpacked(clangScript, "text/javascript").text()).replaceAll(
+    "import.meta.url",
+    '"clang:/"',
+  );
+  const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const clang = (await import(/* @vite-ignore */ address)) as Clang;
   await clang.runClang(null, {}, { fetchProgress: () => undefined });
   return clang;
 }

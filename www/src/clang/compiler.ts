@@ -4,7 +4,6 @@ import { Abandoned } from "../engine/connection";
 import type { ClangPlan } from "../engine/protocol";
 import { startWorker } from "../engine/start-worker";
 import workerAddress from "./compiler-worker?worker&url";
-import { scriptAddress } from "./download";
 import type { ClangFiles } from "./download";
 import type { Job, Result } from "./protocol";
 
@@ -25,10 +24,7 @@ export class Compiler {
     const key = JSON.stringify(plan.arguments) + text;
     const turn = this.lastTurn.then(() => {
       if (signal.aborted) throw new Abandoned();
-      return (
-        this.results.get(key) ??
-        this.run({ plan, text, script: scriptAddress, files: this.files }, signal)
-      );
+      return this.results.get(key) ?? this.run({ plan, text, files: this.files }, signal);
     });
     this.lastTurn = turn.catch(() => undefined);
     const result = await turn;

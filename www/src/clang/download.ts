@@ -1,6 +1,6 @@
 // Fetches clang from the site's own origin, and keeps it for later visits.
 
-import { clangFiles, clangFolder, clangMegabytes, clangScript, servedName } from "./release";
+import { clangFiles, clangFolder, clangMegabytes, servedName } from "./release";
 
 /** Each file as it is served, by its own name. */
 export type ClangFiles = Record<string, Blob>;
@@ -11,8 +11,6 @@ export class MissingClang extends Error {}
 const base = new URL(clangFolder, document.baseURI).href;
 const cachePrefix = `clang ${new URL(".", document.baseURI).href}`;
 const cacheName = `clang ${base}`;
-
-export const scriptAddress = base + clangScript;
 
 /** Nothing unless an earlier visit has left all of it. It makes no request. */
 export async function keptClang(): Promise<ClangFiles | undefined> {
@@ -46,11 +44,8 @@ export async function downloadClang(
       body?.pipeThrough(new TransformStream({ transform: count })),
     ).blob();
     files[file] = blob;
-    const type = file === clangScript ? "text/javascript" : "application/gzip";
     // With storage full, it serves for this visit.
-    await cache
-      ?.put(address, new Response(blob, { headers: { "Content-Type": type } }))
-      .catch(() => undefined);
+    await cache?.put(address, new Response(blob)).catch(() => undefined);
   }
   if (cache) await forget((name) => name !== cacheName);
   return files;

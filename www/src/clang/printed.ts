@@ -42,6 +42,8 @@ export function notesIn(printed: string, file: string, text: string): Note[] {
   for (const [index, line] of said.entries()) {
     const [, named, , , severity, words = ""] = message.exec(line) ?? [];
     if (severity !== "error" && severity !== "warning") continue;
+    // A block of the log may be called so.
+    if (named === undefined && /^\s*(;|$)/.test(words)) continue;
     const [earlier, later] = [
       said.slice(Math.max(0, index - 40), index),
       said.slice(index, index + 80),

@@ -5,8 +5,7 @@ import type { ClangPlan } from "../engine/protocol";
 export interface Job {
   plan: ClangPlan;
   text: string;
-  /** The address of clang's script, and its packed files. Only the first job reads them. */
-  script: string;
+  /** clang itself, packed. Only the first job reads it. */
   files: Record<string, Blob>;
 }
 
@@ -15,5 +14,5 @@ export type Result =
   | { kind: "exited"; printed: string; ir: string | undefined }
   /** It did not come to an end, for this reason. */
   | { kind: "stopped"; reason: string }
-  /** Its files are damaged, or could not be set up. */
+  /** Its files are damaged. */
   | { kind: "unusable"; reason: string };

@@ -20,5 +20,5 @@ export const clangMegabytes = 27;
 
 /** Few hosts compress so large a file, and some would unpack one that ends in `.gz`. */
 export function servedName(file: string): string {
-  return file === clangScript ? file : `${file}.gzip`;
+  return `${file}.gzip`;
 }

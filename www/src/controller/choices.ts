@@ -156,6 +156,8 @@ export function createChoices() {
     clang: signal(completeState({}).clang),
     compiled,
     isCompiling: signal(false),
+    /** What is on screen, if anything, is of an earlier text or of other choices for clang. */
+    awaitsClang: signal(false),
     secondPasses: signal<string>(),
     rows,
     options,

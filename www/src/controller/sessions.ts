@@ -63,6 +63,7 @@ export function createSessions(choices: Choices, connection: Connection) {
     options,
     choices.secondLogSource,
     choices.secondPasses,
+    choices.clang,
   ];
   for (const choice of [...inputs, mode, chosenRange, chosenFunction, choices.tab]) {
     choice.subscribe(() => {

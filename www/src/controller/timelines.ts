@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals-core";
 import { readLog } from "../engine/log";
-import type { Arguments, FunctionEntry, Progress, Range } from "../engine/protocol";
+import type { Arguments, FunctionEntry, Progress, Range, Reading } from "../engine/protocol";
 import type { Choices, Mode } from "./choices";
 import { resource } from "./resource";
 import { printRows } from "./rows";
@@ -45,12 +45,24 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     const worker = generation.value;
     return { ...(await engines.passes.call("read", [text, acceptErrors], signal)), worker, text };
   });
-  const isSourceCode = computed(() => typedReading.value?.sourceLanguage !== undefined);
-  const compiledReading = query(async (signal) => {
+  /** That of the text, if it is source code. The user's choice holds for any text that is no IR. */
+  const sourceLanguage = computed(() => {
+    const { sourceLanguage: told, errors = 0, onlyDrawn } = typedReading.value ?? {};
+    const isOpen = told !== undefined || (errors > 0 && !onlyDrawn);
+    return isOpen ? (choices.clang.value.language ?? told) : undefined;
+  });
+  const isSourceCode = computed(() => sourceLanguage.value !== undefined);
+  const compiledReading = query<Reading & { worker: number; ir: string }>((signal, previous) => {
     const [ir, worker] = [isSourceCode.value ? compiledIr.value : undefined, generation.value];
-    if (ir === undefined) return;
+    if (ir === undefined) return undefined;
+    // It must not overtake a newer text, which may be IR.
+    if (typedReading.pending.value) return previous;
+    const isHeld =
+      previous?.worker === worker && previous.module >= (typedReading.value?.module ?? 0);
+    if (isHeld && previous.ir === ir) return previous;
     // Its places are not those of the editor.
-    return { ...(await engines.passes.call("read", [ir, true], signal)), worker, notes: [] };
+    const withoutNotes = (read: Reading) => ({ ...read, notes: [], worker, ir });
+    return engines.passes.call("read", [ir, true], signal).then(withoutNotes);
   });
   /** Of the IR that our passes run on. */
   const reading = {
@@ -62,6 +74,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
 
   /** Differs whenever the session holds another module, which text with an error does not give it. */
   const moduleKey = computed(() => {
+    if (isSourceCode.value && !compiledReading.value) return undefined;
     const { module, worker } = reading.value ?? {};
     return module !== undefined && worker === generation.value ? `${worker}.${module}` : undefined;
   });
@@ -213,6 +226,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     configuration,
     reading,
     typedReading,
+    sourceLanguage,
     moduleKey,
     hasNoRun,
     isLoneText,

@@ -22,7 +22,7 @@ export const verdictWords = {
 
 /** Unless it `judgesPasses`, a run of our passes gets no verdict here. */
 export function createVerdict(
-  { mode, showsLog }: Choices,
+  { mode, showsLog, awaitsClang }: Choices,
   { engine, crash }: Sessions,
   { preparation, isLoadingLog, reading, hasNoRun }: Timelines,
   { isComparingRuns }: Runs,
@@ -41,7 +41,7 @@ export function createVerdict(
   /** A verdict on the text before an edit says nothing of the text after it. */
   const isCurrent = computed(() => {
     const isWorking = preparation.value !== undefined || isComparingRuns.value;
-    if (isWorking || crash.value !== undefined) return false;
+    if (isWorking || awaitsClang.value || crash.value !== undefined) return false;
     if (showsLog.value) return !isLoadingLog.value;
     return mode.value === "compare" || reading.value?.drawn === true;
   });

@@ -37,10 +37,6 @@ worker.addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const address = origin + pathname;
   const file = address.slice(scope.length) || "index.html";
-  // The page keeps clang in a cache of its own, which outlasts a release.
-  if (address.startsWith(`${scope}clang/`)) {
-    event.respondWith(caches.match(address).then((found) => found ?? fetch(event.request)));
-  }
   if (!address.startsWith(scope) || !Object.hasOwn(RELEASE.files, file)) return;
   event.respondWith(answer(file).then((found) => found ?? fetch(event.request)));
 });

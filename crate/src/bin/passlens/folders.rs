@@ -22,7 +22,7 @@ pub fn run(folders: [&Path; 2], arguments: &Diff) -> Result<ExitCode, Problem> {
     let (mut reports, mut failure) = (FileReports::default(), None);
     let names = names(folders)?;
     if names.is_empty() {
-        return Err(Problem::input("neither folder has a .ll, .mir, .spv or .spvasm file"));
+        return Err(Problem::input("neither folder has a file of IR, such as a .ll or .mlir file"));
     }
     let inputs: Vec<PathBuf> =
         names.iter().flat_map(|name| folders.map(|it| it.join(name))).collect();

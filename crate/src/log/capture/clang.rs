@@ -46,7 +46,8 @@ impl ClangRequest<'_> {
             _ => ("clang", "input.ll"),
         };
         // Another target would change the sizes that the IR counts on.
-        let named = own.iter().rev().find_map(|flag| flag.strip_prefix("--target="));
+        let joined = own.iter().rev().find_map(|flag| flag.strip_prefix("--target="));
+        let named = joined.or_else(|| Some(&*own.windows(2).rfind(|two| two[0] == "-target")?[1]));
         let target = self.triple().unwrap_or(TARGET);
         let is_foreign = |target: &&str| !target.starts_with("wasm");
         let mut arguments = vec![program.to_owned(), format!("--target={target}")];

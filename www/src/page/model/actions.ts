@@ -19,11 +19,11 @@ import {
   chosenFunction,
   details,
   engine,
+  sourceLanguage,
 } from "./controller";
 import { engines, mode, options, reading, selection, source, switchFunction } from "./controller";
 import { against, forgetShown, runsOnPair, secondPasses, hasNoRun, tab, title } from "./controller";
-import { sourceLanguage } from "./compilation";
-import { forgetRunBefore } from "./llvm";
+import { chooseLanguage, forgetRunBefore, returnToEditor } from "./llvm";
 import { readPipeline, writePipeline } from "./pipeline";
 import { undo } from "./undo";
 
@@ -44,6 +44,7 @@ function textChanged({ typed, replacesAll }: Edit): void {
   editCount.value++;
   if (replacesAll) {
     title.value = "";
+    chooseLanguage(undefined);
     forgetShown();
   }
   clearTimeout(typingTimer);
@@ -114,10 +115,11 @@ export function goToNote(note: Note): void {
 }
 
 export function openExample(example: Example): void {
-  chooseMode(example.pipeline === llvmPipeline ? "llvm" : "passes");
+  returnToEditor();
   replaceInput("opening the example", example.text, swapper(currentSetting, applySetting));
   const passes = example.pipeline === llvmPipeline ? "default" : example.pipeline;
   applySetting({
+    mode: example.pipeline === llvmPipeline ? "llvm" : "passes",
     title: example.title,
     pipeline: { passes, unticked: [], range: undefined },
     clang: completeState({}).clang,
@@ -132,6 +134,7 @@ export function openExample(example: Example): void {
 /** All that an example brings beside its text. */
 function currentSetting() {
   return {
+    mode: mode.value,
     title: title.value,
     pipeline: readPipeline(),
     clang: clang.value,
@@ -145,6 +148,7 @@ function currentSetting() {
 
 function applySetting(setting: ReturnType<typeof currentSetting>): void {
   batch(() => {
+    chooseMode(setting.mode);
     title.value = setting.title;
     secondPasses.value = setting.secondPasses;
     runsOnPair.value = setting.runsOnPair;
@@ -158,13 +162,19 @@ function applySetting(setting: ReturnType<typeof currentSetting>): void {
 
 export function openFile(file: File): Promise<void> {
   return readFile(file, (text) => {
-    const swapTitle = swapper(
-      () => title.value,
-      (name) => (title.value = name),
-    );
-    replaceInput(`opening ${file.name}`, text, swapTitle);
-    title.value = file.name;
+    const read = () => ({ name: title.value, language: clang.value.language });
+    const write = ({ name, language }: ReturnType<typeof read>) => {
+      title.value = name;
+      chooseLanguage(language);
+    };
+    replaceInput(`opening ${file.name}`, text, swapper(read, write));
+    write({ name: file.name, language: languageOfFile(file.name) });
   });
+}
+
+export function languageOfFile(name: string): "C" | "C++" | undefined {
+  if (name.endsWith(".c")) return "C";
+  return /\.(cc|cpp|cxx)$/i.test(name) ? "C++" : undefined;
 }
 
 /** The editor's undo and the page's both bring back the old text, and call `swapRest` with it. */

@@ -3,29 +3,23 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Compiler } from "../../clang/compiler";
 import { notesIn, passLog } from "../../clang/printed";
-import { resource } from "../../controller/resource";
 import { Abandoned, Refusal } from "../../engine/client";
 import type { ClangPlan, ClangRequest, Note } from "../../engine/protocol";
 import type { Log } from "../../sharing/work";
 import { availability, discardClang, lookForClang } from "./clang";
 import { chosenRange, clang, compiled, engines, isCompiling, logRows, mode } from "./controller";
-import { selection, typedReading } from "./controller";
+import { awaitsClang, query, selection, sourceLanguage, typedReading } from "./controller";
 import { arriveAt, currentLogPlace } from "./log-place";
 
 interface Compilation {
   plan?: ClangPlan;
   notes: Note[];
+  isDone?: boolean;
   /** Why there is no result, if no note says that. */
   problem?: string | undefined;
   /** Trying again may help. */
   wasStopped?: boolean;
 }
-
-/** That of the text, if it is source code. */
-export const sourceLanguage = computed(() => {
-  const told = typedReading.value?.sourceLanguage;
-  return told && (clang.value.language ?? told);
-});
 
 /** What clang is to take the text as, if the mode on screen needs it. */
 export const clangLanguage = computed(() => {
@@ -57,7 +51,7 @@ effect(() => {
   else if (mode.value === "llvm" && !clangLanguage.value && logs) compiled.value = {};
 });
 
-export const compilation = resource<Compilation>((signal) => {
+export const compilation = query<Compilation>((signal) => {
   const [language, text, ready] = [clangLanguage.value, typedText.value, compiler.value];
   // It reads the attempts only to depend on them.
   if (!language || !ready || attempts.value < 0) return undefined;
@@ -75,13 +69,17 @@ export const compilation = resource<Compilation>((signal) => {
   });
 });
 
-effect(() => void (isCompiling.value = compilation.pending.value));
+effect(() => {
+  const isPending = compilation.pending.value;
+  isCompiling.value = isPending;
+  awaitsClang.value =
+    clangLanguage.value !== undefined && (isPending || !compilation.value?.isDone);
+});
 
 /** The picture is of an earlier text, or of none. */
-export const hasFailed = computed(() => {
-  const { notes = [], problem } = compilation.value ?? {};
-  return problem !== undefined || notes[0]?.severity === "error";
-});
+export const hasFailed = computed(
+  () => compilation.value !== undefined && !compilation.value.isDone,
+);
 
 export function compileAgain(): void {
   attempts.value++;
@@ -119,13 +117,13 @@ async function compile(
     request.language === "LLVM IR" ? undefined : ([plan.input, request.text] as [string, string]);
   if (!request.level) {
     compiled.value = { ...compiled.peek(), ir: result.ir, file };
-    return { plan, notes };
+    return { plan, notes, isDone: true };
   }
   const before = disabledBefore && (await run(disabledBefore)).result;
   if (signal.aborted) throw new Abandoned();
   const earlier = before?.kind === "exited" && before.ir !== undefined ? before.printed : undefined;
   untracked(() => showLogs(result.printed, earlier, file));
-  return { plan, notes };
+  return { plan, notes, isDone: true };
 }
 
 /** The function and the steps on screen stay, though their numbers change. */

@@ -8,7 +8,7 @@ import { composeFigure } from "../../graph/figure";
 import { download, rasterise } from "../../sharing/files";
 import { refusal } from "./actions";
 import { crash, engine, isWorking, layout, overlays, range, subject, showsLog } from "./controller";
-import { onlyDrawn, tab, trial, unfolding } from "./controller";
+import { awaitsClang, onlyDrawn, tab, trial, unfolding } from "./controller";
 import { editedWork } from "./persistence";
 import { theme } from "./theme";
 
@@ -41,6 +41,7 @@ function explain(error: unknown): void {
 
 async function save(kind: ExportKind): Promise<void> {
   const isCode = kind === "ir" || kind === "spv";
+  if (awaitsClang.value) throw new Refusal("clang has not compiled this text");
   const file = await fileOf(kind);
   if (file) download(file.name, file);
   else refusal.value = `There is no ${isCode ? "IR" : "picture"} to export.`;

@@ -5,7 +5,7 @@ import { findDumps, joinDumps } from "../../sharing/dump-folder";
 import type { Dropped } from "../../sharing/dump-folder";
 import { isBinary, readText, SourceError, unpacked } from "../../sharing/source";
 import type { Log } from "../../sharing/work";
-import { openFile, readFile, refusal } from "./actions";
+import { languageOfFile, openFile, readFile, refusal } from "./actions";
 import { replaceSide } from "./compare";
 import type { Side } from "./compare";
 import { chooseMode, compared, compiled, engine, mode, mounted } from "./controller";
@@ -73,12 +73,8 @@ async function sortOut({ files: all, folder }: Dropped, target: Target): Promise
 /** C or C++ is compiled, unless the IR on screen was made from that file. */
 function isForEditor({ name }: File): boolean {
   const hasEditor = mode.value === "passes" || mode.value === "llvm";
-  const isCompilable = /\.(c|cc|cpp|cxx)$/i.test(name);
-  return (
-    hasEditor &&
-    isCompilable &&
-    (compiled.value.file !== undefined || !mounted.value?.scene.sourceFile)
-  );
+  const isBeside = !compiled.value.file && mounted.value?.scene.sourceFile === name;
+  return hasEditor && languageOfFile(name) !== undefined && !isBeside;
 }
 
 /** Nothing if the files are IR. */

@@ -2,8 +2,8 @@
 
 import { computed } from "@preact/signals";
 import type { Reading } from "../../engine/protocol";
-import { clangLanguage, compilation, sourceLanguage } from "./compilation";
-import { typedReading } from "./controller";
+import { clangLanguage, compilation } from "./compilation";
+import { typedReading, sourceLanguage } from "./controller";
 
 export const inputNotes = computed(
   (): Pick<Reading, "notes" | "errors" | "warnings" | "language"> | undefined => {

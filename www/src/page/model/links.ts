@@ -6,7 +6,15 @@ import type { State } from "../../sharing/state";
 import { logFrom, toLink } from "../../sharing/work";
 import type { Work } from "../../sharing/work";
 import { clangLanguage } from "./compilation";
-import { compiled, engines, functionName, logSummary, seconds, subject } from "./controller";
+import {
+  awaitsClang,
+  compiled,
+  engines,
+  functionName,
+  logSummary,
+  seconds,
+  subject,
+} from "./controller";
 import { editedWork } from "./persistence";
 
 export interface Offer {
@@ -24,6 +32,7 @@ export function offerLinks(): Promise<Offer[]> {
 export async function offerFrame(): Promise<Offer[] | undefined> {
   const [{ state }, { ir, logs, file }] = [editedWork(), compiled.value];
   if (!clangLanguage.value) return undefined;
+  if (awaitsClang.value) return [];
   const made = { ...state, sourceFiles: file ? [file] : [] };
   if (state.mode === "passes" && ir)
     return offersOf({ state: { ...made, text: ir }, log: undefined });

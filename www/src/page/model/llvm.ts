@@ -47,3 +47,8 @@ export function changeClang(label: string, changes: Partial<State["clang"]>): vo
 export function forgetRunBefore(): void {
   if (clang.value.disabledBefore) clang.value = { ...clang.value, disabledBefore: undefined };
 }
+
+/** It goes with the text, so it is undone with that. */
+export function chooseLanguage(language: State["clang"]["language"]): void {
+  if (clang.value.language !== language) clang.value = { ...clang.value, language };
+}

@@ -32,7 +32,8 @@ export const isSourceOpen = computed(() => {
 export const askedLine = signal<number>();
 functionName.subscribe(() => (askedLine.value = undefined));
 effect(() => {
-  if (selection.value || !isSourceOpen.value) askedLine.value = undefined;
+  const isInSight = isSourceOpen.value || compiled.value.file !== undefined;
+  if (selection.value || !isInSight) askedLine.value = undefined;
 });
 pointedLine.subscribe((pointed) => {
   if (!pointed || !compiled.value.file) return;

@@ -6,7 +6,15 @@ import { checkAll } from "../../engine/check";
 import type { Question } from "../../engine/check";
 import type { Engine } from "../../engine/client";
 import type { Range, Verdict } from "../../engine/protocol";
-import { chosenCall, chosenRange, engine, engines, functionName, functions } from "./controller";
+import {
+  awaitsClang,
+  chosenCall,
+  chosenRange,
+  engine,
+  engines,
+  functionName,
+  functions,
+} from "./controller";
 import { hasModules, isOutcomeOld, layout, logRows, mode, openFunction } from "./controller";
 import { outcome, overlayKind, readings, running, tab } from "./controller";
 import { isCountingLog, lastTallies } from "./tallies";
@@ -45,6 +53,7 @@ function verdictsOn<Key>(session: Engine, ask: () => Iterable<Question & { key: 
   const found = signal(new Map<Key, Verdict>());
   resource((signal) => {
     found.value = new Map();
+    if (awaitsClang.value) return undefined;
     return checkAll(session, ask(), signal, (verdict, { key }) => {
       found.value = new Map(found.peek()).set(key, verdict);
     });

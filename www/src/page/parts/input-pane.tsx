@@ -2,8 +2,7 @@ import { CircleAlert, TriangleAlert } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Note, Reading } from "../../engine/protocol";
 import { editor, editorFolded, goToNote } from "../model/actions";
-import { catalog, reading, source, title } from "../model/controller";
-import { sourceLanguage } from "../model/compilation";
+import { catalog, reading, source, title, sourceLanguage } from "../model/controller";
 import { inputNotes } from "../model/input-notes";
 import { PaneHeading, plural } from "../widgets/small";
 

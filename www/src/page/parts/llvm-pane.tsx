@@ -1,7 +1,7 @@
 // LLVM's pipeline, as it ran on the function on screen.
 
 import { clangLanguage, compilation, pipelineNames } from "../model/compilation";
-import { chosenRange, clang, logRows, secondShownLog } from "../model/controller";
+import { awaitsClang, chosenRange, clang, logRows, secondShownLog } from "../model/controller";
 import { toggleLlvmPass } from "../model/llvm";
 import { LogSteps } from "./log-steps";
 import { UndoButton } from "./undo";
@@ -45,7 +45,7 @@ export function LlvmPane({ height }: { height: string | undefined }) {
 /** Compares the end of this run with the end of the run before the last toggle. */
 function Worth() {
   const { disabled, disabledBefore } = clang.value;
-  if (!disabledBefore || !secondShownLog.value) return null;
+  if (!disabledBefore || !secondShownLog.value || awaitsClang.value) return null;
   const dropped = disabled.find((name) => !disabledBefore.includes(name));
   const name = dropped ?? disabledBefore.find((each) => !disabled.includes(each));
   const isChosen = !chosenRange.value;

@@ -2,8 +2,8 @@
 
 import { SquareTerminal } from "lucide-preact";
 import { levels } from "../../sharing/state";
-import { cancelCompile, clangLanguage, compilation, sourceLanguage } from "../model/compilation";
-import { clang, isCompiling, mode } from "../model/controller";
+import { cancelCompile, clangLanguage, compilation, hasFailed } from "../model/compilation";
+import { clang, isCompiling, mode, sourceLanguage } from "../model/controller";
 import { changeClang, chooseWhosePasses } from "../model/llvm";
 import { CopyField } from "../widgets/copy";
 import { Popover } from "../widgets/popover";
@@ -57,6 +57,7 @@ export function WhosePasses() {
           Cancel
         </button>
       )}
+      {clangLanguage.value && mode.value === "passes" && <span class="quiet">wasm32</span>}
       {clangLanguage.value && (
         <Popover label="clang’s flags" button={button} width={460}>
           {() => <Flags />}
@@ -70,7 +71,7 @@ function Flags() {
   const command = compilation.value?.plan?.command;
   return (
     <div class="prose">
-      {sourceLanguage.value && (
+      {(sourceLanguage.value ?? hasFailed.value) && (
         <div class="tabs" role="group" aria-label="Language">
           {(["C", "C++"] as const).map((language) => (
             <button
