@@ -6,9 +6,8 @@ import { overlayNames } from "../controller/overlays";
 import { resource } from "../controller/resource";
 import { ignoreAbandoned } from "../engine/client";
 import type { OverlayKind, SourceLine } from "../engine/protocol";
+import { signs } from "../graph/signs";
 import { make } from "./make";
-
-const signs = { added: "+", removed: "−", changed: "~", moved: "»", same: "" };
 
 export class Lesson {
   readonly stepper = make("div", { className: "stepper", role: "group", ariaLabel: "Steps" });

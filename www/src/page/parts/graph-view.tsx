@@ -19,7 +19,8 @@ import {
 import { openSearch, searching } from "../model/search";
 import { isSourceOpen } from "../model/source-code";
 import { useShortcuts } from "../widgets/shortcuts";
-import { IconButton, plural, signs } from "../widgets/small";
+import { signs } from "../../graph/signs";
+import { IconButton, plural, Toggle } from "../widgets/small";
 import { GraphSearch } from "./graph-search";
 import { Inspector } from "./inspector";
 import { NoiseButton } from "./noise";
@@ -97,16 +98,13 @@ export function GraphView({ hidden }: { hidden: boolean }) {
         {canRun.value && <RunButton />}
         {scene?.offersDataflow && <DataflowButton />}
         {canOverlay.value && <OverlayChoice />}
-        <button
-          class="button toggle"
-          aria-label="Fold"
-          aria-pressed={scene?.folding ?? false}
+        <Toggle
+          icon={FoldVertical}
+          label="Fold"
           title="Fold what did not change (F)"
+          isOn={scene?.folding ?? false}
           onClick={toggleFolding}
-        >
-          <FoldVertical />
-          <span>Fold</span>
-        </button>
+        />
         <NoiseButton />
         <IconButton icon={Search} label="Search the graph" shortcut="/" onClick={openSearch} />
         {!isLoneText.value && <Changes count={scene?.changes.length ?? 0} />}
@@ -159,16 +157,13 @@ function toggleRun(): void {
 
 function RunButton() {
   return (
-    <button
-      class="button toggle"
-      aria-label="Run"
-      aria-pressed={running.value}
+    <Toggle
+      icon={Play}
+      label="Run"
       title="Run the function before and after (R)"
+      isOn={running.value}
       onClick={toggleRun}
-    >
-      <Play />
-      <span>Run</span>
-    </button>
+    />
   );
 }
 
@@ -178,16 +173,13 @@ function DataflowButton() {
     dataflow.value = !dataflow.value;
   };
   return (
-    <button
-      class="button toggle"
-      aria-label="Dataflow"
-      aria-pressed={dataflow.value}
+    <Toggle
+      icon={Workflow}
+      label="Dataflow"
       title="Draw a node for each operation, and an edge for each value"
+      isOn={dataflow.value}
       onClick={toggle}
-    >
-      <Workflow />
-      <span>Dataflow</span>
-    </button>
+    />
   );
 }
 

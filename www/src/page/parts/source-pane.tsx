@@ -7,7 +7,8 @@ import { against, chooseRow, chosenRange, mode, mounted, sourceChoice } from "..
 import { addSourceFiles, askAboutLine, currentLine, isSourceOpen } from "../model/source-code";
 import { lineFate, sourceCode } from "../model/source-code";
 import { FileButton } from "../widgets/file-button";
-import { IconButton, plural, signs } from "../widgets/small";
+import { signs } from "../../graph/signs";
+import { IconButton, plural, Toggle } from "../widgets/small";
 import { RemarkList } from "./remarks";
 import { RemarkCount } from "./step-list";
 
@@ -15,16 +16,13 @@ export function SourceButton() {
   const { sourceFile, sourceAdvice } = mounted.value?.scene ?? {};
   if (sourceFile === undefined && sourceAdvice === undefined) return null;
   return (
-    <button
-      class="button toggle"
-      aria-label="Source"
-      aria-pressed={isSourceOpen.value}
+    <Toggle
+      icon={FileCode}
+      label="Source"
       title="Show the source code"
+      isOn={isSourceOpen.value}
       onClick={() => (sourceChoice.value = !isSourceOpen.value)}
-    >
-      <FileCode />
-      <span>Source</span>
-    </button>
+    />
   );
 }
 

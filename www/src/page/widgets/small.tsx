@@ -5,6 +5,7 @@ import { ChevronDown } from "lucide-preact";
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Status, Tally } from "../../engine/protocol";
+import { signs } from "../../graph/signs";
 
 interface IconButtonProps {
   icon: LucideIcon;
@@ -19,6 +20,24 @@ export function IconButton({ icon: Icon, label, shortcut, ...rest }: IconButtonP
   return (
     <button class="button icon" aria-label={label} title={title} {...rest}>
       <Icon />
+    </button>
+  );
+}
+
+interface ToggleProps {
+  icon: LucideIcon;
+  label: string;
+  title: string;
+  isOn: boolean;
+  onClick: () => void;
+}
+
+/** A button that stays pressed. In a narrow pane only its icon shows. */
+export function Toggle({ icon: Icon, label, isOn, ...rest }: ToggleProps) {
+  return (
+    <button class="button toggle" aria-label={label} aria-pressed={isOn} {...rest}>
+      <Icon />
+      <span>{label}</span>
     </button>
   );
 }
@@ -63,8 +82,6 @@ export function Choice({ label, value, off, on }: ChoiceProps) {
     </div>
   );
 }
-
-export const signs = { added: "+", removed: "−", changed: "~", moved: "»", same: "" };
 
 export function Counts({ tally }: { tally: Tally }) {
   const kinds = (["added", "removed", "changed", "moved"] as const).filter((kind) => tally[kind]);
