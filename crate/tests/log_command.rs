@@ -322,7 +322,7 @@ fn a_recording_passes_on_the_compilers_messages_and_status() {
 
     for (arguments, status, words) in [
         ("-o a.cpp -- clang-22 -c a.cpp", 2, "overwrite"),
-        ("-o a.log -- gcc -c a.cpp", 2, "--as"),
+        ("-o a.log -- tcc -c a.cpp", 2, "--as"),
         ("-o a.log --as clang -- no-such-compiler", 1, "cannot run"),
         ("-o a.log -- clang-22 -fsyntax-only a.cpp", 1, "no log"),
     ] {

@@ -34,6 +34,7 @@ mod runs;
 mod rust_mir;
 mod search;
 mod shaders;
+mod small_changes;
 mod source_lines;
 mod spirv;
 mod strictness;

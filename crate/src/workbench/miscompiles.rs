@@ -83,7 +83,10 @@ impl fmt::Display for StepVerdicts<'_> {
         )?;
         let Some(StepVerdict { step, pass, title, is_uncertain, .. }) = self.first_miscompile()
         else {
-            return writeln!(formatter, "No step was found to miscompile.");
+            return match proved + agrees == 0 && unchecked > 0 {
+                true => writeln!(formatter, "No step could be checked."),
+                false => writeln!(formatter, "No step was found to miscompile."),
+            };
         };
         let doubt = if *is_uncertain { ", or an earlier one that is not printed" } else { "" };
         let number = step + 1;

@@ -32,13 +32,27 @@ pub(super) fn list(program: &Program, text: &str) -> Listing {
         line.push(TokenKind::Punctuation, Meaning::Spelling, ":");
         line.append(&contents(program, text, &datum.entries));
         program.push_linkage(&mut line, &datum.name);
-        // What follows the second dot is the size of the entries, or the symbol's own name.
-        let end = datum.section.match_indices('.').nth(1).map_or(datum.section.len(), |(at, _)| at);
-        line.push_word(TokenKind::Keyword, Meaning::Spelling, &datum.section[..end]);
+        line.push_word(
+            TokenKind::Keyword,
+            Meaning::Spelling,
+            section_kind(&datum.section, &datum.name),
+        );
         line.mark_noise(line.tokens.len() - 1, Noise::ATTRIBUTES);
         builder.line(Line { text: line, span: datum.span, ..Line::default() });
     }
     builder.finish().0
+}
+
+/// A section's name without the size of its entries, and without the symbol that it is made for.
+pub(super) fn section_kind<'s>(section: &'s str, symbol: &str) -> &'s str {
+    let is_pooled = section.contains(".str") || section.contains(".cst");
+    if section.starts_with(".rodata.") && (is_pooled || is_private(symbol)) {
+        return ".rodata";
+    } else if section.starts_with(".gcc_except_table") {
+        return ".gcc_except_table";
+    }
+    let front = section.strip_suffix(symbol).and_then(|front| front.strip_suffix('.'));
+    front.filter(|front| !front.is_empty()).unwrap_or(section)
 }
 
 /// Gives each private datum a meaning that does not depend on its number.

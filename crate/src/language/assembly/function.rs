@@ -6,7 +6,7 @@ use super::instruction_set::{Flow, Writes, starts_among};
 use super::operands::{Word, operands, push_operand, push_separator, written};
 use super::program::{Function, Program, symbol_of};
 use super::statement::{Instruction, is_number, is_private, names};
-use crate::listing::{Exit, Line, LineKind, Meaning, Naming, Text, TokenKind};
+use crate::listing::{Exit, Line, LineKind, Meaning, Naming, Noise, Text, TokenKind};
 use crate::reader::{Builder, Label, Listed};
 
 struct Lister<'a> {
@@ -21,6 +21,11 @@ pub(super) fn list(program: &Program, text: &str, function: &Function) -> Listed
     let signature = &mut builder.listing.signature;
     signature.push(TokenKind::Global, Meaning::ANY, &function.symbol);
     program.push_linkage(signature, &function.symbol);
+    let section = data::section_kind(&function.section, &function.symbol);
+    if !["", ".text"].contains(&section) && !section.contains("__text") {
+        signature.push_word(TokenKind::Keyword, Meaning::Spelling, section);
+        signature.mark_noise(signature.tokens.len() - 1, Noise::ATTRIBUTES);
+    }
     let mut own_labels = vec![None; cfg.starts.len()];
     for label in (0..function.labels.len()).filter(|label| cfg.is_target[*label]) {
         own_labels[cfg.block_at(label)].get_or_insert(&function.labels[label]);
@@ -166,8 +171,10 @@ impl Lister<'_> {
                 (TokenKind::Label, self.labels[self.cfg.block_at(label)].meaning())
             }
             Some(label) => {
-                let symbol = self.high_part(function.labels[label].1);
-                (TokenKind::Label, symbol.map_or(Meaning::ANY, |symbol| program.meaning(symbol)))
+                // It starts no block, so it goes by how far it is from here.
+                let at = function.labels[label].1;
+                let distance = Meaning::Digest((at as u64).wrapping_sub(index as u64));
+                (TokenKind::Label, self.high_part(at).map_or(distance, |it| program.meaning(it)))
             }
             None => (TokenKind::Global, program.meaning(name)),
         };

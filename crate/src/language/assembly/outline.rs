@@ -20,6 +20,12 @@ use crate::listing::Position;
 const OTHER_SET: &str = "this is assembly of an instruction set that cannot be drawn; those that can \
     are x86-64, AArch64 and RISC-V";
 
+const UNNAMED: &str = "(unnamed)";
+
+/// They decide what code there is, and are not followed.
+const MACRO_DIRECTIVES: [&str; 8] =
+    [".macro", ".rept", ".irp", ".irpc", ".if", ".ifdef", ".ifndef", ".include"];
+
 /// Parts of the names of the sections that only tools read.
 const IGNORED_SECTIONS: [&str; 8] =
     [".debug", "__DWARF", "eh_frame", ".note", ".comment", ".llvm", "__LLVM", "__compact_unwind"];
@@ -76,6 +82,12 @@ pub(super) fn program(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Program 
     };
     for (statement, span) in statements(text) {
         match statement {
+            Statement::Directive(name, _) if MACRO_DIRECTIVES.contains(&name) => {
+                let message = format!(
+                    "{name} is neither followed nor compared; expand it first, as llvm-mc does"
+                );
+                diagnostics.push(Diagnostic::warning(span, message));
+            }
             Statement::Directive(name, arguments) => outliner.directive(name, arguments, span),
             _ if outliner.is_ignoring() => {}
             Statement::Label(name) => outliner.labels.push((name, span)),
@@ -149,7 +161,7 @@ impl<'t> Outliner<'t> {
     fn instruction(&mut self, span: Span) {
         self.place_labels(true);
         if self.program.functions.is_empty() {
-            self.start_function("(unnamed)", span);
+            self.start_function(UNNAMED, span);
         }
         let (position, is_apart) = (self.position.clone(), std::mem::take(&mut self.is_apart));
         if let Some(function) = self.program.functions.last_mut() {
@@ -170,7 +182,7 @@ impl<'t> Outliner<'t> {
                 }
                 continue;
             } else if owner.is_none() && has_code {
-                self.start_function("(unnamed)", span);
+                self.start_function(UNNAMED, span);
             }
             self.is_apart |= is_cold;
             if let Some(function) = self.program.functions.last_mut() {
@@ -191,7 +203,14 @@ impl<'t> Outliner<'t> {
 
     fn start_function(&mut self, symbol: &str, span: Span) {
         let (name, symbol) = (self.program.name_of(symbol).into(), symbol.into());
-        self.program.functions.push(Function { name, symbol, span, ..Function::default() });
+        let section = self.section.into();
+        self.program.functions.push(Function {
+            name,
+            symbol,
+            section,
+            span,
+            ..Function::default()
+        });
     }
 
     /// A directive that gives bytes.
@@ -251,6 +270,10 @@ impl<'t> Outliner<'t> {
         let is_open = self.is_in_frame || self.runs_on() && !has_end;
         self.place_labels(false);
         let Outliner { mut program, symbols, text, .. } = self;
+        // GCC puts private labels before its first function.
+        program
+            .functions
+            .retain(|function| function.symbol != UNNAMED || !function.code.is_empty());
         if let Some(last) = program.functions.last_mut() {
             last.is_cut_off = is_open;
         }

@@ -29,6 +29,7 @@ pub(super) struct Function {
     /// As the compiler calls it.
     pub name: String,
     pub symbol: String,
+    pub section: String,
     pub span: Span,
     pub code: Vec<Code>,
     /// In text order, each with the index of the instruction after it.

@@ -27,6 +27,9 @@ impl<'t> Symbols<'t> {
             match statement {
                 Statement::Directive(".type", arguments) if arguments.ends_with("function") => {
                     let name = arguments.rsplit_once(',').map_or("", |(name, _)| name.trim());
+                    if arguments.ends_with("indirect_function") {
+                        symbols.linkage.entry(unquoted(name).into()).or_default().push("ifunc");
+                    }
                     // GCC declares the cold part of a function as one too.
                     symbols.functions.extend((!name.contains(".cold")).then(|| unquoted(name)));
                 }

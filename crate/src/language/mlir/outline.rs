@@ -12,7 +12,7 @@ use super::lister::Lister;
 use super::parser::{self, Block, Fault, Operation, Region};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::listing::{
-    self, Anchor, Line, LineKind, Listing, ListingOptions, Meaning, Naming, TokenKind,
+    self, Anchor, Line, LineKind, Listing, ListingOptions, Meaning, Naming, Noise, TokenKind,
 };
 use crate::reader::{self, Listed, Reader};
 use crate::sorting::Order;
@@ -71,7 +71,7 @@ impl Reader for Outline {
     }
 
     fn function(&self, text: &str, index: usize, options: ListingOptions) -> Listed {
-        let Item { name, part, operation, .. } = &self.functions[index];
+        let Item { name, scope, part, operation } = &self.functions[index];
         let mut lister = Lister::new(name, text, &self.aliases[*part], options);
         let opcode = operation.name(text);
         if operation.fault == Some(Fault::CutOff) {
@@ -83,6 +83,12 @@ impl Reader for Outline {
             lister.dialect = opcode.split('.').next().unwrap_or(opcode);
             lister.is_whole = dialects::is_function(opcode) && operation.fault.is_none();
             lister.builder.listing.signature = signature(&mut lister, operation);
+        }
+        if let Some(module) = scope.strip_suffix("::") {
+            let (signature, place) =
+                (&mut lister.builder.listing.signature, format!("in {module}"));
+            signature.push_word(TokenKind::Metadata, Meaning::Spelling, &place);
+            signature.mark_noise(signature.tokens.len() - 1, Noise::ATTRIBUTES);
         }
         let header_faults: Vec<Diagnostic> = lister.builder.diagnostics.clone();
         let straight = straight_body(&operation.regions, text);

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::comments::{code, comment};
 use super::items::{self, Item};
 use super::locals::{Local, Locals, RETURN_PLACE, is_local};
-use super::spelling::{self, Speller};
+use super::spelling::{self, Closures, Speller};
 use super::statement::Statement;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::digest::{mix, of_text};
@@ -37,11 +37,16 @@ struct Lister<'t> {
     cleanup_blocks: FxHashSet<&'t str>,
 }
 
-pub(super) fn list(text: &str, item: &Item, options: ListingOptions) -> Listed {
+pub(super) fn list(
+    text: &str,
+    item: &Item,
+    closures: &Closures,
+    options: ListingOptions,
+) -> Listed {
     let mut lister = Lister {
         builder: Builder::new(&item.name),
         locals: Locals::default(),
-        speller: Speller::new(text, item.allocations.clone()),
+        speller: Speller::new(text, item.allocations.clone(), closures),
         types: FxHashMap::default(),
         cleanup_blocks: FxHashSet::default(),
     };

@@ -48,7 +48,8 @@ pub(super) fn find(text: &str) -> (Vec<Item>, Option<Span>) {
     let (mut within, mut suffix, mut stray) = (Within::Nothing, "", None);
     for (line, span) in statements(text, 0..text.len()) {
         let (code, start, end) = (code(line), span.start as usize, span.end as usize);
-        if let Some(name) = item_name(code) {
+        let shows_bytes = within == Within::Allocation && line.contains('│');
+        if let Some(name) = item_name(code).filter(|_| !shows_bytes) {
             within = match code.chars().last() {
                 Some('{') => Within::Body(1),
                 Some(';') => Within::Nothing,

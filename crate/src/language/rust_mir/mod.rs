@@ -35,7 +35,10 @@ pub(super) static LANGUAGE: Language = Language {
     log: &log::MirLog,
 };
 
-struct MirReader(Vec<Item>);
+struct MirReader {
+    items: Vec<Item>,
+    closures: spelling::Closures,
+}
 
 pub(super) fn read(text: &str) -> Parsed {
     reader::read::<MirReader>(text)
@@ -63,19 +66,19 @@ impl Reader for MirReader {
                            line that starts with 'fn' on";
             diagnostics.push(Diagnostic::warning(span, message));
         }
-        MirReader(items)
+        MirReader { closures: spelling::closures(text, &items), items }
     }
 
     fn places(&self) -> Vec<Range<usize>> {
-        self.0.iter().map(Item::whole).collect()
+        self.items.iter().map(Item::whole).collect()
     }
 
     fn function(&self, text: &str, index: usize, options: ListingOptions) -> Listed {
-        function::list(text, &self.0[index], options)
+        function::list(text, &self.items[index], &self.closures, options)
     }
 
     /// An impl is named by its place, which moves when the source is edited.
     fn naming(&self, index: usize) -> Naming {
-        if self.0[index].name.contains("<impl at ") { Naming::Given } else { Naming::Fixed }
+        if self.items[index].name.contains("<impl at ") { Naming::Given } else { Naming::Fixed }
     }
 }

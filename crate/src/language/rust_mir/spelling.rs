@@ -5,7 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::comments::QUOTE_LITERAL;
-use super::items::allocation_name;
+use super::items::{Item, allocation_name};
+use crate::digest::of_text;
 use crate::language::dumped::{self, is_number};
 use crate::listing::{Definition, Meaning, Text, TokenKind};
 use crate::reader::{self, Word, WordKind};
@@ -25,9 +26,12 @@ const PRIMITIVE_TYPES: [&str; 19] = [
     "u8", "u16", "u32", "u64", "u128", "usize",
 ];
 
+/// For the span of each closure whose body the text has, a digest of its name.
+pub(super) type Closures = FxHashMap<String, u64>;
+
 /// Knows the allocations of one body, which are compared by their contents.
-#[derive(Default)]
 pub(super) struct Speller<'t> {
+    closures: &'t Closures,
     /// The lines of each that has not been asked for.
     printed: FxHashMap<&'t str, Vec<&'t str>>,
     /// Each with the length of the longest chain of allocations that starts at it.
@@ -69,14 +73,29 @@ pub(super) fn words(line: &str) -> Vec<Word<'_>> {
     words
 }
 
+/// The first parameter of a closure's body is the closure, whose type is named by its span.
+pub(super) fn closures(text: &str, items: &[Item]) -> Closures {
+    let closure = |item: &Item| {
+        let (owner, _) = item.name.split_once("::{closure#")?;
+        let (_, parameters) = text[item.header.clone()].split_once("(_1: ")?;
+        let span = words(parameters).into_iter().find(|word| is_span(word.text))?;
+        // What stands before the function's own name may hold a span too.
+        let name = &item.name[owner.rfind("::").map_or(0, |at| at + 2)..];
+        Some((span.text.to_owned(), of_text(name)))
+    };
+    items.iter().filter_map(closure).collect()
+}
+
 /// Whether a word is the place by which a closure or an impl is named.
 pub(super) fn is_span(word: &str) -> bool {
     word.len() > 1 && word.starts_with('@') || word.starts_with("at ")
 }
 
 impl<'t> Speller<'t> {
-    pub fn new(text: &'t str, allocations: Range<usize>) -> Speller<'t> {
-        let (mut speller, mut current) = (Speller::default(), None);
+    pub fn new(text: &'t str, allocations: Range<usize>, closures: &'t Closures) -> Speller<'t> {
+        let (printed, known) = Default::default();
+        let (mut speller, mut current) =
+            (Speller { closures, printed, known, depth: 0, chain: 0 }, None);
         for (line, _) in reader::lines(text, allocations) {
             current = allocation_name(line).or(current);
             if let Some(name) = current {
@@ -89,7 +108,10 @@ impl<'t> Speller<'t> {
 
     pub fn push(&mut self, text: &mut Text, word: &Word) {
         let (kind, meaning) = match word.text {
-            span if is_span(span) => (TokenKind::Type, dumped::numbered("span", span)),
+            span if is_span(span) => {
+                let closure = self.closures.get(span).map(|digest| Meaning::Digest(*digest));
+                (TokenKind::Type, closure.unwrap_or_else(|| dumped::numbered("span", span)))
+            }
             id if id.starts_with("DefId(") => {
                 let crate_name = id.rsplit(' ').next().and_then(|rest| rest.split('[').next());
                 (TokenKind::Keyword, Meaning::named(crate_name.unwrap_or(id)))
@@ -128,7 +150,12 @@ impl<'t> Speller<'t> {
     pub fn path(&mut self, words: &[Word]) -> Meaning {
         let mut whole = Text::default();
         for word in words {
-            self.push(&mut whole, word);
+            // A function may be called as an allocation is.
+            if word.text.starts_with("alloc") {
+                word.push(&mut whole)
+            } else {
+                self.push(&mut whole, word)
+            }
         }
         Meaning::defined("", Definition::Implied(whole))
     }

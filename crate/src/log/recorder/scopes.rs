@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Recorder;
+use super::{Recorder, Shown};
 use crate::digest::of_text;
 use crate::language::log::{Banner, Dump, Moment, Piece};
 
@@ -15,6 +15,9 @@ const MOST_CANDIDATES: usize = 64;
 
 const GUESSED: &str = "several modules have a function of this name, and the dump is taken for the \
     one that it is most like; --mlir-print-ir-module-scope leaves no doubt";
+
+const UNEXPLAINED: &str = "this function is not as the last pass left the one of its name, and is taken \
+    for a namesake in another module; --mlir-print-ir-module-scope leaves no doubt";
 
 #[derive(Default)]
 pub(super) struct Scopes {
@@ -103,7 +106,14 @@ impl Recorder {
             namesakes.take(MOST_CANDIDATES).filter(is_possible).collect();
         match candidates[..] {
             [] => self.scopes.add(&piece.name, scope).name.clone(),
-            [only] => only.name.clone(),
+            [only] => {
+                let name = only.name.clone();
+                if moment != Moment::Before || !self.is_unexplained(&name, piece) {
+                    return name;
+                }
+                self.note(line, UNEXPLAINED);
+                self.scopes.add(&piece.name, scope).name.clone()
+            }
             [first, ..] => {
                 let code = (piece.extract)().code;
                 let distance = |other: &&&Namesake| self.distance(&other.name, &code, moment);
@@ -112,6 +122,20 @@ impl Recorder {
                 name
             }
         }
+    }
+
+    /// Whether a function that is about to be passed differs from how the last step left it, in a log
+    /// that has not shown any module yet.
+    fn is_unexplained(&self, name: &str, piece: &Piece) -> bool {
+        let Some(index) = self.find(name).filter(|_| !self.modules.is_complete()) else {
+            return false;
+        };
+        let state = &self.states[index];
+        let is_result =
+            matches!(state.last_step, Some((_, Shown::All))) && self.evidence.shows_gaps;
+        is_result
+            && state.printed[0] != piece.digest
+            && self.last_code(index).is_some_and(|last| *last != (piece.extract)().code)
     }
 
     /// Least for the function that some code is likeliest to be: one that a pass is running on, with

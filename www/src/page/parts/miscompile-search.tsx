@@ -47,7 +47,9 @@ function Outcome({ found, counts, total }: Search) {
   const kinds = (["proved", "agrees", "unchecked"] as const).filter((kind) => counts[kind] > 0);
   return (
     <p>
-      No step was found to miscompile.{" "}
+      {total > 0 && counts.unchecked === total
+        ? "No step could be checked."
+        : "No step was found to miscompile."}{" "}
       <span class="quiet">
         {plural(total, "change")}:{" "}
         {kinds.map((kind) => `${counts[kind]} ${verdictWords[kind]}`).join(", ") || "none to check"}
