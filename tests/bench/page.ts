@@ -15,7 +15,7 @@ import { longestTaskOfPanning } from "./panning";
 
 const patience = 600_000;
 /** What is in few lines of a log, and what is in many. */
-const searched = ["memcpy", "phi"];
+const searched = { llvm: ["memcpy", "phi"], mlir: ["linalg.fill", "arith.constant"] };
 
 export async function measurePage(subject: Subject): Promise<void> {
   const { file, name } = subject;
@@ -56,7 +56,9 @@ export async function measureLog(file: string): Promise<void> {
     const megabytes = (bytes: number) => rounded(bytes / 1e6);
     const grown = (await peakBytes(page)) - (startBytes.get(page) ?? 0);
     const searches: Record<string, number> = {};
-    for (const text of searched) searches[`${text}, ms`] = rounded(await untilFound(page, text));
+    const isMlir = await page.getByText("No verdicts for MLIR").isVisible();
+    for (const text of searched[isMlir ? "mlir" : "llvm"])
+      searches[`${text}, ms`] = rounded(await untilFound(page, text));
     console.table({
       [path.basename(file)]: {
         MB: megabytes(statSync(file).size),
