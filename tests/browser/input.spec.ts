@@ -84,7 +84,11 @@ test("every example changes something, and undo brings the text back", async ({ 
     await app.button("Examples").click();
     await expect(page.getByRole("combobox", { name: "Search examples" })).toBeFocused();
     for (let step = 0; step < index; step++) await page.keyboard.press("ArrowDown");
-    await page.keyboard.press("Enter");
+    // Those of other compilers have tests of their own.
+    const chosen = await page.getByRole("option", { selected: true }).innerText();
+    const isOurs = !/clang|gcc|rustc|-opt/.test(chosen);
+    await page.keyboard.press(isOurs ? "Enter" : "Escape");
+    if (!isOurs) continue;
     await expect(app.picture.locator("g[data-block]").first()).toBeAttached();
     await expect(page.locator(".pass.whole").or(app.verdict)).toContainText(/\d|Proved/);
     await expect(page.getByRole("alert")).toHaveCount(0);

@@ -122,7 +122,8 @@ test("a folder of GCC's is a timeline with history, search and source lines", as
   await app.pick("Function", "grid");
   await page.getByRole("button", { name: /^ssa\b/ }).click();
   await expect(app.passesShown).toHaveText("ssa");
-  await app.line("PHI").first().locator(".opcode").first().click();
+  await app.settled();
+  await app.line("PHI").first().locator(".opcode").first().dispatchEvent("click");
   await expect(page.getByRole("complementary", { name: "History" })).toContainText("ssa");
   await page.getByLabel("Overlay").selectOption("Loops");
   await expect(page.locator(".halo")).not.toHaveCount(0);

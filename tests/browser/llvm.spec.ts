@@ -15,7 +15,16 @@ test.setTimeout(300_000);
 hosts.setTimeout(300_000);
 
 const loops = readFileSync(path.join(root, "www/src/examples/loops.c"), "utf8");
-const programs = ["loops.c", "pixels.cpp"].map((name) => path.join(root, "tests/programs", name));
+/** Each with the names of its functions. None has a header, for which clang-22 would need a sysroot. */
+const programs: [string, RegExp][] = [
+  [loops, /clear|sum/],
+  [readFileSync(path.join(root, "tests/programs/loops.c"), "utf8"), /grid|twice/],
+  [
+    `template <class T> static T larger(T a, T b) { return a < b ? b : a; }
+     float peak(const float (&all)[8]) { float top = 0; for (float one : all) top = larger(top, one); return top; }`,
+    /peak|larger/,
+  ],
+];
 const isClang = (url: string) => url.includes("/clang/");
 
 async function download(app: Playground) {
@@ -129,7 +138,7 @@ test("a compile that hangs is cancelled, and IR of another target is warned of",
   await expect(app.verdict).not.toContainText(/Proved|Agrees/);
 
   await app.paste(`target triple = "x86_64-pc-linux-gnu"\n${folding("f")}`);
-  await expect(app.line("ret i32")).toContainText("42");
+  await expect(app.line("42")).toContainText("ret i32");
   await expect(page.getByText("will decide otherwise than on your machine")).toBeVisible();
 });
 
@@ -140,14 +149,9 @@ test("the steps that change a function are those of clang-22", async ({ app, pag
       .steps(log)
       .flatMap(({ pass, changes }) => changes.map(({ name }) => `${pass} ${name}`));
   await withLlvm(app, loops);
-  for (const [index, text] of [
-    loops,
-    ...programs.map((file) => readFileSync(file, "utf8")),
-  ].entries()) {
+  for (const [text, names] of programs) {
     await app.paste(text);
-    await expect(app.button("Function")).toContainText(
-      [/clear|sum/, /grid|twice/, /image::/][index],
-    );
+    await expect(app.button("Function")).toContainText(names);
     await app.settled();
     await app.button("clang’s flags").click();
     const command = await page.getByLabel("The same on your machine").inputValue();

@@ -109,3 +109,11 @@ fn markup_stays_text_for_an_xml_parser_and_for_graphviz() {
         }
     }
 }
+
+#[test]
+fn the_header_of_an_mlir_function_may_name_blocks_that_it_lacks() {
+    let text = "func.func @f() attributes {a = [^x, ^y, ^z]} {\n  return\n}\n";
+    passlens_tests::properties::drawn("MLIR", text);
+    let diff = passlens_tests::drawn::diff("MLIR", [text, &text.replace("^z", "^w")], "f");
+    assert_eq!(diff.status, passlens::diff::Status::Changed);
+}

@@ -185,6 +185,11 @@ impl Builder {
 
     /// A label without a block is a fault, unless the listing is incomplete.
     pub fn finish(mut self) -> Listed {
+        for token in &mut self.listing.signature.tokens {
+            if let Meaning::Block(label) = token.meaning {
+                token.meaning = self.labels[label].block.map_or(Meaning::Spelling, Meaning::Block);
+            }
+        }
         let mut missing = Vec::new();
         for (index, block) in self.listing.blocks.iter_mut().enumerate() {
             for line in &mut self.listing.lines[block.lines.clone()] {
