@@ -49,7 +49,7 @@ export async function measureClang(): Promise<void> {
       await app.button(whose).click();
       await app.paste(program(0));
       await page.getByRole("button", { name: /^Download clang/ }).click();
-      await app.line("ret").first().waitFor({ state: "attached" });
+      await app.block("entry").waitFor({ state: "attached" });
       await quiet(page);
       const [whole, alone] = [[] as number[], [] as number[]];
       for (let round = 1; round <= warmingRounds + rounds; round++) {

@@ -85,7 +85,7 @@ test("every example changes something, and undo brings the text back", async ({ 
     await expect(page.getByRole("combobox", { name: "Search examples" })).toBeFocused();
     for (let step = 0; step < index; step++) await page.keyboard.press("ArrowDown");
     // Those of other compilers have tests of their own.
-    const chosen = await page.getByRole("option", { selected: true }).innerText();
+    const chosen = await page.locator("[role=option][aria-selected=true]").innerText();
     const isOurs = !/clang|gcc|rustc|-opt/.test(chosen);
     await page.keyboard.press(isOurs ? "Enter" : "Escape");
     if (!isOurs) continue;

@@ -159,7 +159,7 @@ test("a frame shows the call graph, a text diff, and a step of a log", async ({ 
 
   await page.goto(text);
   await expect(page.locator(".listing")).toContainText(/\+ +%sum = mul/);
-  await expect(page.getByRole("button", { name: "Only SecondPass" })).toBeVisible();
+  await expect(page.getByLabel("Passes shown")).toContainText("SecondPass");
   await page.goto(site());
   await page.goto(calls);
   await expect(app.block("@clamp")).toHaveAttribute("data-status", "removed");
