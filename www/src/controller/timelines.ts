@@ -1,6 +1,6 @@
 // Gives each mode's input to its session, and lists the functions of the mode on screen.
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal, untracked } from "@preact/signals-core";
 import { readLog } from "../engine/log";
 import type { Arguments, FunctionEntry, Progress, Range, Reading } from "../engine/protocol";
 import type { Choices, Mode } from "./choices";
@@ -29,13 +29,27 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   const compiledFile = computed(() => choices.compiled.value.file);
   const compiledIr = computed(() => choices.compiled.value.ir);
 
+  function settings(compiled: [string, string] | undefined): Arguments<"configure"> {
+    const { noise, dataflow, sourceFiles } = choices;
+    return [noise.value, dataflow.value, [...(compiled ? [compiled] : []), ...sourceFiles.value]];
+  }
+
   /** A new object once the sessions know how to show and compare code. */
   const configuration = query(async (signal) => {
-    const { noise, dataflow, sourceFiles } = choices;
-    const files = [...(compiledFile.value ? [compiledFile.value] : []), ...sourceFiles.value];
-    const settings: Arguments<"configure"> = [noise.value, dataflow.value, files];
-    await Promise.all(allEngines.map((each) => each.call("configure", settings, signal)));
+    const given = settings(compiledFile.peek());
+    await Promise.all(allEngines.map((each) => each.call("configure", given, signal)));
     return {};
+  });
+  // New code comes with this file, so there is no need to draw the old code again for it.
+  query((signal) => {
+    const file = compiledFile.value;
+    const given = untracked(() => settings(file));
+    return (
+      file &&
+      Promise.all(
+        [engines.passes, engines.log].map((each) => each.call("configure", given, signal)),
+      )
+    );
   });
 
   /** Of the text in the editor. */

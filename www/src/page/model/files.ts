@@ -14,7 +14,7 @@ import type { Logs } from "./log";
 import { isRemarkFile, withRemarks } from "./remark-files";
 import { addSourceFiles, isSourceFile } from "./source-code";
 
-/** Enough to hold the first dump of a large module, and the banner after it. */
+/** Enough to hold the first dump of most modules, and the banner after it. */
 const sniffedBytes = 4 * 2 ** 20;
 
 export interface Target {
@@ -128,7 +128,9 @@ async function isLog(file: File): Promise<boolean> {
   try {
     const start = file.slice(0, sniffedBytes);
     if (isBinary(file.name, new Uint8Array(await start.arrayBuffer()))) return false;
-    if (await engine().call("isLog", [await readText(start)])) return true;
+    // A log has two banners, and its first dump may fill all of the start.
+    const sample = file.size > sniffedBytes ? new Blob([start, "\n", start]) : start;
+    if (await engine().call("isLog", [await readText(sample)])) return true;
     return mode.value === "log" && !(await engine().call("isIrName", [file.name]));
   } catch {
     return false;
