@@ -19,7 +19,7 @@ export function createRuns(
     const log = secondShownLog.value;
     await engines.log.call("dropSecond", [], signal);
     await seconds.log.call("closeLog", [], signal);
-    return log && readLog(seconds.log, log.blob, signal, (at) => (logProgress.value = at));
+    return log && readLog(seconds.log, log, signal, (at) => (logProgress.value = at));
   });
 
   const secondOutcome = resource((signal) => {

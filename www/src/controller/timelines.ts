@@ -2,7 +2,14 @@
 
 import { computed, effect, signal, untracked } from "@preact/signals-core";
 import { readLog } from "../engine/log";
-import type { Arguments, FunctionEntry, Progress, Range, Reading } from "../engine/protocol";
+import type {
+  Arguments,
+  Catalog,
+  FunctionEntry,
+  Progress,
+  Range,
+  Reading,
+} from "../engine/protocol";
 import type { Choices, Mode } from "./choices";
 import { resource } from "./resource";
 import { printRows } from "./rows";
@@ -94,8 +101,11 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
   });
 
   /** It follows the module, since passes and presets depend on its dialect. */
-  const catalog = query(async (signal) => {
+  const catalog = query<Catalog & { module: string | undefined }>(async (signal, previous) => {
     const module = moduleKey.value;
+    // It would stand between each compile and its picture.
+    if (previous && previous.dialect === compiledReading.value?.language)
+      return { ...previous, module };
     return { ...(await engines.passes.call("catalog", [], signal)), module };
   });
 
@@ -163,7 +173,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     const log = shownLog.value;
     await engines.log.call("closeLog", [], signal);
     if (!log) return;
-    return readLog(engines.log, log.blob, signal, (at) => (logProgress.value = at));
+    return readLog(engines.log, log, signal, (at) => (logProgress.value = at));
   });
   const isLoadingLog = computed(() => shownLog.value !== undefined && logSummary.pending.value);
 

@@ -1,6 +1,7 @@
 // Streams a pass log to a session.
 
 import { readText } from "../sharing/source";
+import type { Log } from "../sharing/work";
 import type { Engine } from "./client";
 import type { LogSummary } from "./protocol";
 
@@ -14,7 +15,7 @@ export const unreadable = "the file could not be read; it may have changed since
 /** `onProgress` gets a number from 0 to 1. */
 export async function readLog(
   engine: Engine,
-  blob: Blob,
+  { blob, text: known }: Log,
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<LogSummary> {
@@ -31,7 +32,9 @@ export async function readLog(
   const decoder = new TextDecoder();
   const isWhole = blob.size <= wholeBytes;
   const decode = async (piece: Blob) =>
-    isWhole ? readText(piece) : decoder.decode(await piece.arrayBuffer(), { stream: true });
+    isWhole
+      ? (known ?? readText(piece))
+      : decoder.decode(await piece.arrayBuffer(), { stream: true });
   const size = isWhole ? wholeBytes : pieceBytes;
   for (let start = 0; start < blob.size; start += size) {
     const text = await decode(blob.slice(start, start + size)).catch(() => undefined);

@@ -5,6 +5,7 @@ import type { Compiler } from "../../clang/compiler";
 import { notesIn, passLog } from "../../clang/printed";
 import { Abandoned, Refusal } from "../../engine/client";
 import type { ClangPlan, ClangRequest, Note } from "../../engine/protocol";
+import { logFrom } from "../../sharing/work";
 import type { Log } from "../../sharing/work";
 import { availability, discardClang, lookForClang } from "./clang";
 import { chosenRange, clang, compiled, engines, isCompiling, logRows, mode } from "./controller";
@@ -132,7 +133,7 @@ function showLogs(
   earlier: string | undefined,
   file: [string, string] | undefined,
 ): void {
-  const logOf = (text: string): Log => ({ name: "clang", blob: new Blob([text]) });
+  const logOf = (text: string) => logFrom("clang", text);
   const { text, names } = passLog(printed);
   const logs: [Log, Log | undefined] = [
     logOf(text),

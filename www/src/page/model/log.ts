@@ -110,7 +110,7 @@ async function tryOut(
   if (log === open || (!open && log.blob.size > quickBytes)) return undefined;
   const session = engines.log.sibling();
   try {
-    return (await readLog(session, log.blob, signal, (at) => (logProgress.value = at))).problem;
+    return (await readLog(session, log, signal, (at) => (logProgress.value = at))).problem;
   } finally {
     session.close();
   }

@@ -16,7 +16,7 @@ import {
   functions,
 } from "./controller";
 import { hasModules, isOutcomeOld, layout, logRows, mode, openFunction } from "./controller";
-import { outcome, overlayKind, readings, running, tab } from "./controller";
+import { isLoadingLog, outcome, overlayKind, readings, running, tab } from "./controller";
 import { isCountingLog, lastTallies } from "./tallies";
 
 const oneStep = { from: 0, to: 1 };
@@ -43,7 +43,8 @@ export const functionVerdicts = verdictsOn<string>(engines.compare, () => {
 /** For the steps of a log that changed the function on screen. */
 export const stepVerdicts = verdictsOn<number>(engines.log, () => {
   const [name, rows] = [functionName.value, logRows.value ?? []];
-  if (name === undefined || logRows.pending.value || isCountingLog.value) return [];
+  if (name === undefined || logRows.pending.value || isLoadingLog.value || isCountingLog.value)
+    return [];
   const changes = rows.filter(({ changed, onlyDrawn }) => changed && !onlyDrawn);
   return changes.map(({ step }) => ({ key: step, name, range: { from: step, to: step + 1 } }));
 });
