@@ -37,7 +37,10 @@ export async function loadDrawing(
   const styleSheet = await engine.call("styleSheet", [], signal);
   const shells = [];
   for (const view of layout) {
-    shells.push({ view, markup: (await engine.call("shell", [scene.id, view], signal)) ?? "" });
+    const markup = await engine.call("shell", [scene.id, view], signal);
+    // The next log may have taken the place of this one meanwhile.
+    if (markup === undefined) return undefined;
+    shells.push({ view, markup });
   }
   const lines = (view: View, blocks: number[]) =>
     engine.call("lines", [scene.id, view, Uint32Array.from(blocks)]);
