@@ -75,6 +75,27 @@ function expectWorkingApi(project: string) {
   });
 }
 
+// It comes first, so that it runs beside the other two, which build the same files.
+test("cargo installs the command from a git URL, and packages the crate", ({ folder }) => {
+  const [source, project] = [folder(), folder({ "f.ll": ir })];
+  run(
+    project,
+    "cargo",
+    "install",
+    "--git",
+    repository(source),
+    "--locked",
+    "--debug",
+    "--root",
+    project,
+    "passlens",
+  );
+  expect(run(project, "bin/passlens", "diff", "f.ll", "-p", "dce", "--format", "svg")).toContain(
+    'data-block="entry"',
+  );
+  run(source, "cargo", "package", "--package", "passlens");
+});
+
 test("the tarball gives the API for Node and bundlers, and the playground", async ({
   page,
   folder,
@@ -120,24 +141,4 @@ test("a git URL gives the package", ({ folder }) => {
   const args = ["install", `git+${repository(folder())}`];
   execFileSync("npm", args, { cwd: project, env: { ...env, ...unoptimised }, stdio: "pipe" });
   expectWorkingApi(project);
-});
-
-test("cargo installs the command from a git URL, and packages the crate", ({ folder }) => {
-  const [source, project] = [folder(), folder({ "f.ll": ir })];
-  run(
-    project,
-    "cargo",
-    "install",
-    "--git",
-    repository(source),
-    "--locked",
-    "--debug",
-    "--root",
-    project,
-    "passlens",
-  );
-  expect(run(project, "bin/passlens", "diff", "f.ll", "-p", "dce", "--format", "svg")).toContain(
-    'data-block="entry"',
-  );
-  run(source, "cargo", "package", "--package", "passlens");
 });
