@@ -58,7 +58,7 @@ test("two files keep their order, and what was typed stays as a draft", async ({
   const { address, write } = await start({ "b.ll": both("add"), "a.ll": both("mul") });
   const app = new Playground(page);
   await page.goto(address.href);
-  await expect(app.line("%sum =")).toContainText("add mul");
+  await expect(app.line("add mul")).toContainText("%sum =");
   await page.getByRole("textbox", { name: "After" }).pressSequentially("; mine\n");
   write("b.ll", both("shl").replace("40, 2", "41, 2"));
   await expect(app.line("%sum =")).toContainText("shl mul");
