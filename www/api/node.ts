@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { load as loadFrom } from "./index.js";
 import type { Passlens } from "./index.js";
-import { loadProverAtFirstUse } from "./prover.js";
-import { loadReadersAtFirstUse } from "./readers.js";
+import { proverModule } from "./prover.js";
+import { readersModule } from "./readers.js";
 
 export * from "./index.js";
 
@@ -14,7 +14,7 @@ const prover = new URL("../../web/pkg/passlens_prover_bg.wasm", import.meta.url)
 const readers = new URL("../../web/pkg/passlens_readers_bg.wasm", import.meta.url);
 
 export async function load(wasm?: Parameters<typeof loadFrom>[0]): Promise<Passlens> {
-  loadProverAtFirstUse(() => readFileSync(prover));
-  loadReadersAtFirstUse(() => readFileSync(readers));
+  proverModule.loadAtFirstUse(() => readFileSync(prover));
+  readersModule.loadAtFirstUse(() => readFileSync(readers));
   return loadFrom(wasm ?? (await readFile(engine)));
 }

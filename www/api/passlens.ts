@@ -2,9 +2,9 @@
 
 import { Session } from "../../web/pkg/passlens_web.js";
 import type { Note } from "../../web/pkg/passlens_web.js";
-import { loadProver, prove } from "./prover.js";
-import type { Wasm } from "./prover.js";
-import { loadReaders, takeMiss } from "./readers.js";
+import type { Wasm } from "./lazy-module.js";
+import { prove, proverModule } from "./prover.js";
+import { readersModule, takeMiss } from "./readers.js";
 import type { Change, DeclarationDiff, DiffOptions, FunctionDiff } from "./types.js";
 import type { LogStep, Pass, RenderOptions } from "./types.js";
 
@@ -27,12 +27,12 @@ export class Passlens {
    * prover is, if that is not beside this module.
    */
   loadProver(wasm?: Wasm): Promise<void> {
-    return loadProver(wasm);
+    return proverModule.load(wasm);
   }
 
   /** In a browser, call this before giving MLIR, Rust MIR, GIMPLE, WebAssembly or assembly. */
   loadReaders(wasm?: Wasm): Promise<void> {
-    return loadReaders(wasm);
+    return readersModule.load(wasm);
   }
 
   passes(): Pass[] {
