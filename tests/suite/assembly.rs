@@ -148,6 +148,12 @@ fn each_edit_shows_where_it_is() {
 }
 
 #[test]
+fn each_label_on_a_datum_stands_for_its_bytes() {
+    let text = ".text\nf:\n mov eax, .LC0\n ret\n.section .rodata\n.LC0:\n.LC1:\n .long 1\n";
+    assert!(changed([text, &text.replace(".long 1", ".long 2")]).contains(&"f".to_owned()));
+}
+
+#[test]
 fn a_call_that_may_not_return_invents_no_loop_and_is_noted() {
     let text = "f:\n js .L3\n.L1:\n testl %esi, %esi\n je .L2\n retq\n.L2:\n callq die\n\
         .L3:\n negl %edi\n jmp .L1\n";

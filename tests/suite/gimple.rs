@@ -136,6 +136,12 @@ fn any_other_edit_is_a_change() {
 }
 
 #[test]
+fn a_global_may_be_named_as_a_version_of_a_variable_is() {
+    let text = ";; Function f (f)\nint f (int n)\n{\n  <bb 2> :\n  _3 = n_1;\n  return _3;\n}\n";
+    assert_eq!(dumps::changed(text, &text.replace("n_1", "n_2")), ["f"]);
+}
+
+#[test]
 fn locations_are_positions_and_no_change() {
     let diff = diff(LISTED, &renumbered(LISTED, ".cpp:"), "_ZN6shapes4areaEi");
     assert_eq!(diff.status, Status::Same);

@@ -4,6 +4,7 @@ use passlens::diff::{Comparison, DiffOptions};
 use passlens::log::{LogError, LogReader};
 use passlens::render::{self, Picture, Theme, View};
 use passlens::timeline::{Subject, Timeline};
+use passlens::workbench::Input;
 use passlens_tests::{module, oracle, properties, record, seeds};
 
 fn first_error(text: &str) -> String {
@@ -58,6 +59,13 @@ fn colour_codes_and_utf16_without_a_mark_are_named() {
     let coloured = seeds::spirv_text()[0].replace("%main", "\x1b[34m%main\x1b[0m");
     assert!(first_error(&coloured).contains("colour code"));
     assert!(first_error("define \x1b[1mvoid\x1b[0m @f() { ret void }").contains("colour code"));
+    for drawn in [
+        ".text\nf:\n mov eax, \x1b[1m1\n ret\n",
+        ";; Function f (f)\nint f ()\n{\n  <bb 2> :\n  return \x1b[1m1;\n}\n",
+    ] {
+        let input = Input::read(drawn);
+        assert!(input.diagnostics().iter().any(|it| it.message.contains("colour code")), "{drawn}");
+    }
 
     let widened =
         |text: &str| text.chars().flat_map(|character| [character, '\0']).collect::<String>();

@@ -119,6 +119,10 @@ impl Language {
         LANGUAGES.iter().find(|language| (language.recognises)(text)).unwrap_or(&&LLVM_IR)
     }
 
+    pub fn is_assembly(&self) -> bool {
+        *self == assembly::LANGUAGE
+    }
+
     /// Its title, unless we have passes and verdicts for it.
     pub fn only_drawn(&self) -> Option<&'static str> {
         self.dialect.is_none().then_some(self.title)
@@ -127,11 +131,16 @@ impl Language {
     /// The language of a dump under this one's banners, and what that dump holds. Those of LLVM also
     /// stand over its back ends' dumps, and over an excerpt of any log.
     pub fn split<'t>(&'static self, text: &'t str) -> (&'static Language, Dump<'t>) {
-        let back_ends = LANGUAGES.iter().copied().filter(|it| it.is_back_end);
-        let others = back_ends.chain(std::iter::once_with(|| Language::of_text(text)));
-        let languages = (*self == LLVM_IR).then_some(others).into_iter().flatten().chain([self]);
-        let mut dumps = languages.filter_map(|it| Some((it, it.log.split(text)?)));
-        dumps.next().unwrap_or((self, Dump::Functions(Default::default())))
+        let split = |language: &'static Language| Some((language, language.log.split(text)?));
+        if *self == LLVM_IR {
+            let mut back_ends = LANGUAGES.iter().copied().filter(|it| it.is_back_end);
+            if let Some(found) =
+                back_ends.find_map(split).or_else(|| split(Language::of_text(text)))
+            {
+                return found;
+            }
+        }
+        split(self).unwrap_or((self, Dump::Functions(Default::default())))
     }
 }
 

@@ -59,7 +59,7 @@ pub(crate) fn read_text(text: &str) -> ReadText {
         read = read.without_chatter(&code);
         read.diagnostics.extend(notes);
     }
-    surroundings::explain_colours(text, &mut read.diagnostics);
+    surroundings::explain_colours(&code, read.language.dialect.is_none(), &mut read.diagnostics);
     // These are told by their first words, and their readers say best what they cannot draw.
     let is_certain = [super::assembly::TITLE, super::wasm::TITLE].contains(&read.language.title);
     if read.error_count() > 0

@@ -112,9 +112,9 @@ fn with_blanks(text: &str, blanks: Vec<Range<usize>>) -> Cow<'_, str> {
 }
 
 /// Names the cause of the errors in a coloured text. Codes stand within strings too, so they
-/// cannot just be blanked.
-pub(super) fn explain_colours(text: &str, diagnostics: &mut Vec<Diagnostic>) {
-    if diagnostics.iter().any(Diagnostic::is_error)
+/// cannot just be blanked. A reader that `is_lenient` has no errors, and would take them for code.
+pub(super) fn explain_colours(text: &str, is_lenient: bool, diagnostics: &mut Vec<Diagnostic>) {
+    if (is_lenient || diagnostics.iter().any(Diagnostic::is_error))
         && let Some(at) = memchr::memmem::find(text.as_bytes(), b"\x1b[")
     {
         let message = "this is a terminal's colour code; print the IR again without colours, \

@@ -187,6 +187,12 @@ fn every_real_change_shows() {
 }
 
 #[test]
+fn a_location_that_is_an_attribute_is_compared() {
+    let text = "func.func @f() {\n  \"a.b\"() {at = loc(\"a\":1:2)} : () -> ()\n  return\n}\n";
+    assert_eq!(changed(text, &text.replace(":1:2", ":3:2")), ["f"]);
+}
+
+#[test]
 fn only_namesakes_are_qualified_and_any_body_is_drawn() {
     for text in [MODULES.into(), opt(MODULES, &["--mlir-print-op-generic"])] {
         assert_eq!(names(&text), ["step", "left::step", "right::step", "fill"]);

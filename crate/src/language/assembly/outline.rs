@@ -17,6 +17,9 @@ use super::{calls, data, detection};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::listing::Position;
 
+/// Each further label on a datum gets a copy of it.
+const MOST_ALIASES: usize = 16;
+
 const OTHER_SET: &str = "this is assembly of an instruction set that cannot be drawn; those that can \
     are x86-64, AArch64 and RISC-V";
 
@@ -38,6 +41,8 @@ struct Outliner<'t> {
     labels: Vec<(&'t str, Span)>,
     /// The last datum takes the next directive.
     is_in_datum: bool,
+    /// How many of the last data are one, under several labels.
+    aliases: usize,
     section: &'t str,
     /// Those that `.previous` and `.popsection` go back to.
     previous_section: &'t str,
@@ -72,6 +77,7 @@ pub(super) fn program(text: &str, diagnostics: &mut Vec<Diagnostic>) -> Program 
         symbols: Symbols::new(text, set),
         labels: Vec::new(),
         is_in_datum: false,
+        aliases: 1,
         section: "",
         previous_section: "",
         pushed_sections: Vec::new(),
@@ -226,8 +232,14 @@ impl<'t> Outliner<'t> {
             if is_exception_table {
                 self.labels.clear();
             }
+            let is_data_section = !is_code_section && !self.section.is_empty();
+            let count = if is_data_section { self.labels.len().min(MOST_ALIASES) } else { 0 };
+            let others = self.labels.split_off(self.labels.len() - count);
             self.place_labels(false);
-            self.start_datum(name, place);
+            for (name, place) in others.into_iter().chain([(name, place)]) {
+                self.start_datum(name, place);
+            }
+            self.aliases += count;
             if let Some(owner) = self.program.functions.last_mut().filter(|_| is_exception_table) {
                 owner.exception_tables.push(self.program.data.len() - 1);
             }
@@ -254,11 +266,11 @@ impl<'t> Outliner<'t> {
         let (name, section) = (name.to_owned(), self.section.into());
         self.program.data_by_name.entry(name.clone()).or_insert(self.program.data.len());
         self.program.data.push(Datum { name, span, section, ..Datum::default() });
-        self.is_in_datum = true;
+        (self.is_in_datum, self.aliases) = (true, 1);
     }
 
     fn add_entry(&mut self, arguments: &str, span: Span) {
-        if let Some(datum) = self.program.data.last_mut() {
+        for datum in self.program.data.iter_mut().rev().take(self.aliases) {
             let end = span.range().end;
             datum.entries.push([span, Span::new(end - arguments.len(), end)]);
             datum.span = datum.span.to(span);

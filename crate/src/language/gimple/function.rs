@@ -73,10 +73,16 @@ impl Lister {
     /// Gives the declarations that say more than the assignments do, each with the index of its name.
     fn declare<'b>(&mut self, body: &'b Body) -> Vec<(&'b Statement, usize)> {
         let (mut assigned, mut used) = (FxHashSet::default(), FxHashSet::default());
+        let mut loaded = Vec::new();
         let statements = body.blocks.iter().flat_map(|block| &block.statements);
         for statement in statements.filter(|statement| !statement.is_debug()) {
             let words = spelling::words(&statement.code);
             assigned.extend(Parts::new(&words).assigned.map(|at| words[at].text));
+            if let [_, equals, source, _] = &words[..]
+                && equals.text == "="
+            {
+                loaded.push(source.text);
+            }
             let names = words.iter().enumerate().filter(|(at, word)| {
                 word.kind == WordKind::Name && !matches!(words[at.max(&1) - 1].text, "." | "->")
             });
@@ -90,6 +96,9 @@ impl Lister {
             if used.contains(name) && (!assigned.contains(name) || words[0].text == "static") {
                 shown.push((declaration, at));
             }
+        }
+        for name in loaded.into_iter().filter(|name| !assigned.contains(name)) {
+            self.variables.declare_global(name);
         }
         shown
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sections::without_uid;
 use super::spelling;
@@ -18,6 +18,8 @@ const LONGEST_TYPE: usize = 400;
 pub(super) struct Variables {
     /// By their names without uids.
     declared: FxHashMap<String, Variable>,
+    /// Those that look like SSA names, as `n_1` does beside a variable `n`.
+    globals: FxHashSet<String>,
 }
 
 struct Variable {
@@ -67,6 +69,14 @@ impl Variables {
         Some(at)
     }
 
+    /// Takes a name that is loaded and never assigned, which no SSA name is.
+    pub fn declare_global(&mut self, name: &str) {
+        let is_like_ssa = ssa_base(name).is_some_and(|base| self.declared.contains_key(base));
+        if is_like_ssa && !self.declared.contains_key(without_uid(name)) && !name.contains('.') {
+            self.globals.insert(name.into());
+        }
+    }
+
     /// The value that a name stands for, unless it is a global.
     pub fn value(&self, builder: &mut Builder, word: &str) -> Option<usize> {
         let name = word.split('(').next().unwrap_or(word);
@@ -74,7 +84,7 @@ impl Variables {
         let is_temporary =
             base.is_some_and(|base| base.is_empty() || base.contains('.') || name != word);
         let variable = self.variable(name);
-        if variable.is_none() && !is_temporary {
+        if variable.is_none() && !is_temporary || self.globals.contains(word) {
             return None;
         }
         // `n_2(D)` is the value that a parameter has at the entry.

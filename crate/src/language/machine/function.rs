@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::operands::{self, Role, Word};
 use super::sections::{self, Section};
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::language::comments;
 use crate::listing::{
-    Anchor, Block, Edge, Exit, Line, LineKind, Listing, ListingOptions, Meaning, Naming, Noise,
-    Text, TokenKind, Value,
+    Edge, Exit, Line, LineKind, Listing, ListingOptions, Meaning, Naming, Noise, Text, TokenKind,
 };
+use crate::reader::{Builder, Label, Listed};
 
 /// A probability is a share of this.
 const CERTAIN: f64 = (1u32 << 31) as f64;
@@ -20,58 +18,36 @@ const CERTAIN: f64 = (1u32 << 31) as f64;
 const BARRIERS: [&str; 7] = ["RET", "JMP", "TRAP", "ENDPGM", "S_BRANCH", "PSEUDOTAIL", "BRIND"];
 const JUMPS: [&str; 9] = ["B", "BR", "J", "G_BR", "G_BRJT", "PSEUDOBR", "TB", "T2B", "BRK"];
 
-struct Builder<'t, 'd> {
+struct Lister {
+    builder: Builder,
     options: ListingOptions,
-    /// The index of each block, by its number.
-    blocks: FxHashMap<u32, usize>,
-    registers: FxHashMap<&'t str, usize>,
     /// For each block, whether it lists its successors.
     has_list: Vec<bool>,
-    anchors: u64,
-    listing: Listing,
-    diagnostics: &'d mut Vec<Diagnostic>,
 }
 
-pub(super) fn list(
-    text: &str,
-    section: &Section,
-    options: ListingOptions,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Listing {
+pub(super) fn list(text: &str, section: &Section, options: ListingOptions) -> Listed {
     let lines = sections::lines(text, section.body.clone());
     let lines = lines.map(|(line, place)| (without_slot_index(line), place));
     let lines: Vec<_> =
         lines.filter(|(line, _)| !line.is_empty() && !line.starts_with(';')).collect();
-    let numbers = lines.iter().filter_map(|(line, _)| Some(operands::block_number(line)?.0));
-    let mut builder = Builder {
-        options,
-        blocks: numbers.zip(0..).collect(),
-        registers: FxHashMap::default(),
-        has_list: Vec::new(),
-        anchors: 0,
-        listing: Listing {
-            name: section.name.clone(),
-            sigil: "%".into(),
-            signature: signature(section),
-            incomplete: section.is_cut_off,
-            ..Listing::default()
-        },
-        diagnostics,
-    };
+    let mut builder = Builder::new(&section.name);
+    builder.listing.sigil = "%".into();
+    builder.listing.signature = signature(section);
+    let mut lister = Lister { builder, options, has_list: Vec::new() };
     let first = lines.iter().position(|(line, _)| operands::block_number(line).is_some());
     let (head, body) = lines.split_at(first.unwrap_or(lines.len()));
     for (index, (line, place)) in body.iter().enumerate() {
-        builder.add(line, place);
+        lister.add(line, place);
         if index == 0 {
             // What is said of the whole function stands at the top of its entry.
             let facts = section.facts.iter().map(|(fact, place)| (&**fact, place));
             let facts = facts.chain(head.iter().map(|(fact, place)| (*fact, place)));
             for (fact, place) in facts.filter(|(fact, _)| !fact.ends_with(':')) {
-                builder.add_annotation(fact, place);
+                lister.add_annotation(fact, place);
             }
         }
     }
-    builder.finish(section)
+    lister.finish(section)
 }
 
 /// After register allocation starts, a dump numbers its lines as `16B`, and the numbers drift.
@@ -96,8 +72,8 @@ fn signature(section: &Section) -> Text {
     text
 }
 
-impl<'t> Builder<'t, '_> {
-    fn add(&mut self, line: &'t str, place: &Range<usize>) {
+impl Lister {
+    fn add(&mut self, line: &str, place: &Range<usize>) {
         if let Some((number, rest)) = operands::block_number(line) {
             self.add_block(number, rest, place);
         } else if let Some(list) = line.strip_prefix("successors:") {
@@ -112,23 +88,16 @@ impl<'t> Builder<'t, '_> {
     }
 
     /// `rest` follows the number, as in `.for.body (align 16):`.
-    fn add_block(&mut self, number: u32, rest: &'t str, place: &Range<usize>) {
+    fn add_block(&mut self, number: u32, rest: &str, place: &Range<usize>) {
         let name = rest.strip_prefix('.').map(|name| &name[..operands::name_length(name, true)]);
         let attributes = &rest[name.map_or(0, |name| name.len() + 1)..];
-        let printed_name = format!("bb.{number}");
-        let anchor = self.next_anchor();
-        self.listing.push_block(Block {
-            anchor,
-            label: name.map_or(printed_name.clone(), |name| format!("{printed_name}.{name}")),
-            printed_name,
-            given_name: name.map(|name| name.trim_matches('"').into()),
-            span: span(place),
-            ..Block::default()
-        });
-        self.has_list.push(false);
-        if self.blocks[&number] != self.listing.blocks.len() - 1 {
-            self.fault(format!("bb.{number} is defined again below"), place);
+        let label = self.label(number);
+        let block = self.builder.start_block(label, span(place));
+        if let Some(name) = name {
+            block.label = format!("{}.{name}", block.printed_name);
+            block.given_name = Some(name.trim_matches('"').into());
         }
+        self.has_list.push(false);
         // The unnamed block of the LLVM IR that it came from is only a name.
         let attributes = attributes.split(';').next().unwrap_or_default();
         let mut attributes = attributes.trim_matches([' ', ':']).trim_matches(['(', ')']);
@@ -142,39 +111,38 @@ impl<'t> Builder<'t, '_> {
 
     fn add_successors(&mut self, list: &str, place: &Range<usize>) {
         let entries: Vec<&str> = list.split(';').next().unwrap_or_default().split(',').collect();
-        let mut edges = Vec::new();
         for entry in entries.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty()) {
             let Some((number, rest)) = operands::block_number(entry.trim_start_matches('%')) else {
-                self.fault("expected a block such as '%bb.1' among the successors".into(), place);
+                self.builder
+                    .fault(span(place), "expected a block such as '%bb.1' among the successors");
                 continue;
             };
             let weight = rest.split_once("(0x").map(|(_, digits)| digits.trim_end_matches(')'));
             let weight = weight.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-            let label = match weight {
+            let caption = match weight {
                 Some(weight) if entries.len() > 1 => percentage(weight),
                 _ => String::new(),
             };
-            edges.extend(self.block(number, place).map(|to| Edge::flow(to, label)));
+            let to = self.label(number);
+            self.builder.edge(to, caption);
         }
-        let index = self.listing.blocks.len() - 1;
-        self.listing.blocks[index].edges.extend(edges);
-        self.has_list[index] = true;
+        if let Some(has_list) = self.has_list.last_mut() {
+            *has_list = true;
+        }
     }
 
-    fn add_annotation(&mut self, line: &'t str, place: &Range<usize>) {
-        let (anchor, mut text) = (self.next_anchor(), Text::default());
+    fn add_annotation(&mut self, line: &str, place: &Range<usize>) {
+        let mut text = Text::default();
         // These registers hold their values when the block or the function starts.
         let defines = line.starts_with("liveins:") || line.starts_with("Function Live Ins");
         for word in operands::words(line) {
-            let is_definition = defines && word.role == Role::Physical;
-            self.push(&mut text, word, is_definition.then_some(anchor), place);
+            self.push(&mut text, word, defines && word.role == Role::Physical);
         }
-        let line =
-            Line { anchor, text, kind: LineKind::Annotation, span: span(place), ..Line::default() };
-        self.listing.push_line(line);
+        let kind = LineKind::Annotation;
+        self.builder.line(Line { text, kind, span: span(place), ..Line::default() });
     }
 
-    fn add_instruction(&mut self, line: &'t str, place: &Range<usize>) {
+    fn add_instruction(&mut self, line: &str, place: &Range<usize>) {
         let mut words = operands::words(line);
         if !self.options.debug_info {
             remove_debug_operands(&mut words);
@@ -189,7 +157,7 @@ impl<'t> Builder<'t, '_> {
         if is_debug && !self.options.debug_info {
             return;
         }
-        let (anchor, mut text) = (self.next_anchor(), Text::default());
+        let mut text = Text::default();
         let (mut operand_start, mut is_definition) = (0, false);
         for (at, &word) in words.iter().enumerate() {
             if word.text == "," {
@@ -205,13 +173,13 @@ impl<'t> Builder<'t, '_> {
                 Role::Class if !is_definition => {}
                 _ if Some(at) == opcode => {
                     let word = Word { role: Role::Plain(TokenKind::Opcode), ..word };
-                    self.push(&mut text, word, None, place);
+                    self.push(&mut text, word, false);
                 }
-                _ => self.push(&mut text, word, is_definition.then_some(anchor), place),
+                _ => self.push(&mut text, word, is_definition),
             }
             // To write a part of a register keeps the rest, and so reads it.
             if word.role == Role::Subregister && is_definition && !has_flag("undef") {
-                let whole = self.register(words[at - 1].text, Role::Virtual, None);
+                let whole = self.register(words[at - 1].text, Role::Virtual);
                 text.push(TokenKind::Comment, Meaning::Uses(whole), "");
             }
         }
@@ -224,32 +192,26 @@ impl<'t> Builder<'t, '_> {
             text.mark_noise(first, Noise::METADATA);
         }
         let position = comments::position(line, "debug-location");
-        self.listing.push_line(Line { anchor, text, kind, is_call, span: span(place), position });
+        self.builder.line(Line {
+            text,
+            kind,
+            is_call,
+            span: span(place),
+            position,
+            ..Line::default()
+        });
     }
 
-    /// `definition` is the anchor of the line, if the word is a register that this defines.
-    fn push(
-        &mut self,
-        text: &mut Text,
-        word: Word<'t>,
-        definition: Option<Anchor>,
-        place: &Range<usize>,
-    ) {
+    fn push(&mut self, text: &mut Text, word: Word, is_definition: bool) {
         let (kind, meaning) = match word.role {
             Role::Plain(kind) => (kind, Meaning::Spelling),
             Role::Drifting(kind) => (kind, Meaning::ANY),
             Role::Subregister => (TokenKind::Keyword, Meaning::Spelling),
             Role::Class => (TokenKind::Type, Meaning::Spelling),
-            Role::Block(number) => (
-                TokenKind::Label,
-                self.block(number, place).map_or(Meaning::Spelling, Meaning::Block),
-            ),
+            Role::Block(number) => (TokenKind::Label, self.label(number).meaning()),
             Role::Virtual | Role::Physical => {
-                let is_first = text.defined().next().is_none();
-                let named_by = if is_first { definition } else { None };
-                let register = self.register(word.text, word.role, named_by);
-                let meaning = if definition.is_some() { Meaning::Defines } else { Meaning::Uses };
-                (TokenKind::Local, meaning(register))
+                let meaning = if is_definition { Meaning::Defines } else { Meaning::Uses };
+                (TokenKind::Local, meaning(self.register(word.text, word.role)))
             }
         };
         if word.follows_space && !text.string.is_empty() {
@@ -258,76 +220,41 @@ impl<'t> Builder<'t, '_> {
         text.push(kind, meaning, word.text);
     }
 
-    /// A virtual register takes the anchor of the first line that defines it.
-    fn register(&mut self, name: &'t str, role: Role, definition: Option<Anchor>) -> usize {
-        const UNDEFINED: u64 = 1 << 40;
-        let values = &mut self.listing.values;
-        let index = *self.registers.entry(name).or_insert_with(|| {
-            let naming = match role {
-                Role::Physical => Naming::Fixed,
-                _ if name[1..].starts_with(|first: char| first.is_ascii_digit()) => {
-                    Naming::Arbitrary
-                }
-                _ => Naming::Given,
-            };
-            let anchor = Anchor(UNDEFINED + values.len() as u64);
-            values.push(Value { anchor, name: name.into(), naming });
-            values.len() - 1
-        });
-        if let Some(anchor) = definition
-            && role == Role::Virtual
-            && values[index].anchor.0 >= UNDEFINED
-        {
-            values[index].anchor = anchor;
-        }
-        index
+    fn register(&mut self, name: &str, role: Role) -> usize {
+        let naming = match role {
+            Role::Physical => Naming::Fixed,
+            _ if name[1..].starts_with(|first: char| first.is_ascii_digit()) => Naming::Arbitrary,
+            _ => Naming::Given,
+        };
+        self.builder.value(name, naming)
     }
 
-    fn block(&mut self, number: u32, place: &Range<usize>) -> Option<usize> {
-        let index = self.blocks.get(&number).copied();
-        if index.is_none() && !self.listing.incomplete {
-            self.fault(format!("%bb.{number} is not defined"), place);
-        }
-        index
+    fn label(&mut self, number: u32) -> Label {
+        self.builder.label(&format!("bb.{number}"))
     }
 
-    fn fault(&mut self, message: String, place: &Range<usize>) {
-        self.diagnostics.push(Diagnostic::error(span(place), &message));
-        if let Some(block) = self.listing.blocks.last_mut() {
-            block.faults.push(message);
-        }
-    }
-
-    fn next_anchor(&mut self) -> Anchor {
-        self.anchors += 1;
-        Anchor(self.anchors)
-    }
-
-    fn finish(mut self, section: &Section) -> Listing {
-        let mut is_guessed = false;
-        for index in 0..self.listing.blocks.len() {
-            if !self.has_list[index] && !section.lists_all_successors {
-                self.listing.blocks[index].edges = guessed_edges(&self.listing, index);
-                is_guessed |= !self.listing.blocks[index].edges.is_empty();
-            }
-            let returns = last_opcode(&self.listing, index).contains("RET");
-            let block = &mut self.listing.blocks[index];
-            block.exit = (returns && block.edges.is_empty()).then_some(Exit::Return);
-        }
+    fn finish(mut self, section: &Section) -> Listed {
         let start = Span::new(section.whole.start, section.whole.start);
         if section.is_cut_off {
-            let message = "the text ends before this function does; it is drawn as far as it goes";
-            self.diagnostics.push(Diagnostic::warning(start, message));
+            self.builder.cut_off(start);
+        }
+        let (mut listing, mut diagnostics) = self.builder.finish();
+        let mut is_guessed = false;
+        for index in 0..listing.blocks.len() {
+            if !self.has_list[index] && !section.lists_all_successors {
+                listing.blocks[index].edges = guessed_edges(&listing, index);
+                is_guessed |= !listing.blocks[index].edges.is_empty();
+            }
+            let returns = last_opcode(&listing, index).contains("RET");
+            let block = &mut listing.blocks[index];
+            block.exit = (returns && block.edges.is_empty()).then_some(Exit::Return);
         }
         if is_guessed {
             let message = "some blocks list no successors, so theirs are guessed from their branches; \
                            llc -run-pass=none prints them all";
-            self.diagnostics.push(Diagnostic {
-                severity: Severity::Note,
-                ..Diagnostic::warning(start, message)
-            });
+            diagnostics.push(Diagnostic::note(start, message));
         }
-        self.listing
+        (listing, diagnostics)
     }
 }
 

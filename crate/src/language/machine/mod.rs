@@ -42,7 +42,6 @@ impl Reader for MachineReader {
     }
 
     fn function(&self, text: &str, index: usize, options: ListingOptions) -> Listed {
-        let mut diagnostics = Vec::new();
-        (function::list(text, &self.0[index], options, &mut diagnostics), diagnostics)
+        function::list(text, &self.0[index], options)
     }
 }

@@ -13,7 +13,7 @@ use super::parser::{Block, Fault, Operation, Region};
 use super::values::{Binding, Scopes};
 use crate::diagnostic::Span;
 use crate::digest::of_text;
-use crate::listing::{Line, LineKind, ListingOptions, Meaning, Naming, Position, TokenKind};
+use crate::listing::{Line, LineKind, ListingOptions, Meaning, Naming, Position, Text, TokenKind};
 use crate::reader::{Builder, Label};
 
 /// Of `%0:N`, the results past this number are one value, and are told apart by their index.
@@ -150,8 +150,13 @@ impl<'t> Lister<'t> {
         let (mut speller, mut at) = (Speller::new(self.aliases, tokens), 0);
         while let Some(&token) = tokens.get(at) {
             if let Some(location) = locations::read(&tokens[at..], &self.aliases.locations) {
+                let (before, whole) = (&tokens[..at], &tokens[at..at + location.length]);
                 at += location.length;
-                self.push_location(location, line);
+                if before.last().is_some_and(|last| ["=", "[", ","].contains(&last.text)) {
+                    push_location_value(whole, &location, &mut line.text);
+                } else {
+                    self.push_location(location, line);
+                }
                 continue;
             }
             match token.kind {
@@ -274,4 +279,13 @@ impl<'t> Lister<'t> {
 
 fn is_value(token: &Token) -> bool {
     token.kind == Kind::Value
+}
+
+/// As the value of an attribute, a location is code like any other.
+fn push_location_value(tokens: &[Token], location: &Location, text: &mut Text) {
+    let spelling = match &location.position {
+        Some(position) => format!("loc({position})"),
+        None => tokens.iter().map(|token| token.text).collect(),
+    };
+    text.push_word(TokenKind::Literal, Meaning::Spelling, &spelling);
 }

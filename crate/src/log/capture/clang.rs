@@ -39,22 +39,23 @@ pub struct ClangPlan {
 impl ClangRequest<'_> {
     /// An error says what is wrong with the flags.
     pub fn plan(&self) -> Result<ClangPlan, &'static str> {
-        let own = shlex::split(self.flags).ok_or("a quote in the flags is not closed")?;
+        let user_flags = shlex::split(self.flags).ok_or("a quote in the flags is not closed")?;
         let (program, input) = match self.language {
             "C" => ("clang", "input.c"),
             "C++" => ("clang++", "input.cpp"),
             _ => ("clang", "input.ll"),
         };
         // Another target would change the sizes that the IR counts on.
-        let joined = own.iter().rev().find_map(|flag| flag.strip_prefix("--target="));
-        let named = joined.or_else(|| Some(&*own.windows(2).rfind(|two| two[0] == "-target")?[1]));
+        let joined = user_flags.iter().rev().find_map(|flag| flag.strip_prefix("--target="));
+        let named =
+            joined.or_else(|| Some(&*user_flags.windows(2).rfind(|two| two[0] == "-target")?[1]));
         let target = self.triple().unwrap_or(TARGET);
         let is_foreign = |target: &&str| !target.starts_with("wasm");
         let mut arguments = vec![program.to_owned(), format!("--target={target}")];
         let foreign_target = Some(named.unwrap_or(target)).filter(is_foreign).map(String::from);
         arguments.extend(foreign_target.is_none().then(|| "-msimd128".into()));
-        arguments.extend(self.pass_flags(&own));
-        arguments.extend(own);
+        arguments.extend(self.pass_flags(&user_flags));
+        arguments.extend(user_flags);
         let output = "output.ll";
         arguments.extend(["-S", "-emit-llvm", input, "-o", output].map(String::from));
 
@@ -69,7 +70,7 @@ impl ClangRequest<'_> {
         Ok(ClangPlan { input, output, arguments, command, foreign_target })
     }
 
-    fn pass_flags(&self, own: &[String]) -> Vec<String> {
+    fn pass_flags(&self, user_flags: &[String]) -> Vec<String> {
         let Some(level) = self.level else {
             // At -O0 every function would be marked so that nothing is inlined.
             let flags = "-O1 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers \
@@ -82,7 +83,7 @@ impl ClangRequest<'_> {
             flags.extend(["-mllvm".into(), format!("-opt-disable={}", self.disabled.join(","))]);
         }
         flags.extend(Compiler::Clang.flags(&Invocation {
-            arguments: &own.iter().map(String::as_str).collect::<Vec<_>>(),
+            arguments: &user_flags.iter().map(String::as_str).collect::<Vec<_>>(),
             help: super::compiler::LOCATIONS,
             remark_file: "",
             dump_folder: "",

@@ -109,7 +109,7 @@ impl Transcript {
 
 /// What a back end wrote, as the last step of its log. `None` unless it is assembly that we draw.
 pub fn assembly_step(output: &str) -> Option<String> {
-    let is_assembly = Language::of_text(output).title == "assembly";
+    let is_assembly = Language::of_text(output).is_assembly();
     is_assembly.then(|| format!("# *** IR Dump After Assembly Printer ***\n{output}\n"))
 }
 
