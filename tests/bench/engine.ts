@@ -4,8 +4,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { root } from "../../www/tools/shell";
 
-export const wasmFile = path.join(root, "web/pkg/passlens_web_bg.wasm");
-export const readersFile = path.join(root, "web/pkg/passlens_readers_bg.wasm");
+const wasmFile = path.join(root, "web/pkg/passlens_web_bg.wasm");
 export const proverFile = path.join(root, "web/pkg/passlens_prover_bg.wasm");
 
 export async function newSession() {

@@ -1,18 +1,16 @@
 // `npm run bench -- [--only SECTION,...] FILE[:FUNCTION,...]...`: see docs/performance.md.
 
-import { readFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { gzipSync } from "node:zlib";
 import { buildEngine, buildSite } from "../../www/tools/build";
 import { announce, root, run } from "../../www/tools/shell";
 import { addClang } from "../../www/tools/clang";
 import { measureClang } from "./clang";
 import { measureCheck } from "./check";
-import { proverFile, readersFile, wasmFile } from "./engine";
 import { measureLayout } from "./layout";
 import { measureLog, measurePage } from "./page";
 import { measurePipeline } from "./pipeline";
+import { measureSize } from "./size";
 
 const { values, positionals } = parseArgs({
   options: { only: { type: "string" }, "no-build": { type: "boolean" } },
@@ -31,15 +29,7 @@ async function each<T>(items: T[], measure: (item: T) => Promise<void> | void): 
 }
 
 const sections: Record<string, () => Promise<void> | void> = {
-  size() {
-    const kilobytes = (bytes: Buffer) => Math.round(bytes.length / 1000);
-    const files = { engine: wasmFile, prover: proverFile, readers: readersFile };
-    for (const [name, file] of Object.entries(files)) {
-      const wasm = readFileSync(file);
-      const packed = kilobytes(gzipSync(wasm, { level: 9 }));
-      console.log(`${name}: ${packed} kB gzip, ${kilobytes(wasm)} kB plain`);
-    }
-  },
+  size: measureSize,
   pipeline: () => each(modules, ({ file }) => measurePipeline(file)),
   layout: () => each(functions, measureLayout),
   page: () => each(functions, measurePage),

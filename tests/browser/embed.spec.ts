@@ -201,10 +201,11 @@ test("twenty share one worker and one download, which wait until one is near; th
     await element.scrollIntoViewIfNeeded();
     await expect(element.locator('g[data-block="entry"]')).toBeVisible();
   }
-  // One of each for the engine, and one for the prover.
+  // One for the engine, and one for the prover.
   await expect(page.getByRole("group", { name: "Verdict" }).last()).toContainText("Proved");
   expect(workers).toHaveLength(2);
-  expect(requests.filter((address) => address.endsWith(".wasm"))).toHaveLength(2);
+  const modules = requests.filter((address) => address.endsWith(".wasm"));
+  expect(modules).toEqual([...new Set(modules)]);
 
   await page.locator(".viewport").last().hover();
   const top = await page.evaluate(() => scrollY);

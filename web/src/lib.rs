@@ -2,6 +2,7 @@
 //! arguments and results. It decides nothing itself.
 
 mod memory;
+mod parts;
 mod pipeline;
 mod readers;
 mod refusal;

@@ -12,7 +12,8 @@ let loading: Promise<unknown> | undefined;
 
 /** Loads the engine, once. `wasm` is where it is, if that is not beside this module. */
 export async function load(wasm?: string | URL | Uint8Array<ArrayBuffer>): Promise<Passlens> {
-  loading ??= initialise(wasm === undefined ? undefined : { module_or_path: wasm });
+  const beside = () => new URL("../../web/pkg/passlens_web_bg.wasm", import.meta.url);
+  loading ??= initialise({ module_or_path: wasm ?? beside() });
   await loading.catch((error: unknown) => {
     loading = undefined;
     throw error;

@@ -8,18 +8,19 @@ export class LazyModule {
 
   /** It takes the two ways of loading that wasm-bindgen writes for the module. */
   constructor(
-    private readonly initialise: (given?: { module_or_path: Wasm }) => Promise<unknown>,
+    private readonly address: URL,
+    private readonly initialise: (given: { module_or_path: Wasm }) => Promise<unknown>,
     private readonly initialiseNow: (given: { module: Uint8Array<ArrayBuffer> }) => unknown,
   ) {}
 
-  async load(wasm?: Wasm): Promise<void> {
-    await this.initialise(wasm === undefined ? undefined : { module_or_path: wasm });
+  async load(wasm: Wasm = this.address): Promise<void> {
+    await this.initialise({ module_or_path: wasm });
     this.isLoaded = true;
   }
 
   /** Where files can be read without waiting, its first use loads it. */
-  loadAtFirstUse(read: () => Uint8Array<ArrayBuffer>): void {
-    this.read = read;
+  loadAtFirstUse(read: (address: URL) => Uint8Array<ArrayBuffer>): void {
+    this.read = () => read(this.address);
   }
 
   /** Says whether it can be used. */

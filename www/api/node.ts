@@ -10,11 +10,9 @@ import { readersModule } from "./readers.js";
 export * from "./index.js";
 
 const engine = new URL("../../web/pkg/passlens_web_bg.wasm", import.meta.url);
-const prover = new URL("../../web/pkg/passlens_prover_bg.wasm", import.meta.url);
-const readers = new URL("../../web/pkg/passlens_readers_bg.wasm", import.meta.url);
 
 export async function load(wasm?: Parameters<typeof loadFrom>[0]): Promise<Passlens> {
-  proverModule.loadAtFirstUse(() => readFileSync(prover));
-  readersModule.loadAtFirstUse(() => readFileSync(readers));
+  proverModule.loadAtFirstUse(readFileSync);
+  readersModule.loadAtFirstUse(readFileSync);
   return loadFrom(wasm ?? (await readFile(engine)));
 }

@@ -4,7 +4,8 @@ import initialise, { initSync, prove as proveLoaded } from "../../web/pkg/passle
 import type { Obligation, Proof } from "../../web/pkg/passlens_prover.js";
 import { LazyModule } from "./lazy-module.js";
 
-export const proverModule = new LazyModule(initialise, initSync);
+const address = new URL("../../web/pkg/passlens_prover_bg.wasm", import.meta.url);
+export const proverModule = new LazyModule(address, initialise, initSync);
 
 export function prove(obligation: Obligation): Proof {
   if (!proverModule.ensureLoaded()) return { abandoned: "loadProver() has not been called" };

@@ -3,7 +3,8 @@
 import initialise, { answer, initSync } from "../../web/pkg/passlens_readers.js";
 import { LazyModule } from "./lazy-module.js";
 
-export const readersModule = new LazyModule(initialise, initSync);
+const address = new URL("../../web/pkg/passlens_readers_bg.wasm", import.meta.url);
+export const readersModule = new LazyModule(address, initialise, initSync);
 
 let wasMissed = false;
 

@@ -1,17 +1,16 @@
-// Builds the engine into web/pkg, the site into www/dist and the package's API into www/lib.
+// Builds the engine into web/pkg and web/parts, the site into www/dist and the package's API into www/lib.
 
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { build } from "vite";
 import { buildManual } from "./manual";
+import { crates, engine } from "./modules";
 import { writeServiceWorker } from "./offline";
 import { announce, find, inBackground, root, run } from "./shell";
 import type { Environment } from "./shell";
 import { buildFolder, target, wasmEnvironment, wasmFolder, withWasmOpt } from "./toolchain";
 
 export const site = path.join(root, "www");
-
-/** The crates that become WebAssembly modules. All but the first load when they are first needed. */
-const modules = ["passlens-web", "passlens-prover", "passlens-readers"];
 
 export async function buildAll(): Promise<void> {
   buildEngine("wasm");
@@ -29,17 +28,34 @@ export function buildEngine(profile: "wasm" | "wasm-dev"): void {
   const env = wasmEnvironment();
   announce("Compiling the engine to WebAssembly");
   // One command shares the library between them, and links them side by side.
-  const packages = modules.flatMap((name) => ["--package", name]);
+  const packages = crates.flatMap((name) => ["--package", name]);
   run("cargo", ["build", "--locked", ...packages, "--target", target, "--profile", profile], {
     env,
   });
-  const tools = profile === "wasm" ? withWasmOpt() : undefined;
-  const shrinks = tools !== undefined && find(["wasm-opt"], tools) !== undefined;
-  const trim = profile === "wasm" && !shrinks ? ["--remove-name-section"] : [];
-  for (const stem of modules.map((name) => name.replace("-", "_"))) {
-    const compiled = path.join(wasmFolder, target, profile, `${stem}.wasm`);
-    run("cargo", ["run", ...bindgen, "--", compiled, "web/pkg", ...trim]);
-    if (shrinks) shrink(`web/pkg/${stem}_bg.wasm`, tools);
+  const rewrite = (...args: string[]) => run("cargo", ["run", ...bindgen, "--", ...args]);
+  const stems = crates.map((name) => name.replace("-", "_"));
+  for (const stem of stems) {
+    rewrite("glue", path.join(wasmFolder, target, profile, `${stem}.wasm`), "web/pkg");
+  }
+
+  const [whole, folder] = [path.join(root, engine.file), path.join(root, "web/parts")];
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  const first = path.join(folder, "engine.wasm");
+  if (profile === "wasm-dev") {
+    copyFileSync(whole, first);
+    return;
+  }
+  const parts = Object.entries(engine.parts).map(
+    ([name, patterns], index) => `${path.join(folder, `${index}-${name}.wasm`)}=${patterns.join()}`,
+  );
+  rewrite("split", whole, `${first}=${engine.kept.join()}`, ...parts);
+
+  const tools = withWasmOpt();
+  const pieces = readdirSync(folder).map((name) => path.join(folder, name));
+  for (const file of [...stems.map((stem) => `web/pkg/${stem}_bg.wasm`), ...pieces]) {
+    if (find(["wasm-opt"], tools)) shrink(file, tools);
+    else rewrite("strip", file);
   }
 }
 

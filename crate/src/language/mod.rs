@@ -87,7 +87,7 @@ static SPIRV: Language = Language {
     dialect: Some(Dialect::Spirv),
     recognises: spirv::is_assembly,
     code: llvm::code,
-    read: |text| reading::verified(text, spirv::read_module(text)),
+    read: spirv::read,
     chatter: spirv::chatter,
     // Its strings are names and source code, which no program depends on.
     lost_bytes: Severity::Warning,

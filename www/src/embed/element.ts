@@ -15,15 +15,18 @@ const properties = [
   "editable",
   "fixed",
 ] as const;
-const hostRules = ":host { display: block; margin-block: 1em } :host([hidden]) { display: none }";
+const hostRules = `:host { display: block; margin-block: 1em } :host([hidden]) { display: none }
+  slot > img { display: block; max-width: 100%; margin: auto }`;
 
 export class PasslensView extends HTMLElement implements PasslensElement {
   static readonly observedAttributes = [
     ...["passes", "unticked", "function", "view", "theme", "height", "fixed", "editable"],
-    ...["src", "compare", "compare-src", "fold", "steps", "step", "overlay", "source"],
+    ...["src", "compare", "compare-src", "fold", "steps", "step", "overlay", "source", "poster"],
   ];
 
   readonly #root = this.attachShadow({ mode: "open" });
+  /** The plain code, or a poster, shows until the picture is there. */
+  readonly #placeholder = document.createElement("slot");
   readonly #nearness = new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && void this.#start(),
     { rootMargin: "400px" },
@@ -39,8 +42,7 @@ export class PasslensView extends HTMLElement implements PasslensElement {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(hostRules);
     this.#root.adoptedStyleSheets = [sheet];
-    // The plain code shows until the picture is there.
-    this.#root.append(document.createElement("slot"));
+    this.#root.append(this.#placeholder);
   }
 
   get text(): string {
@@ -127,8 +129,19 @@ export class PasslensView extends HTMLElement implements PasslensElement {
     });
   }
 
-  attributeChangedCallback(): void {
-    this.#widget?.update();
+  attributeChangedCallback(name: string, _: unknown, value: string | null): void {
+    if (name === "poster") this.#showPoster(value);
+    else this.#widget?.update();
+  }
+
+  /** A slot with a name that no child has shows its own content. */
+  #showPoster(address: string | null): void {
+    this.#placeholder.name = address ? "poster" : "";
+    this.#placeholder.replaceChildren();
+    if (!address) return;
+    const image = Object.assign(new Image(), { src: address, alt: "The diff, as a still picture" });
+    image.onerror = () => this.#showPoster(null);
+    this.#placeholder.append(image);
   }
 
   async #start(): Promise<void> {

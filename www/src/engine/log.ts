@@ -23,7 +23,6 @@ export async function readLog(
     steps: 0,
     functions: 0,
     notes: [],
-    opening: undefined,
     problem,
   });
   onProgress(0);

@@ -1,14 +1,21 @@
 // Holds the sessions of the engine and answers one request at a time.
 
-import load, { connectReaders, onPanic, Session } from "../../../web/pkg/passlens_web";
+import first from "../../../web/parts/engine.wasm?url";
+import load, {
+  connectParts,
+  connectReaders,
+  onPanic,
+  Session,
+} from "../../../web/pkg/passlens_web";
+import { askReaders, loadPart } from "./lazy-modules";
 import type { Handle, Reply, Request } from "./protocol";
-import { askReaders } from "./readers";
 
 /** A trap itself says only "unreachable", so the engine reports the cause just before. */
 let panic: string | undefined;
 
-load().then(() => {
+load({ module_or_path: new URL(first, import.meta.url) }).then((exports) => {
   onPanic((message) => (panic = message));
+  connectParts((part) => loadPart(part, exports));
   connectReaders(askReaders);
   const sessions = new Map<number, Session>();
   const open = (id: number) => {

@@ -127,6 +127,10 @@ impl fmt::Display for Version {
     }
 }
 
+pub(super) fn read(text: &str) -> crate::reader::Parsed {
+    super::reading::verified(text, read_module(text))
+}
+
 pub(crate) fn read_module(text: &str) -> (Module, Vec<Diagnostic>) {
     let (assembly, diagnostics) = text::parse(text);
     lift::lift(assembly, diagnostics)
