@@ -53,6 +53,7 @@ test("clang is fetched at a click, and a pass of LLVM's is unticked", async ({ a
   await expect(page.getByText("for wasm32 with SIMD")).toBeVisible();
   await app.row("loop-idiom").click();
   await expect(page.locator(".step-remarks")).toContainText("Transformed loop-strided store");
+  await app.settled();
   await app.line("llvm.memset").locator(".opcode").click();
   await expect(page.locator(".line-linked")).toContainText("cells[i] = 0");
 
@@ -70,8 +71,15 @@ test("clang is fetched at a click, and a pass of LLVM's is unticked", async ({ a
   await expect(app.verdict).toBeVisible();
   await app.editor.focus();
   await page.keyboard.press("ControlOrMeta+Home");
+  const finishLog = await app.holdBack("finishLog");
   await page.keyboard.insertText("int first(int x) { return x + 0; }\n");
   await expect(page.getByRole("button", { name: /^Without loop-idiom/ })).toHaveCount(0);
+  // The step has another number in the next log, so a link has to wait for that.
+  await app.button("Share").click();
+  await expect(page.getByText("Reading the log…")).toBeVisible();
+  await finishLog();
+  await expect(page.getByRole("textbox", { name: "Frame for another page" })).toBeVisible();
+  await page.keyboard.press("Escape");
   await expect(app.passesShown).toHaveText("LoopVectorizePass");
   await expect(app.line("<4 x i32>").first()).toBeAttached();
   await app.settled();

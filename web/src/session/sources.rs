@@ -213,10 +213,8 @@ impl Session {
             Ok(log) => {
                 let summary = LogSummary::from(&log);
                 let workbench = Rc::new(Workbench::new(log));
-                let opening = workbench.opening();
-                let opening = opening.map(|(subject, step)| (workbench.name(subject).into(), step));
                 self.workspace.show(Some(Shown { workbench, texts: Vec::new() }));
-                LogSummary { opening, ..summary }
+                summary
             }
             Err(error) => LogSummary { problem: Some(error.located()), ..LogSummary::default() },
         })

@@ -11,6 +11,16 @@ use crate::types::*;
 
 #[wasm_bindgen]
 impl Session {
+    /// The first real change of a log.
+    pub fn opening(&self) -> Thrown<Option<Ts<Opening>>> {
+        let opening = self.ask(None, |workbench, _| {
+            let named =
+                |(subject, step)| Opening { function: workbench.name(subject).into(), step };
+            Ok(workbench.opening().map(named))
+        })?;
+        Ok(opening.flatten().map(to_js))
+    }
+
     /// The steps that ran on a function.
     #[wasm_bindgen(js_name = logRows)]
     pub fn log_rows(&self, function: &str) -> Thrown<Vec<Ts<LogRow>>> {

@@ -12,10 +12,15 @@ pub struct LogSummary {
     pub functions: usize,
     /// Each with its line.
     pub notes: Vec<(usize, String)>,
-    /// The function and the index of the step to open on.
-    pub opening: Option<(String, usize)>,
     /// Why there is no log.
     pub problem: Option<String>,
+}
+
+/// Where a log opens.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Opening {
+    pub function: String,
+    pub step: usize,
 }
 
 /// A step, as it concerns one function.

@@ -5,6 +5,8 @@ import type { Connection } from "../engine/connection";
 import type { State } from "../sharing/state";
 import type { Work } from "../sharing/work";
 import { createChoices, noOptions } from "./choices";
+import { placeOf } from "./log-place";
+import type { LogPlace } from "./log-place";
 import { createPicture } from "./picture";
 import type { Surroundings } from "./picture";
 import { createPipeline } from "./pipeline";
@@ -71,6 +73,11 @@ export function createController(connection: Connection, surroundings: Surroundi
     return { state: { ...currentChoices(), ...texts }, ...logs };
   }
 
+  function currentLogPlace(): LogPlace | undefined {
+    const bookmark = { ...choices.currentBookmark(), function: subject.functionName.value };
+    return choices.shownLog.value && placeOf(bookmark, steps.logRows.value ?? []);
+  }
+
   /** Replaces all input and all choices. A faulty text is drawn, and not the picture before. */
   function showWork({ state, log, secondLog }: Work): void {
     batch(() => {
@@ -115,6 +122,7 @@ export function createController(connection: Connection, surroundings: Surroundi
     isWorking,
     currentChoices,
     currentWork,
+    currentLogPlace,
     showWork,
   };
 }

@@ -1,13 +1,8 @@
 // Where a log opens: on its first real change or, for a new version, where the user was.
 
-import { effect, untracked } from "@preact/signals";
-import type { Mode } from "../../controller/choices";
-import { ignoreAbandoned } from "../../engine/client";
-import type { LogRow, LogSummary } from "../../engine/protocol";
-import type { Bookmark } from "../../sharing/state";
-import type { Log } from "../../sharing/work";
-import { currentBookmark, engines, functionName, goTo, logRows } from "./controller";
-import { shownLog, logSummary, mode } from "./controller";
+import type { Engine } from "../engine/client";
+import type { LogRow } from "../engine/protocol";
+import type { Bookmark } from "../sharing/state";
 
 /** A step by its pass and by which run of that it is, since its number changes with the program. */
 type Landmark = [pass: string, occurrence: number];
@@ -18,57 +13,35 @@ export interface LogPlace {
   landmarks: Landmark[];
 }
 
-let awaited: { log: Log; within: Mode; place: LogPlace | undefined } | undefined;
-
-export function currentLogPlace(): LogPlace | undefined {
-  if (!shownLog.value) return undefined;
-  const [bookmark, rows] = [currentBookmark(), logRows.value ?? []];
+/** `rows` are those of the bookmark's function. */
+export function placeOf(bookmark: Bookmark, rows: LogRow[]): LogPlace {
   const { from = 0, to = 0 } = bookmark.range ?? {};
   const chosen = rows.filter(({ step }) => from <= step && step < to);
   const landmarks = [chosen[0], chosen.at(-1)].flatMap((row): Landmark[] =>
     row ? [[row.pass, runsOf(row.pass, rows).indexOf(row)]] : [],
   );
-  return { bookmark: { ...bookmark, function: functionName.value }, landmarks };
+  return { bookmark, landmarks };
 }
 
-/** It takes effect once the log has been read. */
-export function arriveAt(log: Log, place: LogPlace | undefined): void {
-  awaited = { log, within: mode.peek(), place };
-}
-
-effect(() => {
-  const summary = logSummary.pending.value ? undefined : logSummary.value;
-  if (!summary || !awaited || awaited.log !== shownLog.peek()) return;
-  const { log, within, place } = awaited;
-  awaited = undefined;
-  if (place) returnTo(place, within, log, summary).catch(ignoreAbandoned);
-  else untracked(() => goToOpening(summary, within));
-});
-
-function goToOpening({ opening }: LogSummary, within: Mode): void {
-  if (!opening) return;
-  const [name, step] = opening;
-  goTo(within, { function: name, range: { from: step, to: step + 1 }, running: false });
-}
-
-async function returnTo(
-  { bookmark, landmarks }: LogPlace,
-  within: Mode,
-  log: Log,
-  summary: LogSummary,
-) {
-  const rows = await engines.log.call("logRows", [bookmark.function ?? ""]);
-  if (log !== shownLog.value) return;
-  if (rows.length === 0) {
-    goToOpening(summary, within);
-    return;
+/** The same place in the log that the engine holds now, or else that log's opening. */
+export async function findPlace(
+  engine: Engine,
+  place: LogPlace | undefined,
+  signal: AbortSignal,
+): Promise<Bookmark | undefined> {
+  const rows = place ? await engine.call("logRows", [place.bookmark.function ?? ""], signal) : [];
+  if (!place || rows.length === 0) {
+    const opening = await engine.call("opening", [], signal);
+    if (!opening) return undefined;
+    const range = { from: opening.step, to: opening.step + 1 };
+    return { function: opening.function, range, running: false };
   }
-  const [first, last] = landmarks.map(([pass, occurrence]) => {
+  const [first, last] = place.landmarks.map(([pass, occurrence]) => {
     const runs = runsOf(pass, rows);
     return (runs[occurrence] ?? runs.at(-1))?.step;
   });
   const isFound = first !== undefined && last !== undefined && first <= last;
-  goTo(within, { ...bookmark, range: isFound ? { from: first, to: last + 1 } : undefined });
+  return { ...place.bookmark, range: isFound ? { from: first, to: last + 1 } : undefined };
 }
 
 function runsOf(pass: string, rows: LogRow[]): LogRow[] {

@@ -1,7 +1,6 @@
 // Gives each mode's input to its session, and lists the functions of the mode on screen.
 
 import { computed, effect, signal, untracked } from "@preact/signals-core";
-import { readLog } from "../engine/log";
 import type {
   Arguments,
   Catalog,
@@ -11,6 +10,7 @@ import type {
   Reading,
 } from "../engine/protocol";
 import type { Choices, Mode } from "./choices";
+import { createLogs } from "./logs";
 import { resource } from "./resource";
 import { printRows } from "./rows";
 import type { Row } from "./rows";
@@ -28,7 +28,7 @@ interface Functions {
 export type Timelines = ReturnType<typeof createTimelines>;
 
 export function createTimelines(choices: Choices, sessions: Sessions) {
-  const { mode, visitedModes, source, rows, options, compared, shownLog, chosenRange } = choices;
+  const { mode, visitedModes, source, rows, options, compared, chosenRange } = choices;
   const { engines, allEngines, engine, generation, query } = sessions;
   const wantsRun = computed(() => visitedModes.value.includes("passes"));
   const wantsComparison = computed(() => visitedModes.value.includes("compare"));
@@ -167,15 +167,8 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     wantsComparison.value ? engines.compare.call("compare", compared.value, signal) : undefined,
   );
 
-  /** From 0 to 1. */
-  const logProgress = signal(0);
-  const logSummary = query(async (signal) => {
-    const log = shownLog.value;
-    await engines.log.call("closeLog", [], signal);
-    if (!log) return;
-    return readLog(engines.log, log, signal, (at) => (logProgress.value = at));
-  });
-  const isLoadingLog = computed(() => shownLog.value !== undefined && logSummary.pending.value);
+  const logs = createLogs(choices, sessions);
+  const { logSummary, isRenewing } = logs;
 
   /** A new object whenever the session of the mode on screen has something new to show. */
   const timeline = computed<{ steps: number } | undefined>(() => {
@@ -216,9 +209,6 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     };
     return { from: Math.min(from, steps), to: Math.min(to, steps) };
   });
-
-  /** The next log of LLVM's passes is being read, and all that is on screen stays meanwhile. */
-  const isRenewing = computed(() => mode.value === "llvm" && isLoadingLog.value);
 
   const lastFunctions = resource<Functions>(async (signal, previous) => {
     const [positions, of] = [range.value, mode.value];
@@ -261,10 +251,7 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
     isOutcomeOld,
     shownRun,
     readings,
-    logProgress,
-    logSummary,
-    isLoadingLog,
-    isRenewing,
+    ...logs,
     timeline,
     hasModules,
     range,

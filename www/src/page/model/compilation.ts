@@ -10,7 +10,7 @@ import type { Log } from "../../sharing/work";
 import { availability, discardClang, lookForClang } from "./clang";
 import { chosenRange, clang, compiled, engines, isCompiling, logRows, mode } from "./controller";
 import { awaitsClang, query, selection, sourceLanguage, typedReading } from "./controller";
-import { arriveAt, currentLogPlace } from "./log-place";
+import { arriveAt, currentLogPlace } from "./controller";
 
 interface Compilation {
   plan?: ClangPlan;

@@ -9,8 +9,7 @@ import type { Bookmark } from "../../sharing/state";
 import { mostLogBytes } from "../../sharing/work";
 import type { Log } from "../../sharing/work";
 import { chooseMode, currentBookmark, engines, forgetShown, goTo } from "./controller";
-import { logProgress, logSource, secondLogSource } from "./controller";
-import { arriveAt, currentLogPlace } from "./log-place";
+import { arriveAt, currentLogPlace, logProgress, logSource, secondLogSource } from "./controller";
 import { undo } from "./undo";
 
 /** One log, and that of a second run. */

@@ -12,7 +12,7 @@ import {
   readings,
   showsLog,
 } from "../model/controller";
-import { against, subject, tab } from "../model/controller";
+import { against, isCompiling, isLoadingLog, subject, tab } from "../model/controller";
 import { requestExport } from "../model/export";
 import { offerFrame, offerLinks } from "../model/links";
 import type { Offer } from "../model/links";
@@ -34,6 +34,13 @@ export function ShareButton() {
 }
 
 function Share() {
+  // Until the next log has been read, the chosen steps have their numbers from the last one.
+  if (isCompiling.value) return <p class="prose quiet">Waiting for clang…</p>;
+  if (showsLog.value && isLoadingLog.value) return <p class="prose quiet">Reading the log…</p>;
+  return <Offers />;
+}
+
+function Offers() {
   const offers = useSignal<Offer[] | Error | undefined>(undefined);
   const framed = useSignal<Offer[] | undefined>(undefined);
   useEffect(() => {
