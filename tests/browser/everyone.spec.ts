@@ -79,35 +79,66 @@ test("blocks and instructions are chosen by keyboard", async ({ app, page }) => 
   await expect(app.block("entry")).toHaveClass(/selected/);
 });
 
+/** Each finger goes from its point to its other one. */
+async function swipe(page: Page, from: number[][], to: number[][]) {
+  const input = await page.context().newCDPSession(page);
+  const touch = (type: "touchStart" | "touchMove" | "touchEnd", points: number[][]) =>
+    input.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: points.map(([x, y]) => ({ x, y })),
+    });
+  await touch("touchStart", from);
+  await touch("touchMove", to);
+  await touch("touchEnd", []);
+}
+
 test.describe(() => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
 
   test("on a phone, one finger pans and two zoom", async ({ app, page }) => {
-    const input = await page.context().newCDPSession(page);
-    const frame = await app.picture.boundingBox();
-    const swipe = async (from: number[][], to: number[][]) => {
-      const at = (points: number[][]) => points.map(([x, y]) => ({ x, y: y + (frame?.y ?? NaN) }));
-      await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(from) });
-      await input.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(to) });
-      await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    };
+    const top = (await app.picture.boundingBox())?.y ?? NaN;
     const start = await app.corner("entry");
-    await swipe([[200, 100]], [[240, 130]]);
+    await swipe(page, [[200, top + 100]], [[240, top + 130]]);
     await expect.poll(() => app.corner("entry")).toEqual({ x: start.x + 40, y: start.y + 30 });
     const width = async () =>
       (await app.block("entry").locator(".frame").boundingBox())?.width ?? NaN;
     const narrow = await width();
     await swipe(
+      page,
       [
-        [150, 100],
-        [250, 100],
+        [150, top + 100],
+        [250, top + 100],
       ],
       [
-        [125, 100],
-        [275, 100],
+        [125, top + 100],
+        [275, top + 100],
       ],
     );
     await expect.poll(async () => (await width()) / narrow).toBeCloseTo(1.5, 1);
+  });
+
+  test("the picture stays in sight over the passes, and leaves for the editor", async ({
+    app,
+    page,
+  }) => {
+    // A swipe pans to the picture's end, and scrolls the page from there.
+    for (let round = 0; round < 3; round++) await swipe(page, [[200, 560]], [[200, 300]]);
+    await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(100);
+
+    await app.typePipeline("mem2reg,sccp,simplifycfg,dce,dse,gvn,licm,sroa,adce");
+    await app.pass("adce").uncheck();
+    await expect(app.picture).toBeInViewport({ ratio: 0.9 });
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    await expect(app.picture).not.toBeInViewport({ ratio: 0.7 });
+  });
+
+  hosts("a finger pans an embed sideways", async ({ page, folder, host }) => {
+    await page.goto(await host(folder({ "index.html": embedding(view('passes="dce"')) })));
+    const block = page.locator('g[data-block="entry"]');
+    await expect(page.getByRole("group", { name: "Verdict" })).toContainText("Proved");
+    const { x = NaN, y = NaN } = (await block.boundingBox()) ?? {};
+    await swipe(page, [[200, y + 10]], [[140, y + 10]]);
+    await expect.poll(async () => (await block.boundingBox())?.x).toBeCloseTo(x - 60, 0);
   });
 });
 

@@ -3,6 +3,7 @@
 import { pointer, select } from "d3-selection";
 import { zoom, zoomIdentity } from "d3-zoom";
 import type { D3ZoomEvent } from "d3-zoom";
+import { followFinger, scrollPast } from "./finger";
 
 /** A point p of the picture is at p * k + (x, y) in a pane. */
 export interface Pose {
@@ -28,7 +29,7 @@ export class Camera {
     .clickDistance(4)
     // The wheel scrolls, as it does in code. A pinch on a touchpad arrives with Ctrl set.
     .filter((event: MouseEvent | TouchEvent) => {
-      if ("touches" in event) return !this.yieldsScrolling || event.touches.length > 1;
+      if ("touches" in event) return event.touches.length > 1;
       return event.type !== "wheel" && event.button !== 2;
     })
     .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
@@ -36,16 +37,18 @@ export class Camera {
     });
   private syncing = false;
 
-  /** With `yieldsScrolling`, the wheel and one finger scroll the page, and only a pinch is ours. */
+  /** With `yieldsScrolling`, the wheel scrolls the page, and so does a finger that moves up or down. */
   constructor(
     private readonly onMove: (pose: Pose) => void,
     private readonly yieldsScrolling: boolean,
+    private readonly pictureHeight: () => number,
   ) {}
 
   attach(element: HTMLElement): void {
     this.elements.push(element);
     select(element).call(this.behaviour).on("dblclick.zoom", null);
     element.addEventListener("wheel", (event) => this.wheel(event, element), { passive: false });
+    followFinger(element, (right, down) => this.drag(right, down, element));
   }
 
   jump(pose: Pose): void {
@@ -77,6 +80,12 @@ export class Camera {
     const k = Math.max(smallestScale, Math.min(largestScale, scale));
     const ratio = k / this.pose.k;
     return { k, x: x - (x - this.pose.x) * ratio, y: y - (y - this.pose.y) * ratio };
+  }
+
+  private drag(right: number, down: number, element: HTMLElement): void {
+    const { y, k } = this.pose;
+    const below = y + this.pictureHeight() * k - element.clientHeight;
+    this.pan(right, this.yieldsScrolling ? 0 : scrollPast(down, { above: -y, below }));
   }
 
   private wheel(event: WheelEvent, element: HTMLElement): void {

@@ -60,13 +60,14 @@ export class Viewport {
   private placing = false;
   private filling = false;
 
-  /** One that is `embedded` in a longer page leaves the wheel and one finger to that page. */
+  /** One that is `embedded` in a longer page leaves scrolling up and down to that page. */
   constructor(
     private readonly listeners: Listeners,
     embedded = false,
   ) {
     const { element } = this;
-    this.camera = new Camera((pose) => this.moved(pose), embedded);
+    const height = () => this.shown?.scene.height ?? 0;
+    this.camera = new Camera((pose) => this.moved(pose), embedded, height);
     element.toggleAttribute("data-embedded", embedded);
     element.className = "viewport";
     element.tabIndex = 0;

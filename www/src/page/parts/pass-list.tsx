@@ -1,11 +1,11 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { GripVertical, X } from "lucide-preact";
 import { Fragment } from "preact";
 import { moveRow, rowName, sharedGroups } from "../../controller/rows";
 import type { Row } from "../../controller/rows";
 import type { Level } from "../../engine/protocol";
 import { catalog, chooseRow, chosenRange, functions, outcome } from "../model/controller";
-import { partings, rearrange, rows, rowsOutdated, tick } from "../model/controller";
+import { partings, rearrange, rows, rowsOutdated, source, tick } from "../model/controller";
 import { rememberPipeline } from "../model/pipeline";
 import { tallies } from "../model/tallies";
 import { verdicts } from "../model/verdicts";
@@ -18,6 +18,11 @@ const managers: Record<Level, string> = {
   function: "for each function",
 };
 const dragged = signal<number>();
+const hasSeveralFunctions = computed(() => functions.value?.list[1]?.isFunction === true);
+/** It goes by the input and not by the counts, so that no row moves at a toggle. */
+const hasLongCounts = computed(
+  () => hasSeveralFunctions.value || (source.value?.text.length ?? 0) > 4000,
+);
 
 export function PassList() {
   const list = rows.value ?? [];
@@ -25,7 +30,7 @@ export function PassList() {
   const all = partings.value ? { from: 0, to: list.length } : undefined;
   const isWhole = !chosenRange.value && !all;
   return (
-    <ol class="passes" inert={rowsOutdated.value}>
+    <ol class="passes" data-long-counts={hasLongCounts.value} inert={rowsOutdated.value}>
       <li class="pass whole" data-chosen={isWhole}>
         <button class="pass-name" aria-pressed={isWhole} onClick={() => (chosenRange.value = all)}>
           <span>{list.length > 0 ? "Whole pipeline" : "No passes: the input as it is"}</span>
@@ -156,7 +161,6 @@ function Effect({ row }: { row: Row }) {
 
 function Figures(props: { of: number | "whole"; functions: number; milliseconds: number }) {
   const { of, functions: reach, milliseconds } = props;
-  const several = functions.value?.list[1]?.isFunction;
   const count = tallies.value?.get(of);
   const elsewhere = count?.changesOutside ? "outside functions" : "no change";
   return (
@@ -167,7 +171,7 @@ function Figures(props: { of: number | "whole"; functions: number; milliseconds:
         ) : (
           <span class="counts quiet">{reach > 0 ? "not here" : elsewhere}</span>
         ))}
-      {several && (
+      {hasSeveralFunctions.value && (
         <span
           class="reach quiet"
           title={`${of === "whole" ? "Changed" : "Edited"} ${plural(reach, "function")} in ${duration(milliseconds)}`}
