@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { downloadDrafts, labelOf } from "../../drafts/draft";
 import { drawDespiteErrors, goToNote, newRelease, refusal } from "../model/actions";
 import { sideNames, sides } from "../model/compare";
-import { activity, caveats, crash, readings, mounted } from "../model/controller";
+import { activity, caveats, crash, readings } from "../model/controller";
 import { mode, mounted, outcome, progress, reading, restart, source } from "../model/controller";
 import { clangLanguage, compilation, compileAgain, hasFailed } from "../model/compilation";
 import { waitingExports } from "../model/export";
@@ -183,7 +183,8 @@ function Notice({ children, calm, action, onAction, other }: NoticeProps) {
 
 /** Fades in after a moment, so that quick work causes no flicker. */
 export function Activity() {
-  const doing = activity.value ?? (mounted.pending.value ? "Drawing" : undefined);
+  const isMounting = mounted.pending.value && crash.value === undefined;
+  const doing = activity.value ?? (isMounting ? "Drawing" : undefined);
   if (!doing) return null;
   const done = doing === "Running passes" ? progress.value?.fraction : undefined;
   return (
