@@ -1,6 +1,6 @@
 // What a user waits for in Chromium: from an input event to the frame that shows its result.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { chromium } from "@playwright/test";
@@ -12,6 +12,7 @@ import { repeated, rounded } from "./figures";
 import { byPeer } from "./layout";
 import type { Subject } from "./layout";
 import { longestTaskOfPanning } from "./panning";
+import { scalarForOpt } from "./pipeline";
 
 const patience = 600_000;
 /** What is in few lines of a log, and what is in many. */
@@ -35,6 +36,7 @@ export async function measurePage(subject: Subject): Promise<void> {
     await untilPainted(app.page, () => app.paste(alone));
     return longestTaskOfPanning(app.page);
   });
+  const step = await timeOfStep(alone);
   const against = async (milliseconds: number, peer: string) => ({
     ms: rounded(milliseconds),
     peer,
@@ -44,7 +46,20 @@ export async function measurePage(subject: Subject): Promise<void> {
   console.table({
     "toggle, whole module loaded": await against(toggle, "viz.js"),
     "paste, function alone": await against(paste, "dagre"),
+    "next step of opt's log": await against(step, "viz.js"),
     "longest task of pan and zoom": { ms: longest },
+  });
+}
+
+/** The median over the steps of the scalar pipeline that change the function. */
+function timeOfStep(module: string): Promise<number> {
+  const flags = [`-passes=${scalarForOpt}`, "-print-changed", "-disable-output"];
+  const { stderr: log } = spawnSync("opt-22", flags, { input: module, maxBuffer: 2 ** 30 });
+  return withPage(async (app) => {
+    await untilPainted(app.page, () => app.open("a.log", log));
+    const changes = log.toString().match(/IR Dump After \S+ on \S+ \*\*\*/g)?.length ?? 0;
+    const next = () => app.button("Next pass").click();
+    return repeated(changes - 1, () => untilPainted(app.page, next));
   });
 }
 

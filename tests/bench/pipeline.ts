@@ -8,10 +8,10 @@ import { median, repeated, rounded } from "./figures";
 
 const scalar =
   "sroa,early-cse,simplifycfg,instcombine,sccp,jump-threading,gvn,dse,adce,simplifycfg";
+export const scalarForOpt = scalar.replace("instcombine", "instcombine<no-verify-fixpoint>");
 
 export async function measurePipeline(file: string): Promise<void> {
-  const passes = scalar.replace("instcombine", "instcombine<no-verify-fixpoint>");
-  const opt = command("opt-22", "-S", `-passes=${passes}`, file);
+  const opt = command("opt-22", "-S", `-passes=${scalarForOpt}`, file);
   const native = command(path.join(root, "target/release/passlens"), "opt", file, "-p", scalar);
   const milliseconds = await repeated(5, async () => {
     const start = performance.now();
