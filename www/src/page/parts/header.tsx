@@ -140,10 +140,10 @@ function Help() {
   return (
     <div class="prose">
       <p>
-        Passlens runs passes on your IR and draws the control-flow graph before and after as one
-        diff. The passes are our own, named after their LLVM counterparts, so <code>opt</code> may
-        give other results. Choose <b>LLVM</b> for the real ones, on C, C++ or IR. The{" "}
-        <a href="manual/index.html">manual</a> has the rest.
+        Passlens shows what a compiler pass did, as one diff of the control-flow graphs before and
+        after. Paste IR, C or C++, and toggle our passes or LLVM’s. For your own compiler, drop its
+        pass log or compare two of its outputs. The <a href="manual/index.html">manual</a> has the
+        rest.
       </p>
       <h3>Getting IR</h3>
       <pre>
