@@ -105,6 +105,16 @@ impl Context {
 
     /// `value` cut to the width of `ty`, in every lane if that is a vector.
     pub fn integer(&self, ty: Type, value: u128) -> Constant {
+        let Ok(small) = u8::try_from(value) else { return self.intern_integer(ty, value) };
+        if let Some(known) = self.small_integers.borrow().get(&(ty, small)) {
+            return *known;
+        }
+        let constant = self.intern_integer(ty, value);
+        self.small_integers.borrow_mut().insert((ty, small), constant);
+        constant
+    }
+
+    fn intern_integer(&self, ty: Type, value: u128) -> Constant {
         let kind = match self.type_kind(ty) {
             TypeKind::Vector { element, .. } => {
                 return self.splat(ty, self.integer(*element, value));

@@ -9,7 +9,7 @@ use super::attribute::AttributeTable;
 use super::constant::ConstantTable;
 use super::metadata::MetadataTable;
 use super::types::TypeTable;
-use super::{GlobalId, Name};
+use super::{Constant, GlobalId, Name, Type};
 
 pub(super) type Interner<T> = FrozenIndexSet<T, FxBuildHasher>;
 
@@ -27,6 +27,8 @@ pub struct Context {
     pub(crate) lacks_poison: Cell<bool>,
     pub(super) types: TypeTable,
     pub(super) constants: ConstantTable,
+    /// Integers below 256, by type and value, which passes and readers ask for all the time.
+    pub(super) small_integers: RefCell<FxHashMap<(Type, u8), Constant>>,
     pub(super) attributes: AttributeTable,
     pub(super) metadata: MetadataTable,
 }

@@ -68,7 +68,54 @@ pub(super) enum Token {
     End,
 }
 
+/// Of each byte: whether a name can have it, and whether a word can.
+const CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < 128 {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => IN_NAME | IN_WORD,
+            b'-' | b'$' | b'.' => IN_NAME,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+const IN_NAME: u8 = 1;
+const IN_WORD: u8 = 2;
+
 impl Token {
+    /// The token that `text` starts with and its length, if it is one of the commonest. This takes
+    /// a fraction of the lexer's time.
+    #[inline]
+    pub(super) fn common(text: &[u8]) -> Option<(Token, usize)> {
+        let is = |at: usize, class: u8| {
+            text.get(at).is_some_and(|byte| CLASSES[*byte as usize] & class != 0)
+        };
+        let end_of = |class: u8| {
+            let mut end = 1;
+            while is(end, class) {
+                end += 1;
+            }
+            end
+        };
+        let end_of_digits =
+            || 1 + text[1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (token, end) = match text {
+            [b',', ..] => return Some((Token::Comma, 1)),
+            [b'=', ..] => return Some((Token::Equals, 1)),
+            [b'%', b'0'..=b'9', ..] => return Some((Token::Local, end_of_digits())),
+            [b'%', ..] if is(1, IN_NAME) => return Some((Token::Local, end_of(IN_NAME))),
+            [b'u' | b's', b'0', ..] => return None,
+            [b'a'..=b'z', ..] => (Token::Word, end_of(IN_WORD)),
+            [b'0'..=b'9', ..] => (Token::Integer, end_of_digits()),
+            _ => return None,
+        };
+        // It may be the start of a label, a float or a `c"..."`.
+        let goes_on = is(end, IN_NAME) || matches!(text.get(end), Some(b':' | b'"'));
+        (!goes_on).then_some((token, end))
+    }
+
     /// How an error names the token when it is missing.
     pub(crate) fn description(self) -> &'static str {
         match self {
@@ -91,5 +138,26 @@ impl Token {
             Token::CloseAngle => "'>'",
             _ => "a keyword",
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_tokens_are_those_of_the_lexer() {
+        const BYTES: &[u8] = b"%%csux01ae.-$_:\",= A";
+        let (mut random, mut found) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..100_000 {
+            let byte = |_| BYTES[random.usize(..BYTES.len())] as char;
+            let text: String = (0..5).map(byte).collect();
+            if let Some((token, length)) = Token::common(text.as_bytes()) {
+                let mut lexer = Token::lexer(&text);
+                assert_eq!((lexer.next(), lexer.span()), (Some(Ok(token)), 0..length), "{text}");
+                found += 1;
+            }
+        }
+        assert!(found > 10_000);
     }
 }

@@ -1,5 +1,7 @@
 //! Fast scans of the text that need no lexer.
 
+use std::sync::LazyLock;
+
 use memchr::{Memchr3, memchr, memchr2, memchr3, memmem};
 
 /// Whether the text writes pointers as `i8*` and never as `ptr`.
@@ -22,22 +24,31 @@ pub(super) fn has_typed_pointers(text: &str) -> bool {
 /// function or the end of the text.
 pub(super) fn end_of_body(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
+    // Stopping at every line is slow. In a whole function, the first line that could end the search
+    // comes after the closing brace.
+    static NEXT_FUNCTION: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\nde"));
+    let limit = NEXT_FUNCTION.find(&bytes[start..]).map_or(bytes.len(), |offset| start + offset);
+    let end = find_end(&bytes[..limit], start, *b"{}}");
+    end.or_else(|| find_end(bytes, start, *b"{}\n")).unwrap_or(text.len())
+}
+
+fn find_end(bytes: &[u8], start: usize, stops: [u8; 3]) -> Option<usize> {
     let mut depth = 0;
-    for at in Code::new(bytes, start, *b"{}\n") {
+    for at in Code::new(bytes, start, stops) {
         match bytes[at] {
             b'{' => depth += 1,
-            b'}' if depth == 0 => return at,
+            b'}' if depth == 0 => return Some(at),
             b'}' => depth -= 1,
             b'\n'
                 if bytes[at..].starts_with(b"\ndefine ")
                     || bytes[at..].starts_with(b"\ndeclare ") =>
             {
-                return at;
+                return Some(at);
             }
             _ => {}
         }
     }
-    text.len()
+    None
 }
 
 /// The offsets of the wanted bytes outside strings and comments.

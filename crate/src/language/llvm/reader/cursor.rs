@@ -38,10 +38,20 @@ impl<'t> Cursor<'t> {
 
     pub(crate) fn advance(&mut self) {
         self.previous_end = self.span.end;
-        // Most tokens follow one space, which the lexer would take a whole round to skip.
-        if self.lexer.source().as_bytes().get(self.span.end as usize) == Some(&b' ') {
-            self.lexer.bump(1);
+        // The lexer would take a whole round to skip the space before a token.
+        let (bytes, mut start) = (self.lexer.source().as_bytes(), self.span.end as usize);
+        while matches!(bytes.get(start), Some(b' ' | b'\n')) {
+            start += 1;
         }
+        let space = start - self.span.end as usize;
+        if self.demangled.is_none()
+            && let Some((token, length)) = Token::common(&bytes[start..])
+        {
+            self.lexer.bump(space + length);
+            (self.token, self.span) = (token, Span::new(start, start + length));
+            return;
+        }
+        self.lexer.bump(space);
         self.token = self.lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
         let mut range = self.lexer.span();
         if let Some(end) = self.demangled.and_then(|names| names.get(&(range.start as u32)))
