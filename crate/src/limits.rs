@@ -39,8 +39,18 @@ pub(crate) const PIPELINE_DEPTH: usize = 16;
 /// Instructions in a function, past which inlining, unrolling and unswitching add no more.
 pub const GROWN_FUNCTION_SIZE: usize = 50_000;
 
+/// Entries of phis that `fix-irreducible` or `eliminate-multilevel-break` may add to a function,
+/// beyond eight for each of its instructions.
+pub const ADDED_PHI_ENTRIES: usize = 100_000;
+
+/// Levels of loops, from the innermost, that passes work on.
+pub const LOOP_LEVELS: u32 = 64;
+
 /// Instructions that one `inline` may add to a module, beyond three times as many as it had.
 pub const INLINED_INSTRUCTIONS: usize = 500_000;
+
+/// Levels of calls inlined within one another, past which only small functions are.
+pub const INLINED_LEVELS: usize = 32;
 
 /// Blocks in a picture, of both versions together.
 pub const DRAWN_BLOCKS: usize = 100_000;

@@ -10,6 +10,7 @@ pub mod programs;
 pub mod properties;
 pub mod seeds;
 pub mod shaders;
+pub mod shapes;
 pub mod spirv_tools;
 
 use std::ops::Range;

@@ -8,6 +8,7 @@ mod files;
 mod folding;
 mod gimple;
 mod graphs;
+mod growth;
 mod hostile;
 mod inputs;
 mod interpreter;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Analyses, Analysis, Cfg, Subject};
 use crate::graph::{DominatorTree, IteratedFrontier};
 use crate::ir::{BlockId, Changes, Function, InstId, Value};
+use crate::sorting::Order;
 
 /// An unreachable block dominates nothing, and nothing dominates it.
 #[derive(Debug, PartialEq)]
@@ -103,6 +104,33 @@ impl Dominators {
         )
     }
 
+    /// For any block, the index of the nearest of `blocks` that dominates it; of equals, the last.
+    pub(crate) fn nearest_of(
+        &self,
+        blocks: &[BlockId],
+    ) -> impl Fn(BlockId) -> Option<usize> + use<'_> {
+        let number = |block: BlockId| {
+            self.cfg.try_number(block).filter(|node| self.tree.is_reachable(*node))
+        };
+        let mut subtrees: Vec<_> = (blocks.iter().enumerate())
+            .filter_map(|(index, block)| Some((self.tree.subtree(number(*block)?), index)))
+            .collect();
+        subtrees.order_by(|(range, _)| range.start);
+        // The answer from each place in preorder up to the next.
+        let (mut steps, mut open) = (vec![(0, None)], Vec::<(u32, usize)>::new());
+        for (range, index) in subtrees.into_iter().chain([(u32::MAX..u32::MAX, 0)]) {
+            while let Some((end, _)) = open.pop_if(|(end, _)| *end <= range.start) {
+                steps.push((end, open.last().map(|(_, outer)| *outer)));
+            }
+            steps.push((range.start, Some(index)));
+            open.push((range.end, index));
+        }
+        move |block| {
+            let place = self.tree.subtree(number(block)?).start;
+            steps[steps.partition_point(|(start, _)| *start <= place) - 1].1
+        }
+    }
+
     /// A reusable calculator of iterated dominance frontiers.
     pub(crate) fn meeting_points(
         &self,
@@ -111,9 +139,8 @@ impl Dominators {
         move |defining, keep| {
             let reachable = defining.iter().filter(|block| self.cfg.is_reachable(**block));
             let numbers: Vec<u32> = reachable.map(|block| self.cfg.number(*block)).collect();
-            let found = scratch.iterated_frontier(&self.cfg.graph, &self.tree, &numbers, |node| {
-                keep(self.cfg.block(node))
-            });
+            let found =
+                scratch.iterated_frontier(&self.tree, &numbers, |node| keep(self.cfg.block(node)));
             self.cfg.blocks_of(&found).collect()
         }
     }

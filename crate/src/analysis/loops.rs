@@ -16,6 +16,7 @@ pub struct Loop(LoopId);
 pub struct Loops {
     cfg: Rc<Cfg>,
     forest: NaturalLoops,
+    heights: Vec<u32>,
 }
 
 impl Analysis for Loops {
@@ -23,13 +24,23 @@ impl Analysis for Loops {
     const READS: Changes = Changes::CONTROL_FLOW;
 
     fn compute(subject: Subject, analyses: &mut Analyses) -> Loops {
-        let dominators: Rc<Dominators> = analyses.get(subject);
-        let cfg = dominators.cfg().clone();
-        Loops { forest: NaturalLoops::new(&cfg.graph, &dominators.tree), cfg }
+        Loops::new(&analyses.get::<Dominators>(subject))
     }
 }
 
 impl Loops {
+    pub(crate) fn new(dominators: &Dominators) -> Loops {
+        let cfg = dominators.cfg().clone();
+        let forest = NaturalLoops::new(&cfg.graph, &dominators.tree);
+        let mut heights = vec![1; forest.len()];
+        for id in forest.loops().rev() {
+            if let Some(LoopId(parent)) = forest.parent(id) {
+                heights[parent as usize] = heights[parent as usize].max(heights[id.0 as usize] + 1);
+            }
+        }
+        Loops { cfg, forest, heights }
+    }
+
     /// Each loop before those inside it.
     pub fn outermost_first(&self) -> impl DoubleEndedIterator<Item = Loop> + use<> {
         self.forest.loops().map(Loop)
@@ -48,6 +59,16 @@ impl Loops {
     /// 1 for an outermost loop.
     pub fn depth(&self, of: Loop) -> u32 {
         self.forest.depth(of.0)
+    }
+
+    /// 1 for an innermost loop.
+    pub(crate) fn height(&self, of: Loop) -> u32 {
+        self.heights[of.0.0 as usize]
+    }
+
+    /// Whether passes leave the loop alone, since each level of a nest costs all its blocks.
+    pub(crate) fn is_too_deep(&self, of: Loop) -> bool {
+        self.height(of) > crate::limits::LOOP_LEVELS
     }
 
     /// With those of inner loops, in reverse postorder.
@@ -88,6 +109,11 @@ impl Loops {
             .into_iter()
             .flat_map(|block| self.cfg.successors(block).map(move |target| (block, target)));
         edges.filter(|(_, target)| !self.contains(of, *target)).collect()
+    }
+
+    /// Where a block stood in the function when this result was computed.
+    pub(crate) fn position(&self, block: BlockId) -> u32 {
+        self.cfg.number(block)
     }
 
     /// The blocks outside that the loop leads to, each once.

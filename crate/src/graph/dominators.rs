@@ -90,6 +90,12 @@ impl DominatorTree {
         &self.preorder
     }
 
+    /// Where in [`Self::preorder`] the subtree of a reachable node lies.
+    pub(crate) fn subtree(&self, node: u32) -> std::ops::Range<u32> {
+        let Place { start, size, .. } = self.places[node as usize];
+        start..start + size
+    }
+
     /// The deepest node that dominates both, unless one of them is unreachable.
     pub(crate) fn common_ancestor(&self, a: u32, b: u32) -> Option<u32> {
         (self.is_reachable(a) && self.is_reachable(b))

@@ -21,6 +21,8 @@ pub(crate) struct LoopForest {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Loop {
     parent: Option<LoopId>,
+    /// A loop around it at a skew-binary distance, which makes a climb logarithmic.
+    jump: LoopId,
     depth: u32,
     start: u32,
     end: u32,
@@ -131,10 +133,30 @@ impl LoopForest {
         self.innermost[node as usize]
     }
 
+    /// The outermost loop that holds loop `id` but not `node`.
+    pub(crate) fn outermost_without(&self, mut id: LoopId, node: u32) -> Option<LoopId> {
+        if self.contains(id, node) {
+            return None;
+        }
+        while let Loop { parent: Some(parent), jump, .. } = self.loops[id.0 as usize]
+            && !self.contains(parent, node)
+        {
+            id = if self.contains(jump, node) { parent } else { jump };
+        }
+        Some(id)
+    }
+
     pub(crate) fn contains(&self, id: LoopId, node: u32) -> bool {
         let Loop { start, end, .. } = self.loops[id.0 as usize];
         (start..end).contains(&self.positions[node as usize])
     }
+}
+
+fn jump_below(loops: &[Loop], parent: LoopId) -> LoopId {
+    let first = &loops[parent.0 as usize];
+    let second = &loops[first.jump.0 as usize];
+    let third = &loops[second.jump.0 as usize];
+    if first.depth - second.depth == second.depth - third.depth { second.jump } else { parent }
 }
 
 /// Collects loops from the inside out.
@@ -188,7 +210,9 @@ impl Nesting {
             let position = blocks.len() as u32;
             if self.is_header[node as usize] {
                 let depth = around.map_or(1, |parent| loops[parent.0 as usize].depth + 1);
-                loops.push(Loop { parent: around, depth, start: position, end: position });
+                let jump =
+                    around.map_or(LoopId(loops.len() as u32), |parent| jump_below(&loops, parent));
+                loops.push(Loop { parent: around, jump, depth, start: position, end: position });
                 around = Some(LoopId(loops.len() as u32 - 1));
                 stack.extend(members.get(node).iter().rev().map(|&member| (member, around)));
             }

@@ -102,7 +102,7 @@ fn frontiers_match_their_definition() {
                 let joins = frontiers[node as usize].iter();
                 work.extend(joins.filter(|&&join| join != dropped && expected.insert(join)));
             }
-            let found = iterated.iterated_frontier(&graph, &tree, &defining, |n| n != dropped);
+            let found = iterated.iterated_frontier(&tree, &defining, |n| n != dropped);
             assert_eq!(found, Vec::from_iter(expected));
         }
     }

@@ -4,29 +4,39 @@
 //! tests it. That block lies in the loop around, which is treated the same way next.
 
 use super::utils::structured::exits;
-use super::utils::{cfg, hub, ssa};
-use crate::analysis::{Dominators, Loop, Loops};
+use super::utils::{cfg, hub, induction};
+use crate::analysis::{Cfg, Dominators, Loop, Loops};
 use crate::ir::{BlockId, Editor, Type};
+use crate::limits;
 use crate::manager::PassContext;
 
-pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
+pub(super) fn run(editor: &mut Editor, _: &mut PassContext) {
     if editor.module().is_structured(editor) {
         return exits::leave_one_at_a_time(editor);
     }
-    let loops = context.force::<Loops>(editor);
-    let deepest = loops.outermost_first().map(|loop_id| loops.depth(loop_id)).max().unwrap_or(0);
+    hub::within_limit(editor, merge_from_inside_out);
+}
+
+fn merge_from_inside_out(editor: &mut Editor, limit: usize) {
+    let find_loops = |editor: &Editor| Loops::new(&Dominators::new(Cfg::new(editor).into()));
     let has_tokens = editor.instructions().any(|id| editor[id].ty == Type::TOKEN);
-    let mut changed = false;
-    for depth in (2..=deepest).rev() {
-        let loops = context.force::<Loops>(editor);
-        for loop_id in loops.outermost_first().filter(|loop_id| loops.depth(*loop_id) == depth) {
-            changed |= merge_exits(editor, &loops, loop_id, has_tokens);
+    let mut loops = find_loops(editor);
+    for height in 1..=limits::LOOP_LEVELS + 1 {
+        let mut changed = false;
+        for id in loops.outermost_first() {
+            if loops.height(id) == height
+                && loops.depth(id) > 1
+                && !induction::declines_depth(editor, &loops, id)
+            {
+                changed |= merge_exits(editor, &loops, id, has_tokens);
+            }
+            if editor.added_phi_entries() > limit {
+                return;
+            }
         }
-    }
-    if changed {
-        let dominators = context.force::<Dominators>(editor);
-        editor.remark_on_function(|_| "values that no longer dominate their uses get phis".into());
-        ssa::restore_dominance(editor, &dominators);
+        if changed {
+            loops = find_loops(editor);
+        }
     }
 }
 

@@ -1,30 +1,37 @@
 //! Makes each cycle with several entries a natural loop: all edges to its entries go through one
 //! new header, carrying their target. No code is copied.
+//!
+//! Such cycles directly within one another share a header. A state machine of `goto`s would
+//! otherwise become a nest of loops as deep as it has states.
 
 use rustc_hash::FxHashSet;
 
-use super::utils::{cfg, hub, ssa};
-use crate::analysis::{Cfg, Dominators};
+use super::utils::{cfg, hub};
+use crate::analysis::Cfg;
 use crate::graph::{LoopForest, LoopId};
 use crate::ir::{BlockId, Editor, Type};
 use crate::manager::PassContext;
 use crate::sorting::Order;
 
-pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
-    let (start, mut declined) = (editor.revision(), FxHashSet::default());
+pub(super) fn run(editor: &mut Editor, _: &mut PassContext) {
+    hub::within_limit(editor, add_headers);
+}
+
+fn add_headers(editor: &mut Editor, limit: usize) {
+    let mut declined = FxHashSet::default();
     let has_tokens = editor.instructions().any(|id| editor[id].ty == Type::TOKEN);
-    loop {
-        let (graph, before) = (context.force::<Cfg>(editor), editor.revision());
+    while editor.added_phi_entries() <= limit {
+        let (graph, before) = (Cfg::new(editor), editor.revision());
         let forest = LoopForest::of_cycles(&graph.graph, [0]);
+        let entries = shared_entries(&graph, &forest);
         // The cycles within one that has changed are looked at afresh in the next round.
         let mut stale = FxHashSet::default();
-        for cycle in forest.loops() {
+        for (cycle, entries) in forest.loops().zip(entries) {
             if forest.parent(cycle).is_some_and(|parent| stale.contains(&parent)) {
                 stale.insert(cycle);
                 continue;
             }
-            let entries = entries(&graph, &forest, cycle);
-            if entries.len() < 2 || declined.contains(&entries[0]) {
+            if entries.is_empty() || declined.contains(&entries[0]) {
                 continue;
             }
             if add_header(editor, &entries, has_tokens) {
@@ -37,20 +44,53 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             break;
         }
     }
-    if editor.revision() != start {
-        let dominators = context.force::<Dominators>(editor);
-        editor.remark_on_function(|_| "values that no longer dominate their uses get phis".into());
-        ssa::restore_dominance(editor, &dominators);
-    }
 }
 
-fn entries(graph: &Cfg, forest: &LoopForest, cycle: LoopId) -> Vec<BlockId> {
-    let is_outside =
-        |block: BlockId| graph.is_reachable(block) && !forest.contains(cycle, graph.number(block));
-    let blocks = graph.blocks_of(forest.blocks(cycle));
-    let mut entries: Vec<BlockId> =
-        blocks.filter(|block| graph.predecessors(*block).any(is_outside)).collect();
-    entries.order_by(|block| graph.number(*block));
+/// For each cycle, the blocks that its new header leads to: none if it needs no header of its own.
+fn shared_entries(graph: &Cfg, forest: &LoopForest) -> Vec<Vec<BlockId>> {
+    let index = |cycle: LoopId| cycle.0 as usize;
+    // Each block that enters cycles at their side, with the innermost of those.
+    let mut side_entries = Vec::new();
+    // The least depth of a cycle that is entered at its side on the way into this one.
+    let mut entered_from = vec![u32::MAX; forest.len()];
+    for &block in graph.reverse_postorder() {
+        let node = graph.number(block);
+        let Some(innermost) = forest.innermost(node) else { continue };
+        let around = if forest.header(innermost) == node {
+            forest.parent(innermost)
+        } else {
+            Some(innermost)
+        };
+        let Some(around) = around else { continue };
+        let sources = graph.predecessors(block).filter(|source| graph.is_reachable(*source));
+        let entered =
+            sources.filter_map(|source| forest.outermost_without(around, graph.number(source)));
+        if let Some(depth) = entered.map(|cycle| forest.depth(cycle)).min() {
+            side_entries.push((block, around));
+            entered_from[index(around)] = entered_from[index(around)].min(depth);
+        }
+    }
+    for cycle in forest.loops().rev() {
+        if let Some(parent) = forest.parent(cycle) {
+            entered_from[index(parent)] =
+                entered_from[index(parent)].min(entered_from[index(cycle)]);
+        }
+    }
+    let (mut owners, mut entries) = (vec![None; forest.len()], vec![Vec::new(); forest.len()]);
+    for cycle in forest.loops().filter(|cycle| entered_from[index(*cycle)] <= forest.depth(*cycle))
+    {
+        let owner =
+            forest.parent(cycle).and_then(|parent| owners[index(parent)]).unwrap_or(index(cycle));
+        owners[index(cycle)] = Some(owner);
+        entries[owner].push(graph.block(forest.header(cycle)));
+    }
+    for (block, cycle) in side_entries {
+        entries[owners[index(cycle)].expect("it has a side entry")].push(block);
+    }
+    for entries in &mut entries {
+        entries.order_by(|block| graph.number(*block));
+        entries.dedup();
+    }
     entries
 }
 

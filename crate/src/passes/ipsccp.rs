@@ -15,6 +15,10 @@ use crate::ir::{
 };
 use crate::manager::PassContext;
 
+/// How often a function is solved before it stops waiting for its callees' results. Where each call
+/// needs the result of the one before, it would be solved once for each.
+const PATIENT_ROUNDS: u32 = 16;
+
 struct Summary {
     arguments: Vec<Fact>,
     /// `None` if callers may not rely on this body.
@@ -22,6 +26,7 @@ struct Summary {
     /// Whether anything that runs calls it.
     is_reached: bool,
     solution: Option<Solution>,
+    times_solved: u32,
 }
 
 type Summaries = IndexMap<GlobalId, Summary, FxBuildHasher>;
@@ -154,6 +159,7 @@ fn first_summary(module: &Module, function: &Function, is_exposed: bool) -> Summ
             .then_some(Fact::Unseen),
         is_reached,
         solution: None,
+        times_solved: 0,
     }
 }
 
@@ -161,8 +167,9 @@ fn first_summary(module: &Module, function: &Function, is_exposed: bool) -> Summ
 fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
     let (module, context) = (editor.module(), editor.context());
     let callee = |call: &Instruction| module.callee(call).and(module.callee_id(call));
+    let waits = summaries[&editor.id()].times_solved < PATIENT_ROUNDS;
     let solution = propagate::solve(editor, summaries[&editor.id()].arguments.clone(), &|call| {
-        summaries.get(&callee(call)?)?.result
+        summaries.get(&callee(call)?)?.result.filter(|result| waits || *result != Fact::Unseen)
     });
     let (mut affected, mut result) = (Vec::new(), Fact::Unseen);
     for instruction in editor
@@ -192,6 +199,7 @@ fn solve(editor: &Editor, summaries: &mut Summaries) -> Vec<GlobalId> {
     let summary = &mut summaries[&editor.id()];
     summary.result = summary.result.map(|known| known.meet(result, context).without_range());
     summary.solution = Some(solution);
+    summary.times_solved += 1;
     affected
 }
 

@@ -4,6 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::utils::clone::Duplicator;
 use super::utils::pattern::Patterns;
 use super::utils::{cfg, clone, implied, phis, simplify};
 use crate::analysis::Cfg;
@@ -62,22 +63,15 @@ impl JumpThreading {
             indexmap::IndexMap::<BlockId, Vec<BlockId>, rustc_hash::FxBuildHasher>::default();
         for &source in editor.predecessors(block) {
             let known = Edge { editor, source, block }.constant(condition, DEPTH);
-            if let Some(target) =
-                known.and_then(|known| cfg::target_for(&terminator, editor, known))
-            {
+            if let Some(target) = known.and_then(|known| cfg::target_of(editor, id, known)) {
                 threads.entry(target).or_default().push(source);
             }
         }
+        let (mut duplicator, mut made, mut only_target) = (None, Vec::new(), None);
         for (target, sources) in threads {
             if sources.len() == editor.predecessors(block).len() {
-                editor.remark(id, |say| {
-                    format!(
-                        "every predecessor of {} goes on to {}",
-                        say.block(block),
-                        say.block(target)
-                    )
-                });
-                return cfg::narrow_terminator(editor, block, Instruction::jump(target));
+                only_target = Some(target);
+                break;
             }
             let obstacle = if headers.contains(&block) || headers.contains(&target) {
                 Some("it would cross a loop header")
@@ -89,17 +83,42 @@ impl JumpThreading {
                 clone::obstacle(editor, &[block])
             };
             match obstacle {
-                None => thread(editor, block, &sources, target),
+                None => {
+                    let duplicator =
+                        duplicator.get_or_insert_with(|| Duplicator::new(editor, block, true));
+                    let copy = thread(editor, duplicator, block, &sources, target);
+                    made.push((copy, editor.reason()));
+                }
                 Some(obstacle) if declined.insert(block) => editor.decline(id, |say| {
                     format!("the successor of {} is known, but {obstacle}", say.block(sources[0]))
                 }),
                 Some(_) => {}
             }
         }
+        if let Some(duplicator) = duplicator {
+            duplicator.repair(editor);
+            tidy(editor, block, &made);
+        }
+        if let Some(target) = only_target {
+            editor.remark(id, |say| {
+                format!(
+                    "every predecessor of {} goes on to {}",
+                    say.block(block),
+                    say.block(target)
+                )
+            });
+            cfg::narrow_terminator(editor, block, Instruction::jump(target));
+        }
     }
 }
 
-fn thread(editor: &mut Editor, block: BlockId, sources: &[BlockId], target: BlockId) {
+fn thread(
+    editor: &mut Editor,
+    duplicator: &mut Duplicator,
+    block: BlockId,
+    sources: &[BlockId],
+    target: BlockId,
+) -> BlockId {
     editor.remark(editor.terminator(block), |say| {
         format!(
             "coming from {}, {} always goes on to {}",
@@ -109,13 +128,23 @@ fn thread(editor: &mut Editor, block: BlockId, sources: &[BlockId], target: Bloc
         )
     });
     let previous = editor.previous_block(block).expect("the entry has no predecessors");
-    let copy = clone::duplicate_for(editor, block, sources, (previous, ".thread"), Some(target));
-    simplify::all(editor, editor.instructions_in(copy).collect::<Vec<_>>());
+    duplicator.copy_for(editor, sources, (previous, ".thread"), Some(target))
+}
+
+/// Simplifies the copies of `block`, each under the remark that made it.
+fn tidy(editor: &mut Editor, block: BlockId, copies: &[(BlockId, Option<u32>)]) {
+    for &(copy, reason) in copies {
+        editor.resume_reason(reason);
+        simplify::all(editor, editor.instructions_in(copy).collect::<Vec<_>>());
+    }
     phis::remove_trivial(editor, editor.phi_list(block));
-    if let &[source] = sources
-        && editor[editor.terminator(source)].opcode == Opcode::Jump
-    {
-        editor.merge_into_predecessor(copy, source);
+    for &(copy, reason) in copies {
+        if let &[source] = editor.predecessors(copy)
+            && editor[editor.terminator(source)].opcode == Opcode::Jump
+        {
+            editor.resume_reason(reason);
+            editor.merge_into_predecessor(copy, source);
+        }
     }
 }
 
@@ -177,7 +206,9 @@ impl Edge<'_, '_> {
     /// The value that stands for `value` at the end of the source, if one does.
     fn on_entry(&self, value: Value) -> Option<Value> {
         match self.local(value) {
-            Some(definition) if definition.is_phi() => definition.incoming_from(self.source),
+            Some(definition) if definition.is_phi() => {
+                self.editor.incoming_from(value.as_instruction()?, self.source)
+            }
             Some(_) => None,
             None => Some(value),
         }

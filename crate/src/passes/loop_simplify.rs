@@ -1,10 +1,11 @@
 //! Gives each natural loop one block that leads into it, one back edge, and exit blocks that only
 //! it leads to. The loop passes rely on that form.
 
-use super::utils::cfg;
+use super::utils::{cfg, induction};
 use crate::analysis::{Loop, Loops};
 use crate::ir::{BlockId, Editor, Opcode};
 use crate::manager::PassContext;
+use crate::sorting::Order;
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     // Within one phase, no loop's new blocks matter to another.
@@ -29,8 +30,16 @@ fn add_preheader(editor: &mut Editor, loops: &Loops, loop_id: Loop) {
 }
 
 fn dedicate_exits(editor: &mut Editor, loops: &Loops, loop_id: Loop) {
-    for exit in loops.exit_blocks(loop_id) {
-        let inside = sources(editor, exit, |source| loops.contains(loop_id, source));
+    if induction::declines_depth(editor, loops, loop_id) {
+        return;
+    }
+    // Many loops may share an exit, so its predecessors are not searched.
+    let mut edges = loops.exit_edges(loop_id);
+    edges.order_by(|(source, exit)| (loops.position(*exit), loops.position(*source)));
+    for edges in edges.chunk_by(|a, b| a.1 == b.1) {
+        let exit = edges[0].1;
+        let mut inside: Vec<BlockId> = edges.iter().map(|(source, _)| *source).collect();
+        inside.retain(|source| editor.has_edge(*source, exit));
         if !inside.is_empty() && inside.len() < editor.predecessors(exit).len() {
             gather(editor, exit, &inside, ".exit", "predecessors in the loop only");
         }

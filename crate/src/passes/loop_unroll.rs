@@ -114,7 +114,7 @@ fn unroll(editor: &mut Editor, simple_loop: &SimpleLoop, count: &TripCount) -> V
     let (region, originals) = (Region::new(editor, &blocks), blocks.clone());
     let carried: Vec<(InstId, Value)> = editor
         .phis(header)
-        .filter_map(|phi| Some((phi, editor[phi].incoming_from(latch)?)))
+        .filter_map(|phi| Some((phi, editor.incoming_from(phi, latch)?)))
         .collect();
     let mut trips = vec![Copies::default()];
     for number in 1..count.trips {

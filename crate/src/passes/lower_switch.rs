@@ -66,15 +66,12 @@ fn lower(editor: &mut Editor, block: BlockId, runs: &[Run]) {
     let root = tree.test(editor, Place::Before(switch), block, runs);
     editor.rewrite(switch, root);
     for target in targets {
+        let sources = tree.sources.get(&target).map_or(&[][..], |sources| sources);
         for phi in editor.phi_list(target) {
-            let sources = tree.sources.get(&target).map_or(&[][..], |sources| sources);
-            editor.modify(phi, |phi| {
-                let entries = phi.incoming().flat_map(|(source, value)| {
-                    let replaced = if source == block { sources.to_vec() } else { vec![source] };
-                    replaced.into_iter().map(move |source| (source, value))
-                });
-                (phi.blocks, phi.operands) = entries.unzip();
-            });
+            let value =
+                editor.incoming_from(phi, block).expect("a phi has an entry for each predecessor");
+            let entries: Vec<_> = sources.iter().map(|source| (*source, value)).collect();
+            editor.splice_incoming(phi, block, &entries);
         }
     }
 }

@@ -137,7 +137,7 @@ fn early_exit(editor: &Editor, simple_loop: &SimpleLoop) -> Option<(BlockId, Blo
     let exit =
         editor.successors(block).iter().copied().find(|target| !simple_loop.contains(*target))?;
     let is_known = |phi: InstId| {
-        let value = editor[phi].incoming_from(block);
+        let value = editor.incoming_from(phi, block);
         value.is_some_and(|value| {
             simple_loop.is_invariant(editor, value) && !motion::may_trap(editor, value)
         })
@@ -165,7 +165,7 @@ fn move_exit(editor: &mut Editor, simple_loop: &SimpleLoop, block: BlockId, exit
     });
     for phi in editor.phi_list(exit) {
         let value =
-            editor[phi].incoming_from(block).expect("a phi has an entry for each predecessor");
+            editor.incoming_from(phi, block).expect("a phi has an entry for each predecessor");
         editor.add_incoming(phi, simple_loop.preheader, value);
     }
     let [if_true, if_false] =

@@ -148,7 +148,7 @@ fn in_tail_position(editor: &Editor, call: InstId) -> Result<TailCall, &'static 
             (Opcode::Jump, &[next]) if cfg::body(editor, next).next().is_none() => {
                 let carrier = editor
                     .phis(next)
-                    .find(|phi| editor[*phi].incoming_from(current) == Some(result));
+                    .find(|phi| editor.incoming_from(*phi, current) == Some(result));
                 (result, current) = (carrier.map_or(result, Value::from), next);
             }
             _ => break,

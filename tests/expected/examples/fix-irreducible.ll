@@ -7,8 +7,7 @@ entry:
 
 header:
   %header.target = phi i1 [ false, %entry ], [ false, %pong ], [ true, %pong.edge ], [ true, %ping ]
-  %a.0 = phi i32 [ %n, %entry ], [ %halved, %pong ], [ poison, %pong.edge ], [ poison, %ping ]
-  %b.0 = phi i32 [ poison, %entry ], [ poison, %pong ], [ %n, %pong.edge ], [ %less, %ping ]
+  %a.0 = phi i32 [ %n, %entry ], [ %halved, %pong ], [ %n, %pong.edge ], [ %less, %ping ]
   br i1 %header.target, label %pong, label %ping
 
 ping:
@@ -21,7 +20,7 @@ pong.edge:
   br label %header
 
 pong:
-  %b = phi i32 [ %b.0, %header ]
+  %b = phi i32 [ %a.0, %header ]
   %halved = ashr i32 %b, 1
   br label %header
 

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::occurrences::Part;
 use super::{Changes, Editor, EventKind, Origin, Place};
-use crate::ir::{BlockId, Entity, InstId, Instruction, Name, Value};
+use crate::ir::{BlockId, Constant, Entity, InstId, Instruction, Name, Value};
 use crate::sorting::Order;
 
 impl Editor<'_> {
@@ -43,13 +44,15 @@ impl Editor<'_> {
     /// Deletes blocks that no other block leads to, with their entries in the phis of the rest.
     pub fn remove_blocks(&mut self, blocks: &[BlockId]) {
         let removed: rustc_hash::FxHashSet<BlockId> = blocks.iter().copied().collect();
-        let mut survivors: Vec<BlockId> =
-            blocks.iter().flat_map(|block| self.successors(*block)).copied().collect();
-        survivors.retain(|block| !removed.contains(block));
-        survivors.order();
-        survivors.dedup();
-        for survivor in survivors {
-            self.retain_incoming(survivor, |predecessor| !removed.contains(&predecessor));
+        let mut lost: Vec<(BlockId, BlockId)> = Vec::new();
+        for &block in blocks {
+            let survivors = self.successors(block).iter().filter(|next| !removed.contains(next));
+            lost.extend(survivors.map(|survivor| (*survivor, block)));
+        }
+        lost.order();
+        lost.dedup();
+        for (survivor, block) in lost {
+            self.remove_incoming(survivor, block);
         }
         for &block in blocks.iter().rev() {
             while let Some(last) = self.last(block) {
@@ -108,12 +111,54 @@ impl Editor<'_> {
     /// Turns every edge from `source` to `old` towards `new`. The caller must update the phis of
     /// both.
     pub fn redirect(&mut self, source: BlockId, old: BlockId, new: BlockId) {
-        self.replace_block_in(self.terminator(source), old, new);
+        let id = self.terminator(source);
+        let positions = self.block_positions(id, old);
+        if positions.is_empty() || old == new {
+            return;
+        }
+        let is_new_edge = !self.has_edge(source, new);
+        if let Some(predecessors) = self.predecessors.get_mut() {
+            predecessors.remove(source, &[old]);
+            if is_new_edge {
+                predecessors.add(source, &[new]);
+            }
+        }
+        for index in positions {
+            self.set_block(id, index, new);
+        }
+    }
+
+    /// Appends a case to a switch. The caller must update the phis of `target`.
+    pub(crate) fn add_case(&mut self, switch: InstId, case: Constant, target: BlockId) {
+        let source = self.block_of(switch);
+        if !self.has_edge(source, target)
+            && let Some(predecessors) = self.predecessors.get_mut()
+        {
+            predecessors.add(source, &[target]);
+        }
+        self.write(Changes::CONTROL_FLOW);
+        self.push_entry(switch, (target, case.into()), None);
+    }
+
+    /// Drops the cases of a switch that go to `target`. The caller must update its phis.
+    pub(crate) fn remove_cases(&mut self, switch: InstId, target: BlockId) {
+        for index in self.block_positions(switch, target).into_iter().rev() {
+            if index > 0 {
+                self.write(Changes::CONTROL_FLOW);
+                self.remove_entry(switch, index);
+            }
+        }
+        let source = self.block_of(switch);
+        if !self.has_edge(source, target)
+            && let Some(predecessors) = self.predecessors.get_mut()
+        {
+            predecessors.remove(source, &[target]);
+        }
     }
 
     /// Gives the phi `value` for `predecessor`, in place of any it had.
     pub fn set_incoming(&mut self, phi: InstId, predecessor: BlockId, value: Value) {
-        match self[phi].blocks.iter().position(|block| *block == predecessor) {
+        match self.block_position(phi, predecessor) {
             Some(index) => self.set_operand(phi, index, value),
             None => self.add_incoming(phi, predecessor, value),
         }
@@ -121,12 +166,7 @@ impl Editor<'_> {
 
     /// Adds an entry for a block that the phi has none for.
     pub fn add_incoming(&mut self, phi: InstId, predecessor: BlockId, value: Value) {
-        let placeholder = self.context().boolean(false);
-        let instruction = self.write(Changes::INSTRUCTIONS).instruction_mut(phi);
-        instruction.blocks.push(predecessor);
-        instruction.operands.push(placeholder.into());
-        self.set_operand(phi, self[phi].operands.len() - 1, value);
-        self.record(phi, EventKind::Changed);
+        self.push_entry(phi, (predecessor, value), None);
     }
 
     /// Puts `entries` in the place of the phi's entry for `predecessor`, which it must have.
@@ -136,28 +176,32 @@ impl Editor<'_> {
         predecessor: BlockId,
         entries: &[(BlockId, Value)],
     ) {
-        let place = self[phi].blocks.iter().position(|block| *block == predecessor);
+        let place = self.block_position(phi, predecessor);
         let place = place.expect("a phi has an entry for each predecessor");
-        let placeholder = Value::from(self.context().boolean(false));
-        // `set_operand` keeps the index of uses, and sees whether a global comes or goes.
-        if entries.len() != 1 {
-            self.set_operand(phi, place, placeholder);
+        let [(block, value), ref others @ ..] = *entries else {
+            return self.remove_entry(phi, place);
+        };
+        self.set_block(phi, place, block);
+        self.set_operand(phi, place, value);
+        let is_wide = self.is_wide(phi);
+        for entry in others {
+            self.push_entry(phi, *entry, is_wide.then_some(place));
+        }
+        if !is_wide && !others.is_empty() {
+            self.restore_order(phi);
             let instruction = self.write(Changes::INSTRUCTIONS).instruction_mut(phi);
-            instruction.blocks.remove(place);
-            instruction.blocks.insert_many(place, entries.iter().map(|_| predecessor));
-            instruction.operands.remove(place);
-            instruction.operands.insert_many(place, entries.iter().map(|_| placeholder));
+            instruction.blocks[place + 1..].rotate_right(others.len());
+            instruction.operands[place + 1..].rotate_right(others.len());
         }
-        for (index, (block, value)) in (place..).zip(entries) {
-            self.write(Changes::INSTRUCTIONS).instruction_mut(phi).blocks[index] = *block;
-            self.set_operand(phi, index, *value);
-        }
-        self.record(phi, EventKind::Changed);
     }
 
     /// Drops the entry for `predecessor` from every phi of `block`.
     pub fn remove_incoming(&mut self, block: BlockId, predecessor: BlockId) {
-        self.retain_incoming(block, |source| source != predecessor);
+        for phi in self.phi_list(block) {
+            if let Some(index) = self.block_position(phi, predecessor) {
+                self.remove_entry(phi, index);
+            }
+        }
     }
 
     /// Keeps, in every phi of `block`, only the entries whose block passes `keep`.
@@ -173,9 +217,8 @@ impl Editor<'_> {
     /// Makes the phis of `block` take from `new` what they took from `old`.
     pub fn rename_incoming(&mut self, block: BlockId, old: BlockId, new: BlockId) {
         for phi in self.phi_list(block) {
-            if let Some(index) = self[phi].blocks.iter().position(|source| *source == old) {
-                self.write(Changes::INSTRUCTIONS).instruction_mut(phi).blocks[index] = new;
-                self.record(phi, EventKind::Changed);
+            if let Some(index) = self.block_position(phi, old) {
+                self.set_block(phi, index, new);
             }
         }
     }
@@ -197,12 +240,15 @@ impl Editor<'_> {
         }
     }
 
-    fn replace_block_in(&mut self, id: InstId, old: BlockId, new: BlockId) {
-        self.modify(id, |instruction| {
-            for block in instruction.blocks.iter_mut().filter(|block| **block == old) {
-                *block = new;
-            }
-        });
+    /// Leaves the index of predecessors to the caller.
+    fn set_block(&mut self, id: InstId, index: usize, block: BlockId) {
+        let mut changes = Changes::INSTRUCTIONS;
+        changes.set(Changes::CONTROL_FLOW, !self[id].is_phi());
+        changes.set(Changes::CALLS, self[id].opcode.is_call());
+        let old =
+            std::mem::replace(&mut self.write(changes).instruction_mut(id).blocks[index], block);
+        self.update_table(id, index, [old, block].map(|block| Some(Part::Block(block))));
+        self.record(id, EventKind::Changed);
     }
 
     fn discard_block(&mut self, block: BlockId, fate: EventKind) {

@@ -1,5 +1,6 @@
 //! Edits to instructions.
 
+use super::occurrences::{NARROW, Part};
 use super::{Changes, Editor, EventKind, Origin};
 use crate::ir::{BlockId, ConstantKind, Entity, InstId, Instruction, Name, Opcode, Value};
 
@@ -38,6 +39,9 @@ impl Editor<'_> {
                 instruction.location = instruction.location.or(self[source].location);
             }
         }
+        if instruction.is_phi() {
+            self.added_phi_entries += instruction.blocks.len();
+        }
         let (block, next) = self.resolve(place);
         let changes = self.changes_from(&instruction);
         let function = self.write(changes);
@@ -73,7 +77,14 @@ impl Editor<'_> {
 
     /// Replaces each `old` among the operands of one instruction.
     pub fn replace_operand(&mut self, user: InstId, old: Value, new: Value) {
-        for index in 0..self[user].operands.len() {
+        let count = self[user].operands.len();
+        if count > NARROW {
+            for index in self.operand_positions(user, old) {
+                self.set_operand(user, index, new);
+            }
+            return;
+        }
+        for index in 0..count {
             if self[user].operands[index] == old {
                 self.set_operand(user, index, new);
             }
@@ -94,12 +105,14 @@ impl Editor<'_> {
         let mut changes = Changes::INSTRUCTIONS;
         changes.set(Changes::CALLS, self.mentions_global(old) || self.mentions_global(new));
         self.write(changes).instruction_mut(user).operands[index] = new;
+        self.update_table(user, index, [old, new].map(|value| Some(Part::Operand(value))));
         self.record(user, EventKind::Changed);
     }
 
     /// Changes an instruction in place, so that it keeps its identity. The closure cannot change
     /// its name.
     pub fn modify(&mut self, id: InstId, change: impl FnOnce(&mut Instruction)) {
+        self.restore_order(id);
         let old = self.shared(id);
         let mut new = Instruction::clone(&old);
         change(&mut new);
@@ -110,6 +123,9 @@ impl Editor<'_> {
         };
         if new == *old {
             return;
+        }
+        if new.is_phi() {
+            self.added_phi_entries += new.blocks.len().saturating_sub(old.blocks.len());
         }
         let mut changes = self.changes_from(&old) | self.changes_from(&new);
         changes.set(Changes::CONTROL_FLOW, old.successors() != new.successors());
@@ -154,7 +170,7 @@ impl Editor<'_> {
     }
 
     fn delete(&mut self, id: InstId) {
-        if self[id].has_result() {
+        if self[id].has_result() && self.use_index().may_be_used(id.into()) {
             let mut users = self.all_users(id.into());
             users.retain(|user| *user != id);
             if !users.is_empty() {
@@ -165,19 +181,49 @@ impl Editor<'_> {
             }
         }
         self.remove_from_indices(id);
+        if !self.tables.get_mut().is_empty() {
+            self.tables.get_mut().remove(&id);
+        }
         let changes = self.changes_from(&self[id]);
         let function = self.write(changes);
         function.unlink(id);
         function.free(id);
     }
 
+    /// As [`crate::ir::Function::pad`], but quick in a block with many phis.
+    pub fn pad(&self, block: BlockId) -> Option<InstId> {
+        let mut rest = std::iter::successors(self.after_phis(block), |id| self.next(*id));
+        rest.find(|id| !self[*id].is_debug()).filter(|id| self[*id].opcode.is_pad())
+    }
+
+    /// As [`crate::ir::Function::insertion_point`], but quick in a block with many phis.
+    pub fn insertion_point(&self, block: BlockId) -> Option<InstId> {
+        self.pad(block).map_or_else(|| self.after_phis(block), |pad| self.next(pad))
+    }
+
+    /// The first instruction of a block that is not a phi.
+    fn after_phis(&self, block: BlockId) -> Option<InstId> {
+        let mut late_phis = self.late_phis.borrow_mut();
+        let is_still_here = |phi: &InstId| {
+            self.contains(*phi) && self.block_of(*phi) == block && self[*phi].is_phi()
+        };
+        let mut next = late_phis.get(&block).copied().filter(is_still_here).or(self.first(block));
+        let mut count = 0;
+        while let Some(phi) = next.filter(|id| self[*id].is_phi()) {
+            count += 1;
+            next = self.next(phi);
+            if count % NARROW == 0 {
+                late_phis.insert(block, phi);
+            }
+        }
+        next
+    }
+
     fn resolve(&self, place: Place) -> (BlockId, Option<InstId>) {
         match place {
             Place::Before(id) => (self.block_of(id), Some(id)),
             Place::After(id) => (self.block_of(id), self.next(id)),
-            Place::AfterPhis(block) => {
-                (block, self.instructions_in(block).find(|id| !self[*id].is_phi()))
-            }
+            Place::AfterPhis(block) => (block, self.after_phis(block)),
             Place::BeforeTerminator(block) => (block, Some(self.terminator(block))),
             Place::End(block) => (block, None),
         }

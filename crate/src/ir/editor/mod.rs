@@ -9,6 +9,8 @@ mod journal;
 mod merges;
 mod module;
 mod names;
+mod occurrences;
+mod predecessors;
 mod uses;
 
 use std::cell::{OnceCell, RefCell, RefMut};
@@ -19,9 +21,11 @@ pub use instructions::Place;
 pub use journal::{Describer, Event, EventKind, Journal, Origin, Remark, RemarkKind};
 pub use module::{Edit, ModuleEditor};
 pub use names::NameManager;
+use predecessors::PredecessorIndex;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub(crate) use uses::KeptUses;
-use uses::{PredecessorIndex, UseIndex};
+use uses::UseIndex;
 
 use super::{
     Attributes, BlockId, Constant, Context, Effects, Entity, Function, Global, GlobalId, Header,
@@ -53,12 +57,19 @@ pub struct Editor<'m> {
     changes: Changes,
     uses: OnceCell<RefCell<UseIndex>>,
     predecessors: OnceCell<PredecessorIndex>,
+    /// Those of wide instructions that have been searched.
+    tables: RefCell<FxHashMap<InstId, occurrences::Table>>,
+    /// The instructions whose entries may be out of order until the edit ends.
+    reordered: Vec<InstId>,
+    /// For a block with many phis, one that was its last. The search for their end starts there.
+    late_phis: RefCell<FxHashMap<BlockId, InstId>>,
     /// From merge blocks and continue targets to their headers.
-    headers: OnceCell<rustc_hash::FxHashMap<BlockId, BlockId>>,
+    headers: OnceCell<FxHashMap<BlockId, BlockId>>,
     names: Option<NameManager>,
     /// `None` when the run is not recorded.
     journal: Option<Journal>,
     reason: Option<u32>,
+    added_phi_entries: usize,
     declared: Vec<(GlobalId, Global)>,
 }
 
@@ -84,10 +95,14 @@ impl<'m> Editor<'m> {
             changes: Changes::empty(),
             uses: OnceCell::new(),
             predecessors: OnceCell::new(),
+            tables: RefCell::default(),
+            reordered: Vec::new(),
+            late_phis: RefCell::default(),
             headers: OnceCell::new(),
             names: None,
             journal: recording.then(Journal::default),
             reason: None,
+            added_phi_entries: 0,
             declared: Vec::new(),
         }
     }
@@ -110,6 +125,35 @@ impl<'m> Editor<'m> {
     /// The kinds of change that have been made so far.
     pub fn changes(&self) -> Changes {
         self.changes
+    }
+
+    /// How many entries new phis have been given so far, which bounds the growth of SSA repair.
+    pub(crate) fn added_phi_entries(&self) -> usize {
+        self.added_phi_entries
+    }
+
+    /// Undoes the edits and the remarks of `edit` if it returns false. It must put no analysis in
+    /// the cache, since revisions are counted again.
+    pub(crate) fn attempt(&mut self, edit: &mut dyn FnMut(&mut Editor) -> bool) -> bool {
+        self.restore_all_orders();
+        let (function, changes) = (self.function.clone(), self.changes);
+        let lengths =
+            self.journal.as_ref().map(|journal| (journal.events.len(), journal.remarks.len()));
+        if edit(self) {
+            return true;
+        }
+        let (mut journal, declared) = (self.journal.take(), std::mem::take(&mut self.declared));
+        if let (Some(journal), Some((events, remarks))) = (&mut journal, lengths) {
+            journal.events.truncate(events);
+            journal.remarks.truncate(remarks);
+        }
+        *self = Editor {
+            changes,
+            journal,
+            declared,
+            ..Editor::new(self.module, self.id, function, false)
+        };
+        false
     }
 
     /// The type of a value.
@@ -157,12 +201,19 @@ impl<'m> Editor<'m> {
     }
 
     fn all_users(&self, value: Value) -> SmallVec<[InstId; 4]> {
-        SmallVec::from_slice(self.use_index().users(value, &self.function))
+        let is_user = |id| self.contains(id) && self.has_operand(id, value);
+        SmallVec::from_slice(self.use_index().users(value, is_user))
     }
 
     /// Each block with an edge to `block`, once, whether or not it is reachable.
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         self.predecessors.get_or_init(|| PredecessorIndex::new(&self.function)).of(block)
+    }
+
+    /// Whether an edge leads from `source` to `target`.
+    pub fn has_edge(&self, source: BlockId, target: BlockId) -> bool {
+        self.last(source)
+            .is_some_and(|last| !self[last].is_phi() && self.block_position(last, target).is_some())
     }
 
     /// Says why the edits that follow are made. `message` runs only if the run is recorded.

@@ -67,6 +67,7 @@ impl<'m> ModuleEditor<'m> {
             editor.uses = RefCell::new(kept.index).into();
         }
         let result = edit(&mut editor);
+        editor.restore_all_orders();
         let Editor { function, changes, journal, declared, uses, .. } = editor;
         *self.kept_uses = uses
             .into_inner()
@@ -169,6 +170,7 @@ impl Module {
     ) -> Option<Rc<Function>> {
         let mut editor = Editor::new(self, id, self.function(id)?.clone(), false);
         edit(&mut editor);
+        editor.restore_all_orders();
         Some(editor.function)
     }
 

@@ -1,11 +1,11 @@
-//! Who uses each value, and which blocks lead to each block.
+//! Who uses each value.
 
 use std::rc::Rc;
 
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 
-use crate::ir::{BlockId, Function, InstId, Instruction, Value};
+use crate::ir::{Function, InstId, Instruction, Value};
 
 /// Counts are exact. Lists of users only grow, and are pruned when read, so that dropping a use of
 /// a much-used value costs nothing.
@@ -22,35 +22,6 @@ struct Uses {
     has_stale_users: bool,
     is_unsorted: bool,
     may_have_records: bool,
-}
-
-/// A phi with more entries than this is too costly to search for a use.
-const WIDE_PHI: usize = 8;
-
-impl Uses {
-    /// Drops those that no longer use `value`. A phi can have thousands of entries, so one wide phi
-    /// is not searched: it has the uses that the others do not account for.
-    fn prune_stale(&mut self, value: Value, function: &Function) {
-        let (mut unaccounted, mut wide_phi) = (self.count as usize, None);
-        self.users.retain(|id| {
-            if !function.contains(*id) {
-                return false;
-            }
-            let user = &function[*id];
-            if wide_phi.is_none() && user.is_phi() && user.operands.len() > WIDE_PHI {
-                wide_phi = Some(*id);
-                return true;
-            }
-            let found = user.operands.iter().filter(|operand| **operand == value).count();
-            unaccounted -= if user.is_debug() { 0 } else { found };
-            found > 0
-        });
-        if let Some(phi) = wide_phi
-            && unaccounted == 0
-        {
-            self.users.retain(|id| *id != phi);
-        }
-    }
 }
 
 /// The index that an editor leaves behind, which saves the next pass on that function from building
@@ -85,7 +56,12 @@ impl UseIndex {
     }
 
     pub(crate) fn add(&mut self, value: Value, user: InstId, is_debug: bool) {
-        if let Some(uses) = self.uses(value) {
+        if let Value::Instruction(id) = value
+            && !self.instructions.contains_key(id)
+        {
+            self.instructions.insert(id, Uses::default());
+        }
+        if let Some(uses) = self.existing(value) {
             uses.count += u32::from(!is_debug);
             uses.may_have_records |= is_debug;
             let last = uses.users.last().copied();
@@ -97,83 +73,47 @@ impl UseIndex {
     }
 
     pub(crate) fn remove(&mut self, value: Value, is_debug: bool) {
-        if let Some(uses) = self.uses(value) {
+        if let Some(uses) = self.existing(value) {
             uses.count -= u32::from(!is_debug);
             uses.has_stale_users = true;
         }
     }
 
     pub(crate) fn count(&mut self, value: Value) -> u32 {
-        self.uses(value).map_or(0, |uses| uses.count)
+        self.existing(value).map_or(0, |uses| uses.count)
+    }
+
+    /// False if nothing uses `value`, not even a debug record.
+    pub(crate) fn may_be_used(&mut self, value: Value) -> bool {
+        self.existing(value).is_some_and(|uses| uses.count > 0 || uses.may_have_records)
     }
 
     /// False if no debug record uses `value`.
     pub(crate) fn may_have_records(&mut self, value: Value) -> bool {
-        self.uses(value).is_some_and(|uses| uses.may_have_records)
+        self.existing(value).is_some_and(|uses| uses.may_have_records)
     }
 
     /// Each user once, debug records included, in an order that does not depend on earlier edits.
-    pub(crate) fn users(&mut self, value: Value, function: &Function) -> &[InstId] {
-        let Some(uses) = self.uses(value) else { return &[] };
+    pub(crate) fn users(&mut self, value: Value, is_user: impl Fn(InstId) -> bool) -> &[InstId] {
+        let Some(uses) = self.existing(value) else { return &[] };
         if std::mem::take(&mut uses.is_unsorted) {
             #[expect(clippy::disallowed_methods, reason = "every pass spends time here")]
             uses.users.sort_unstable();
             uses.users.dedup();
         }
         if std::mem::take(&mut uses.has_stale_users) {
-            uses.prune_stale(value, function);
+            uses.users.retain(|id| is_user(*id));
         }
-        let is_user = |id: InstId| function.contains(id) && function[id].operands.contains(&value);
         debug_assert!(uses.users.iter().all(|id| is_user(*id)), "a use went without `remove`");
         &uses.users
     }
 
-    fn uses(&mut self, value: Value) -> Option<&mut Uses> {
+    /// `None` for a constant, and for a value that never had a use.
+    fn existing(&mut self, value: Value) -> Option<&mut Uses> {
         match value {
-            Value::Instruction(id) => Some(self.instructions.entry(id)?.or_default()),
+            Value::Instruction(id) => self.instructions.get_mut(id),
             Value::Argument(index) => self.arguments.get_mut(index as usize),
             Value::Constant(_) => None,
         }
-    }
-}
-
-/// The distinct predecessors of each block.
-pub(super) struct PredecessorIndex {
-    lists: SecondaryMap<BlockId, SmallVec<[BlockId; 2]>>,
-}
-
-impl PredecessorIndex {
-    pub(crate) fn new(function: &Function) -> PredecessorIndex {
-        let mut index = PredecessorIndex { lists: function.block_table() };
-        for block in function.blocks() {
-            index.add(block, function.successors(block));
-        }
-        index
-    }
-
-    /// `source` must have no edges in the index.
-    pub(crate) fn add(&mut self, source: BlockId, targets: &[BlockId]) {
-        for target in targets {
-            if let Some(entry) = self.lists.entry(*target) {
-                let blocks = entry.or_default();
-                if blocks.last() != Some(&source) {
-                    blocks.push(source);
-                }
-            }
-        }
-    }
-
-    pub(crate) fn remove(&mut self, source: BlockId, targets: &[BlockId]) {
-        for target in targets {
-            if let Some(list) = self.lists.get_mut(*target)
-                && let Some(position) = list.iter().rposition(|block| *block == source)
-            {
-                list.remove(position);
-            }
-        }
-    }
-
-    pub(crate) fn of(&self, block: BlockId) -> &[BlockId] {
-        self.lists.get(block).map_or(&[], |list| list)
     }
 }

@@ -6,6 +6,8 @@
 mod conditions;
 mod loads;
 
+use std::rc::Rc;
+
 use conditions::Conditions;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -18,7 +20,7 @@ use crate::ir::{BlockId, Constant, Editor, InstId, Instruction, IntPredicate, Op
 use crate::manager::PassContext;
 use crate::sorting::Order;
 
-/// A later round finds what a back edge hid from the one before.
+/// A later round looks at the phis that came or changed behind the one before.
 const ROUNDS: usize = 3;
 
 struct Walk<'a> {
@@ -30,13 +32,15 @@ struct Walk<'a> {
     conditions: Conditions,
     /// What may be dead now. Nothing is deleted while a table may still hold it.
     maybe_dead: Vec<Value>,
+    has_new_phis: bool,
+    /// The phis that stay, as they were when the walk passed them.
+    passed_phis: Vec<(InstId, Rc<Instruction>)>,
 }
 
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let dominators = context.get::<Dominators>(editor);
     let aliases = context.get::<AliasAnalysis>(editor);
     for _ in 0..ROUNDS {
-        let before = editor.revision();
         let mut walk = Walk {
             dominators: &dominators,
             aliases: &aliases,
@@ -44,12 +48,17 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             constants: Scoped::default(),
             conditions: Conditions::new(editor),
             maybe_dead: Vec::new(),
+            has_new_phis: false,
+            passed_phis: Vec::new(),
         };
         for block in dominators.preorder() {
             walk.block(editor, block);
         }
         dead::sweep(editor, walk.maybe_dead);
-        if editor.revision() == before {
+        let has_changed = |(phi, old): &(InstId, Rc<Instruction>)| {
+            editor.contains(*phi) && editor[*phi].operands != old.operands
+        };
+        if !walk.has_new_phis && !walk.passed_phis.iter().any(has_changed) {
             break;
         }
     }
@@ -75,6 +84,8 @@ impl Walk<'_> {
             self.instruction(editor, id);
             if !editor.contains(id) {
                 self.maybe_dead.extend(instruction.operands.iter().copied());
+            } else if instruction.is_phi() {
+                self.passed_phis.push((id, instruction));
             }
         }
     }
@@ -160,7 +171,9 @@ impl Walk<'_> {
                 }
             }
             Some(Dependence::Memory) if editor[id].opcode == Opcode::Load => {
+                let before = editor.added_phi_entries();
                 loads::replace_if_known(editor, self.aliases, self.dominators.cfg(), id);
+                self.has_new_phis |= editor.added_phi_entries() != before;
             }
             _ => {}
         }

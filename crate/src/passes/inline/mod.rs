@@ -29,6 +29,8 @@ pub(super) struct Inline {
     room: usize,
     /// How often each global is mentioned.
     mentions: FxHashMap<GlobalId, usize>,
+    /// How many levels of calls have been inlined into each function.
+    levels: FxHashMap<GlobalId, usize>,
     /// By callee. A callee is finished before it is first inlined, so these stay true.
     profiles: FxHashMap<GlobalId, cost::Profile>,
     /// SPIR-V callees as they are copied: with one return.
@@ -43,6 +45,7 @@ impl Inline {
             ignores_noinline,
             room: 0,
             mentions: FxHashMap::default(),
+            levels: FxHashMap::default(),
             profiles: FxHashMap::default(),
             prepared: FxHashMap::default(),
         }
@@ -80,6 +83,7 @@ impl Inline {
             None
         };
         let callee = prepared.as_ref().unwrap_or(callee);
+        let levels = self.levels.get(&id).map_or(1, |levels| levels + 1);
         let verdict = if members.contains(&id) {
             Err("it is in the same SCC as its caller, so inlining would never end".to_owned())
         } else {
@@ -99,6 +103,17 @@ impl Inline {
                     "the module would grow past the limit of four times its size and {} instructions",
                     limits::INLINED_INSTRUCTIONS
                 )),
+                // Each function of a long chain of calls would get a copy of all the rest.
+                None if levels > limits::INLINED_LEVELS
+                    && callee.instruction_count() > self.threshold
+                    && !module.is_structured(editor)
+                    && !module.call_has_attribute(&editor[call], "alwaysinline") =>
+                {
+                    Err(format!(
+                        "it is at the limit of {} levels of inlined calls",
+                        limits::INLINED_LEVELS
+                    ))
+                }
                 None => profile.judge(
                     editor,
                     call,
@@ -114,6 +129,8 @@ impl Inline {
             }
             Ok(reason) => {
                 editor.remark(call, |say| format!("{} is inlined: {reason}", say.global(id)));
+                let deepest = self.levels.entry(editor.id()).or_default();
+                *deepest = levels.max(*deepest);
                 self.room -= callee.instruction_count();
                 splice::inline(editor, call, id, callee);
                 self.count_mentions(module, id);

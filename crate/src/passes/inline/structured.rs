@@ -50,7 +50,7 @@ pub(super) fn obstacle(
 pub(super) fn clear_header(editor: &mut Editor, call: InstId) {
     let (context, header) = (editor.context(), editor.block_of(call));
     let Some(merge) = editor[header].merge.clone().filter(Merge::is_loop) else { return };
-    if editor.successors(header).contains(&header) {
+    if editor.has_edge(header, header) {
         let name = context.derived_name(editor[header].name, ".continue");
         let continue_target = Some(editor.split_block(editor.terminator(header), name));
         editor.set_merge(header, Some(Merge { continue_target, ..merge }));

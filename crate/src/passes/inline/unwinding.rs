@@ -10,7 +10,7 @@ pub(super) fn connect(editor: &mut Editor, invoke: InstId, body: &mut Vec<BlockI
     let outer = editor.pad(handler).expect("an invoke unwinds to a pad");
     let carried: Vec<(InstId, Value)> = editor
         .phis(handler)
-        .filter_map(|phi| Some((phi, editor[phi].incoming_from(head)?)))
+        .filter_map(|phi| Some((phi, editor.incoming_from(phi, head)?)))
         .collect();
     let (clauses, mut resumes) = (editor.shared(outer), Vec::new());
     for block in std::mem::take(body) {

@@ -9,6 +9,9 @@ use crate::ir::{
     BinaryOp, CastOp, Editor, Flags, InstId, Instruction, IntPredicate, Opcode, Place, Type, Value,
 };
 
+/// The most operands of an instruction, or uses of a slot, that are looked at after every change.
+const NARROW: usize = 32;
+
 /// Shows that a rule has made its rewrite. A rule that returns `None` has changed nothing.
 pub(super) struct Done;
 
@@ -19,6 +22,8 @@ pub(super) struct Combiner<'a, 'm> {
     /// The instruction that the rules are looking at.
     pub id: InstId,
     pending: Vec<InstId>,
+    /// What is costly to look at, and so waits until all else has settled.
+    postponed: Vec<InstId>,
     is_pending: SecondaryMap<InstId, ()>,
 }
 
@@ -48,13 +53,21 @@ impl<'a, 'm> Combiner<'a, 'm> {
         pending.reverse();
         let mut is_pending = editor.instruction_table();
         is_pending.extend(pending.iter().map(|id| (*id, ())));
-        Combiner { editor, graph, aliases, id: InstId::default(), pending, is_pending }
+        Combiner {
+            editor,
+            graph,
+            aliases,
+            id: InstId::default(),
+            pending,
+            postponed: Vec::new(),
+            is_pending,
+        }
     }
 
     /// Unreachable code is left alone, since an instruction there may use itself.
     pub(crate) fn next_instruction(&mut self) -> Option<InstId> {
         loop {
-            self.id = self.pending.pop()?;
+            self.id = self.pending.pop().or_else(|| self.postponed.pop())?;
             self.is_pending.remove(self.id);
             if self.contains(self.id) && self.graph.is_reachable(self.block_of(self.id)) {
                 return Some(self.id);
@@ -178,8 +191,11 @@ impl<'a, 'm> Combiner<'a, 'm> {
     }
 
     fn revisit(&mut self, id: InstId) {
-        if self.is_pending.insert(id, ()).is_none() {
-            self.pending.push(id);
+        if self.is_pending.insert(id, ()).is_some() {
+            return;
         }
+        let is_wide = self[id].operands.len() > NARROW
+            || self[id].opcode == Opcode::Alloca && self.use_count(id) as usize > NARROW;
+        if is_wide { &mut self.postponed } else { &mut self.pending }.push(id);
     }
 }

@@ -1,7 +1,7 @@
 //! Moving out of a loop what only the code after it uses.
 
 use super::Motion;
-use crate::ir::{Editor, InstId, Instruction, Place, Value};
+use crate::ir::{Editor, InstId, Instruction, Place};
 use crate::passes::utils::{debug, motion};
 
 /// Takes each instruction whose one user is the phi that carries it out of the loop.
@@ -32,9 +32,9 @@ pub(super) fn sink(editor: &mut Editor, motion: &Motion) {
             editor.shared(id).operands.iter().filter_map(|operand| operand.as_instruction())
         {
             if simple_loop.contains(editor.block_of(operand)) {
-                let existing = editor
-                    .phis(exit)
-                    .find(|phi| editor[*phi].operands[..] == [Value::from(operand)]);
+                let is_carrier =
+                    |user: &InstId| editor[*user].is_phi() && editor.block_of(*user) == exit;
+                let existing = editor.users(operand).into_iter().find(is_carrier);
                 let phi = existing.unwrap_or_else(|| {
                     let name = editor.context().derived_name(editor[operand].name, ".lcssa");
                     let phi = Instruction::phi(editor[operand].ty, [(source, operand.into())]);

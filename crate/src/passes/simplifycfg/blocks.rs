@@ -4,6 +4,10 @@ use super::Headers;
 use crate::ir::{Attachments, BlockId, Editor, InstId, Opcode, Value};
 use crate::passes::utils::cfg;
 
+/// A join with more predecessors waits for those below it to be bypassed. From the top down, each
+/// of a chain of nested joins would hand all its edges on to the next.
+pub(super) const NARROW_JOIN: usize = 16;
+
 /// Appends the block's only successor, if the block is its only predecessor.
 pub(super) fn merge_successor(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     let Some(next) = jump_target(editor, block) else { return false };
@@ -15,6 +19,11 @@ pub(super) fn merge_successor(editor: &mut Editor, block: BlockId, _: &Headers) 
     });
     editor.merge_into_predecessor(next, block);
     true
+}
+
+/// [`bypass`], for a block with few predecessors.
+pub(super) fn bypass_narrow(editor: &mut Editor, block: BlockId, headers: &Headers) -> bool {
+    editor.predecessors(block).len() <= NARROW_JOIN && bypass(editor, block, headers)
 }
 
 /// Leads the predecessors of a block that only jumps straight to its target.
@@ -38,14 +47,12 @@ pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> 
     let target_phis = editor.phi_list(target);
     let shared: Vec<BlockId> = match target_phis.is_empty() {
         true => Vec::new(),
-        false => sources
-            .iter()
-            .copied()
-            .filter(|source| editor.successors(*source).contains(&target))
-            .collect(),
+        false => {
+            sources.iter().copied().filter(|source| editor.has_edge(*source, target)).collect()
+        }
     };
     let agrees = |phi: &InstId, source: &BlockId| {
-        editor[*phi].incoming_from(*source) == Some(through(editor, *phi, block, *source))
+        editor.incoming_from(*phi, *source) == Some(through(editor, *phi, block, *source))
     };
     if !target_phis.iter().all(|phi| shared.iter().all(|source| agrees(phi, source))) {
         return false;
@@ -60,7 +67,7 @@ pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> 
     for phi in target_phis {
         let added: Vec<_> = sources
             .iter()
-            .filter(|source| !shared.contains(source))
+            .filter(|source| !editor.has_edge(**source, target))
             .map(|source| (*source, through(editor, phi, block, *source)))
             .collect();
         editor.splice_incoming(phi, block, &added);
@@ -72,13 +79,15 @@ pub(super) fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> 
         });
     for source in sources.into_iter().rev() {
         let id = editor.terminator(source);
-        let closes_other_loop = editor
-            .successors(source)
-            .iter()
-            .any(|successor| *successor != block && headers.contains(successor));
+        let closes_other_loop = || {
+            editor
+                .successors(source)
+                .iter()
+                .any(|successor| *successor != block && headers.contains(successor))
+        };
         let gains_hints =
             loop_hints != Attachments::NONE && editor[id].attachments == Attachments::NONE;
-        if gains_hints && !closes_other_loop {
+        if gains_hints && !closes_other_loop() {
             editor.modify(id, |terminator| terminator.attachments = loop_hints);
         }
         editor.redirect(source, block, target);
@@ -96,20 +105,19 @@ pub(super) fn jump_target(editor: &Editor, block: BlockId) -> Option<BlockId> {
 
 /// What `phi` takes when control comes from `source` by way of `block`.
 fn through(editor: &Editor, phi: InstId, block: BlockId, source: BlockId) -> Value {
-    let value = editor[phi].incoming_from(block).expect("a phi has an entry for each predecessor");
+    let value = editor.incoming_from(phi, block).expect("a phi has an entry for each predecessor");
     let inner = value.as_instruction().filter(|inner| editor.block_of(*inner) == block);
-    inner.and_then(|inner| editor[inner].incoming_from(source)).unwrap_or(value)
+    inner.and_then(|inner| editor.incoming_from(inner, source)).unwrap_or(value)
 }
 
 /// Whether the phis of `block` are used by nothing but the entries for it in the phis of `target`.
 fn phis_only_feed(editor: &Editor, block: BlockId, target: BlockId) -> bool {
     editor.phis(block).all(|phi| {
         editor.users(phi).into_iter().all(|user| {
-            let is_from_block =
-                |(source, value): (BlockId, Value)| value != phi.into() || source == block;
+            let is_from_block = |index: &usize| editor[user].blocks[*index] == block;
             editor[user].is_phi()
                 && editor.block_of(user) == target
-                && editor[user].incoming().all(is_from_block)
+                && editor.operand_positions(user, phi.into()).iter().all(is_from_block)
         })
     })
 }

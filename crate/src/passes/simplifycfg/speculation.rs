@@ -36,7 +36,7 @@ pub(super) fn make_selects(editor: &mut Editor, head: BlockId, _: &Headers) -> b
     let sides: Vec<BlockId> = sources.into_iter().filter(|source| *source != head).collect();
     let values = |editor: &Editor, phi: InstId| {
         sources.map(|source| {
-            editor[phi].incoming_from(source).expect("a phi has an entry for each predecessor")
+            editor.incoming_from(phi, source).expect("a phi has an entry for each predecessor")
         })
     };
     let budget =
@@ -82,7 +82,9 @@ pub(super) fn make_selects(editor: &mut Editor, head: BlockId, _: &Headers) -> b
         };
         editor.set_incoming(phi, head, value);
     }
-    editor.retain_incoming(join, |source| !sides.contains(&source));
+    for &side in &sides {
+        editor.remove_incoming(join, side);
+    }
     editor.rewrite(id, Instruction::jump(join));
     for side in sides {
         editor.absorb_block(side, head);
@@ -108,7 +110,7 @@ pub(super) fn join_conditions(editor: &mut Editor, second: BlockId, _: &Headers)
     };
     let other = later.blocks[1 - common_side];
     let agrees =
-        |phi: InstId| editor[phi].incoming_from(first) == editor[phi].incoming_from(second);
+        |phi: InstId| editor.incoming_from(phi, first) == editor.incoming_from(phi, second);
     let is_cheap =
         cost(editor, second, CONDITION_BUDGET).is_some_and(|work| work <= CONDITION_BUDGET);
     if common == second

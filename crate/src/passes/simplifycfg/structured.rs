@@ -73,7 +73,7 @@ fn bypass(editor: &mut Editor, block: BlockId, headers: &Headers) -> bool {
 /// of a selection, because the next round folds that branch.
 fn keeps_targets_distinct(editor: &Editor, source: BlockId, target: BlockId) -> bool {
     let merge = editor[source].merge.as_ref();
-    !editor.successors(source).contains(&target)
+    !editor.has_edge(source, target)
         || merge.is_some_and(|merge| merge.block == target && !merge.is_loop())
 }
 

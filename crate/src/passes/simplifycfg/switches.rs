@@ -1,14 +1,14 @@
 //! Switches that can be smaller, and comparisons that belong in one.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::Headers;
 use super::blocks::jump_target;
 use crate::ir::{
-    BinaryOp, BlockId, Constant, Editor, InstId, Instruction, IntPredicate, Opcode, Place, Type,
-    Value,
+    Attachments, BinaryOp, BlockId, Constant, Editor, InstId, Instruction, IntPredicate, Opcode,
+    Place, Type, Value,
 };
 use crate::passes::utils::pattern::Patterns;
 use crate::passes::utils::{cfg, dead, implied};
@@ -154,11 +154,10 @@ pub(super) fn share_empty_cases(editor: &mut Editor, block: BlockId, _: &Headers
     if sides.len() == targets.len() {
         return false;
     }
-    for phi in targets.iter().flat_map(|target| editor.phis(*target)) {
-        for (source, value) in editor[phi].incoming() {
-            if let Some(values) = sides.get_mut(&source) {
-                values.push(value);
-            }
+    for &side in &editor.distinct_successors(block) {
+        if let Some(values) = sides.get_mut(&side) {
+            let phis = editor.phis(editor.successors(side)[0]);
+            values.extend(phis.filter_map(|phi| editor.incoming_from(phi, side)));
         }
     }
     let mut firsts = FxHashMap::default();
@@ -190,6 +189,15 @@ pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers
     if !editor.module().dialect().allows_new_switches() {
         return false;
     }
+    // The whole chain goes at once, since other rules would look at every case after each link.
+    let mut changed = false;
+    while absorb_default(editor, block) {
+        changed = true;
+    }
+    changed
+}
+
+fn absorb_default(editor: &mut Editor, block: BlockId) -> bool {
     let Some(next) = default_of(editor, block) else { return false };
     if next == block
         || editor.predecessors(next) != [block]
@@ -203,44 +211,57 @@ pub(super) fn absorb_comparison(editor: &mut Editor, block: BlockId, _: &Headers
     else {
         return false;
     };
-    let Some(mut first) = choice(editor, block).filter(|choice| choice.value == second.value)
-    else {
+    let id = editor.terminator(block);
+    let is_switch = editor[id].opcode == Opcode::Switch;
+    let first = if is_switch { None } else { choice(editor, block) };
+    let value = first.as_ref().map_or(editor[id].operands[0], |first| first.value);
+    if value != second.value {
         return false;
-    };
+    }
     let targets = editor.distinct_successors(next);
-    let is_shared = |target: &BlockId| editor.successors(block).contains(target);
+    let is_shared = |target: &BlockId| editor.has_edge(block, *target);
     let agrees = |target: &BlockId| {
         editor
             .phis(*target)
-            .all(|phi| editor[phi].incoming_from(block) == editor[phi].incoming_from(next))
+            .all(|phi| editor.incoming_from(phi, block) == editor.incoming_from(phi, next))
     };
-    if first.cases.iter().any(|(_, target)| *target == next)
+    if editor.block_positions(id, next).len() > 1
         || !targets.iter().filter(|target| is_shared(target)).all(agrees)
     {
         return false;
     }
-    let id = editor.terminator(block);
     editor.remark(id, |say| {
         format!(
             "{} and {} both compare {} with constants",
             say.block(block),
             say.block(next),
-            say.value(first.value)
+            say.value(value)
         )
     });
-    let tested: FxHashSet<Constant> = first.cases.iter().map(|(case, _)| *case).collect();
-    first.cases.extend(second.cases.into_iter().filter(|(case, _)| !tested.contains(case)));
-    let switch = Instruction::switch(first.value, second.default, first.cases);
-    for target in targets {
-        if switch.blocks.contains(&target) && !editor.successors(block).contains(&target) {
-            editor.rename_incoming(target, next, block);
-        } else {
-            editor.remove_incoming(target, next);
+    let gained: Vec<BlockId> =
+        targets.iter().copied().filter(|target| !editor.has_edge(block, *target)).collect();
+    if let Some(first) = &first {
+        editor.rewrite(id, Instruction::switch(value, next, first.cases.iter().copied()));
+    } else if editor[id].attachments != Attachments::NONE {
+        editor.modify(id, |switch| switch.attachments = Attachments::NONE);
+    }
+    for (case, target) in second.cases {
+        // The operand at 0 is the value that is tested, which may be a constant too.
+        if editor.operand_positions(id, case.into()).iter().all(|index| *index == 0) {
+            editor.add_case(id, case, target);
         }
     }
-    editor.rewrite(id, switch);
+    editor.redirect(block, next, second.default);
+    for target in gained {
+        if editor.has_edge(block, target) {
+            editor.rename_incoming(target, next, block);
+        }
+    }
+    for target in targets {
+        editor.remove_incoming(target, next);
+    }
     editor.absorb_block(next, block);
-    dead::sweep(editor, first.comparison.map(Value::from));
+    dead::sweep(editor, first.and_then(|first| first.comparison).map(Value::from));
     true
 }
 

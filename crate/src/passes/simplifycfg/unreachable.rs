@@ -5,8 +5,7 @@ use crate::ir::{BlockId, Editor, Effects, Instruction, Opcode};
 use crate::passes::utils::cfg;
 
 /// Deletes what follows a call that never returns.
-pub(super) fn cut_after_call(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
-    // Looking only at the end of the block would miss calls in blocks that were merged.
+pub(super) fn cut_after_call(editor: &mut Editor, block: BlockId) -> bool {
     let never_returns =
         |call: &Instruction| call.opcode == Opcode::Call && editor.module().never_returns(call);
     let Some(call) = editor.instructions_in(block).find(|id| never_returns(&editor[*id])) else {
@@ -42,29 +41,26 @@ pub(super) fn avoid(editor: &mut Editor, block: BlockId, _: &Headers) -> bool {
     }
     let mut changed = false;
     for source in editor.predecessors(block).to_vec() {
-        let old = editor.shared(editor.terminator(source));
+        let id = editor.terminator(source);
+        let old = &editor[id];
         let new = match old.opcode {
-            Opcode::Jump | Opcode::Branch => old
-                .blocks
-                .iter()
-                .find(|target| **target != block)
-                .map_or(Instruction::unreachable(), |other| Instruction::jump(*other)),
-            Opcode::Switch if old.cases().any(|(_, target)| target == block) => {
-                Instruction::switch(
-                    old.operands[0],
-                    old.blocks[0],
-                    old.cases().filter(|(_, target)| *target != block),
-                )
+            Opcode::Jump | Opcode::Branch => {
+                let other = old.blocks.iter().find(|target| **target != block);
+                Some(other.map_or(Instruction::unreachable(), |other| Instruction::jump(*other)))
             }
+            Opcode::Switch if editor.block_positions(id, block).last() > Some(&0) => None,
             _ => continue,
         };
-        editor.remark(editor.terminator(source), |say| {
+        editor.remark(id, |say| {
             format!(
                 "reaching {} would be undefined behaviour, so no edge leads there",
                 say.block(block)
             )
         });
-        cfg::narrow_terminator(editor, source, new);
+        match new {
+            Some(new) => cfg::narrow_terminator(editor, source, new),
+            None => cfg::remove_cases(editor, source, block),
+        }
         changed = true;
     }
     changed

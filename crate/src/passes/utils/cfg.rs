@@ -6,6 +6,7 @@ use super::dead;
 use super::structured::stubs;
 use crate::analysis::Cfg;
 use crate::ir::{BlockId, Editor, InstId, Instruction, Name, Opcode, Place, Value};
+use crate::sorting::Order;
 
 /// Deletes the blocks that the entry does not lead to. Those that a SPIR-V header names stay as
 /// stubs.
@@ -76,6 +77,15 @@ pub(crate) fn target_for(
     }
 }
 
+/// As [`target_for`], but finds a case of a wide switch without a search.
+pub(crate) fn target_of(editor: &Editor, id: InstId, value: Value) -> Option<BlockId> {
+    editor.as_integer(value)?;
+    match editor.operand_positions(id, value).last() {
+        Some(&index) if index > 0 => Some(editor[id].blocks[index]),
+        _ => target_for(&editor[id], editor, value),
+    }
+}
+
 /// Gives a block a terminator that leads to no new block, and deletes what only the old one needed.
 pub(crate) fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instruction) {
     let id = editor.terminator(block);
@@ -94,6 +104,22 @@ pub(crate) fn narrow_terminator(editor: &mut Editor, block: BlockId, new: Instru
         .filtered_attachments(old.attachments, |kind, _| kind == "llvm.loop" && !kept.is_empty());
     editor.rewrite(id, Instruction { attachments, ..new });
     dead::sweep(editor, old.operands.iter().copied());
+}
+
+/// Drops the cases of the block's switch that go to `target`.
+pub(crate) fn remove_cases(editor: &mut Editor, block: BlockId, target: BlockId) {
+    let id = editor.terminator(block);
+    editor.remove_cases(id, target);
+    if !editor.has_edge(block, target) {
+        editor.remove_incoming(target, block);
+    }
+    // Branch weights would no longer match the cases.
+    let attachments = editor
+        .context()
+        .filtered_attachments(editor[id].attachments, |kind, _| kind == "llvm.loop");
+    if attachments != editor[id].attachments {
+        editor.modify(id, |switch| switch.attachments = attachments);
+    }
 }
 
 /// Replaces `first` and all after it in its block with `unreachable`.
@@ -123,10 +149,13 @@ pub(crate) fn split_predecessors(
     name: Name,
 ) -> BlockId {
     let middle = editor.create_block(editor.previous_block(target), name, target);
-    let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
     for phi in editor.phi_list(target) {
-        let (taken, mut kept): (Vec<_>, Vec<_>) =
-            editor[phi].incoming().partition(|(source, _)| moved.contains(source));
+        let taken = entries_for(editor, phi, sources);
+        let Some(&(first, _)) = taken.first() else {
+            let nothing = editor.context().poison(editor[phi].ty);
+            editor.add_incoming(phi, middle, nothing.into());
+            continue;
+        };
         let value = match taken.as_slice() {
             [(_, first), rest @ ..] if rest.iter().all(|(_, value)| value == first) => *first,
             _ => {
@@ -134,21 +163,16 @@ pub(crate) fn split_predecessors(
                 editor
                     .insert(
                         Place::End(middle),
-                        Instruction::phi(editor[phi].ty, taken).named(name),
+                        Instruction::phi(editor[phi].ty, taken.iter().copied()).named(name),
                         phi,
                     )
                     .into()
             }
         };
-        let place = editor[phi]
-            .blocks
-            .iter()
-            .position(|source| moved.contains(source))
-            .unwrap_or(kept.len());
-        kept.insert(place, (middle, value));
-        editor.modify(phi, |phi| (phi.blocks, phi.operands) = kept.into_iter().unzip());
+        editor.splice_incoming(phi, first, &[(middle, value)]);
     }
     for &source in sources {
+        editor.remove_incoming(target, source);
         editor.redirect(source, target, middle);
     }
     let origin = sources
@@ -156,6 +180,21 @@ pub(crate) fn split_predecessors(
         .map_or(target.into(), |source| crate::ir::Origin::from(editor.terminator(*source)));
     editor.insert(Place::End(middle), Instruction::jump(target), origin);
     middle
+}
+
+/// The entries that a phi has for `sources`, in its own order.
+pub(crate) fn entries_for(
+    editor: &Editor,
+    phi: InstId,
+    sources: &[BlockId],
+) -> Vec<(BlockId, Value)> {
+    let mut positions: Vec<usize> =
+        sources.iter().flat_map(|source| editor.block_positions(phi, *source)).collect();
+    positions.order();
+    positions
+        .iter()
+        .map(|&index| (editor[phi].blocks[index], editor[phi].operands[index]))
+        .collect()
 }
 
 /// The instructions of a block but its phis, its debug records and its terminator.

@@ -195,40 +195,77 @@ pub fn duplicate_for(
     (previous, suffix): (BlockId, &str),
     target: Option<BlockId>,
 ) -> BlockId {
-    let (originals, mut copies) =
-        (editor.instructions_in(block).collect::<Vec<_>>(), Copies::default());
-    let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
-    let copy =
-        Region::new(editor, &[block]).copy(editor, previous, suffix, &mut copies, |instruction| {
+    let mut duplicator = Duplicator::new(editor, block, target.is_some());
+    let copy = duplicator.copy_for(editor, sources, (previous, suffix), target);
+    duplicator.repair(editor);
+    copy
+}
+
+/// Makes several copies as [`duplicate_for`] does, and repairs SSA form once for them all.
+pub(crate) struct Duplicator {
+    block: BlockId,
+    /// Without the entries of phis, or a terminator that is replaced, since both can be wide.
+    template: Region,
+    made: Vec<Copies>,
+}
+
+impl Duplicator {
+    /// With `jumps`, each copy must be given a target.
+    pub(crate) fn new(editor: &Editor, block: BlockId, jumps: bool) -> Duplicator {
+        let mut template = Region::new(editor, &[block]);
+        for (_, instruction) in &mut template.blocks[0].2 {
             if instruction.is_phi() {
-                (instruction.blocks, instruction.operands) = Default::default();
-            } else if let Some(target) = target
+                let phi = Rc::make_mut(instruction);
+                (phi.blocks, phi.operands) = Default::default();
+            } else if jumps && instruction.is_terminator() {
+                let Instruction { location, span, .. } = **instruction;
+                *instruction = Rc::new(Instruction { location, span, ..Instruction::jump(block) });
+            }
+        }
+        Duplicator { block, template, made: Vec::new() }
+    }
+
+    pub(crate) fn copy_for(
+        &mut self,
+        editor: &mut Editor,
+        sources: &[BlockId],
+        (previous, suffix): (BlockId, &str),
+        target: Option<BlockId>,
+    ) -> BlockId {
+        let (block, mut copies) = (self.block, Copies::default());
+        let copy = self.template.copy(editor, previous, suffix, &mut copies, |instruction| {
+            if let Some(target) = target
                 && instruction.is_terminator()
             {
-                *instruction = Instruction {
-                    location: instruction.location,
-                    span: instruction.span,
-                    ..Instruction::jump(target)
-                };
+                instruction.blocks[0] = target;
             }
             true
         })[0];
-    for phi in editor.phi_list(block) {
-        let entries = editor[phi].incoming().filter(|(source, _)| moved.contains(source)).unzip();
-        let twin = copies.value(phi).as_instruction().expect("a copy is an instruction");
-        editor.modify(twin, |twin| (twin.blocks, twin.operands) = entries);
+        for phi in editor.phi_list(block) {
+            let entries = super::cfg::entries_for(editor, phi, sources).into_iter().unzip();
+            let twin = copies.value(phi).as_instruction().expect("a copy is an instruction");
+            editor.modify(twin, |twin| (twin.blocks, twin.operands) = entries);
+        }
+        for source in sources.iter() {
+            editor.remove_incoming(block, *source);
+            editor.redirect(*source, block, copy);
+        }
+        extend_phis(editor, block, &copies, |_| true);
+        self.made.push(copies);
+        copy
     }
-    editor.retain_incoming(block, |source| !moved.contains(&source));
-    for source in sources.iter() {
-        editor.redirect(*source, block, copy);
-    }
-    extend_phis(editor, block, &copies, |_| true);
-    for original in originals.into_iter().filter(|id| copies.values.contains_key(&(*id).into())) {
-        if editor.contains(original) && editor[original].has_result() {
-            super::ssa::merge_copies(editor, original, &[(copy, copies.value(original))]);
+
+    pub(crate) fn repair(self, editor: &mut Editor) {
+        for &(original, _) in &self.template.blocks[0].2 {
+            let copy_in = |copies: &Copies| {
+                Some((copies.block(self.block), *copies.values.get(&original.into())?))
+            };
+            let copies: Vec<_> = self.made.iter().filter_map(copy_in).collect();
+            if !copies.is_empty() && editor.contains(original) && editor[original].has_result() {
+                super::ssa::merge_copies(editor, original, &copies);
+            }
         }
     }
-    copy
 }
 
 /// Gives the phis that the copy of `block` leads to an entry for it, in the successors that pass
@@ -244,7 +281,7 @@ pub fn extend_phis(
         editor.distinct_successors(copy).into_iter().filter(|successor| keep(*successor))
     {
         for phi in editor.phi_list(successor) {
-            if let Some(value) = editor[phi].incoming_from(block) {
+            if let Some(value) = editor.incoming_from(phi, block) {
                 editor.add_incoming(phi, copy, copies.value(value));
             }
         }

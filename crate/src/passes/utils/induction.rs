@@ -10,6 +10,7 @@ use crate::ir::{
     BinaryOp, BlockId, Constant, Editor, FieldValue, Flags, InstId, IntPredicate, MetadataKind,
     Opcode, Value,
 };
+use crate::limits;
 
 /// How many instructions deep a loop's test is worked out.
 const DEPTH: u32 = 12;
@@ -32,9 +33,27 @@ pub(crate) struct TripCount {
     pub trips: usize,
 }
 
+/// Whether the loop holds too deep a nest to be worked on. A remark then says so.
+pub(crate) fn declines_depth(editor: &mut Editor, loops: &Loops, id: Loop) -> bool {
+    let header = loops.header(id);
+    if loops.height(id) == limits::LOOP_LEVELS + 1 {
+        editor.decline(header, |say| {
+            format!(
+                "the loop at {} and those around it are past the limit of {} levels of loops",
+                say.block(header),
+                limits::LOOP_LEVELS
+            )
+        });
+    }
+    loops.is_too_deep(id)
+}
+
 impl<'a> SimpleLoop<'a> {
     /// `None`, with a remark, if `loop-simplify` could not bring the loop into form.
     pub(crate) fn new(editor: &mut Editor, loops: &'a Loops, id: Loop) -> Option<SimpleLoop<'a>> {
+        if declines_depth(editor, loops, id) {
+            return None;
+        }
         let header = loops.header(id);
         let (latches, entering): (Vec<BlockId>, Vec<BlockId>) =
             editor.predecessors(header).iter().partition(|source| loops.contains(id, **source));
@@ -88,7 +107,7 @@ impl<'a> SimpleLoop<'a> {
         most: usize,
     ) -> Option<TripCount> {
         let mut tests: Vec<_> = self.tests(editor, dominators).collect();
-        let on_edge = |phi: InstId, source| Some((phi, editor[phi].incoming_from(source)?));
+        let on_edge = |phi: InstId, source| Some((phi, editor.incoming_from(phi, source)?));
         let starts = editor.phis(self.header).filter_map(|phi| on_edge(phi, self.preheader));
         let mut known: Known = starts.map(|(phi, start)| (phi, start.as_constant())).collect();
         for trips in 1..=most {
@@ -146,8 +165,8 @@ impl<'a> SimpleLoop<'a> {
         let id = phi
             .as_instruction()
             .filter(|id| editor[*id].is_phi() && editor.block_of(*id) == self.header)?;
-        let next = editor[id]
-            .incoming_from(self.latch)
+        let next = editor
+            .incoming_from(id, self.latch)
             .filter(|next| counter == phi || counter == *next)?;
         let (base, step) = editor.with_integer(next, BinaryOp::Add)?;
         (base == phi).then_some((editor.width(phi)?.signed(step), editor.flags(next)))

@@ -114,7 +114,9 @@ pub(crate) struct Scoped<K, V> {
 
 impl<K, V> Default for Scoped<K, V> {
     fn default() -> Self {
-        Scoped { entries: IndexMap::default(), shadowed: Vec::new(), depth: 0 }
+        // Most functions then never make the table grow.
+        let entries = IndexMap::with_capacity_and_hasher(28, FxBuildHasher);
+        Scoped { entries, shadowed: Vec::with_capacity(32), depth: 0 }
     }
 }
 

@@ -150,6 +150,40 @@ pub(crate) fn promote(editor: &mut Editor, slots: &[InstId], dominators: &Domina
     }
 }
 
+impl Variable {
+    /// A block that stores it before every load. It is live only below that.
+    fn sole_top(&self, dominators: &Dominators) -> Option<BlockId> {
+        let top = *self.storing.iter().min_by_key(|block| dominators.depth(**block))?;
+        let is_below = |block: &BlockId| *block != top && dominators.dominates(top, *block);
+        self.reading.iter().all(is_below).then_some(top)
+    }
+
+    /// Those of `joins` whose phi would be used. This goes from each use straight to its
+    /// definition, so a long live range costs nothing.
+    fn live_among(&self, mut joins: Vec<BlockId>, dominators: &Dominators) -> Vec<BlockId> {
+        if joins.is_empty() {
+            return joins;
+        }
+        let nearest_join = dominators.nearest_of(&joins);
+        let nearest = dominators.nearest_of(&[&joins[..], &self.storing].concat());
+        let at_start = |block: BlockId| {
+            let here = nearest_join(block).filter(|index| joins[*index] == block);
+            here.or_else(|| nearest(dominators.parent(block)?))
+        };
+        let mut pending: Vec<usize> =
+            self.reading.iter().filter_map(|block| at_start(*block)).collect();
+        let mut is_live = vec![false; joins.len()];
+        while let Some(index) = pending.pop() {
+            if index < joins.len() && !std::mem::replace(&mut is_live[index], true) {
+                pending.extend(dominators.cfg().predecessors(joins[index]).filter_map(&nearest));
+            }
+        }
+        let mut is_live = is_live.into_iter();
+        joins.retain(|_| is_live.next() == Some(true));
+        joins
+    }
+}
+
 impl Promotion {
     fn accessed(&self, access: &Instruction) -> Option<usize> {
         self.numbers.get(access.pointer()?.as_instruction()?).copied()
@@ -175,8 +209,6 @@ impl Promotion {
     fn place_phis(&mut self, editor: &mut Editor, dominators: &Dominators) -> Vec<(usize, InstId)> {
         let (cfg, mut meeting_points, mut placed) =
             (dominators.cfg(), dominators.meeting_points(), Vec::new());
-        // Marks hold the number of the variable that set them, so they need no clearing.
-        let (mut stores, mut live) = (editor.block_table(), editor.block_table());
         for (number, variable) in self.variables.iter().enumerate() {
             // What the entry block alone stores reaches everywhere.
             if variable.reading.is_empty()
@@ -184,20 +216,12 @@ impl Promotion {
             {
                 continue;
             }
-            stores.extend(variable.storing.iter().map(|block| (*block, number)));
-            let mut pending = variable.reading.clone();
-            while let Some(block) = pending.pop() {
-                if live.insert(block, number) != Some(number) {
-                    pending.extend(
-                        cfg.predecessors(block)
-                            .filter(|source| stores.get(*source) != Some(&number)),
-                    );
-                }
-            }
             editor.resume_reason(variable.reason);
-            for block in
-                meeting_points(&variable.storing, &|block| live.get(block) == Some(&number))
-            {
+            let top = variable.sole_top(dominators);
+            let is_below_top =
+                |block| top.is_none_or(|top| top != block && dominators.dominates(top, block));
+            let joins = meeting_points(&variable.storing, &is_below_top);
+            for block in variable.live_among(joins, dominators) {
                 let name = match editor[variable.slot].name {
                     Name::Text(name) => {
                         editor.fresh_name(&format!("{}.", editor.context().text(name)))

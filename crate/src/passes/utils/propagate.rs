@@ -19,6 +19,8 @@ use crate::ir::{
 
 /// How often a range may grow before only its sign is kept.
 const MAX_WIDENINGS: usize = 8;
+/// A phi with more entries is not evaluated afresh when one of them changes.
+const NARROW_PHI: usize = 16;
 
 /// What is known of a value. It only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,7 +138,13 @@ pub(crate) fn solve(
     loop {
         if let Some(id) = solver.changed.pop() {
             for user in editor.users(id) {
-                solver.visit(user);
+                if !is_wide_phi(&editor[user]) {
+                    solver.visit(user);
+                    continue;
+                }
+                for index in editor.operand_positions(user, id.into()) {
+                    solver.visit_entry(user, editor[user].blocks[index], id.into());
+                }
             }
         } else if let Some(block) = solver.blocks.pop() {
             if solver.solution.running.insert(block, ()).is_none() {
@@ -311,7 +319,27 @@ impl Solver<'_, '_> {
         }
         let editor = self.editor;
         for phi in editor.phis(target) {
+            if !is_wide_phi(&editor[phi]) {
+                self.visit(phi);
+            } else if let Some(value) = editor.incoming_from(phi, source) {
+                self.visit_entry(phi, source, value);
+            }
+        }
+    }
+
+    /// Lowers a phi by the one entry that has changed.
+    fn visit_entry(&mut self, phi: InstId, source: BlockId, value: Value) {
+        let (context, block) = (self.editor.context(), self.editor.block_of(phi));
+        if !self.solution.runs(block) || !self.solution.taken.contains(&(source, block)) {
+            return;
+        }
+        let (old, entry) = (self.solution.fact(phi.into()), self.solution.fact(value));
+        // Only a step from a constant to a range must know whether another entry is undef.
+        let new = old.meet(entry, context);
+        if matches!((old, new), (Fact::Unseen | Fact::Constant(_), Fact::Within { .. })) {
             self.visit(phi);
+        } else {
+            self.lower(phi, new);
         }
     }
 
@@ -415,6 +443,10 @@ impl Solver<'_, '_> {
             _ => Fact::within(range),
         })
     }
+}
+
+fn is_wide_phi(instruction: &Instruction) -> bool {
+    instruction.is_phi() && instruction.operands.len() > NARROW_PHI
 }
 
 fn is_undef(context: &Context, fact: Fact) -> bool {

@@ -90,12 +90,9 @@ impl Updater {
     /// Makes `user` take the variable in place of `old`. A definition in its own block must come
     /// before it.
     pub fn rewrite(&mut self, editor: &mut Editor, user: InstId, old: Value) {
-        let instruction = editor.shared(user);
-        for index in
-            (0..instruction.operands.len()).filter(|index| instruction.operands[*index] == old)
-        {
-            let block = if instruction.is_phi() {
-                instruction.blocks[index]
+        for index in editor.operand_positions(user, old) {
+            let block = if editor[user].is_phi() {
+                editor[user].blocks[index]
             } else {
                 editor.block_of(user)
             };
@@ -183,9 +180,8 @@ fn resolve(same_as: &FxHashMap<BlockId, Source>, mut source: Source) -> Source {
 pub fn merge_copies(editor: &mut Editor, original: InstId, copies: &[(BlockId, Value)]) {
     let home = editor.block_of(original);
     let is_outside = |editor: &Editor, user: InstId| match editor[user].is_phi() {
-        true => editor[user]
-            .incoming()
-            .any(|(source, value)| value == original.into() && source != home),
+        true => (editor.operand_positions(user, original.into()).iter())
+            .any(|index| editor[user].blocks[*index] != home),
         false => editor.block_of(user) != home,
     };
     let mut variable = Updater::new(original, editor[original].ty);
@@ -221,6 +217,15 @@ pub fn merge_copies(editor: &mut Editor, original: InstId, copies: &[(BlockId, V
 /// Repairs every value that an edit of the CFG has left not dominating a use. On the new paths it
 /// is poison.
 pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
+    restore_dominance_until(editor, dominators, usize::MAX);
+}
+
+/// Gives up, and returns false, once [`Editor::added_phi_entries`] is past `limit`.
+pub(crate) fn restore_dominance_until(
+    editor: &mut Editor,
+    dominators: &Dominators,
+    limit: usize,
+) -> bool {
     let mut broken = indexmap::IndexSet::<InstId, rustc_hash::FxBuildHasher>::default();
     for id in dominators
         .preorder()
@@ -248,7 +253,11 @@ pub fn restore_dominance(editor: &mut Editor, dominators: &Dominators) {
             .then(|| top_of_uses(editor, dominators, definition));
         let poison = editor.context().poison(editor[definition].ty).into();
         merge_copies(editor, definition, top.flatten().map(|top| (top, poison)).as_slice());
+        if editor.added_phi_entries() > limit {
+            return false;
+        }
     }
+    true
 }
 
 /// The nearest block above a definition that dominates all its uses.

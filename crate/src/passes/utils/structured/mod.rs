@@ -27,7 +27,7 @@ pub(crate) fn may_merge(editor: &Editor, block: BlockId, next: BlockId) -> bool 
     // Only the end of the loop's own body can join the continue construct.
     is_continue
         && match block == header {
-            true => editor.successors(next).contains(&header),
+            true => editor.has_edge(next, header),
             false => {
                 !is_header(block)
                     && editor.header_of(block).is_none()
