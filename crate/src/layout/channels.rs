@@ -21,6 +21,9 @@ const LABEL_HEIGHT: i32 = 12;
 const LABEL_OFFSET: i32 = 5;
 /// Two runs on one track keep this far apart.
 const RUN_GAP: i32 = 8;
+/// A channel with more runs than this, or a run with more ends, is not compared pair by pair.
+const SIFTED_RUNS: usize = 16;
+const SIFTED_ENDS: usize = 16;
 
 pub(super) fn route(
     nodes: &[Node],
@@ -99,6 +102,16 @@ struct Run {
     right: i32,
     /// Of two runs that overlap, the lesser lies higher.
     precedence: (Turn, i32),
+    ends: Vec<End>,
+}
+
+/// A vertical line that meets a run.
+#[derive(Clone, Copy, PartialEq)]
+struct End {
+    x: i32,
+    goes_up: bool,
+    /// It is a lane that passes the whole channel, so no order of the runs avoids it.
+    goes_through: bool,
 }
 
 /// In the order, from the top of a channel, that avoids most crossings.
@@ -122,36 +135,50 @@ fn runs(
     let row = |node: u32| placement.blocks[node as usize].row;
     let mut runs: Vec<Run> = Vec::new();
     let mut known = FxHashMap::default();
-    let mut add = |channel: i32, net: u32, from: i32, to: i32, back: Option<Turn>| {
-        if from == to {
-            return None;
-        }
-        let mut near = descents.range((channel, to - NEAR)..=(channel, to + NEAR));
-        let precedence = match back {
-            Some(Turn::Upward) => (Turn::Upward, -to),
-            Some(turn) => (turn, from),
-            None if near.any(|(_, &other)| other != net) => (Turn::UnderLane, to),
-            None if to < from => (Turn::Leftward, to),
-            None => (Turn::Rightward, -to),
+    let mut add =
+        |channel: i32, net: u32, from: i32, to: i32, back: Option<Turn>, through: Option<i32>| {
+            if from == to {
+                return None;
+            }
+            let mut near = descents.range((channel, to - NEAR)..=(channel, to + NEAR));
+            let precedence = match back {
+                Some(Turn::Upward) => (Turn::Upward, -to),
+                Some(turn) => (turn, from),
+                None if near.any(|(_, &other)| other != net) => (Turn::UnderLane, to),
+                None if to < from => (Turn::Leftward, to),
+                None => (Turn::Rightward, -to),
+            };
+            let index = *known.entry((channel, net)).or_insert_with(|| {
+                runs.push(Run { channel, left: from, right: from, precedence, ends: Vec::new() });
+                runs.len() - 1
+            });
+            let run = &mut runs[index];
+            (run.left, run.right) = (run.left.min(from.min(to)), run.right.max(from.max(to)));
+            run.precedence = run.precedence.max(precedence);
+            for (x, goes_up) in
+                [(from, back != Some(Turn::Downward)), (to, back == Some(Turn::Upward))]
+            {
+                let end = End { x, goes_up, goes_through: through == Some(x) };
+                if run.ends.len() <= SIFTED_ENDS && !run.ends.contains(&end) {
+                    run.ends.push(end);
+                }
+            }
+            Some(index)
         };
-        let index = *known.entry((channel, net)).or_insert_with(|| {
-            runs.push(Run { channel, left: from, right: from, precedence });
-            runs.len() - 1
-        });
-        let run = &mut runs[index];
-        (run.left, run.right) = (run.left.min(from.min(to)), run.right.max(from.max(to)));
-        run.precedence = run.precedence.max(precedence);
-        Some(index)
-    };
-    let turns = |(edge, wire): (&Edge, &Wire)| {
+    let turns = |((edge, wire), shared): ((&Edge, &Wire), &Option<u32>)| {
         let back = |turn| (wire.kind == Kind::Back).then_some(turn);
         let lane = wire.lane.unwrap_or(wire.start);
+        let through = |channel: i32| {
+            let shared = &placement.lanes[(*shared)? as usize];
+            (shared.rows.start < channel && channel < shared.rows.end).then_some(shared.x)
+        };
+        let (below, above) = (row(edge.from) + 1, row(edge.to));
         [
-            add(row(edge.from) + 1, wire.start_net, wire.start, lane, back(Turn::Upward)),
-            add(row(edge.to), wire.end_net, lane, wire.end, back(Turn::Downward)),
+            add(below, wire.start_net, wire.start, lane, back(Turn::Upward), through(below)),
+            add(above, wire.end_net, lane, wire.end, back(Turn::Downward), through(above)),
         ]
     };
-    let run_of = edges.iter().zip(wires).map(turns).collect();
+    let run_of = edges.iter().zip(wires).zip(&placement.lane_of).map(turns).collect();
     (runs, run_of)
 }
 
@@ -160,11 +187,12 @@ fn assign_tracks(runs: &[Run], channels: &mut [Channel]) -> Vec<i32> {
     let mut order: Vec<usize> = (0..runs.len()).collect();
     order.order_by(|&run| (runs[run].channel, runs[run].precedence));
     let mut tracks = vec![0; runs.len()];
-    for members in order.chunk_by(|&a, &b| runs[a].channel == runs[b].channel) {
+    for members in order.chunk_by_mut(|&a, &b| runs[a].channel == runs[b].channel) {
+        sift(runs, members);
         let channel = &mut channels[runs[members[0]].channel as usize];
         // The first free track, from each position up to the next.
         let mut skyline = BTreeMap::from([(i32::MIN, 0)]);
-        for &run in members {
+        for &run in members.iter() {
             let (left, right) = (runs[run].left, runs[run].right + RUN_GAP);
             let at = |x: i32| skyline.range(..=x).next_back().map_or(0, |(_, &track)| track);
             let (mut track, after) = (at(left), at(right));
@@ -178,6 +206,37 @@ fn assign_tracks(runs: &[Run], channels: &mut [Channel]) -> Vec<i32> {
         }
     }
     tracks
+}
+
+/// Moves each run of a channel up past others, as far as that saves most crossings.
+fn sift(runs: &[Run], order: &mut [usize]) {
+    if order.len() > SIFTED_RUNS || order.iter().any(|&run| runs[run].ends.len() > SIFTED_ENDS) {
+        return;
+    }
+    for index in (1..order.len()).chain(1..order.len()) {
+        let (run, mut saved, mut best) = (&runs[order[index]], 0, (0, index));
+        for place in (0..index).rev() {
+            let other = &runs[order[place]];
+            let Some(raised) = crossings(run, other) else { break };
+            saved += crossings(other, run).unwrap_or(raised) - raised;
+            best = best.max((saved, place));
+        }
+        order[best.1..=index].rotate_right(1);
+    }
+}
+
+/// `None` if a line of `upper` would go down along one of `lower` that comes from above.
+fn crossings(upper: &Run, lower: &Run) -> Option<i32> {
+    let down = upper.ends.iter().filter(|end| !end.goes_up);
+    let up = lower.ends.iter().filter(|end| end.goes_up);
+    if down.clone().any(|a| up.clone().any(|b| (a.x - b.x).abs() <= NEAR)) {
+        return None;
+    }
+    let cuts = |end: &End, run: &Run| !end.goes_through && run.left < end.x && end.x < run.right;
+    Some(
+        (down.filter(|end| cuts(end, lower)).count() + up.filter(|end| cuts(end, upper)).count())
+            as i32,
+    )
 }
 
 /// Gives channels and rows their heights, and returns the total.

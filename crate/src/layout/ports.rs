@@ -14,6 +14,8 @@ use crate::sorting::Order;
 /// Ports keep this far from a box's corners, and from each other.
 const INSET: i32 = 18;
 const SPACING: i32 = 18;
+/// How many places are tried on each side of the one that a port prefers.
+const NEARBY_PORTS: i32 = 16;
 /// What an edge keeps from boxes and lanes when it drops straight down.
 const CLEARANCE: i32 = 10;
 /// Vertical lines nearer than this look like one.
@@ -65,6 +67,7 @@ pub(super) fn connect(edges: &[Edge], structure: &Structure, placement: &Placeme
         router.leave(node, exits(edges, structure, node));
     }
     router.straighten();
+    router.join_arrivals();
     router.arrive();
     router.wires
 }
@@ -187,6 +190,34 @@ impl Router<'_> {
         }
     }
 
+    /// Lines into one block that would cross above it become one line there.
+    fn join_arrivals(&mut self) {
+        let (edges, blocks) = (self.edges, self.blocks);
+        let key = |&index: &usize| (edges[index].to, edges[index].class);
+        let mut order: Vec<usize> = (0..edges.len()).collect();
+        order.retain(|&index| self.wires[index].kind == Kind::Forward);
+        order.order_by(key);
+        for arrivals in order.chunk_by(|a, b| key(a) == key(b)) {
+            let spot = blocks[edges[arrivals[0]].to as usize];
+            let (low, high) = spot.ports();
+            let incoming = |index: usize| self.wires[index].lane.unwrap_or(self.wires[index].start);
+            let first = incoming(arrivals[0]);
+            let lines = arrivals.iter().map(|&index| incoming(index));
+            let is_straight = lines.clone().all(|x| (low..=high).contains(&x));
+            if is_straight || lines.clone().all(|x| x == first) {
+                continue;
+            }
+            let net = (2 * edges.len() + arrivals[0]) as u32;
+            for &index in arrivals {
+                let wire = &mut self.wires[index];
+                wire.end_net = net;
+                if wire.lane.is_none() {
+                    wire.start_net = net;
+                }
+            }
+        }
+    }
+
     fn arrive(&mut self) {
         let (edges, blocks) = (self.edges, self.blocks);
         let mut taken = descents(edges, blocks, &self.wires);
@@ -197,16 +228,18 @@ impl Router<'_> {
             (incoming(&self.wires[index]) - blocks[edges[index].to as usize].middle()).abs()
         });
         let mut ports = FxHashMap::default();
+        let mut swept = vec![[0; 3]; blocks.len()];
         for index in order {
             let (wire, spot) = (&mut self.wires[index], blocks[edges[index].to as usize]);
             let (from, net) = (incoming(wire), wire.end_net);
             let label = if wire.kind == Kind::Fan { edges[index].label_width } else { 0 };
             wire.end = *ports.entry((edges[index].to, net)).or_insert_with(|| {
-                let x = free_port(spot, from, |x, distance| {
-                    let room = if distance > 0 { distance + label } else { 0 };
-                    let near = (spot.row, x - distance)..=(spot.row, x + room);
-                    taken.range(near).all(|(_, &other)| other == net)
-                });
+                let x =
+                    free_port(spot, from, &mut swept[edges[index].to as usize], |x, distance| {
+                        let room = if distance > 0 { distance + label } else { 0 };
+                        let near = (spot.row, x - distance)..=(spot.row, x + room);
+                        taken.range(near).all(|(_, &other)| other == net)
+                    });
                 // Later ports keep off the label too.
                 for covered in (x..=x + label).step_by(2 * NEAR as usize) {
                     taken.entry((spot.row, covered)).or_insert(net);
@@ -247,24 +280,43 @@ pub(super) fn descents(
 }
 
 /// A port for a line that comes from `from`: under it if possible, else on its side of the middle.
-fn free_port(spot: Spot, from: i32, is_free: impl Fn(i32, i32) -> bool) -> i32 {
+/// `swept` has how far from the left the box is known to be full, for each spacing that is tried.
+fn free_port(
+    spot: Spot,
+    from: i32,
+    swept: &mut [i32; 3],
+    is_free: impl Fn(i32, i32) -> bool,
+) -> i32 {
     let (low, high) = spot.ports();
     if (low..=high).contains(&from) && is_free(from, NEAR) {
         return from;
     }
     let preferred = if (low..=high).contains(&from) { from } else { spot.middle() };
     let side = if from < spot.middle() { -1 } else { 1 };
-    let search = |distance: i32, step: i32| {
+    let top = spot.left + NEAR..=spot.right - NEAR;
+    for ((distance, step), swept) in
+        [(SPACING - 1, SPACING), (NEAR, 2), (0, 1)].into_iter().zip(swept)
+    {
+        if !top.contains(&(top.start() + *swept)) {
+            continue;
+        }
         let outward = |side: i32| {
-            let positions = (0..).map(move |count| preferred + side * step * count);
-            positions.take_while(|x| (spot.left + NEAR..=spot.right - NEAR).contains(x))
+            let positions = (0..NEARBY_PORTS).map(move |count| preferred + side * step * count);
+            positions.take_while(|x| top.contains(x))
         };
-        outward(side).chain(outward(-side)).find(|&x| is_free(x, distance))
-    };
-    search(SPACING - 1, SPACING)
-        .or_else(|| search(NEAR, 2))
-        .or_else(|| search(0, 1))
-        .unwrap_or(preferred)
+        if let Some(x) = outward(side).chain(outward(-side)).find(|&x| is_free(x, distance)) {
+            return x;
+        }
+        // A crowded box fills from the left, so that it is searched only once.
+        while top.contains(&(top.start() + *swept)) {
+            let x = top.start() + *swept;
+            *swept += step;
+            if is_free(x, distance) {
+                return x;
+            }
+        }
+    }
+    preferred
 }
 
 impl Spot {

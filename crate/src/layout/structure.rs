@@ -121,11 +121,6 @@ impl Structure {
         (self.block_count..self.root).contains(&node)
     }
 
-    pub(super) fn is_fan(&self, node: u32) -> bool {
-        let is_case = |&edge: &u32| self.kinds[edge as usize] == Kind::Fan;
-        node < self.block_count && self.departures.get(node).iter().any(is_case)
-    }
-
     /// Edges with equal keys share their lane, if they are routed together.
     pub(super) fn bundle_key(&self, edges: &[Edge], index: u32) -> (Kind, u32, u8) {
         let (edge, kind) = (edges[index as usize], self.kinds[index as usize]);
@@ -135,8 +130,7 @@ impl Structure {
 
 /// The outermost loop that holds `inside` but not `outside`.
 fn outermost_without(forest: &LoopForest, inside: u32, outside: u32) -> Option<LoopId> {
-    let around = std::iter::successors(forest.innermost(inside), |&id| forest.parent(id));
-    around.take_while(|&id| !forest.contains(id, outside)).last()
+    forest.outermost_without(forest.innermost(inside)?, outside)
 }
 
 fn bottom_returns(nodes: &[Node], graph: &Graph) -> Vec<u32> {

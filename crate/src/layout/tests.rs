@@ -98,6 +98,26 @@ fn no_edge_runs_through_the_label_of_a_case() {
 }
 
 #[test]
+fn lines_into_one_block_do_not_cross() {
+    // Three arms of different lengths meet in block 8.
+    let arms = [(0, 1), (0, 2), (0, 3), (1, 4), (2, 5), (5, 6), (3, 7), (4, 8), (6, 8), (7, 8)];
+    let drawn = plain(9, arms);
+    let ends: Vec<_> = drawn.routes[7..].iter().map(|route| route.points.last()).collect();
+    assert_eq!(ends, [ends[0]; 3]);
+}
+
+#[test]
+fn a_complete_graph_keeps_its_lines_apart() {
+    let pairs: Vec<_> = (0..24).flat_map(|from| (0..24).map(move |to| (from, to))).collect();
+    let edge = |&(from, to)| Edge { from, to, class: 0, is_aside: false, label_width: 12 };
+    let edges: Vec<_> = pairs.iter().map(edge).collect();
+    let node = Node { width: 200, height: 100, is_output: false, is_return: false };
+    let drawn = layout(&[node; 24], &edges);
+    assert_clear(&edges, &drawn, 0);
+    assert_lines_apart(&edges, &drawn, 0);
+}
+
+#[test]
 fn a_wide_switch_wraps() {
     let drawn = plain(2002, (1..=2000).flat_map(|case| [(0, case), (case, 2001)]));
     assert!(drawn.width < 4 * drawn.height && drawn.height < 4 * drawn.width);

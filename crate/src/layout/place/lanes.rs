@@ -36,7 +36,7 @@ impl Placer<'_> {
         // Short lanes go innermost, so that lanes nest instead of crossing.
         wanted.order_by(|(length, _)| *length);
         for (_, long) in wanted {
-            let parts = self.split_by_side(head, shape, long);
+            let parts = self.split_by_side(shape, long);
             let is_split = parts.iter().all(|part| !part.is_empty());
             for (part, side) in parts.into_iter().zip([-1, 1]) {
                 if is_split {
@@ -85,14 +85,12 @@ impl Placer<'_> {
     }
 
     /// The edges that run on the left, and those on the right: each where less is in its way.
-    fn split_by_side(&mut self, head: u32, shape: &Shape, bundle: Vec<u32>) -> [Vec<u32>; 2] {
+    fn split_by_side(&mut self, shape: &Shape, bundle: Vec<u32>) -> [Vec<u32>; 2] {
         let (edges, first) = (self.edges, bundle[0] as usize);
         let target = edges[first].to;
         let side = match self.structure.kinds[first] {
             Kind::Back => -1,
             Kind::Fan if bundle.len() > 1 => -1,
-            // Cases come in from the left, so they go out to the right.
-            _ if bundle.len() > 1 && self.structure.is_fan(head) => 1,
             _ => self.sides[target as usize],
         };
         if side != 0 {
@@ -109,14 +107,14 @@ impl Placer<'_> {
         let detour = |x: i32| 2 * (x - source).abs() + (x - end).abs();
         let overall = leanings.iter().sum::<i32>() + at_target[0] - at_target[1];
         let is_right = overall > 0 || overall == 0 && detour(left) >= detour(right);
-        // The others get a lane of their own if that saves more than it costs at the target.
+        // The others get a lane of their own if that saves as much as it costs at the target.
         let leans_other_way = |leaning: i32| if is_right { leaning < 0 } else { leaning > 0 };
         let saved: i32 = leanings
             .iter()
             .filter(|&&leaning| leans_other_way(leaning))
             .map(|leaning| leaning.abs())
             .sum();
-        let splits = saved > at_target[usize::from(!is_right)];
+        let splits = saved >= at_target[usize::from(!is_right)];
         let mut parts = [Vec::new(), Vec::new()];
         for (edge, leaning) in bundle.into_iter().zip(leanings) {
             parts[usize::from(is_right != (splits && leans_other_way(leaning)))].push(edge);

@@ -145,7 +145,7 @@ impl Placer<'_> {
         let floor = if is_bottom { shape.rows().end } else { 1 };
         let mut members: Vec<_> = group.iter().map(|&node| self.member(node, floor)).collect();
         members.order_by(|member| (member.pull, structure.arrivals.get(member.head).first()));
-        if members.len() > 2 {
+        if members.len() > 1 {
             self.choose_sides(shape, &mut members);
         }
         let dominators = group.iter().filter_map(|&node| structure.dominators.parent(node));
@@ -175,12 +175,14 @@ impl Placer<'_> {
         }
     }
 
-    /// Sends the lanes of many members, such as a big loop's exits, down the nearer side, and puts
+    /// Sends the lanes of several members, such as a big loop's exits, down the nearer side, and puts
     /// those that start highest last, for the lowest shelves.
     fn choose_sides(&mut self, shape: &Shape, members: &mut [Member]) {
         for member in members.iter_mut() {
             if let Some((left, right)) = shape.extent(member.lane_top..member.row) {
-                member.side = if member.pull - left < right - member.pull { -1 } else { 1 };
+                // Back edges and cases run on the left, so a near tie goes to the right.
+                let pull = member.pull + 2 * LEAN;
+                member.side = if pull - left < right - pull { -1 } else { 1 };
                 self.sides[member.head as usize] = member.side;
             }
         }
