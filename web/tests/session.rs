@@ -138,7 +138,8 @@ fn a_long_chain_needs_no_deep_stack() {
     let chain: String = (0..5000).map(link).collect();
     let text = format!("define void @f() {{\n{chain}b5000:\n  ret void\n}}");
     let (mut session, _) = run(Session::new(), &text, "default");
-    let scene = session.draw(Some("f".into()), range(4), ts("\"unified\""), None).unwrap().unwrap();
+    let scene =
+        session.draw(Some("f".into()), range(4), ts("\"unified\""), None, None).unwrap().unwrap();
     assert_eq!(json(&scene.into(), "blocks.length"), "5001");
 }
 
@@ -146,8 +147,8 @@ fn a_long_chain_needs_no_deep_stack() {
 fn requests_that_were_overtaken_get_empty_answers() {
     let (mut session, _) = run(Session::new(), BRANCH, "dce");
     let view = || ts("\"unified\"");
-    assert!(session.draw(Some("gone".into()), range(1), view(), None).unwrap().is_none());
-    assert!(session.draw(Some("f".into()), range(99), view(), None).unwrap().is_some());
+    assert!(session.draw(Some("gone".into()), range(1), view(), None, None).unwrap().is_none());
+    assert!(session.draw(Some("f".into()), range(99), view(), None, None).unwrap().is_some());
     assert_eq!(session.lines(1, view(), &[3]).unwrap(), None);
     assert_eq!(session.shell(7, view()).unwrap(), None);
     assert!(session.inspect(1, "ffff0").is_none() && session.inspect(1, "?").is_none());
@@ -164,8 +165,11 @@ fn run(mut session: Session, text: &str, pipeline: &str) -> (Session, JsValue) {
 /// Puts a picture into the document as the page does, and gives its scene and its parent.
 fn mount(session: &mut Session, function: &str, rows: usize) -> (JsValue, Element) {
     let view = || ts("\"unified\"");
-    let scene =
-        session.draw(Some(function.into()), range(rows), view(), None).unwrap().unwrap().into();
+    let scene = session
+        .draw(Some(function.into()), range(rows), view(), None, None)
+        .unwrap()
+        .unwrap()
+        .into();
     let id = field(&scene, "id").as_f64().unwrap() as u32;
     let document = web_sys::window().unwrap().document().unwrap();
     let host = document.create_element("div").unwrap();

@@ -61,7 +61,7 @@ impl Line {
             noise: Noise::empty(),
             whole: None,
         };
-        self.append(&Line { text: word.into(), tokens: vec![token], position: None });
+        self.append(&Line { text: word.into(), tokens: vec![token], ..Line::default() });
     }
 
     /// With a space between the two.

@@ -101,7 +101,7 @@ impl<'a> LineComparer<'a> {
         };
         for (side, line) in [&mut diff.before, &mut diff.after].into_iter().zip(lines) {
             if let (Some(side), Some(line)) = (side, line) {
-                side.position = line.position.clone();
+                (side.position, side.is_call) = (line.position.clone(), line.is_call);
             }
         }
         diff

@@ -21,6 +21,7 @@ mod votes;
 pub use comparison::Comparison;
 pub(crate) use declarations::{Correspondence, correspond};
 pub use folding::Folded;
+pub(crate) use folding::{Outline, Role, Summary};
 pub(crate) use matcher::{pair_operations, reachable_blocks};
 pub use model::*;
 pub(crate) use overlay::{BlockFacts, block_facts, live_values};

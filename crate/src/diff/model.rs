@@ -164,6 +164,8 @@ pub struct Line {
     pub tokens: Vec<Token>,
     /// The source code that it comes from.
     pub position: Option<Rc<Position>>,
+    /// Its first global is what it calls.
+    pub is_call: bool,
 }
 
 /// A word or a sign of a [`Line`].
@@ -198,6 +200,19 @@ pub struct Tally {
     pub moved: usize,
 }
 
+impl Tally {
+    /// A moved line counts where it went.
+    pub(super) fn count(&mut self, line: LineStatus) {
+        match line {
+            LineStatus::Added => self.added += 1,
+            LineStatus::Removed => self.removed += 1,
+            LineStatus::Changed => self.changed += 1,
+            LineStatus::MovedIn => self.moved += 1,
+            LineStatus::Same | LineStatus::MovedOut => {}
+        }
+    }
+}
+
 impl GraphDiff {
     /// How much differs.
     pub fn tally(&self) -> Tally {
@@ -207,20 +222,25 @@ impl GraphDiff {
                 [Status::Added, Status::Removed, Status::Changed].map(count);
             return Tally { added, removed, changed, moved: 0 };
         }
-        let lines = || self.blocks.iter().flat_map(|block| &block.lines).chain([&self.signature]);
-        let count = |status| lines().filter(|line| line.status == status).count();
-        Tally {
-            added: count(LineStatus::Added),
-            removed: count(LineStatus::Removed),
-            changed: count(LineStatus::Changed),
-            moved: count(LineStatus::MovedIn),
+        let mut tally = Tally::default();
+        for line in self.blocks.iter().flat_map(|block| &block.lines).chain([&self.signature]) {
+            tally.count(line.status);
         }
+        tally
     }
 
     /// Whether a block or an edge differs, as opposed to the signature alone.
     pub fn has_changed_body(&self) -> bool {
         self.blocks.iter().any(|block| block.status != Status::Same)
             || self.edges.iter().any(|edge| edge.status != Status::Same)
+    }
+}
+
+impl Line {
+    /// The first token of a kind.
+    pub(crate) fn first(&self, kind: TokenKind) -> Option<&str> {
+        let token = self.tokens.iter().find(|token| token.kind == kind)?;
+        Some(&self.text[token.range.clone()])
     }
 }
 
@@ -249,7 +269,7 @@ impl Anchor {
         Anchor(self.0 | FOLD)
     }
 
-    /// Whether it stands for several unchanged blocks or lines of a [`super::Folded`].
+    /// Whether it stands for several blocks or lines of a [`super::Folded`].
     pub fn is_fold(self) -> bool {
         self.0 & FOLD != 0
     }

@@ -232,7 +232,7 @@ impl<'a> TokenComparer<'a> {
                 whole: None,
             }
         });
-        let line = Line { text: text.string.clone(), tokens: tokens.collect(), position: None };
+        let line = Line { text: text.string.clone(), tokens: tokens.collect(), ..Line::default() };
         match self.pair.listings[side].form {
             Form::Declarations => abridging::abridged(line),
             _ => line,

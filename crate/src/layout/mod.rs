@@ -4,13 +4,17 @@
 //! only in one vertical lane. `docs/layout.md` walks through the stages. Nothing here knows an IR.
 
 mod channels;
+mod columns;
+mod fitted;
 mod place;
 mod ports;
 mod shape;
+mod strips;
 mod structure;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use fitted::fitted;
 use structure::Structure;
 
 #[derive(Clone, Copy, Debug)]

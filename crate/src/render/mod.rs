@@ -4,6 +4,7 @@ mod card;
 mod dot;
 mod escape;
 mod html;
+mod map;
 mod picture;
 mod shading;
 mod style;

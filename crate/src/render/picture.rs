@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Theme, View, card, edge_label, svg, wrap};
-use crate::diff::{BlockDiff, EdgeDiff, EdgeKind, Exit, GraphDiff};
+use super::{Theme, View, card, edge_label, map, svg, wrap};
+use crate::diff::{BlockDiff, EdgeDiff, EdgeKind, Exit, GraphDiff, Summary};
 use crate::layout::{self, Layout};
 
 /// The union of both versions, laid out once, so that nothing moves from one view to another.
@@ -13,12 +13,35 @@ use crate::layout::{self, Layout};
 pub struct Picture {
     pub(super) diff: Rc<GraphDiff>,
     pub(super) layout: Layout,
+    /// In a map, what each card says in place of its lines.
+    pub(super) summaries: Option<Vec<Summary>>,
 }
 
 impl Picture {
     /// Copies the diff. `Picture::from` takes it instead.
     pub fn new(diff: &GraphDiff) -> Self {
         diff.clone().into()
+    }
+
+    /// Small cards, laid out to fill a window of this width and height.
+    pub(crate) fn map(mut diff: GraphDiff, summaries: Vec<Summary>, window: [i32; 2]) -> Self {
+        let mut nodes = Vec::new();
+        for (block, summary) in diff.blocks.iter().zip(&summaries) {
+            nodes.push(sized_node(block, map::measure(block, summary)));
+        }
+        let mut edges = Vec::new();
+        for each in &mut diff.edges {
+            (each.label_before, each.label_after) = (String::new(), String::new());
+            edges.push(edge(each));
+        }
+        // A map is never wanted larger than at 40%.
+        let room = window.map(|side| side.clamp(1, 10_000) * 5 / 2);
+        let layout = layout::fitted(&nodes, &edges, room);
+        Picture { diff: Rc::new(diff), layout, summaries: Some(summaries) }
+    }
+
+    pub(crate) fn is_map(&self) -> bool {
+        self.summaries.is_some()
     }
 
     /// The diff that it draws.
@@ -85,12 +108,15 @@ impl From<Rc<GraphDiff>> for Picture {
     fn from(diff: Rc<GraphDiff>) -> Self {
         let nodes: Vec<_> = diff.blocks.iter().map(node).collect();
         let edges: Vec<_> = diff.edges.iter().map(edge).collect();
-        Picture { layout: layout::layout(&nodes, &edges), diff }
+        Picture { layout: layout::layout(&nodes, &edges), diff, summaries: None }
     }
 }
 
 fn node(block: &BlockDiff) -> layout::Node {
-    let (width, height) = card::measure(block);
+    sized_node(block, card::measure(block))
+}
+
+fn sized_node(block: &BlockDiff, (width, height): (i32, i32)) -> layout::Node {
     layout::Node {
         width,
         height,

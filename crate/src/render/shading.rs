@@ -1,4 +1,4 @@
-//! The tinted areas behind the blocks of SPIR-V's constructs.
+//! The tinted areas behind the blocks of SPIR-V's constructs, and of the loops on a map.
 
 use std::fmt::{Result, Write};
 
@@ -11,6 +11,7 @@ use crate::sorting::Order;
 const PADDING: i32 = 5;
 const PADDING_STEP: i32 = 4;
 const MAX_PADDING: i32 = 13;
+const LANE_REACH: i32 = 22;
 
 pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Result {
     let constructs = &picture.diff.constructs;
@@ -31,10 +32,17 @@ pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Res
     out.write_str(r#"<g class="constructs">"#)?;
     for construct in constructs.iter().filter(|construct| view.shows(construct.status)) {
         let deepest = construct.blocks.iter().map(|block| depths[*block]).max().unwrap_or(0);
+        let least = if picture.is_map() { MAX_PADDING } else { PADDING };
         let padding =
-            (PADDING + PADDING_STEP * (deepest - depths[construct.header])).min(MAX_PADDING);
-        let (kind, status) =
-            (if construct.is_loop { "loop" } else { "selection" }, construct.status.as_str());
+            (least + PADDING_STEP * (deepest - depths[construct.header])).min(MAX_PADDING);
+        let status = construct.status.as_str();
+        // A loop around most of a map would drown those inside it.
+        let is_vast = picture.is_map() && 2 * construct.blocks.len() > depths.len();
+        let kind = match construct.is_loop {
+            true if is_vast => "loop vast",
+            true => "loop",
+            false => "selection",
+        };
         write!(
             out,
             r#"<path class="construct {kind}" data-header="{}" data-status="{status}" d=""#,
@@ -62,8 +70,8 @@ pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Res
 /// Left, top, right and bottom.
 type Area = [i32; 4];
 
-/// One box around the blocks or, if that would hold another block, each block and each wire between
-/// them.
+/// One box around the blocks or, if that would hold another block, each block and, except on a
+/// map, each wire between them.
 fn areas(
     picture: &Picture,
     construct: &ConstructDiff,
@@ -71,9 +79,11 @@ fn areas(
     departures: &[Vec<usize>],
 ) -> Vec<Area> {
     let is_member = |block: &usize| construct.blocks.binary_search(block).is_ok();
+    // A map is seen from afar, so its tint also takes in the lane of the back edge.
+    let reach = if picture.is_map() { LANE_REACH } else { 0 };
     let area = |block: usize| {
         let [x, y, width, height] = picture.block_box(block);
-        [x, y, x + width, y + height]
+        [x - reach, y, x + width, y + height]
     };
     let hull = |a: Area, b: Area| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
     let mut parts: Vec<Area> = construct.blocks.iter().map(|block| area(*block)).collect();
@@ -86,6 +96,9 @@ fn areas(
             && area(*block)[2] > whole[0] - MAX_PADDING
     }) {
         return vec![whole];
+    }
+    if picture.is_map() {
+        return parts;
     }
     let is_inner = |index: &&usize| {
         picture.diff.edges[**index].kind == EdgeKind::Flow

@@ -7,7 +7,7 @@ use super::card::{
 };
 use super::escape::Xml;
 use super::wrap::{INDENT, Mark, Piece};
-use super::{Picture, Theme, View, block_sign, edge_label, line_sign};
+use super::{Picture, Theme, View, block_sign, edge_label, line_sign, map};
 use crate::diff::{EdgeDiff, EdgeKind, Form, LineDiff, LineStatus, Status, TokenKind};
 use crate::layout::Route;
 
@@ -74,6 +74,9 @@ pub(super) fn lines(out: &mut String, picture: &Picture, view: View, index: usiz
     if !view.shows(block.status) {
         return Ok(());
     }
+    if let Some(summaries) = &picture.summaries {
+        return map::lines(out, picture, index, &summaries[index], view);
+    }
     let mut rows =
         Rows { out, width: picture.block_box(index)[2], y: HEADING_HEIGHT + ROW_PADDING };
     for line in &block.lines {
@@ -128,27 +131,33 @@ fn open(
 }
 
 fn graph(out: &mut String, picture: &Picture, view: View, with_lines: bool) -> Result {
-    let Picture { diff, layout } = picture;
+    let Picture { diff, layout, summaries } = picture;
+    if picture.is_map() {
+        out.write_str(r#"<g class="map">"#)?;
+    }
     super::shading::constructs(out, picture, view)?;
     out.write_str(r#"<g class="edges">"#)?;
     for (edge, route) in diff.edges.iter().zip(&layout.routes) {
         if view.shows(edge.status) {
-            draw_edge(out, edge, route, view)?;
+            draw_edge(out, edge, route, view, picture.is_map())?;
         }
     }
     out.write_str(r#"</g><g class="blocks">"#)?;
     for index in (0..diff.blocks.len()).filter(|&index| view.shows(diff.blocks[index].status)) {
-        open_block(out, picture, index)?;
+        match summaries {
+            Some(summaries) => map::open_card(out, picture, index, &summaries[index])?,
+            None => open_block(out, picture, index)?,
+        }
         out.write_str(r#"<g class="lines">"#)?;
         if with_lines {
             lines(out, picture, view, index)?;
         }
         out.write_str("</g></g>")?;
     }
-    out.write_str("</g>")
+    out.write_str(if picture.is_map() { "</g></g>" } else { "</g>" })
 }
 
-fn draw_edge(out: &mut String, edge: &EdgeDiff, route: &Route, view: View) -> Result {
+fn draw_edge(out: &mut String, edge: &EdgeDiff, route: &Route, view: View, on_map: bool) -> Result {
     let (from, to, status) = (edge.from, edge.to, edge.status.as_str());
     let class = match edge.kind {
         EdgeKind::Merge => "edge merge",
@@ -172,6 +181,14 @@ fn draw_edge(out: &mut String, edge: &EdgeDiff, route: &Route, view: View) -> Re
     let [x, y] = points[points.len() - 1];
     if edge.kind == EdgeKind::Region {
         write!(out, r#"V{y}"/>"#)?;
+    } else if on_map {
+        // On a map, an edge may arrive from the side.
+        let [last_x, last_y] = points[points.len() - 2];
+        let (right, down) = ((x - last_x).signum(), (y - last_y).signum());
+        let (back_x, back_y) = (x - 10 * right, y - 10 * down);
+        write!(out, r#"L{back_x} {back_y}"/><path class="arrow" d="M{x} {y}"#)?;
+        write!(out, "L{} {}", back_x - 6 * down, back_y - 6 * right)?;
+        write!(out, r#" {} {}z"/>"#, back_x + 6 * down, back_y + 6 * right)?;
     } else {
         write!(out, r#"V{}"/>"#, y - ARROW_LENGTH)?;
         write!(out, r#"<path class="arrow" d="M{x} {y}l-3.5-{ARROW_LENGTH}.5h7z"/>"#)?;
@@ -260,7 +277,8 @@ impl Rows<'_> {
         let (class, top) = (if is_fold { "line fold" } else { "line" }, self.y);
         write!(self.out, r#"<g class="{class}" data-anchor="{anchor:x}" data-status="{status}">"#)?;
         for Paragraph { status, rows } in paragraphs {
-            self.paragraph(status_name(*status), line_sign(*status), rows)?;
+            let symbol = if is_fold { ' ' } else { line_sign(*status) };
+            self.paragraph(status_name(*status), symbol, rows)?;
         }
         if is_fold {
             unfold_sign(self.out, top)?;

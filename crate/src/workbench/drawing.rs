@@ -1,12 +1,13 @@
 //! A laid-out diff, and where things are in it.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Compared, Error, Result, Source, Workbench};
+use super::{Compared, Error, MapOptions, Result, Source, Workbench};
 use crate::diff::{BlockDiff, Folded, Form, GraphDiff, Line, LineDiff, LineStatus, Status, Token};
 use crate::limits;
-use crate::listing::Anchor;
+use crate::listing::{Anchor, TokenKind};
 use crate::render::{Picture, View};
 use crate::timeline::Subject;
 
@@ -19,11 +20,15 @@ pub struct Drawing {
     /// With nothing folded. Questions are answered from it.
     pub(super) compared: Rc<Compared>,
     /// What has been unfolded, or `None` if folding is off.
-    opened: Option<Vec<Anchor>>,
+    pub(super) opened: Option<Vec<Anchor>>,
+    /// With its folds and its lines, which the picture of a map lacks.
+    pub(super) folded: Rc<GraphDiff>,
     /// For each block and each edge of the whole diff, its index in the picture.
     pub(super) block_homes: Vec<usize>,
     pub(super) edge_homes: Vec<Option<usize>>,
-    picture: Picture,
+    pub(super) picture: Picture,
+    /// The map that was asked for last.
+    pub(super) map: RefCell<Option<(MapOptions, Rc<Drawing>)>>,
 }
 
 /// Whether what did not change is folded away.
@@ -91,16 +96,18 @@ impl Workbench {
         {
             return Ok(kept.clone());
         }
-        let (picture, block_homes, edge_homes) =
-            match opened.as_ref().map(|opened| whole.folded(opened)) {
-                Some(Folded { diff, blocks, edges }) => (diff.into(), blocks, edges),
+        let (folded, block_homes, edge_homes) =
+            match opened.as_ref().map(|opened| whole.condensed(opened)) {
+                Some(Folded { diff, blocks, edges }) => (Rc::new(diff), blocks, edges),
                 None => {
                     let edges = (0..whole.edges.len()).map(Some).collect();
-                    (whole.clone().into(), (0..whole.blocks.len()).collect(), edges)
+                    (whole.clone(), (0..whole.blocks.len()).collect(), edges)
                 }
             };
-        let source = self.source.clone();
-        let drawing = Drawing { source, compared, opened, block_homes, edge_homes, picture };
+        let (source, picture, map) =
+            (self.source.clone(), folded.clone().into(), RefCell::default());
+        let drawing =
+            Drawing { source, compared, opened, folded, block_homes, edge_homes, picture, map };
         Ok(kept.insert(Rc::new(drawing)).clone())
     }
 }
@@ -121,6 +128,11 @@ impl Drawing {
     /// With its folds.
     pub fn picture(&self) -> &Picture {
         &self.picture
+    }
+
+    /// The diff with its folds. Even that of a map has lines.
+    pub fn folded(&self) -> &GraphDiff {
+        &self.folded
     }
 
     /// The diff with nothing folded.
@@ -176,6 +188,13 @@ impl Drawing {
         places.collect()
     }
 
+    /// For each of [`changes`](Self::changes), how much there is to see in it. Many lines of one
+    /// kind count once, and what is there afterwards counts more than what went.
+    pub fn weights(&self, view: View) -> Vec<u32> {
+        let changes = self.changes(view).into_iter();
+        changes.map(|place| weight(&self.picture.diff().blocks[place.block])).collect()
+    }
+
     /// Where the picture has a block or a line. A moved line counts where it went.
     pub fn place(&self, view: View, anchor: Anchor) -> Option<Place> {
         Some(self.find(view, anchor)?.place)
@@ -219,13 +238,17 @@ impl Drawing {
     pub fn neighbour(&self, view: View, anchor: Option<Anchor>, forward: bool) -> Option<Anchor> {
         let mut all = Vec::new();
         for block in self.whole().blocks.iter().filter(|block| view.shows(block.status)) {
-            let lines = block.lines.iter().filter(|line| counts_line(view, line));
+            let lines = if self.is_map() { &[] } else { &block.lines[..] };
+            let lines = lines.iter().filter(|line| counts_line(view, line));
             all.push(block.anchor);
             all.extend(lines.map(|line| line.anchor).filter(|line| *line != block.anchor));
         }
         if !forward {
             all.reverse();
         }
+        // A map has no lines, so one stands for its block.
+        let block = anchor.filter(|_| self.is_map()).and_then(|anchor| self.find(view, anchor));
+        let anchor = block.map(|found| found.block.anchor).or(anchor);
         let next = all.iter().position(|other| Some(*other) == anchor).map_or(0, |at| at + 1);
         all.get(next).copied().or(anchor)
     }
@@ -251,12 +274,15 @@ impl Drawing {
     /// What the picture has for a block or line of the whole, and which of its lines that is.
     fn shown(&self, block: usize, line: Option<usize>) -> (Anchor, Option<usize>) {
         let home = &self.picture.diff().blocks[self.block_homes[block]];
-        let (Some(line), false) = (line, home.anchor.is_fold()) else { return (home.anchor, None) };
+        let (Some(line), false) = (line, home.anchor.is_fold() || self.is_map()) else {
+            return (home.anchor, None);
+        };
         // Each line of the picture is the next of the whole, or a fold that starts with it.
         let mut row = 0;
         for passed in &self.whole().blocks[block].lines[1..=line] {
-            let next = home.lines.get(row + 1).map(|next| next.anchor.first_in_fold());
-            row += usize::from(next == Some(passed.anchor));
+            let next =
+                home.lines.get(row + 1).map(|next| (next.anchor.first_in_fold(), next.status));
+            row += usize::from(next == Some((passed.anchor, passed.status)));
         }
         (home.lines[row].anchor, Some(row))
     }
@@ -267,6 +293,25 @@ impl Drawing {
         let y = line.map_or(top, |line| self.picture.line_top(view, block, line));
         Place { block, y, folded: false }
     }
+}
+
+fn weight(block: &BlockDiff) -> u32 {
+    const MOST_KINDS: usize = 12;
+    const FAULT: u32 = 1000;
+    let (mut kinds, mut weight) = (Vec::new(), 1);
+    for line in &block.lines {
+        let Some(text) = line.newest() else { continue };
+        let kind = (line.status, text.first(TokenKind::Opcode));
+        if kinds.len() < MOST_KINDS && !kinds.contains(&kind) {
+            kinds.push(kind);
+            weight += match line.status {
+                LineStatus::Added | LineStatus::Changed => 3,
+                LineStatus::Removed | LineStatus::MovedIn => 1,
+                LineStatus::Same | LineStatus::MovedOut => 0,
+            };
+        }
+    }
+    if block.faults.is_empty() { weight } else { FAULT }
 }
 
 /// Whether the view has the line, and it is not the shadow of one that moved.

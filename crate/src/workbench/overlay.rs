@@ -121,11 +121,14 @@ impl Drawing {
     /// From the indices of the whole diff to those of the picture. A fold takes the first tint
     /// of any block in it, and no tag, which would be true of one block only.
     pub(super) fn fold_overlay(&self, overlay: Overlay) -> Overlay {
-        let is_fold = |block: usize| self.picture().diff().blocks[block].anchor.is_fold();
+        let mut sizes = vec![0; self.picture().diff().blocks.len()];
+        for home in &self.block_homes {
+            sizes[*home] += 1;
+        }
         let mut tinted = BTreeSet::new();
         let marks = overlay.marks.into_iter().filter_map(|mark| {
             let block = self.block_homes[mark.block];
-            if !is_fold(block) {
+            if sizes[block] == 1 {
                 return Some(Mark { block, ..mark });
             }
             let is_first = mark.tone.is_some() && tinted.insert(block);

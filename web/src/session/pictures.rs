@@ -23,13 +23,15 @@ impl Session {
         render::STYLE_SHEET.into()
     }
 
-    /// Lays out a function or, without one, the call graph. Places are given for `view`.
+    /// Lays out a function or, without one, the call graph. Places are given for `view`. With
+    /// `map`, the scene is a map if the function has one.
     pub fn draw(
         &mut self,
         function: Option<String>,
         range: Ts<Range>,
         view: Ts<View>,
         folding: Option<Ts<Folding>>,
+        map: Option<Ts<MapOptions>>,
     ) -> Thrown<Option<Ts<Scene>>> {
         let (positions, view) = (from_js(range)?.into(), from_js(view)?.into());
         let folding = folding.map(from_js).transpose()?.map_or(workbench::Folding::OFF, Into::into);
@@ -38,6 +40,8 @@ impl Session {
         let Some(drawing) = answer(shown.workbench.draw(subject, steps, folding))? else {
             return Ok(None);
         };
+        let map = map.map(from_js).transpose()?.and_then(|options| drawing.map(options.into()));
+        let drawing = map.unwrap_or(drawing);
         let id = match self.scenes.iter().position(|scene| Rc::ptr_eq(&scene.drawing, &drawing)) {
             Some(index) => self.scenes.remove(index).id,
             None => NEXT_SCENE.fetch_add(1, Ordering::Relaxed),
@@ -86,7 +90,7 @@ impl Session {
         let (format, view, theme) = (from_js(format)?, from_js(view)?, from_js(theme)?);
         Ok(self.scene(scene).map(|super::Scene { drawing, .. }| match format {
             Format::Svg => drawing.picture().svg(view.into(), theme.into()),
-            Format::Dot => render::dot(drawing.picture().diff()),
+            Format::Dot => render::dot(drawing.folded()),
             Format::Text => render::text(drawing.whole()),
         }))
     }

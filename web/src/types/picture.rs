@@ -48,6 +48,8 @@ pub struct Scene {
     pub edges: Vec<Edge>,
     /// The first differing line of each block that differs, in text order.
     pub changes: Vec<Place>,
+    /// How much there is to see in each of those. It is empty for a function that is not large.
+    pub weights: Vec<u32>,
     pub tally: Tally,
     /// What one of its blocks is.
     #[tsify(type = "\"block\" | \"node\" | \"function\" | \"section\"")]
@@ -56,6 +58,10 @@ pub struct Scene {
     pub sizes: (usize, usize),
     /// Whether what did not change is folded, where there is enough of it.
     pub folding: bool,
+    /// Its blocks are cards without instructions.
+    pub is_map: bool,
+    /// It has a map, or is one.
+    pub offers_map: bool,
     /// It can be drawn both as control flow and as dataflow.
     pub offers_dataflow: bool,
     /// Of the function: one line, or the old and the new.
@@ -75,6 +81,16 @@ pub struct Folding {
     pub on: Option<bool>,
     /// The anchors of folds to open, and of blocks and lines to take out of theirs, in turn.
     pub opened: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct MapOptions {
+    /// Of the pane that it should fill.
+    pub width: i32,
+    pub height: i32,
+    /// The anchors of their headers.
+    pub folded_loops: Vec<String>,
 }
 
 /// A block whose label, or a line whose text, has what was searched for.
@@ -172,9 +188,15 @@ impl From<diff::Tally> for Tally {
 
 impl From<Folding> for workbench::Folding {
     fn from(Folding { on, opened }: Folding) -> workbench::Folding {
-        workbench::Folding {
-            on,
-            opened: opened.iter().filter_map(|text| parse_anchor(text)).collect(),
+        workbench::Folding { on, opened: parse_anchors(&opened) }
+    }
+}
+
+impl From<MapOptions> for workbench::MapOptions {
+    fn from(MapOptions { width, height, folded_loops }: MapOptions) -> workbench::MapOptions {
+        workbench::MapOptions {
+            window: [width, height],
+            folded_loops: parse_anchors(&folded_loops),
         }
     }
 }
@@ -233,6 +255,9 @@ impl Scene {
             blocks: blocks.collect(),
             edges: edges.collect(),
             changes: drawing.changes(view).into_iter().map(Into::into).collect(),
+            weights: if drawing.whole().is_large() { drawing.weights(view) } else { Vec::new() },
+            is_map: drawing.is_map(),
+            offers_map: drawing.offers_map(),
             tally: drawing.whole().tally().into(),
             noun: diff.form.block_noun(),
             sizes: [render::View::Before, render::View::After]
@@ -267,6 +292,10 @@ pub(crate) fn anchor_text(anchor: Anchor) -> String {
 
 pub(crate) fn parse_anchor(text: &str) -> Option<Anchor> {
     u64::from_str_radix(text, 16).ok().map(Anchor)
+}
+
+fn parse_anchors(texts: &[String]) -> Vec<Anchor> {
+    texts.iter().filter_map(|text| parse_anchor(text)).collect()
 }
 
 /// A kind of file that a picture can be saved as.

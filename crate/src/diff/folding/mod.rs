@@ -1,11 +1,14 @@
 //! Folds what did not change, as a text diff does: regions become one block, and runs one line.
 
 mod lines;
+mod outline;
 mod regions;
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use outline::{Outline, Role, Summary};
 
 use super::{Anchor, BlockDiff, ConstructDiff, EdgeDiff, EdgeKind, GraphDiff};
 use super::{Form, Line, LineDiff, LineStatus, Status, Token, TokenKind};
@@ -34,15 +37,22 @@ impl GraphDiff {
         self.blocks.len() > MANY_BLOCKS || lines > MANY_LINES
     }
 
-    /// Keeps every change and fault with some context. Without any, nothing folds.
+    /// Keeps every change and fault with some context. Without any, it keeps the entry, the
+    /// headers of the loops and the returns.
     ///
     /// Each anchor in `opened` is taken in turn: a fold's opens it, and that of a block or line
     /// takes it out of its fold. Neither disturbs any other fold.
     pub fn folded(&self, opened: &[Anchor]) -> Folded {
-        if self.blocks.iter().all(is_quiet) {
-            let edges = (0..self.edges.len()).map(Some).collect();
-            return Folded { diff: self.clone(), blocks: (0..self.blocks.len()).collect(), edges };
-        }
+        self.fold_all(opened, false)
+    }
+
+    /// The same for a reader who can open folds: long runs of lines with one fate fold too, unless
+    /// the whole function came or went.
+    pub fn condensed(&self, opened: &[Anchor]) -> Folded {
+        self.fold_all(opened, self.status == Status::Changed)
+    }
+
+    fn fold_all(&self, opened: &[Anchor], folds_changes: bool) -> Folded {
         let regions = regions::regions(self, opened);
         let mut region_of = vec![None; self.blocks.len()];
         for region in &regions {
@@ -57,14 +67,14 @@ impl GraphDiff {
             homes.push(blocks.len());
             blocks.push(match region_of[index] {
                 Some(region) => self.fold(region),
-                None => lines::fold(block, opened),
+                None => lines::fold(block, opened, folds_changes),
             });
         }
         for block in &mut blocks {
             block.merged_into = block.merged_into.map(|target| homes[target]);
         }
         let is_fold = |block: usize| region_of[block].is_some();
-        let (edges, edge_homes) = self.folded_edges(&homes, is_fold);
+        let (edges, edge_homes) = self.folded_edges(&homes, &is_fold);
         let shown = self.constructs.iter().filter(|construct| !is_fold(construct.header));
         let constructs = shown.map(|construct| {
             let holds = |block: &usize| construct.blocks.binary_search(block).is_ok();
@@ -75,17 +85,30 @@ impl GraphDiff {
             let blocks = inside.map(|block| homes[*block]).collect();
             ConstructDiff { header: homes[construct.header], blocks, ..*construct }
         });
-        let diff = GraphDiff {
+        let constructs = constructs.collect();
+        Folded {
+            diff: self.with_graph(blocks, edges, constructs),
+            blocks: homes,
+            edges: edge_homes,
+        }
+    }
+
+    fn with_graph(
+        &self,
+        blocks: Vec<BlockDiff>,
+        edges: Vec<EdgeDiff>,
+        constructs: Vec<ConstructDiff>,
+    ) -> GraphDiff {
+        GraphDiff {
             name: self.name.clone(),
             title: self.title.clone(),
             source_file: self.source_file.clone(),
             signature: self.signature.clone(),
-            constructs: constructs.collect(),
+            constructs,
             blocks,
             edges,
             ..*self
-        };
-        Folded { diff, blocks: homes, edges: edge_homes }
+        }
     }
 
     /// The block that stands for a region, and names its first and last.
@@ -109,7 +132,7 @@ impl GraphDiff {
             exit: None,
             note: None,
             faults: Vec::new(),
-            lines: vec![remark(anchor, format!("{from}{between}{to}"))],
+            lines: vec![remark(anchor, LineStatus::Same, format!("{from}{between}{to}"))],
         }
     }
 
@@ -117,7 +140,7 @@ impl GraphDiff {
     fn folded_edges(
         &self,
         homes: &[usize],
-        is_fold: impl Fn(usize) -> bool,
+        is_fold: &dyn Fn(usize) -> bool,
     ) -> (Vec<EdgeDiff>, Vec<Option<usize>>) {
         let mut order: Vec<_> = self.edges.iter().zip(0..).collect();
         order.order_by(|(edge, _)| (edge.kind != EdgeKind::Flow, homes[edge.from]));
@@ -151,12 +174,27 @@ impl GraphDiff {
     }
 }
 
+impl BlockDiff {
+    fn with_lines(&self, lines: Vec<LineDiff>) -> BlockDiff {
+        BlockDiff {
+            label: self.label.clone(),
+            source_lines: self.source_lines.clone(),
+            before: self.before.clone(),
+            after: self.after.clone(),
+            note: self.note.clone(),
+            faults: self.faults.clone(),
+            lines,
+            ..*self
+        }
+    }
+}
+
 fn is_quiet(block: &BlockDiff) -> bool {
     block.status == Status::Same && block.faults.is_empty()
 }
 
 /// A line that is no IR.
-fn remark(anchor: Anchor, text: String) -> LineDiff {
+fn remark(anchor: Anchor, status: LineStatus, text: String) -> LineDiff {
     let token = Token {
         range: 0..text.len(),
         kind: TokenKind::Punctuation,
@@ -165,6 +203,8 @@ fn remark(anchor: Anchor, text: String) -> LineDiff {
         noise: Default::default(),
         whole: None,
     };
-    let line = Line { text, tokens: vec![token], position: None };
-    LineDiff { anchor, status: LineStatus::Same, before: Some(line.clone()), after: Some(line) }
+    let line = Line { text, tokens: vec![token], ..Line::default() };
+    let before = (!matches!(status, LineStatus::Added | LineStatus::MovedIn)).then(|| line.clone());
+    let after = (!matches!(status, LineStatus::Removed | LineStatus::MovedOut)).then_some(line);
+    LineDiff { anchor, status, before, after }
 }

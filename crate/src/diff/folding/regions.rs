@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::is_quiet;
-use crate::diff::{Anchor, EdgeKind, GraphDiff, Status};
+use super::{is_quiet, outline};
+use crate::diff::{Anchor, EdgeKind, Form, GraphDiff, Status};
 use crate::graph::{Graph, strongly_connected_components};
 
 /// The cases of a wide switch say little about a change to it, so they are no context.
@@ -19,7 +19,7 @@ const LEAST_FOLDED: usize = 2;
 pub(super) fn regions(diff: &GraphDiff, opened: &[Anchor]) -> Vec<Vec<usize>> {
     let ends = diff.edges.iter().map(|edge| (edge.from as u32, edge.to as u32));
     let graph = Graph::new(diff.blocks.len(), ends);
-    let shown = with_context(diff);
+    let shown = if diff.blocks.iter().all(is_quiet) { landmarks(diff) } else { with_context(diff) };
     let hidden: Vec<_> = (0..shown.len()).filter(|block| !shown[*block]).collect();
     let mut regions = partition(&graph, &hidden, |block| shown[block]);
     for &anchor in opened {
@@ -40,6 +40,23 @@ pub(super) fn regions(diff: &GraphDiff, opened: &[Anchor]) -> Vec<Vec<usize>> {
         }
     }
     regions
+}
+
+/// What stays where nothing changed: the entry, the headers of loops, and the exits if they are few.
+fn landmarks(diff: &GraphDiff) -> Vec<bool> {
+    // Only control flow has such landmarks to go by.
+    if diff.form != Form::ControlFlow {
+        return vec![true; diff.blocks.len()];
+    }
+    let exits = diff.blocks.iter().filter(|block| block.exit.is_some()).count();
+    let mut shown = Vec::new();
+    for block in &diff.blocks {
+        shown.push(shown.is_empty() || block.exit.is_some() && exits <= MOST_NEIGHBOURS);
+    }
+    for found in outline::loops(diff) {
+        shown[found.header] = true;
+    }
+    shown
 }
 
 /// Whether each block differs, ends an edge that does, or is next to a block that does.
