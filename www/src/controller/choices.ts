@@ -68,6 +68,8 @@ export function createChoices() {
   const chosenPositions = signal<[number, number]>();
   const tab = signal<Tab>("diff");
   const selection = signal<Selection>();
+  /** Whether the function on screen is shown as a map, if it has one. */
+  const mapChoice = signal(false);
   /** Whether the user asked to run the function on screen. */
   const running = signal(false);
   /** The input for the function of that name. Any other gets one that the engine picks. */
@@ -116,6 +118,7 @@ export function createChoices() {
     batch(() => {
       chosenFunction.value = name;
       chosenAgainst.value = chosenPositions.value = selection.value = undefined;
+      mapChoice.value = false;
     });
   }
 
@@ -169,6 +172,7 @@ export function createChoices() {
     overlayKind: signal<OverlayKind>(),
     /** Whether what did not change is folded. Without a choice, it is in large functions. */
     foldChoice: signal<boolean>(),
+    mapChoice,
     /** A function that can be is drawn as dataflow. */
     dataflow: signal(false),
     noise: signal<State["noise"]>({ shown: false, ignored: [] }),

@@ -60,6 +60,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       view: choices.tab.value,
       overlay: choices.overlayKind.value,
       fold: choices.foldChoice.value,
+      map: choices.mapChoice.value || undefined,
       dataflow: choices.dataflow.value || undefined,
       noise: choices.noise.value,
       source: choices.sourceChoice.value,
@@ -99,6 +100,7 @@ export function createController(connection: Connection, surroundings: Surroundi
       choices.tab.value = state.view;
       choices.overlayKind.value = state.overlay;
       choices.foldChoice.value = state.fold;
+      choices.mapChoice.value = state.map ?? false;
       choices.dataflow.value = state.dataflow ?? false;
       choices.noise.value = state.noise;
       choices.sourceChoice.value = state.source;

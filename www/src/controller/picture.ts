@@ -19,9 +19,9 @@ export interface Surroundings {
 }
 
 export function createPicture(
-  { selection, overlayKind, foldChoice, tab, openFunction }: Choices,
+  { selection, overlayKind, foldChoice, mapChoice, tab, openFunction }: Choices,
   { engine }: Sessions,
-  { drawing, layout, functionName, isOutsideShown, unfolding }: Subject,
+  { drawing, layout, functionName, isOutsideShown, unfolding, setRoom }: Subject,
   { selected, details }: Following,
   { currentTrial }: Trials,
   { embedded = false, makeRoom }: Surroundings,
@@ -37,6 +37,9 @@ export function createPicture(
         if (tab.value === "calls") openFunction(drawing.value?.scene.blocks[block]?.function);
       },
       unfold: (anchor) => unfolding.open(anchor),
+      toggleLoop: (header) => unfolding.toggleLoop(header),
+      chooseMap: (isMap) => (mapChoice.value = isMap),
+      resize: setRoom,
       move: (to) => (pose.value = to),
     },
     embedded,
@@ -76,9 +79,18 @@ export function createPicture(
 
   effect(() => viewport.setOverlays(overlays.value ?? {}));
   effect(() => {
+    const scene = mounted.value?.scene;
     if (!selection.value) viewport.select(undefined);
-    else if (selected.value?.scene === mounted.value?.scene.id)
-      viewport.select(selected.value?.anchor);
+    else if (scene?.isMap) {
+      // A card stands for all its lines.
+      const found = details.value;
+      if (found?.scene === scene.id) viewport.select(scene.blocks[found.place?.block ?? -1]?.anchor);
+    } else if (selected.value?.scene === scene?.id) viewport.select(selected.value?.anchor);
+  });
+
+  // Or else a map would come unasked with the next function that has one.
+  effect(() => {
+    if (drawing.value?.scene.offersMap === false) mapChoice.value = false;
   });
 
   // The selection is brought into sight once in each picture. After that the camera is the user's.

@@ -1,10 +1,12 @@
 // The function on screen, and its drawing.
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { batch, computed, effect, signal } from "@preact/signals-core";
 import { Refusal } from "../engine/client";
-import type { Range } from "../engine/protocol";
+import type { MapOptions, Range } from "../engine/protocol";
 import { layouts, loadDrawing } from "../graph/drawing";
 import type { Layout } from "../graph/drawing";
+import { shareOf } from "../graph/framing";
+import type { Size } from "../graph/framing";
 import type { Choices, Mode, Tab } from "./choices";
 import { resource } from "./resource";
 import type { Runs } from "./runs";
@@ -15,6 +17,7 @@ import { Unfolding } from "./unfolding";
 const tabLayouts: Partial<Record<Tab, Layout>> = { ...layouts, calls: layouts.diff };
 
 const pastAnyEnd = 2 ** 30;
+const roomStep = 40;
 
 export type Subject = ReturnType<typeof createSubject>;
 
@@ -111,10 +114,28 @@ export function createSubject(
   const topic = computed(() =>
     JSON.stringify([subject.value, mode.peek(), moduleKey.peek(), shownRun.peek()?.ran]),
   );
+  // A lone text is there to be read, though nothing in it has changed.
+  const folds = computed(() => foldChoice.value ?? (timelines.isLoneText.value ? false : undefined));
   // In a log, the anchor of a selection means something else in the next picture.
-  const unfolding = new Unfolding(topic, foldChoice, () =>
+  const unfolding = new Unfolding(topic, folds, () =>
     choices.showsLog.peek() ? undefined : selection.peek()?.anchor,
   );
+
+  /** Of the viewport, in coarse steps, so that a small change of it draws no map again. */
+  const [roomWidth, roomHeight] = [signal(1000), signal(700)];
+  const mapOptions = computed<MapOptions | undefined>(() => {
+    if (!choices.mapChoice.value) return undefined;
+    const room = { width: roomWidth.value, height: roomHeight.value };
+    return { ...shareOf(room, layout.value?.length ?? 1), foldedLoops: unfolding.loops.value };
+  });
+
+  function setRoom({ width, height }: Size): void {
+    const coarse = (length: number) => Math.max(1, Math.round(length / roomStep)) * roomStep;
+    batch(() => {
+      roomWidth.value = coarse(width);
+      roomHeight.value = coarse(height);
+    });
+  }
 
   /** The limit that keeps the subject from being drawn. */
   const drawingLimit = signal<string>();
@@ -125,8 +146,9 @@ export function createSubject(
     const name = tab.value === "calls" ? undefined : subject.value.name;
     const about = topic.peek() + tab.value;
     drawingLimit.value = undefined;
-    return loadDrawing(engine(), name, range, layout.value, unfolding.folding.value, signal).then(
-      // Two drawings are `about` the same if only their folds differ.
+    const [folding, map] = [unfolding.folding.value, mapOptions.value];
+    return loadDrawing(engine(), name, range, layout.value, folding, map, signal).then(
+      // Two drawings are `about` the same if only their folds differ, or one is the map of the other.
       (found) => found && { ...found, range, about },
       (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
@@ -172,6 +194,8 @@ export function createSubject(
     absentTabs,
     layout,
     unfolding,
+    mapOptions,
+    setRoom,
     drawing,
     whyNotDrawn,
     activity,

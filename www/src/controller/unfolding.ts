@@ -1,4 +1,4 @@
-// What the user has unfolded in the picture on screen.
+// What the user has folded and unfolded in the picture on screen.
 
 import { computed, signal } from "@preact/signals-core";
 import type { ReadonlySignal } from "@preact/signals-core";
@@ -15,8 +15,12 @@ export class Unfolding {
   private readonly start = computed(() => {
     const selected = this.selected();
     const anchors = selected === undefined ? [] : [selected];
-    return { of: this.subject.value, on: this.choice.value, opened: signal<Opened>({ anchors }) };
+    const [opened, loops] = [signal<Opened>({ anchors }), signal<string[]>([])];
+    return { of: this.subject.value, on: this.choice.value, opened, loops };
   });
+
+  /** The headers of the loops that are folded on the map. */
+  readonly loops = computed(() => this.start.value.loops.value);
 
   readonly folding = computed<Folding>(() => {
     const { on, opened } = this.start.value;
@@ -34,6 +38,12 @@ export class Unfolding {
     const { opened } = this.start.peek();
     const anchors = all(opened.peek());
     if (!anchors.includes(anchor)) opened.value = { anchors: [...anchors, anchor] };
+  }
+
+  toggleLoop(header: string): void {
+    const { loops } = this.start.peek();
+    const others = loops.peek().filter((other) => other !== header);
+    loops.value = others.length < loops.peek().length ? others : [...others, header];
   }
 
   peekAt(sought: string): void {

@@ -12,6 +12,9 @@ export interface Pose {
   k: number;
 }
 
+/** In a pane. */
+export type Point = [number, number];
+
 export const smallestScale = 0.002;
 const largestScale = 3;
 const glideMilliseconds = 220;
@@ -22,6 +25,10 @@ export function prefersStillness(): boolean {
 
 export class Camera {
   pose: Pose = { x: 0, y: 0, k: 1 };
+  /** Where the pointer was, if the wheel made the last zoom. */
+  focus: Point | undefined;
+  /** Fingers or the mouse hold points of the picture, which must not be replaced under them. */
+  isHeld = false;
   private readonly elements: HTMLElement[] = [];
   private glideFrame = 0;
   private readonly behaviour = zoom<HTMLElement, unknown>()
@@ -33,7 +40,15 @@ export class Camera {
       return event.type !== "wheel" && event.button !== 2;
     })
     .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
-      if (sourceEvent && !this.syncing) this.jump(transform);
+      if (!sourceEvent || this.syncing) return;
+      this.focus = undefined;
+      this.isHeld = true;
+      this.jump(transform);
+    })
+    .on("end", ({ sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
+      if (!sourceEvent || this.syncing || !this.isHeld) return;
+      this.isHeld = false;
+      this.onMove(this.pose);
     });
   private syncing = false;
 
@@ -76,7 +91,7 @@ export class Camera {
   }
 
   /** The pose at another scale that leaves this point of a pane where it is. */
-  scaled(scale: number, [x, y]: [number, number]): Pose {
+  scaled(scale: number, [x, y]: Point): Pose {
     const k = Math.max(smallestScale, Math.min(largestScale, scale));
     const ratio = k / this.pose.k;
     return { k, x: x - (x - this.pose.x) * ratio, y: y - (y - this.pose.y) * ratio };
@@ -96,7 +111,8 @@ export class Camera {
     if (event.ctrlKey || event.metaKey) {
       // A touchpad sends many small steps and a mouse few large ones.
       const factor = 2 ** (-Math.max(-24, Math.min(24, down)) / 70);
-      this.jump(this.scaled(this.pose.k * factor, pointer(event, element)));
+      this.focus = pointer(event, element);
+      this.jump(this.scaled(this.pose.k * factor, this.focus));
     } else if (event.shiftKey && across === 0) this.pan(down, 0);
     else this.pan(across, down);
   }

@@ -4,7 +4,7 @@ import type { Scene, Status } from "../engine/protocol";
 
 const mostNamed = 6;
 
-export function describe({ title, noun, blocks, edges, tally }: Scene): string {
+export function describe({ title, noun, blocks, edges, tally, isMap }: Scene): string {
   const [parts, lines] = noun === "section" ? ["Sections", "Lines"] : ["Blocks", "Instructions"];
   const named = (status: Status) => {
     const labels = blocks.filter((block) => block.status === status).map(({ label }) => label);
@@ -33,7 +33,8 @@ export function describe({ title, noun, blocks, edges, tally }: Scene): string {
       lines,
       kinds.map((kind) => [kind, tally[kind]]),
     ),
-    blocks.some(({ fold }) => fold) && "Unchanged blocks are folded.",
   ].filter(Boolean);
-  return `Graph of ${title}. ${sentences.join(" ") || "Nothing changed."}`;
+  const folds = blocks.some(({ fold }) => fold) ? " Unchanged blocks are folded." : "";
+  const keys = isMap ? " This is its map: Enter leads to the instructions." : "";
+  return `Graph of ${title}. ${sentences.join(" ") || "Nothing changed."}${folds}${keys}`;
 }

@@ -1,7 +1,7 @@
 // A picture that lives in the worker, and the way to fetch its parts.
 
 import type { Engine } from "../engine/client";
-import type { Folding, Range, Scene, View } from "../engine/protocol";
+import type { Folding, MapOptions, Range, Scene, View } from "../engine/protocol";
 
 /** The views that stand side by side. */
 export type Layout = [View] | [View, View];
@@ -29,10 +29,11 @@ export async function loadDrawing(
   range: Range,
   layout: Layout,
   folding: Folding,
+  map: MapOptions | undefined,
   signal: AbortSignal,
 ): Promise<Drawing | undefined> {
   const measured = layout[1] ? "unified" : layout[0];
-  const scene = await engine.call("draw", [name, range, measured, folding], signal);
+  const scene = await engine.call("draw", [name, range, measured, folding, map], signal);
   if (!scene) return undefined;
   const styleSheet = await engine.call("styleSheet", [], signal);
   const shells = [];

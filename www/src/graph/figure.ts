@@ -34,7 +34,7 @@ export function composeFigure(scene: Scene, panels: Panel[], colours: CSSStyleDe
     graph?.prepend(...drawTrails(overlay, scene.edges), ...drawHalos(overlay, scene.blocks));
     graph?.append(
       svgElement("path", { class: "links", d: linksPath(overlay, scene.blocks) }),
-      ...drawTags(overlay, scene.blocks, all),
+      ...drawTags(overlay, scene, all),
     );
     svg.setAttribute("x", String(width));
     svg.setAttribute("overflow", "visible");

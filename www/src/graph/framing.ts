@@ -13,36 +13,51 @@ export interface Size {
 export const readableScale = 0.72;
 /** Below this scale, text gives way to plain boxes. A pane full of smaller text is slow to zoom. */
 export const textScale = 0.5;
-const margin = 16;
+/** The largest at which a map opens. Its text is large, so this reads as instructions do at 100%. */
+export const mapScale = 0.42;
+/** Below the first of these, the names on a map give way too. Below the second, only they are left. */
+const [nameScale, summaryScale] = [0.13, 0.16];
+export const margin = 16;
 /** Things are drawn this many pixels before they come into view. */
 const reach = 70;
 
-export function fitting(scene: Size, pane: Size): Pose {
+/** Narrower than this, two panes stand one above the other. */
+export const leastSplitWidth = 560;
+
+/** The size of each of so many panes. */
+export function shareOf({ width, height }: Size, count: number): Size {
+  return width < leastSplitWidth
+    ? { width, height: height / count }
+    : { width: width / count, height };
+}
+
+/** Whether the picture is no more than plain boxes at this scale. */
+export function isFar({ isMap }: Scene, scale: number): boolean {
+  return scale < (isMap ? nameScale : textScale);
+}
+
+export function fitting(scene: Scene, pane: Size): Pose {
   const fits = (side: keyof Size) => (pane[side] - 2 * margin) / scene[side];
-  const k = Math.max(smallestScale, Math.min(1.15, fits("width"), fits("height")));
+  const k = Math.max(smallestScale, Math.min(scene.isMap ? mapScale : 1.15, fits("width"), fits("height")));
   return { k, x: (pane.width - scene.width * k) / 2, y: (pane.height - scene.height * k) / 2 };
 }
 
-/** The whole picture if it can be read that way, or else the function `home`, or its first change. */
-export function opening(scene: Scene, pane: Size, home?: string): Pose {
-  const whole = fitting(scene, pane);
-  const homeBlock = scene.blocks.find((block) => home !== undefined && block.function === home);
-  const block = homeBlock ?? scene.blocks[scene.changes[0]?.block ?? 0];
-  if (whole.k >= readableScale || !block) return whole;
-  return showing(scene, block, (homeBlock ?? scene.changes[0] ?? block).y, whole.k, pane);
-}
-
 /** Brings a block to the middle, with the line at height `y` in the upper part of the pane. */
-export function showing(scene: Size, block: Block, y: number, scale: number, pane: Size): Pose {
+export function showing(scene: Scene, block: Block, y: number, scale: number, pane: Size): Pose {
   const room = pane.width - 2 * margin;
   // The first that can be read: as it is, as wide as the picture, as wide as the block.
   const scales = [scale, Math.min(1, room / scene.width), Math.min(1, room / block.width)];
-  const k = scales.find((each) => each >= readableScale) ?? readableScale;
+  const readable = scales.find((each) => each >= readableScale) ?? readableScale;
+  const onMap = isFar(scene, scale) ? mapScale : scale;
+  const k = scene.isMap ? onMap : readable;
   let x = margin - block.x * k;
   if (scene.width * k <= room + 1) x = (pane.width - scene.width * k) / 2;
   else if (block.width * k <= room + 1) x = pane.width / 2 - (block.x + block.width / 2) * k;
   // No more room is left above or below the picture than there has to be.
   const lowest = pane.height - margin - scene.height * k;
+  if (scene.isMap && scene.width * k > room) {
+    x = Math.min(margin, Math.max(pane.width - margin - scene.width * k, x));
+  }
   return { k, x, y: Math.min(margin, Math.max(lowest, pane.height / 3 - y * k)) };
 }
 
@@ -87,6 +102,8 @@ export interface Sight {
   /** Indices into the scene. */
   blocks: number[];
   edges: number[];
+  /** The blocks that are near enough for their lines to be read. */
+  readable: number[];
   /** Its sides, in the picture. */
   left: number;
   right: number;
@@ -99,8 +116,8 @@ export function inSight(scene: Scene, pose: Pose, pane: Size): Sight {
   const [left, top] = [(-reach - pose.x) / pose.k, (-reach - pose.y) / pose.k];
   const right = (pane.width + reach - pose.x) / pose.k;
   const bottom = (pane.height + reach - pose.y) / pose.k;
-  const sight: Sight = { blocks: [], edges: [], left, right, top, bottom };
-  if (pose.k < textScale) return sight;
+  const sight: Sight = { blocks: [], edges: [], readable: [], left, right, top, bottom };
+  if (isFar(scene, pose.k)) return sight;
 
   const meets = (x0 = 0, y0 = 0, x1 = 0, y1 = 0) =>
     Math.min(x0, x1) < right &&
@@ -118,5 +135,6 @@ export function inSight(scene: Scene, pose: Pose, pane: Size): Sight {
       break;
     }
   });
+  if (pose.k >= summaryScale) sight.readable = sight.blocks;
   return sight;
 }

@@ -1,12 +1,13 @@
 // Draws an analysis over a picture: arrows between blocks, halos behind them, and tags on them.
 
-import type { Block, Edge, Mark, Overlay } from "../engine/protocol";
+import type { Block, Edge, Mark, Overlay, Scene } from "../engine/protocol";
 import { roundedOutline, svgElement } from "./svg";
 
 /** A link steers round this many blocks at most, which keeps the time linear. */
 const mostAvoided = 100;
 const halo = 6;
 const tagHeight = 17;
+const mapTagScale = 1.7;
 /** The width of one character of a tag, which is set in a monospace font. */
 const tagAdvance = 6.3;
 
@@ -29,10 +30,10 @@ export function drawTrails(overlay: Overlay | undefined, edges: Edge[]): SVGElem
   return [...paths].map(([tone, d]) => svgElement("path", { class: `halo trail ${tone}`, d }));
 }
 
-export function drawTags(overlay: Overlay | undefined, blocks: Block[], inView: Set<number>) {
+export function drawTags(overlay: Overlay | undefined, { blocks, isMap }: Scene, inView: Set<number>) {
   return (overlay?.marks ?? []).flatMap((mark) => {
     const block = blocks[mark.block];
-    return block && mark.text && inView.has(mark.block) ? [tag(mark, block)] : [];
+    return block && mark.text && inView.has(mark.block) ? [tag(mark, block, isMap)] : [];
   });
 }
 
@@ -84,12 +85,16 @@ function detour(from: Block, to: Block, obstacles: Block[]): string {
   return `M${from.x} ${y0}C${bow} ${y0} ${bow} ${y1} ${to.x - 2} ${y1}m-6-4l6 4l-6 4`;
 }
 
-function tag({ text, tone }: Mark, block: Block): SVGElement {
-  const room = Math.floor(Math.max(block.width, 160) / tagAdvance) - 3;
+function tag({ text, tone }: Mark, block: Block, onMap: boolean): SVGElement {
+  const scale = onMap ? mapTagScale : 1;
+  const room = Math.floor(Math.max(block.width / scale, onMap ? 80 : 160) / tagAdvance) - 3;
   const shown = text.length > room ? `${text.slice(0, room - 1)}…` : text;
   const width = shown.length * tagAdvance + 12;
-  const [x, y] = [block.x + block.width - width - halo, block.y - tagHeight + halo];
-  const group = svgElement("g", { class: `tag ${tone ?? ""}`, transform: `translate(${x} ${y})` });
+  const x = block.x + block.width - width * scale - halo;
+  // The name of a card fills its top.
+  const y = onMap ? block.y + block.height - 20 : block.y - tagHeight + halo;
+  const transform = `translate(${x} ${y})${onMap ? ` scale(${scale})` : ""}`;
+  const group = svgElement("g", { class: `tag ${tone ?? ""}`, transform });
   const label = svgElement("text", { x: 6, y: 12 });
   const title = svgElement("title");
   label.textContent = shown;

@@ -3,7 +3,7 @@
 import type { Overlay, View } from "../engine/protocol";
 import type { Pose } from "./camera";
 import type { Drawing } from "./drawing";
-import { textScale } from "./framing";
+import { isFar } from "./framing";
 import type { Sight, Size } from "./framing";
 import { animateStep } from "./motion";
 import type { Shot } from "./motion";
@@ -19,8 +19,10 @@ import { Wire } from "./wire";
 export interface Hit {
   anchor: string;
   block: number;
-  /** It stands for unchanged blocks or lines. */
+  /** It stands for several blocks or lines. */
   fold: boolean;
+  /** It is the button that folds the loop with this header, or unfolds it. */
+  loop: boolean;
 }
 
 interface Line {
@@ -31,12 +33,15 @@ interface Line {
 
 /** Text stays for a while after it leaves the pane, so that panning back and forth is free. */
 const mostFilledBlocks = 160;
+/** The eye follows no more blocks than this from one picture into the next. */
+const mostSliding = 120;
 
 export class Pane {
   readonly svg: SVGSVGElement;
   private readonly world = svgElement("g");
   private readonly halos = svgElement("g");
   private readonly links = svgElement("path", { class: "links" });
+  private readonly traced = svgElement("path", { class: "traced" });
   private readonly tags = svgElement("g");
   private silhouette: SVGElement | undefined;
   private drawn: Overlay | undefined;
@@ -53,7 +58,8 @@ export class Pane {
   private wired = "";
   private lit: Element[] = [];
   private spots: Element[] = [];
-  /** The folds in sight, which are all that Tab stops at. */
+  private readonly loopButtons = new Map<Element, Element>();
+  /** The folds and loops in sight, which are all that Tab stops at. */
   private stops: Element[] = [];
 
   /** It is built apart from the document, to be attached once its first text is there. */
@@ -73,6 +79,11 @@ export class Pane {
       this.shelf.order(block, () => {
         const frame = parseElements(frames[at] ?? "");
         nameFold(block, frame);
+        const button = frame.find((part) => part.classList.contains("loop-button"));
+        if (button) {
+          button.role = "button";
+          this.loopButtons.set(block, button);
+        }
         return [...frame, this.textOf(index)];
       });
     }
@@ -85,14 +96,15 @@ export class Pane {
     for (const name of ["viewBox", "width", "height"]) svg.removeAttribute(name);
     this.world.append(this.halos, ...svg.children, this.links, this.tags);
     svg.append(this.world);
+    if (drawing.scene.isMap) this.followPointer();
   }
 
   place({ x, y, k }: Pose, sight: Sight): void {
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${k})`);
-    const isFar = k < textScale;
-    this.svg.classList.toggle("far", isFar);
+    const far = isFar(this.drawing.scene, k);
+    this.svg.classList.toggle("far", far);
     // Merely hidden, it would still be laid out again at each change of scale.
-    if (!isFar) this.silhouette?.remove();
+    if (!far) this.silhouette?.remove();
     else {
       this.silhouette ??= silhouette(this.drawing.scene, this.view);
       if (!this.silhouette.parentNode) this.links.before(this.silhouette);
@@ -110,9 +122,10 @@ export class Pane {
     for (const [at, index] of missing.entries()) {
       this.filled.set(index, this.write(index, texts[at] ?? ""));
     }
+    const kept = new Set(wanted);
     for (const index of this.filled.keys()) {
-      if (this.filled.size <= mostFilledBlocks) break;
-      if (wanted.includes(index)) continue;
+      if (this.filled.size <= mostFilledBlocks || this.drawing.scene.isMap) break;
+      if (kept.has(index)) continue;
       this.write(index, "");
       this.filled.delete(index);
     }
@@ -155,22 +168,36 @@ export class Pane {
   /** Moves in from the picture that it replaces. */
   enter(old: Shot, pose: Pose, size: Size): void {
     const inView = new Set(this.sight?.blocks);
+    if (old.scene.isMap !== this.drawing.scene.isMap || inView.size > mostSliding) {
+      this.svg.animate({ opacity: [0.3, 1] }, 160);
+      return;
+    }
     const blocks = [...this.blocks].filter(([index]) => inView.has(index));
     const wiring = [...this.svg.querySelectorAll(".edges, .constructs")];
     animateStep(old, { scene: this.drawing.scene, pose }, size, blocks, wiring);
+  }
+
+  /** Lights the edges of a card, which on a map are hard to follow by eye. */
+  private trace(block: number | undefined): void {
+    const edges = this.drawing.scene.edges.filter(
+      ({ from, to, status }) => (from === block || to === block) && shows(this.view, status),
+    );
+    this.traced.setAttribute("d", edges.map(({ points }) => `M${points.join(" ")}`).join(""));
   }
 
   flash(block: number): void {
     const box = this.drawing.scene.blocks[block];
     if (!box) return;
     const ring = svgElement("path", { class: "ring", d: roundedOutline(box) });
-    this.world.prepend(ring);
+    // On a map, its neighbours would cover it.
+    if (this.drawing.scene.isMap) this.world.append(ring);
+    else this.world.prepend(ring);
     ring.animate({ opacity: [1, 1, 0] }, 1200).onfinish = () => ring.remove();
   }
 
   decorate(overlay: Overlay | undefined, inView: number[]): void {
     const { blocks, edges } = this.drawing.scene;
-    this.tags.replaceChildren(...drawTags(overlay, blocks, new Set(inView)));
+    this.tags.replaceChildren(...drawTags(overlay, this.drawing.scene, new Set(inView)));
     if (overlay === this.drawn) return;
     this.drawn = overlay;
     this.svg.classList.toggle("overlaid", Boolean(overlay?.links.length));
@@ -178,10 +205,18 @@ export class Pane {
     this.links.setAttribute("d", linksPath(overlay, blocks));
   }
 
+  private followPointer(): void {
+    this.links.before(this.traced);
+    this.svg.addEventListener("pointerover", ({ target }) => {
+      this.trace(hit(target as Element)?.block);
+    });
+    this.svg.addEventListener("pointerleave", () => this.trace(undefined));
+  }
+
   private cull(): void {
     if (!this.sight) return;
-    const { blocks, edges, top, bottom } = this.sight;
-    const lines = blocks.flatMap((index) => this.filled.get(index) ?? []);
+    const { blocks, edges, readable, top, bottom } = this.sight;
+    const lines = readable.flatMap((index) => this.filled.get(index) ?? []);
     const wires = edges.flatMap((index) => this.wireOf(index) ?? []);
     for (const wire of wires) wire.trim(this.sight);
     if (edges.join() !== this.wired) {
@@ -193,7 +228,9 @@ export class Pane {
       ...lines.filter((line) => line.bottom > top && line.top < bottom).map((line) => line.element),
     ];
     this.shelf.showOnly(groups);
-    const stops = groups.filter((group) => group.classList.contains("fold"));
+    const stops = groups.flatMap((group) =>
+      group.classList.contains("fold") ? group : (this.loopButtons.get(group) ?? []),
+    );
     for (const old of this.stops) if (!stops.includes(old)) old.removeAttribute("tabindex");
     for (const stop of stops) if (!this.stops.includes(stop)) stop.setAttribute("tabindex", "0");
     this.stops = stops;
@@ -220,7 +257,9 @@ export class Pane {
     if (!block) return [];
     group.innerHTML = markup;
     const elements = [...group.children];
-    const tops = elements.map((line) => Number(line.querySelector(".band")?.getAttribute("y")));
+    // The rows of a card have no bands, and come and go together.
+    const bands = [...group.querySelectorAll(":scope > g > .band:first-of-type")];
+    const tops = bands.map((band) => Number(band.getAttribute("y")));
     for (const element of elements) {
       nameFold(element, [...element.children]);
       this.shelf.store(element);
@@ -239,7 +278,8 @@ export function hit(target: Element): Hit | undefined {
   const named = target.closest<SVGElement>("[data-target], [data-anchor]");
   const anchor = named?.dataset.target ?? named?.dataset.anchor;
   const fold = named?.classList.contains("fold") ?? false;
-  return block && anchor ? { anchor, block: Number(block.dataset.index), fold } : undefined;
+  const loop = target.closest(".loop-button") !== null;
+  return block && anchor ? { anchor, block: Number(block.dataset.index), fold, loop } : undefined;
 }
 
 function nameFold(group: Element, contents: Element[]): void {

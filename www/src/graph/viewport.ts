@@ -4,13 +4,16 @@ import { pointer } from "d3-selection";
 import { ignoreAbandoned } from "../engine/client";
 import type { Match, Overlay, Place, Scene, View } from "../engine/protocol";
 import { Camera, prefersStillness } from "./camera";
-import type { Pose } from "./camera";
+import type { Point, Pose } from "./camera";
 import type { Drawing } from "./drawing";
-import { fitting, inSight, opening, showing, steady, textScale } from "./framing";
+import { fitting, inSight, isFar, leastSplitWidth, mapScale, shareOf, showing, steady } from "./framing";
 import type { Sight, Size } from "./framing";
 import { Minimap } from "./minimap";
+import { opening } from "./opening";
 import { hit, Pane } from "./pane";
 import type { Hit } from "./pane";
+import { arrival, nearest, wantsMap } from "./passage";
+import type { Passage } from "./passage";
 import { describe } from "./description";
 import interactionRules from "./viewport.css?inline";
 
@@ -20,7 +23,11 @@ interface Listeners {
   /** A double click. */
   open: (hit: Hit) => void;
   unfold: (anchor: string) => void;
+  toggleLoop: (header: string) => void;
+  /** Asks for the map, or for the instructions. */
+  chooseMap: (isMap: boolean) => void;
   move: (pose: Pose) => void;
+  resize: (size: Size) => void;
 }
 
 const arrows: Partial<Record<string, [number, number]>> = {
@@ -32,9 +39,6 @@ const arrows: Partial<Record<string, [number, number]>> = {
 
 const lineHeight = 20;
 
-/** Narrower than this, two panes stand one above the other. */
-export const leastSplitWidth = 560;
-
 export class Viewport {
   readonly element = document.createElement("div");
   private readonly frames = [document.createElement("div"), document.createElement("div")];
@@ -42,8 +46,8 @@ export class Viewport {
   private readonly minimap = new Minimap((x, y) => this.centre(x, y));
   private readonly styleSheet = new CSSStyleSheet();
   private panes: Pane[] = [];
-  private shown: { scene: Scene; size: Size } | undefined;
-  private sight: Sight = { blocks: [], edges: [], left: 0, right: 0, top: 0, bottom: 0 };
+  private shown: { scene: Scene; size: Size; featured?: Place | undefined } | undefined;
+  private sight: Sight = { blocks: [], edges: [], readable: [], left: 0, right: 0, top: 0, bottom: 0 };
   private latest: Drawing | undefined;
   private home: string | undefined;
   private theme = "light";
@@ -59,6 +63,12 @@ export class Viewport {
   private automatic = true;
   private placing = false;
   private filling = false;
+  /** The way to the map or from it, while that picture is being made. */
+  private passage: Passage | undefined;
+  /** The scale at which the map and the instructions were last chosen between. */
+  private judgedScale = 1;
+  /** The anchor of the card that Enter opens. */
+  private currentCard: string | undefined;
 
   /** One that is `embedded` in a longer page leaves scrolling up and down to that page. */
   constructor(
@@ -79,12 +89,14 @@ export class Viewport {
     }
     element.addEventListener("dblclick", (event) => {
       const found = hit(event.target as Element);
-      if (found && !found.fold) listeners.open(found);
+      if (found && !found.fold && !found.loop) listeners.open(found);
     });
     element.addEventListener("keydown", (event) => {
       const [offset, focused] = [arrows[event.key], hit(event.target as Element)];
+      const presses = ["Enter", " "].includes(event.key);
       if (offset) this.camera.pan(...offset);
-      else if (focused?.fold && ["Enter", " "].includes(event.key)) this.unfold(focused);
+      else if (presses && (focused?.fold || focused?.loop)) this.unfold(focused);
+      else if (event.key === "Enter" && this.shown?.scene.isMap) this.openCurrentCard();
       else return;
       event.preventDefault();
     });
@@ -110,13 +122,19 @@ export class Viewport {
     );
     if (this.latest !== drawing) return;
     const size = this.paneSize(panes.length);
-    const first = inSight(scene, this.poseFor(scene, size), size).blocks;
+    const first = inSight(scene, this.poseFor(scene, size), size).readable;
     await Promise.all(panes.map((pane) => pane.fill(first)));
     if (this.latest !== drawing) return;
 
     const pose = this.poseFor(scene, size);
     const old = this.shown && { scene: this.shown.scene, pose: this.camera.pose };
+    const arrived = this.arrivalIn(scene, size);
     this.automatic ||= old?.scene.name !== scene.name;
+    if (arrived) this.automatic = false;
+    if (old?.scene.name !== scene.name || old.scene.isMap !== scene.isMap) {
+      this.passage = undefined;
+      this.currentCard = scene.blocks[arrived?.index ?? -1]?.anchor;
+    }
     this.unfolded = undefined;
     this.panes = panes;
     this.shown = { scene, size };
@@ -138,6 +156,7 @@ export class Viewport {
     if (old?.scene.name === scene.name && old.scene.id !== scene.id && !prefersStillness()) {
       for (const pane of panes) pane.enter(old, pose, size);
     }
+    if (arrived?.index !== undefined) this.flash(arrived.index);
   }
 
   setTheme(theme: "light" | "dark"): void {
@@ -170,12 +189,22 @@ export class Viewport {
   }
 
   fit(): void {
-    if (this.shown) this.camera.glide(fitting(this.shown.scene, this.shown.size));
+    if (!this.shown) return;
+    const whole = fitting(this.shown.scene, this.shown.size);
+    if (!this.cross(whole.k, { kind: "fit" })) this.camera.glide(whole);
   }
 
   zoomTo(scale: number): void {
-    const { width, height } = this.shown?.size ?? { width: 0, height: 0 };
-    this.camera.glide(this.camera.scaled(scale, [width / 2, height / 2]));
+    const focus = this.middle();
+    if (this.cross(scale, { kind: "zoom", focus, scale })) return;
+    this.camera.glide(this.camera.scaled(scale, focus));
+  }
+
+  /** The change that the picture opens on. */
+  get featured(): Place | undefined {
+    if (!this.shown) return undefined;
+    this.shown.featured ??= opening(this.shown.scene, this.shown.size, this.home).place;
+    return this.shown.featured;
   }
 
   /** Brings a line into view at a size that can be read, unless it is there already. */
@@ -184,10 +213,11 @@ export class Viewport {
     if (!this.shown || !block) return;
     const { scene, size } = this.shown;
     const { pose } = this.camera;
+    this.currentCard = block.anchor;
     const target = showing(scene, block, y, pose.k, size);
     const [left, top] = [pose.x + block.x * pose.k, pose.y + y * pose.k];
     const across = left >= 0 && left + block.width * pose.k <= size.width;
-    const isThere = across && top >= 0 && top < size.height - 100;
+    const isThere = across && top >= 0 && top < size.height - (scene.isMap ? 16 : 100);
     if (!isThere || target.k !== pose.k) this.camera.glide(target);
   }
 
@@ -219,21 +249,68 @@ export class Viewport {
     for (const pane of this.panes) pane.flash(block);
   }
 
-  /** From afar there is nothing to select, so a click goes closer. */
+  /** From afar there is nothing to select, so a click goes closer. A card opens, or with Shift is selected. */
   private clicked(event: MouseEvent, frame: HTMLElement): void {
     const found = hit(event.target as Element);
-    if (this.camera.pose.k < textScale) {
-      this.camera.glide(this.camera.scaled(1, pointer(event, frame)));
-    } else if (found?.fold) this.unfold(found);
+    const scene = this.shown?.scene;
+    if (!scene) return;
+    if (isFar(scene, this.camera.pose.k)) {
+      this.camera.glide(this.camera.scaled(scene.isMap ? mapScale : 1, pointer(event, frame)));
+    } else if (found?.fold || found?.loop) this.unfold(found);
+    else if (found && scene.isMap && !event.shiftKey) this.openCard(found.anchor);
     else this.listeners.pick(found);
   }
 
-  private unfold({ anchor, block }: Hit): void {
+  private openCard(anchor: string): void {
+    this.element.focus({ preventScroll: true });
+    this.cross(1, { kind: "open", anchor });
+  }
+
+  /** The card that the user last went to, or else the one in the middle. */
+  private openCurrentCard(): void {
+    const blocks = this.shown?.scene.blocks ?? [];
+    const inView = this.sight.blocks.map((index) => blocks[index]);
+    const current = inView.find((block) => block?.anchor === this.currentCard);
+    const card = current ?? nearest(blocks, this.camera.pose, this.middle());
+    if (card) this.openCard(card.anchor);
+  }
+
+  /** Asks for the other picture if a scale calls for it, and says whether it does. */
+  private cross(scale: number, passage: Passage): boolean {
+    if (!this.shown) return false;
+    const isMap = wantsMap(this.shown.scene, scale, this.shown.size);
+    const crosses = isMap !== this.shown.scene.isMap;
+    const wasCrossing = this.passage !== undefined;
+    this.passage = crosses ? passage : undefined;
+    if (crosses || wasCrossing) this.listeners.chooseMap(isMap);
+    return crosses;
+  }
+
+  private arrivalIn(scene: Scene, size: Size) {
+    const old = this.shown?.scene;
+    if (!this.passage || old?.name !== scene.name || old.isMap === scene.isMap) return undefined;
+    return arrival(this.passage, { scene: old, pose: this.camera.pose }, scene, size);
+  }
+
+  private middle(): Point {
+    const { width, height } = this.shown?.size ?? { width: 0, height: 0 };
+    return [width / 2, height / 2];
+  }
+
+  private unfold({ anchor, block, loop }: Hit): void {
     this.unfolded = this.shown?.scene.blocks[block]?.anchor;
     this.automatic = false;
     // The fold is about to go, and would take the focus with it.
     this.element.focus({ preventScroll: true });
-    this.listeners.unfold(anchor);
+    if (loop) this.listeners.toggleLoop(anchor);
+    else this.listeners.unfold(anchor);
+  }
+
+  /** Such a map stays whole from step to step, and grows as its loops fold. */
+  private isWholeMap(): boolean {
+    if (!this.shown?.scene.isMap) return false;
+    const [whole, { pose }] = [fitting(this.shown.scene, this.shown.size), this.camera];
+    return pose.k === whole.k && Math.hypot(pose.x - whole.x, pose.y - whole.y) < 1;
   }
 
   /** Tab can reach a fold just outside the pane. */
@@ -265,26 +342,25 @@ export class Viewport {
 
   private poseFor(scene: Scene, size: Size): Pose {
     const old = this.shown;
-    const held = !this.automatic || this.pinned !== undefined;
-    if (!old || !held || old.scene.name !== scene.name) return opening(scene, size, this.home);
+    const afresh = () => opening(scene, size, this.home).pose;
+    if (old?.scene.name !== scene.name) return afresh();
+    if (old.scene.isMap !== scene.isMap) return this.arrivalIn(scene, size)?.pose ?? afresh();
+    if (this.isWholeMap() || (this.automatic && this.pinned === undefined)) return afresh();
     const { pose } = this.camera;
     const centred = { ...pose, x: pose.x + (size.width - old.size.width) / 2 };
-    return (
-      steady(old.scene, scene, centred, size, this.unfolded ?? this.pinned) ??
-      opening(scene, size, this.home)
-    );
+    return steady(old.scene, scene, centred, size, this.unfolded ?? this.pinned) ?? afresh();
   }
 
   private paneSize(count: number): Size {
     const { clientWidth: width, clientHeight: height } = this.element;
-    return width < leastSplitWidth
-      ? { width, height: height / count }
-      : { width: width / count, height };
+    return shareOf({ width, height }, count);
   }
 
   private resized(): void {
     this.element.toggleAttribute("data-stacked", this.element.clientWidth < leastSplitWidth);
-    if (!this.shown || this.element.clientWidth === 0) return;
+    if (this.element.clientWidth === 0) return;
+    this.listeners.resize(this.paneSize(1));
+    if (!this.shown) return;
     const size = this.paneSize(this.panes.length);
     const pose = this.poseFor(this.shown.scene, size);
     this.shown.size = size;
@@ -305,6 +381,11 @@ export class Viewport {
     for (const pane of this.panes) pane.place(pose, this.sight);
     if (this.shown) this.minimap.place(pose, this.shown.size);
     this.listeners.move(pose);
+    if (!this.camera.isHeld && pose.k !== this.judgedScale) {
+      this.judgedScale = pose.k;
+      const focus = this.camera.focus ?? this.middle();
+      if (!this.placing) this.cross(pose.k, { kind: "zoom", focus });
+    }
     if (!this.filling) this.fillInView().catch(ignoreAbandoned);
   }
 
@@ -314,8 +395,8 @@ export class Viewport {
     try {
       for (let done; done !== this.camera.pose;) {
         done = this.camera.pose;
-        const { blocks } = this.sight;
-        await Promise.all(this.panes.map((pane) => pane.fill(blocks)));
+        const { readable } = this.sight;
+        await Promise.all(this.panes.map((pane) => pane.fill(readable)));
         this.select(this.selected);
         this.decorate();
       }

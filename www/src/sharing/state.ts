@@ -77,6 +77,7 @@ const schema = v.object({
   view: v.optional(v.picklist(views), "diff"),
   overlay: v.optional(v.picklist(overlays)),
   fold: v.optional(v.boolean()),
+  map: v.optional(v.boolean()),
   dataflow: v.optional(v.boolean()),
   noise: v.optional(
     v.object({

@@ -64,6 +64,7 @@ export const {
   logRows,
   logSource,
   logSummary,
+  mapOptions,
   mode,
   moduleKey,
   mounted,

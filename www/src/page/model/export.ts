@@ -8,7 +8,7 @@ import { composeFigure } from "../../graph/figure";
 import { download, rasterise } from "../../sharing/files";
 import { refusal } from "./actions";
 import { crash, engine, isWorking, layout, overlays, range, subject, showsLog } from "./controller";
-import { awaitsClang, onlyDrawn, tab, trial, unfolding } from "./controller";
+import { awaitsClang, mapOptions, onlyDrawn, tab, trial, unfolding } from "./controller";
 import { editedWork } from "./persistence";
 import { theme } from "./theme";
 
@@ -86,6 +86,7 @@ async function pictureFile(kind: "svg" | "png" | "dot"): Promise<File | undefine
     subject.value.range,
     measured,
     unfolding.folding.value,
+    mapOptions.value,
   ]);
   if (!scene) return undefined;
   const fileName = `${(name ?? "calls").slice(0, 80)}.${kind}`;

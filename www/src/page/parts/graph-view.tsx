@@ -101,7 +101,7 @@ export function GraphView({ hidden }: { hidden: boolean }) {
         <Toggle
           icon={FoldVertical}
           label="Fold"
-          title="Fold what did not change (F)"
+          title="Fold what did not change, and long runs of lines (F)"
           isOn={scene?.folding ?? false}
           onClick={toggleFolding}
         />
@@ -232,9 +232,11 @@ function Changes({ count }: { count: number }) {
 /** A separate part, so that zooming renders nothing else. */
 function Percentage() {
   const percent = pose.value.k * 100;
+  const isMap = mounted.value?.scene.isMap;
+  const title = isMap ? "Back to the instructions. A click on a card opens it." : "Zoom to 100%";
   return (
-    <button class="button percentage" title="Zoom to 100%" onClick={() => viewport.zoomTo(1)}>
-      {percent.toFixed(percent < 1 ? 1 : 0)}%
+    <button class="button percentage" title={title} onClick={() => viewport.zoomTo(1)}>
+      {isMap ? "Map" : `${percent.toFixed(percent < 1 ? 1 : 0)}%`}
     </button>
   );
 }

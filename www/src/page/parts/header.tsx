@@ -128,6 +128,7 @@ const shortcuts = [
   [["R"], "Run the function before and after"],
   [["K", "J"], "Select the previous or next line"],
   [["−", "+", "0"], "Zoom out, zoom in, fit"],
+  [["Enter"], "Open a card of a large function’s map"],
   [["←", "↑", "→", "↓"], "Pan, while the picture has the focus"],
   [["Ctrl", "Scroll"], "Zoom at the pointer"],
   [["Shift", "Click"], "Choose a range of passes"],

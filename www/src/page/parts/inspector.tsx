@@ -39,11 +39,11 @@ chosenRange.subscribe((range) => {
 const leastWidthForCorner = 720;
 const cardWidth = 300;
 
-/** Whether the card's usual place has the line that it explains: the selection, or the first change. */
+/** Whether the card's usual place has the line that it explains: the selection, or the change that is shown first. */
 const isInTheWay = computed(() => {
   const scene = mounted.value?.scene;
   const found = selection.value && details.value;
-  const place = found ? found.place : scene?.changes[0];
+  const place = found ? found.place : scene && viewport.featured;
   if (!place || pose.value.k <= 0) return false;
   const { clientWidth: width, clientHeight: height } = viewport.element;
   const boxes = viewport.boxesOf(place);
