@@ -15,7 +15,7 @@ use passlens::sources::Texts;
 use passlens::spirv;
 use passlens::timeline::{Subject, Timeline};
 use passlens::verdict::{TestInput, Verdict};
-use passlens::workbench::{Folding, Input, OverlayKind, Workbench};
+use passlens::workbench::{Folding, Input, MapOptions, OverlayKind, Workbench};
 
 use crate::checked;
 
@@ -36,6 +36,11 @@ pub fn text(text: &str) -> bool {
         let drawing = workbench.draw(entry.subject, 0..1, Folding::OFF).expect("it is small");
         for kind in [OverlayKind::Frontier, OverlayKind::Liveness] {
             drawing.overlay(View::Unified, kind, None);
+        }
+        let every_other = drawing.whole().blocks.iter().step_by(2);
+        let folded_loops = every_other.map(|block| block.anchor).collect();
+        if let Some(map) = drawing.map(MapOptions { window: [400, 300], folded_loops }) {
+            map.picture().svg(View::Unified, Theme::Auto);
         }
     }
     usable(&reading)

@@ -46,8 +46,27 @@ fn a_change_keeps_its_neighbours() {
 }
 
 #[test]
-fn without_a_change_nothing_folds() {
-    assert_eq!(chain(20, 99).folded(&[]).diff.blocks.len(), 21);
+fn without_a_change_the_entry_the_loops_and_the_return_stay() {
+    assert_eq!(labels(&chain(20, 99).folded(&[]).diff), "b0, 19 unchanged blocks, b20");
+    let text = "define void @f(i1 %c) { entry: br label %head
+        head: br i1 %c, label %body, label %end
+        body: br label %latch  latch: br label %head  end: ret void }";
+    let folded = diffs(text, "dce")[0].folded(&[]).diff;
+    assert_eq!(labels(&folded), "entry, head, 2 unchanged blocks, end");
+}
+
+#[test]
+fn a_long_run_with_one_fate_folds_for_those_who_can_open_it() {
+    let slots: String = (0..40).map(|at| format!("%slot{at} = alloca i8\n")).collect();
+    let whole = diffs(&format!("define void @f() {{ {slots} ret void }}"), "dce").remove(0);
+    assert_eq!(whole.folded(&[]).diff.blocks[0].lines.len(), 41);
+    let lines = |opened: &[_]| whole.condensed(opened).diff.blocks.remove(0).lines;
+    let [fold, _] = &lines(&[])[..] else { panic!("a fold and the return are left") };
+    assert_eq!(fold.before.as_ref().unwrap().text, "40 removed lines: alloca");
+    assert!(fold.status == LineStatus::Removed && fold.after.is_none());
+    assert_eq!(lines(&[fold.anchor]).len(), 41);
+    // One line comes out with three on each side, between two folds.
+    assert_eq!(lines(&[whole.blocks[0].lines[20].anchor]).len(), 10);
 }
 
 #[test]

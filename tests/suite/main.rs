@@ -20,6 +20,7 @@ mod log_verdicts;
 mod logs;
 mod machine;
 mod manager;
+mod map;
 mod matching;
 mod mlir;
 mod mutants;

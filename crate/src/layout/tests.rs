@@ -131,6 +131,48 @@ fn chains_and_ladders_stay_narrow() {
 }
 
 #[test]
+fn columns_and_strips_keep_boxes_and_lines_apart() {
+    let mut cut = 0;
+    for seed in 0..300 {
+        let mut random = Random(seed);
+        let mut pairs: Vec<_> = random.graph(40).edges().collect();
+        crate::sorting::Order::order(&mut pairs[..]);
+        pairs.dedup();
+        let node = |_| Node {
+            width: 80 + 12 * random.below(9) as i32,
+            height: 38 + 21 * random.below(3) as i32,
+            is_output: false,
+            is_return: false,
+        };
+        let nodes: Vec<_> = (0..40).map(node).collect();
+        let edge = |(from, to)| {
+            let class = [0, 2, 3][random.below(3) as usize];
+            Edge { from, to, class, is_aside: false, label_width: 0 }
+        };
+        let edges: Vec<_> = pairs.into_iter().map(edge).collect();
+        let rows = layout(&nodes, &edges);
+        let columns = columns::in_columns(rows.clone(), [3000, 600]);
+        cut += usize::from(columns != rows);
+        assert_clear(&edges, &columns, seed);
+        assert_lines_apart(&edges, &columns, seed);
+
+        let strips = strips::in_strips(&nodes, &edges, [3000, 600]);
+        assert_lines_apart(&edges, &strips, seed);
+        for (edge, route) in edges.iter().zip(&strips.routes) {
+            let touches = |node: u32, [x, y]: [i32; 2]| {
+                overlap(strips.boxes[node as usize], [x - 1, y - 1, 2, 2])
+            };
+            assert!(touches(edge.from, route.points[0]), "seed {seed}");
+            assert!(touches(edge.to, route.points[route.points.len() - 1]), "seed {seed}");
+            for segment in segments(route) {
+                assert!(!strips.boxes.iter().any(|&block| overlap(segment, block)), "seed {seed}");
+            }
+        }
+    }
+    assert!(cut > 100, "only {cut} layouts were cut");
+}
+
+#[test]
 fn nothing_has_a_layout() {
     assert!(layout(&[], &[]).boxes.is_empty());
 }

@@ -89,16 +89,17 @@ pub(super) fn lines(
 ) -> Result {
     let columns = (picture.block_box(index)[2] - 2 * PADDING) / ROW_COLUMN;
     let rows = rows(&picture.diff.blocks[index], summary, view, columns as usize);
+    out.write_str(r#"<g class="summary">"#)?;
     for (row, count) in rows.iter().zip(1..) {
         let y = NAME_HEIGHT + ROW_HEIGHT * count - 7;
-        write!(out, r#"<text class="summary" x="{PADDING}" y="{y}">"#)?;
+        write!(out, r#"<text x="{PADDING}" y="{y}">"#)?;
         for (index, (class, text)) in row.iter().enumerate() {
             let space = if index > 0 { " " } else { "" };
             write!(out, r#"{space}<tspan class="{class}">{}</tspan>"#, Xml(text))?;
         }
         out.write_str("</text>")?;
     }
-    Ok(())
+    out.write_str("</g>")
 }
 
 fn button_width(summary: &Summary) -> i32 {
@@ -153,30 +154,36 @@ fn counts(Tally { added, removed, changed, moved }: Tally) -> Vec<Phrase> {
 fn calls(summary: &Summary, view: View) -> Vec<Phrase> {
     let (mut differing, mut kept) = (Vec::new(), Vec::new());
     for (name, sides) in &summary.calls {
-        let name = unqualified(name);
+        let name = brief(name);
         match Status::of(*sides, || true) {
             status if !view.shows(status) => {}
             Status::Added => differing.push(("added", format!("+{name}"))),
             Status::Removed => differing.push(("removed", format!("−{name}"))),
-            _ => kept.push(("global", name.into())),
+            _ => kept.push(("global", name)),
         }
     }
     differing.append(&mut kept);
     differing
 }
 
-/// A C++ or Rust path from its last but one part on, since a card has no room for namespaces.
-fn unqualified(name: &str) -> &str {
-    let (mut depth, mut starts) = (0, [0; 2]);
-    for (at, byte) in name.bytes().enumerate() {
-        match byte {
-            b'<' | b'(' => depth += 1,
-            b'>' | b')' => depth -= 1,
-            b':' if depth == 0 && name[..at].ends_with(':') => starts = [starts[1], at + 1],
+/// The last two parts of a C++ or Rust path, without arguments, since a card has no room for more.
+fn brief(name: &str) -> String {
+    let (path, operator) = name.split_at(name.find("::operator").map_or(name.len(), |at| at + 2));
+    let (mut plain, mut depth, mut starts) = (String::new(), 0, [0; 2]);
+    for sign in path.chars() {
+        match sign {
+            '<' | '(' => depth += 1,
+            '>' | ')' if depth > 0 => depth -= 1,
+            _ if depth == 0 => plain.push(sign),
             _ => {}
         }
+        if sign == ':' && depth == 0 && plain.ends_with("::") {
+            starts = [starts[1], plain.len()];
+        }
     }
-    &name[starts[0]..]
+    plain.push_str(operator);
+    let short = plain[starts[0]..].trim_start_matches(':');
+    if short.is_empty() { name } else { short }.into()
 }
 
 /// All that the card says and more, for when it is too small to read.

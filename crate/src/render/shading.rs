@@ -48,7 +48,7 @@ pub(super) fn constructs(out: &mut String, picture: &Picture, view: View) -> Res
             r#"<path class="construct {kind}" data-header="{}" data-status="{status}" d=""#,
             construct.header
         )?;
-        for [left, top, right, bottom] in areas(picture, construct, &by_top, &departures) {
+        for [left, top, right, bottom] in areas(picture, view, construct, &by_top, &departures) {
             let (width, height) = (right - left, bottom - top);
             let corner = |x: i32, y: i32| {
                 format!("a{padding} {padding} 0 0 1 {} {}", x * padding, y * padding)
@@ -74,6 +74,7 @@ type Area = [i32; 4];
 /// map, each wire between them.
 fn areas(
     picture: &Picture,
+    view: View,
     construct: &ConstructDiff,
     by_top: &[usize],
     departures: &[Vec<usize>],
@@ -98,6 +99,8 @@ fn areas(
         return vec![whole];
     }
     if picture.is_map() {
+        let mut blocks = construct.blocks.iter().map(|block| &picture.diff.blocks[*block]);
+        parts.retain(|_| blocks.next().is_some_and(|block| view.shows(block.status)));
         return parts;
     }
     let is_inner = |index: &&usize| {

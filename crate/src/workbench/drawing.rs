@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::{Compared, Error, MapOptions, Result, Source, Workbench};
 use crate::diff::{BlockDiff, Folded, Form, GraphDiff, Line, LineDiff, LineStatus, Status, Token};
 use crate::limits;
-use crate::listing::{Anchor, TokenKind};
+use crate::listing::Anchor;
 use crate::render::{Picture, View};
 use crate::timeline::Subject;
 
@@ -188,13 +188,6 @@ impl Drawing {
         places.collect()
     }
 
-    /// For each of [`changes`](Self::changes), how much there is to see in it. Many lines of one
-    /// kind count once, and what is there afterwards counts more than what went.
-    pub fn weights(&self, view: View) -> Vec<u32> {
-        let changes = self.changes(view).into_iter();
-        changes.map(|place| weight(&self.picture.diff().blocks[place.block])).collect()
-    }
-
     /// Where the picture has a block or a line. A moved line counts where it went.
     pub fn place(&self, view: View, anchor: Anchor) -> Option<Place> {
         Some(self.find(view, anchor)?.place)
@@ -293,25 +286,6 @@ impl Drawing {
         let y = line.map_or(top, |line| self.picture.line_top(view, block, line));
         Place { block, y, folded: false }
     }
-}
-
-fn weight(block: &BlockDiff) -> u32 {
-    const MOST_KINDS: usize = 12;
-    const FAULT: u32 = 1000;
-    let (mut kinds, mut weight) = (Vec::new(), 1);
-    for line in &block.lines {
-        let Some(text) = line.newest() else { continue };
-        let kind = (line.status, text.first(TokenKind::Opcode));
-        if kinds.len() < MOST_KINDS && !kinds.contains(&kind) {
-            kinds.push(kind);
-            weight += match line.status {
-                LineStatus::Added | LineStatus::Changed => 3,
-                LineStatus::Removed | LineStatus::MovedIn => 1,
-                LineStatus::Same | LineStatus::MovedOut => 0,
-            };
-        }
-    }
-    if block.faults.is_empty() { weight } else { FAULT }
 }
 
 /// Whether the view has the line, and it is not the shadow of one that moved.

@@ -46,6 +46,7 @@ mod source_code;
 mod steps;
 mod text_diff;
 mod trace;
+mod weights;
 mod workspace;
 
 use std::cell::{Cell, RefCell};

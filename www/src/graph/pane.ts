@@ -257,8 +257,8 @@ export class Pane {
     if (!block) return [];
     group.innerHTML = markup;
     const elements = [...group.children];
-    // The rows of a card have no bands, and come and go together.
-    const bands = [...group.querySelectorAll(":scope > g > .band:first-of-type")];
+    // What a card of a map says is one group without a band.
+    const bands = elements.flatMap((line) => line.querySelector(".band") ?? []);
     const tops = bands.map((band) => Number(band.getAttribute("y")));
     for (const element of elements) {
       nameFold(element, [...element.children]);

@@ -347,6 +347,8 @@ export class Viewport {
     if (old.scene.isMap !== scene.isMap) return this.arrivalIn(scene, size)?.pose ?? afresh();
     if (this.isWholeMap() || (this.automatic && this.pinned === undefined)) return afresh();
     const { pose } = this.camera;
+    // A map that has become small is better seen whole than from one of its cards.
+    if (scene.isMap && scene.id !== old.scene.id && fitting(scene, size).k >= pose.k) return afresh();
     const centred = { ...pose, x: pose.x + (size.width - old.size.width) / 2 };
     return steady(old.scene, scene, centred, size, this.unfolded ?? this.pinned) ?? afresh();
   }

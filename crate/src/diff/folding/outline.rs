@@ -97,6 +97,13 @@ impl Outline {
         }
         let is_folded = |block: usize| roles[heads[block]] == Role::FoldedLoop;
         let (edges, edge_homes) = shown.folded_edges(&cards, &is_folded);
+        for (edge, home) in shown.edges.iter().zip(&edge_homes) {
+            let card = &mut blocks[cards[edge.from]];
+            // A change to an edge that the card hides is a change to the card.
+            if home.is_none() && edge.status != Status::Same && card.status == Status::Same {
+                card.status = Status::Changed;
+            }
+        }
         let diff = shown.with_graph(blocks, edges, constructs);
         Outline { diff, summaries, blocks: cards, edges: edge_homes }
     }
