@@ -92,11 +92,14 @@ test("a large function opens on its first change, with text only in view", async
   await expect(app.block("side800")).toContainText("@use(i32 -800)");
 
   await app.button("Fit").click();
-  await expect(app.picture.locator("svg")).toHaveClass(/far/);
+  // Even its map is too large for names.
+  await expect(app.picture.locator("svg:has(.map)")).toHaveClass(/far/);
   await expect(app.picture.locator("g[data-block]:visible")).toHaveCount(0);
   await expect(app.picture.locator(".silhouette")).toBeInViewport({ ratio: 0.99 });
 
   await app.picture.click();
+  await expect(app.picture.locator(".summary", { hasText: "use" }).first()).toBeVisible();
+  await app.button("Zoom in").click();
   await expect(app.line("@use(i32").first()).toBeVisible();
 });
 

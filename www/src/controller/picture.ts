@@ -84,7 +84,8 @@ export function createPicture(
     else if (scene?.isMap) {
       // A card stands for all its lines.
       const found = details.value;
-      if (found?.scene === scene.id) viewport.select(scene.blocks[found.place?.block ?? -1]?.anchor);
+      if (found?.scene === scene.id)
+        viewport.select(scene.blocks[found.place?.block ?? -1]?.anchor);
     } else if (selected.value?.scene === scene?.id) viewport.select(selected.value?.anchor);
   });
 

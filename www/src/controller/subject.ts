@@ -115,7 +115,9 @@ export function createSubject(
     JSON.stringify([subject.value, mode.peek(), moduleKey.peek(), shownRun.peek()?.ran]),
   );
   // A lone text is there to be read, though nothing in it has changed.
-  const folds = computed(() => foldChoice.value ?? (timelines.isLoneText.value ? false : undefined));
+  const folds = computed(
+    () => foldChoice.value ?? (timelines.isLoneText.value ? false : undefined),
+  );
   // In a log, the anchor of a selection means something else in the next picture.
   const unfolding = new Unfolding(topic, folds, () =>
     choices.showsLog.peek() ? undefined : selection.peek()?.anchor,

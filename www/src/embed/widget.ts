@@ -311,13 +311,13 @@ export class Widget {
     this.root.querySelector("slot")?.remove();
     if (!element.parentNode) this.root.append(element);
     const isStepping = this.lesson.hasStepper.value;
-    if (!scene || (this.height > 0 && !isStepping)) return;
+    if (!scene || (this.height > 0 && (!isStepping || scene.isMap))) return;
     const panes = this.controller.layout.value?.length ?? 1;
     const [columns, rows] = canvas.clientWidth < leastSplitWidth ? [1, panes] : [panes, 1];
     const width = canvas.clientWidth / columns - 32;
     const scale = Math.max(readableScale, Math.min(1, width / scene.width));
     const heightAt = (scale: number) => rows * (Math.ceil(scene.height * scale) + 32);
-    const whole = [heightAt(scale), heightAt(readableScale) + 2].find(
+    const whole = (scene.isMap ? [] : [heightAt(scale), heightAt(readableScale) + 2]).find(
       (each) => each <= tallestWhole,
     );
     this.fitsWhole = whole !== undefined;

@@ -38,7 +38,10 @@ export function isFar({ isMap }: Scene, scale: number): boolean {
 
 export function fitting(scene: Scene, pane: Size): Pose {
   const fits = (side: keyof Size) => (pane[side] - 2 * margin) / scene[side];
-  const k = Math.max(smallestScale, Math.min(scene.isMap ? mapScale : 1.15, fits("width"), fits("height")));
+  const k = Math.max(
+    smallestScale,
+    Math.min(scene.isMap ? mapScale : 1.15, fits("width"), fits("height")),
+  );
   return { k, x: (pane.width - scene.width * k) / 2, y: (pane.height - scene.height * k) / 2 };
 }
 

@@ -26,7 +26,10 @@ export function opening(scene: Scene, pane: Size, home?: string): Opening {
   const [place] = scene.changes;
   const block = homeBlock ?? scene.blocks[place?.block ?? 0];
   if (scene.isMap || whole.k >= readableScale || !block) return { pose: whole, place };
-  const first = { pose: showing(scene, block, (homeBlock ?? place ?? block).y, whole.k, pane), place };
+  const first = {
+    pose: showing(scene, block, (homeBlock ?? place ?? block).y, whole.k, pane),
+    place,
+  };
   return homeBlock ? first : (weightiest(scene, pane) ?? first);
 }
 

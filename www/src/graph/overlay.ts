@@ -30,7 +30,11 @@ export function drawTrails(overlay: Overlay | undefined, edges: Edge[]): SVGElem
   return [...paths].map(([tone, d]) => svgElement("path", { class: `halo trail ${tone}`, d }));
 }
 
-export function drawTags(overlay: Overlay | undefined, { blocks, isMap }: Scene, inView: Set<number>) {
+export function drawTags(
+  overlay: Overlay | undefined,
+  { blocks, isMap }: Scene,
+  inView: Set<number>,
+) {
   return (overlay?.marks ?? []).flatMap((mark) => {
     const block = blocks[mark.block];
     return block && mark.text && inView.has(mark.block) ? [tag(mark, block, isMap)] : [];

@@ -1,4 +1,4 @@
-// The way from the instructions to the map, and back to the same place. Pure geometry.
+// The way from the instructions to the map, and back to the same place.
 
 import type { Block, Scene } from "../engine/protocol";
 import type { Point, Pose } from "./camera";
@@ -16,14 +16,44 @@ export type Passage =
   | { kind: "zoom"; focus: Point; scale?: number }
   | { kind: "open"; anchor: string };
 
-/** Whether a picture at this scale is better shown as a map. */
-export function wantsMap(scene: Scene, scale: number, pane: Size): boolean {
+interface Arrival {
+  pose: Pose;
+  /** Of the block that the user was at. */
+  index?: number;
+}
+
+/** Asks for the other picture when the scale calls for it, and remembers why until that is there. */
+export class Crossing {
+  private passage: Passage | undefined;
+
+  constructor(private readonly chooseMap: (isMap: boolean) => void) {}
+
+  /** Says whether this scale leads to the other picture. One that does not takes a request back. */
+  request(scene: Scene, pane: Size, scale: number, passage: Passage): boolean {
+    const isMap = wantsMap(scene, scale, pane);
+    const [crosses, wasCrossing] = [isMap !== scene.isMap, this.passage !== undefined];
+    this.passage = crosses ? passage : undefined;
+    if (crosses || wasCrossing) this.chooseMap(isMap);
+    return crosses;
+  }
+
+  /** There is none unless `scene` is the picture that was asked for. */
+  arrivalIn(scene: Scene, pane: Size, old: Shot | undefined): Arrival | undefined {
+    const isAsked = old?.scene.name === scene.name && old.scene.isMap !== scene.isMap;
+    return isAsked && this.passage ? arrival(this.passage, old, scene, pane) : undefined;
+  }
+
+  end(): void {
+    this.passage = undefined;
+  }
+}
+
+function wantsMap(scene: Scene, scale: number, pane: Size): boolean {
   if (scale >= textScale) return false;
   return scene.isMap || (scene.offersMap && fitting(scene, pane).k < textScale);
 }
 
-/** The pose in the new picture, and the index of the block that it is about. */
-export function arrival(passage: Passage, old: Shot, scene: Scene, pane: Size) {
+function arrival(passage: Passage, old: Shot, scene: Scene, pane: Size): Arrival | undefined {
   if (passage.kind === "fit") return { pose: fitting(scene, pane) };
   const indices = new Map(scene.blocks.map(({ anchor }, index) => [anchor, index]));
   if (passage.kind === "open") {

@@ -6,13 +6,23 @@ import type { Match, Overlay, Place, Scene, View } from "../engine/protocol";
 import { Camera, prefersStillness } from "./camera";
 import type { Point, Pose } from "./camera";
 import type { Drawing } from "./drawing";
-import { fitting, inSight, isFar, leastSplitWidth, mapScale, shareOf, showing, steady } from "./framing";
+import {
+  fitting,
+  inSight,
+  isFar,
+  leastSplitWidth,
+  mapScale,
+  shareOf,
+  showing,
+  steady,
+} from "./framing";
 import type { Sight, Size } from "./framing";
 import { Minimap } from "./minimap";
+import type { Shot } from "./motion";
 import { opening } from "./opening";
 import { hit, Pane } from "./pane";
 import type { Hit } from "./pane";
-import { arrival, nearest, wantsMap } from "./passage";
+import { Crossing, nearest } from "./passage";
 import type { Passage } from "./passage";
 import { describe } from "./description";
 import interactionRules from "./viewport.css?inline";
@@ -47,7 +57,15 @@ export class Viewport {
   private readonly styleSheet = new CSSStyleSheet();
   private panes: Pane[] = [];
   private shown: { scene: Scene; size: Size; featured?: Place | undefined } | undefined;
-  private sight: Sight = { blocks: [], edges: [], readable: [], left: 0, right: 0, top: 0, bottom: 0 };
+  private sight: Sight = {
+    blocks: [],
+    edges: [],
+    readable: [],
+    left: 0,
+    right: 0,
+    top: 0,
+    bottom: 0,
+  };
   private latest: Drawing | undefined;
   private home: string | undefined;
   private theme = "light";
@@ -63,8 +81,7 @@ export class Viewport {
   private automatic = true;
   private placing = false;
   private filling = false;
-  /** The way to the map or from it, while that picture is being made. */
-  private passage: Passage | undefined;
+  private readonly crossing = new Crossing((isMap) => this.listeners.chooseMap(isMap));
   /** The scale at which the map and the instructions were last chosen between. */
   private judgedScale = 1;
   /** The anchor of the card that Enter opens. */
@@ -127,12 +144,12 @@ export class Viewport {
     if (this.latest !== drawing) return;
 
     const pose = this.poseFor(scene, size);
-    const old = this.shown && { scene: this.shown.scene, pose: this.camera.pose };
-    const arrived = this.arrivalIn(scene, size);
+    const old = this.shot();
+    const arrived = this.crossing.arrivalIn(scene, size, old);
     this.automatic ||= old?.scene.name !== scene.name;
     if (arrived) this.automatic = false;
     if (old?.scene.name !== scene.name || old.scene.isMap !== scene.isMap) {
-      this.passage = undefined;
+      this.crossing.end();
       this.currentCard = scene.blocks[arrived?.index ?? -1]?.anchor;
     }
     this.unfolded = undefined;
@@ -249,7 +266,7 @@ export class Viewport {
     for (const pane of this.panes) pane.flash(block);
   }
 
-  /** From afar there is nothing to select, so a click goes closer. A card opens, or with Shift is selected. */
+  /** From afar there is nothing to select, so a click goes closer. On a map, only Shift selects. */
   private clicked(event: MouseEvent, frame: HTMLElement): void {
     const found = hit(event.target as Element);
     const scene = this.shown?.scene;
@@ -275,21 +292,13 @@ export class Viewport {
     if (card) this.openCard(card.anchor);
   }
 
-  /** Asks for the other picture if a scale calls for it, and says whether it does. */
   private cross(scale: number, passage: Passage): boolean {
-    if (!this.shown) return false;
-    const isMap = wantsMap(this.shown.scene, scale, this.shown.size);
-    const crosses = isMap !== this.shown.scene.isMap;
-    const wasCrossing = this.passage !== undefined;
-    this.passage = crosses ? passage : undefined;
-    if (crosses || wasCrossing) this.listeners.chooseMap(isMap);
-    return crosses;
+    const { shown } = this;
+    return shown !== undefined && this.crossing.request(shown.scene, shown.size, scale, passage);
   }
 
-  private arrivalIn(scene: Scene, size: Size) {
-    const old = this.shown?.scene;
-    if (!this.passage || old?.name !== scene.name || old.isMap === scene.isMap) return undefined;
-    return arrival(this.passage, { scene: old, pose: this.camera.pose }, scene, size);
+  private shot(): Shot | undefined {
+    return this.shown && { scene: this.shown.scene, pose: this.camera.pose };
   }
 
   private middle(): Point {
@@ -344,11 +353,14 @@ export class Viewport {
     const old = this.shown;
     const afresh = () => opening(scene, size, this.home).pose;
     if (old?.scene.name !== scene.name) return afresh();
-    if (old.scene.isMap !== scene.isMap) return this.arrivalIn(scene, size)?.pose ?? afresh();
+    if (old.scene.isMap !== scene.isMap) {
+      return this.crossing.arrivalIn(scene, size, this.shot())?.pose ?? afresh();
+    }
     if (this.isWholeMap() || (this.automatic && this.pinned === undefined)) return afresh();
     const { pose } = this.camera;
     // A map that has become small is better seen whole than from one of its cards.
-    if (scene.isMap && scene.id !== old.scene.id && fitting(scene, size).k >= pose.k) return afresh();
+    if (scene.isMap && scene.id !== old.scene.id && fitting(scene, size).k >= pose.k)
+      return afresh();
     const centred = { ...pose, x: pose.x + (size.width - old.size.width) / 2 };
     return steady(old.scene, scene, centred, size, this.unfolded ?? this.pinned) ?? afresh();
   }
