@@ -171,6 +171,7 @@ test("the cases of a wide switch wrap into rows", async ({ app, page }) => {
       ${each((at) => `case${at}: call void @use(i32 ${at}) br label %end`)}
       end: ret void }\n${declarations}`,
   );
+  await fold(page, "120 unchanged blocks").click();
   await expect(blocks(page)).toHaveCount(122);
   const corners = await page
     .locator("g[data-block^=case]")

@@ -76,15 +76,15 @@ test("zooming out leads to the map, and zooming in back to the same block", asyn
 
 test("a loop folds to one card, in which search finds its lines", async ({ app, page }) => {
   await openMap(app);
-  await app.button("Fold the loop at head7").press("Enter");
+  await app.button("Fold the loop at head55").press("Enter");
   const card = app.picture.locator(".folded-loop");
   await expect(card.locator(".summary text")).toHaveText(["3 blocks", "−3", "use"]);
-  await expect(app.block("body7")).toHaveCount(0);
+  await expect(app.block("body55")).toHaveCount(0);
   await app.picture.press("/");
-  await page.getByRole("search").locator("input").fill("i32 1007");
+  await page.getByRole("search").locator("input").fill("i32 1055");
   await expect(card).toHaveClass(/current/);
-  await app.button("Unfold the loop at head7").click();
-  await expect(app.block("body7")).toHaveClass(/current/);
+  await app.button("Unfold the loop at head55").click();
+  await expect(app.block("body55")).toHaveClass(/current/);
 });
 
 test("keys select a card and open it", async ({ app }) => {
