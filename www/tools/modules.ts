@@ -26,6 +26,7 @@ export const engine = {
       ...methods("dumpOrder dumpHeadings disassemble compareWith stepsFor steps sizes"),
     ],
     matching: ["@diff::matcher::pair"],
+    map: ["@Drawing>::map", "@render::map::"],
     passes: [
       ...within(
         "passes",

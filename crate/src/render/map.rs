@@ -1,6 +1,7 @@
 //! The cards of a map: a name, counts of changes and callees, in place of the instructions.
 //!
 //! Their text is large beside the gaps of the layout, so a map is dense, and is read at 40% or less.
+//! The site loads this with the first map, so the ways in are never inlined.
 
 use std::borrow::Cow;
 use std::fmt::{Result, Write};
@@ -41,6 +42,7 @@ pub(super) fn measure(block: &BlockDiff, summary: &Summary) -> (i32, i32) {
 }
 
 /// Leaves the card's group open.
+#[inline(never)]
 pub(super) fn open_card(
     out: &mut String,
     picture: &Picture,
@@ -80,6 +82,7 @@ pub(super) fn open_card(
     Ok(())
 }
 
+#[inline(never)]
 pub(super) fn lines(
     out: &mut String,
     picture: &Picture,

@@ -38,6 +38,8 @@ impl Drawing {
 
     /// It has the same folds, and answers the same questions: a line's place is that of its card.
     /// Asked for the same again, it gives the same drawing.
+    // The site loads it at its first call.
+    #[inline(never)]
     pub fn map(&self, options: MapOptions) -> Option<Rc<Drawing>> {
         if !self.offers_map() || self.is_map() {
             return None;
