@@ -75,6 +75,11 @@ impl Folding {
 }
 
 impl Workbench {
+    /// Does most of the work of [`Workbench::draw`] ahead of time, for what is likely to be next.
+    pub fn prepare(&self, subject: Subject, steps: Range<usize>) -> Result<()> {
+        self.compared(subject, steps).map(|compared| self.keep(&compared))
+    }
+
     /// Lays out what the steps did to a subject. Asked for the same again, it gives the same drawing.
     pub fn draw(
         &self,

@@ -53,6 +53,11 @@ impl Session {
         Ok(Some(to_js(scene)))
     }
 
+    /// Makes a later `draw` of the same quicker.
+    pub fn prepare(&self, function: &str, range: Ts<Range>) -> Thrown<()> {
+        self.ask_across(function, range, workbench::Workbench::prepare).map(drop)
+    }
+
     /// Lays a scene out again, for the benchmarks. Gives the time, without that of measuring its text.
     #[wasm_bindgen(js_name = timeLayout)]
     pub fn time_layout(&self, scene: u32) -> Option<f64> {

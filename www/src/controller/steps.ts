@@ -1,7 +1,7 @@
 // Moving from step to step, and from function to function.
 
 import { batch, computed } from "@preact/signals-core";
-import { ignoreAbandoned } from "../engine/client";
+import { ignoreAbandoned, ignoreRefusal } from "../engine/client";
 import type { LogRow, Range } from "../engine/protocol";
 import type { Choices } from "./choices";
 import { resource } from "./resource";
@@ -18,7 +18,7 @@ export function createSteps(
   { engine }: Sessions,
   { timeline, isRenewing, hasNoRun, textLanguage }: Timelines,
   { second }: Runs,
-  { functionName, subject, parting, against }: Subject,
+  { functionName, subject, parting, against, drawing }: Subject,
 ) {
   /** The steps of a log that ran on the function on screen. */
   const logRows = resource<LogRow[]>((signal, previous) => {
@@ -57,6 +57,17 @@ export function createSteps(
     if (hasNoRun.value) return [];
     if (mode.value === "passes") return [...(rows.value ?? []).keys()];
     return logRows.value?.filter(({ changed }) => changed).map(({ step }) => step) ?? [];
+  });
+
+  // Whoever looks at one step is likely to go on to the next.
+  resource(async (signal) => {
+    const [shown, name] = [drawing.value?.range, functionName.peek()];
+    if (!shown || shown.against || shown.to !== shown.from + 1 || name === undefined) return;
+    const from = stops.value.find((stop) => stop >= shown.to);
+    if (from === undefined) return;
+    const session = engine();
+    await session.idle();
+    await session.call("prepare", [name, { from, to: from + 1 }], signal).catch(ignoreRefusal);
   });
 
   /** The first and the last of the chosen passes, or nothing if all are shown. */

@@ -1,7 +1,7 @@
 // The function on screen, and its drawing.
 
 import { batch, computed, effect, signal } from "@preact/signals-core";
-import { Refusal } from "../engine/client";
+import { ignoreRefusal, Refusal } from "../engine/client";
 import type { MapOptions, Range } from "../engine/protocol";
 import { layouts, loadDrawing } from "../graph/drawing";
 import type { Layout } from "../graph/drawing";
@@ -202,9 +202,4 @@ export function createSubject(
     whyNotDrawn,
     activity,
   };
-}
-
-function ignoreRefusal(error: unknown): undefined {
-  if (!(error instanceof Refusal)) throw error;
-  return undefined;
 }

@@ -4,7 +4,7 @@ import { ignoreAbandoned } from "./connection";
 import type { Connection } from "./connection";
 import type { Arguments, Handle, Method, Outcome, Progress, Result, RunOptions } from "./protocol";
 
-export { Abandoned, ignoreAbandoned, Refusal } from "./connection";
+export { Abandoned, ignoreAbandoned, ignoreRefusal, Refusal } from "./connection";
 
 /** Short enough that a newer request never waits noticeably behind a run. */
 const sliceMilliseconds = 12;

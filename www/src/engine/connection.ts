@@ -24,6 +24,11 @@ export function ignoreAbandoned(error: unknown): void {
   if (!(error instanceof Abandoned)) throw error;
 }
 
+export function ignoreRefusal(error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error;
+  return undefined;
+}
+
 export class Connection {
   private worker: Worker | undefined;
   private ready = false;

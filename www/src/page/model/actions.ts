@@ -48,14 +48,18 @@ function textChanged({ typed, replacesAll }: Edit): void {
     forgetShown();
   }
   clearTimeout(typingTimer);
+  typingTimer = undefined;
   // The longer the text takes to read, the longer the pause that is worth waiting for.
-  const pause = typed ? Math.min(600, 90 + editor.length / 10_000) : 0;
-  typingTimer = setTimeout(() => {
-    typingTimer = undefined;
-    refusal.value = undefined;
-    forgetRunBefore();
-    source.value = { text: editor.text(), acceptErrors: false };
-  }, pause);
+  if (typed) typingTimer = setTimeout(offerText, Math.min(600, 90 + editor.length / 10_000));
+  // The engine then reads a paste while the editor is still being painted.
+  else queueMicrotask(offerText);
+}
+
+function offerText(): void {
+  typingTimer = undefined;
+  refusal.value = undefined;
+  forgetRunBefore();
+  source.value = { text: editor.text(), acceptErrors: false };
 }
 
 /** Whether offsets in the editor and in the drawn module mean the same. */
