@@ -19,7 +19,7 @@ export interface Surroundings {
 }
 
 export function createPicture(
-  { selection, overlayKind, foldChoice, mapChoice, tab, openFunction }: Choices,
+  { selection, overlayKind, foldChoice, mapChoice, tab, openFunction, showsLog }: Choices,
   { engine }: Sessions,
   { drawing, layout, functionName, isOutsideShown, unfolding, setRoom }: Subject,
   { selected, details }: Following,
@@ -30,6 +30,8 @@ export function createPicture(
   const viewport: Viewport = new Viewport(
     {
       pick(hit) {
+        // In a log, an anchor of the picture that is on its way out means something else in the next.
+        if (showsLog.value && mounted.pending.value) return;
         selection.value = hit && { anchor: hit.anchor, origin: "picture" };
         if (hit) viewport.pin(hit.block);
       },

@@ -37,6 +37,8 @@ export const editorFolded = signal(false);
 export const sidebarFolded = signal(false);
 
 let typingTimer: ReturnType<typeof setTimeout> | undefined;
+/** The editor has a text that the engine has not been offered. */
+let isEdited = false;
 
 export const editor = new Editor("", { change: textChanged, point: selectAt });
 
@@ -48,7 +50,7 @@ function textChanged({ typed, replacesAll }: Edit): void {
     forgetShown();
   }
   clearTimeout(typingTimer);
-  typingTimer = undefined;
+  isEdited = true;
   // The longer the text takes to read, the longer the pause that is worth waiting for.
   if (typed) typingTimer = setTimeout(offerText, Math.min(600, 90 + editor.length / 10_000));
   // The engine then reads a paste while the editor is still being painted.
@@ -56,7 +58,8 @@ function textChanged({ typed, replacesAll }: Edit): void {
 }
 
 function offerText(): void {
-  typingTimer = undefined;
+  if (!isEdited) return;
+  isEdited = false;
   refusal.value = undefined;
   forgetRunBefore();
   source.value = { text: editor.text(), acceptErrors: false };
@@ -65,7 +68,7 @@ function offerText(): void {
 /** Whether offsets in the editor and in the drawn module mean the same. */
 function inStep(): boolean {
   const isDrawn = mode.value === "passes" && reading.value?.drawn === true && !against.value;
-  return typingTimer === undefined && !reading.pending.value && isDrawn && !sourceLanguage.value;
+  return !isEdited && !reading.pending.value && isDrawn && !sourceLanguage.value;
 }
 
 /** The line of source code at which the user has put the cursor. */
@@ -218,7 +221,6 @@ export async function readFile(file: File, use: (text: string) => void): Promise
 
 /** Nothing of the text before is left to undo. */
 export function resetEditor(text: string): void {
-  clearTimeout(typingTimer);
-  typingTimer = undefined;
+  isEdited = false;
   editor.reset(text);
 }
