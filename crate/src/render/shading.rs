@@ -101,6 +101,16 @@ fn areas(
     if picture.is_map() {
         let mut blocks = construct.blocks.iter().map(|block| &picture.diff.blocks[*block]);
         parts.retain(|_| blocks.next().is_some_and(|block| view.shows(block.status)));
+        // Neighbours in a strip are one area, which a browser takes much less time over.
+        parts.dedup_by(|next, last| {
+            let joins = next[0] == last[0]
+                && next[2] == last[2]
+                && (0..=2 * MAX_PADDING).contains(&(next[1] - last[3]));
+            if joins {
+                last[3] = next[3];
+            }
+            joins
+        });
         return parts;
     }
     let is_inner = |index: &&usize| {

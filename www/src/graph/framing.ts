@@ -17,6 +17,8 @@ export const textScale = 0.5;
 export const mapScale = 0.42;
 /** Below the first of these, the names on a map give way too. Below the second, only they are left. */
 const [nameScale, summaryScale] = [0.13, 0.16];
+/** More cards than this, with names below the second scale, are too slow to pan for what they tell. */
+const [mostSmallCards, smallCardScale] = [750, 0.2];
 export const margin = 16;
 /** Things are drawn this many pixels before they come into view. */
 const reach = 70;
@@ -32,7 +34,7 @@ export function shareOf({ width, height }: Size, count: number): Size {
 }
 
 /** Whether the picture is no more than plain boxes at this scale. */
-export function isFar({ isMap }: Scene, scale: number): boolean {
+function isFar({ isMap }: Scene, scale: number): boolean {
   return scale < (isMap ? nameScale : textScale);
 }
 
@@ -51,8 +53,7 @@ export function showing(scene: Scene, block: Block, y: number, scale: number, pa
   // The first that can be read: as it is, as wide as the picture, as wide as the block.
   const scales = [scale, Math.min(1, room / scene.width), Math.min(1, room / block.width)];
   const readable = scales.find((each) => each >= readableScale) ?? readableScale;
-  const onMap = isFar(scene, scale) ? mapScale : scale;
-  const k = scene.isMap ? onMap : readable;
+  const k = scene.isMap ? scale : readable;
   let x = margin - block.x * k;
   if (scene.width * k <= room + 1) x = (pane.width - scene.width * k) / 2;
   else if (block.width * k <= room + 1) x = pane.width / 2 - (block.x + block.width / 2) * k;
@@ -102,6 +103,8 @@ function seesAny({ blocks }: Scene, { x, y, k }: Pose, pane: Size): boolean {
 }
 
 export interface Sight {
+  /** The picture is plain boxes, and nothing is drawn in detail. */
+  isFar: boolean;
   /** Indices into the scene. */
   blocks: number[];
   edges: number[];
@@ -119,8 +122,9 @@ export function inSight(scene: Scene, pose: Pose, pane: Size): Sight {
   const [left, top] = [(-reach - pose.x) / pose.k, (-reach - pose.y) / pose.k];
   const right = (pane.width + reach - pose.x) / pose.k;
   const bottom = (pane.height + reach - pose.y) / pose.k;
-  const sight: Sight = { blocks: [], edges: [], readable: [], left, right, top, bottom };
-  if (isFar(scene, pose.k)) return sight;
+  const far: Sight = { isFar: true, blocks: [], edges: [], readable: [], left, right, top, bottom };
+  if (isFar(scene, pose.k)) return far;
+  const sight: Sight = { ...far, isFar: false, blocks: [], edges: [] };
 
   const meets = (x0 = 0, y0 = 0, x1 = 0, y1 = 0) =>
     Math.min(x0, x1) < right &&
@@ -131,6 +135,7 @@ export function inSight(scene: Scene, pose: Pose, pane: Size): Sight {
   scene.blocks.forEach(({ x, y, width, height }, index) => {
     if (meets(x, y, x + width, y + height)) sight.blocks.push(index);
   });
+  if (pose.k < smallCardScale && sight.blocks.length > mostSmallCards) return far;
   scene.edges.forEach(({ points }, index) => {
     for (let at = 0; at + 3 < points.length; at += 2) {
       if (!meets(points[at], points[at + 1], points[at + 2], points[at + 3])) continue;

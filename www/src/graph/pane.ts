@@ -3,11 +3,11 @@
 import type { Overlay, View } from "../engine/protocol";
 import type { Pose } from "./camera";
 import type { Drawing } from "./drawing";
-import { isFar } from "./framing";
 import type { Sight, Size } from "./framing";
 import { animateStep } from "./motion";
 import type { Shot } from "./motion";
 import { drawHalos, drawTags, drawTrails, linksPath } from "./overlay";
+import { Pacer } from "./pacer";
 import { Shelf } from "./shelf";
 import { takeApart } from "./shell";
 import type { Shell } from "./shell";
@@ -34,7 +34,9 @@ interface Line {
 /** Text stays for a while after it leaves the pane, so that panning back and forth is free. */
 const mostFilledBlocks = 160;
 /** The eye follows no more blocks than this from one picture into the next. */
-const mostSliding = 120;
+const mostSliding = 100;
+/** Below this scale, the tags on a map could not be read. */
+const tagScale = 0.28;
 
 export class Pane {
   readonly svg: SVGSVGElement;
@@ -53,9 +55,11 @@ export class Pane {
   /** The blocks that have their text, and the lines of each. */
   private readonly filled = new Map<number, Line[]>();
   private sight: Sight | undefined;
+  private scale = 1;
+  private readonly pacer = new Pacer(() => this.cull());
   private readonly shelf = new Shelf();
   /** The edges that are in the document. */
-  private wired = "";
+  private wired = new Set<Wire>();
   private lit: Element[] = [];
   private spots: Element[] = [];
   private readonly loopButtons = new Map<Element, Element>();
@@ -96,21 +100,16 @@ export class Pane {
     for (const name of ["viewBox", "width", "height"]) svg.removeAttribute(name);
     this.world.append(this.halos, ...svg.children, this.links, this.tags);
     svg.append(this.world);
+    svg.classList.toggle("of-map", drawing.scene.isMap);
     if (drawing.scene.isMap) this.followPointer();
   }
 
   place({ x, y, k }: Pose, sight: Sight): void {
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${k})`);
-    const far = isFar(this.drawing.scene, k);
-    this.svg.classList.toggle("far", far);
-    // Merely hidden, it would still be laid out again at each change of scale.
-    if (!far) this.silhouette?.remove();
-    else {
-      this.silhouette ??= silhouette(this.drawing.scene, this.view);
-      if (!this.silhouette.parentNode) this.links.before(this.silhouette);
-      this.silhouette.style.setProperty("--pixel", `${1 / k}px`);
-    }
+    this.svg.classList.toggle("far", sight.isFar);
+    if (this.drawing.scene.isMap) this.pacer.follow(k, sight.blocks.length);
     this.sight = sight;
+    this.scale = k;
     this.cull();
   }
 
@@ -197,7 +196,8 @@ export class Pane {
 
   decorate(overlay: Overlay | undefined, inView: number[]): void {
     const { blocks, edges } = this.drawing.scene;
-    this.tags.replaceChildren(...drawTags(overlay, this.drawing.scene, new Set(inView)));
+    const tagged = new Set(this.scale < tagScale ? [] : inView);
+    this.tags.replaceChildren(...drawTags(overlay, this.drawing.scene, tagged));
     if (overlay === this.drawn) return;
     this.drawn = overlay;
     this.svg.classList.toggle("overlaid", Boolean(overlay?.links.length));
@@ -215,14 +215,17 @@ export class Pane {
 
   private cull(): void {
     if (!this.sight) return;
-    const { blocks, edges, readable, top, bottom } = this.sight;
-    const lines = readable.flatMap((index) => this.filled.get(index) ?? []);
+    const [{ top, bottom }, { allowed }] = [this.sight, this.pacer];
+    this.showSilhouette(this.sight.isFar || allowed < Infinity);
+    const blocks = this.sight.blocks.slice(0, allowed);
+    const share = Math.min(1, allowed / this.sight.blocks.length);
+    const edges = this.sight.edges.slice(0, share * this.sight.edges.length);
+    const lines = this.sight.readable
+      .slice(0, allowed)
+      .flatMap((index) => this.filled.get(index) ?? []);
     const wires = edges.flatMap((index) => this.wireOf(index) ?? []);
     for (const wire of wires) wire.trim(this.sight);
-    if (edges.join() !== this.wired) {
-      this.svg.querySelector(".edges")?.replaceChildren(...wires.map(({ element }) => element));
-    }
-    this.wired = edges.join();
+    this.showWires(wires);
     const groups = [
       ...blocks.flatMap((index) => this.blocks.get(index) ?? []),
       ...lines.filter((line) => line.bottom > top && line.top < bottom).map((line) => line.element),
@@ -234,6 +237,31 @@ export class Pane {
     for (const old of this.stops) if (!stops.includes(old)) old.removeAttribute("tabindex");
     for (const stop of stops) if (!this.stops.includes(stop)) stop.setAttribute("tabindex", "0");
     this.stops = stops;
+  }
+
+  private showSilhouette(isShown: boolean): void {
+    // Merely hidden, it would still be laid out again at each change of scale.
+    if (!isShown) {
+      this.silhouette?.remove();
+      return;
+    }
+    this.silhouette ??= silhouette(this.drawing.scene, this.view);
+    // The cards of a map come in on top of it.
+    const next = this.drawing.scene.isMap ? this.halos.nextElementSibling : this.links;
+    if (!this.silhouette.parentNode) next?.before(this.silhouette);
+    this.silhouette.style.setProperty("--pixel", `${1 / this.scale}px`);
+  }
+
+  /** Those that stay are left alone, so that the browser need not style them again. */
+  private showWires(wires: Wire[]): void {
+    const [group, wanted] = [this.svg.querySelector(".edges"), new Set(wires)];
+    for (const wire of this.wired) if (!wanted.has(wire)) wire.element.remove();
+    let next: Element | null = null;
+    for (const wire of wires.toReversed()) {
+      if (!this.wired.has(wire)) group?.insertBefore(wire.element, next);
+      next = wire.element;
+    }
+    this.wired = wanted;
   }
 
   private wireOf(index: number): Wire | undefined {
@@ -255,11 +283,16 @@ export class Pane {
     const group = this.textOf(index);
     const block = this.drawing.scene.blocks[index];
     if (!block) return [];
+    if (this.drawing.scene.isMap) {
+      // Hundreds come at once, so each is parsed only when it is shown.
+      const element = svgElement("g");
+      this.shelf.order(element, () => parseElements(markup));
+      group.replaceChildren(element);
+      return [{ element, top: block.y, bottom: block.y + block.height }];
+    }
     group.innerHTML = markup;
     const elements = [...group.children];
-    // What a card of a map says is one group without a band.
-    const bands = elements.flatMap((line) => line.querySelector(".band") ?? []);
-    const tops = bands.map((band) => Number(band.getAttribute("y")));
+    const tops = elements.map((line) => Number(line.querySelector(".band")?.getAttribute("y")));
     for (const element of elements) {
       nameFold(element, [...element.children]);
       this.shelf.store(element);

@@ -29,11 +29,15 @@ export function roundedOutline({ x, y, width, height }: Block): string {
   return `M${x} ${y}m6 0${outwards}h${-across}${corner(-1, -1)}v${-along}${corner(1, -1)}z`;
 }
 
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
 /** Parses the engine's markup, and lets the page answer the user while megabytes of it go by. */
 export async function parseInSlices(markup: string): Promise<SVGSVGElement> {
   const inert = document.implementation.createHTMLDocument();
   for (let at = 0; at < markup.length; at += sliceLength) {
-    if (at > 0) await new Promise((resolve) => setTimeout(resolve));
+    if (at > 0) await nextTask();
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- no other parser takes pieces
     inert.write(markup.slice(at, at + sliceLength));
   }

@@ -6,16 +6,7 @@ import type { Match, Overlay, Place, Scene, View } from "../engine/protocol";
 import { Camera, prefersStillness } from "./camera";
 import type { Point, Pose } from "./camera";
 import type { Drawing } from "./drawing";
-import {
-  fitting,
-  inSight,
-  isFar,
-  leastSplitWidth,
-  mapScale,
-  shareOf,
-  showing,
-  steady,
-} from "./framing";
+import { fitting, inSight, leastSplitWidth, mapScale, shareOf, showing, steady } from "./framing";
 import type { Sight, Size } from "./framing";
 import { Minimap } from "./minimap";
 import type { Shot } from "./motion";
@@ -24,6 +15,7 @@ import { hit, Pane } from "./pane";
 import type { Hit } from "./pane";
 import { Crossing, nearest } from "./passage";
 import type { Passage } from "./passage";
+import { nextTask } from "./svg";
 import { describe } from "./description";
 import interactionRules from "./viewport.css?inline";
 
@@ -58,6 +50,7 @@ export class Viewport {
   private panes: Pane[] = [];
   private shown: { scene: Scene; size: Size; featured?: Place | undefined } | undefined;
   private sight: Sight = {
+    isFar: false,
     blocks: [],
     edges: [],
     readable: [],
@@ -137,6 +130,8 @@ export class Viewport {
     const panes = await Promise.all(
       shells.map(({ view, markup }) => Pane.create(drawing, view, markup)),
     );
+    // The user is in the middle of a zoom, which one long task would hold up.
+    if (this.shown && this.shown.scene.isMap !== scene.isMap) await nextTask();
     if (this.latest !== drawing) return;
     const size = this.paneSize(panes.length);
     const first = inSight(scene, this.poseFor(scene, size), size).readable;
@@ -231,7 +226,13 @@ export class Viewport {
     const { scene, size } = this.shown;
     const { pose } = this.camera;
     this.currentCard = block.anchor;
-    const target = showing(scene, block, y, pose.k, size);
+    const target = showing(
+      scene,
+      block,
+      y,
+      scene.isMap && this.sight.isFar ? mapScale : pose.k,
+      size,
+    );
     const [left, top] = [pose.x + block.x * pose.k, pose.y + y * pose.k];
     const across = left >= 0 && left + block.width * pose.k <= size.width;
     const isThere = across && top >= 0 && top < size.height - (scene.isMap ? 16 : 100);
@@ -271,7 +272,7 @@ export class Viewport {
     const found = hit(event.target as Element);
     const scene = this.shown?.scene;
     if (!scene) return;
-    if (isFar(scene, this.camera.pose.k)) {
+    if (this.sight.isFar) {
       this.camera.glide(this.camera.scaled(scene.isMap ? mapScale : 1, pointer(event, frame)));
     } else if (found?.fold || found?.loop) this.unfold(found);
     else if (found && scene.isMap && !event.shiftKey) this.openCard(found.anchor);
