@@ -1,39 +1,78 @@
+import type { Sight } from "./framing";
+
 /** So many cards are laid out within a frame, at any scale. */
 const mostAtOnce = 110;
-const perFrame = 25;
+const [cardsPerFrame, edgesPerFrame] = [22, 34];
 /** A zoom is over when it has rested this long. */
 const restMilliseconds = 120;
 
 /**
- * Says how many of a crowded map's cards may be in the document. A browser lays out all their text
- * again at each change of scale, so they leave during a zoom, and come back a few in each frame.
+ * Chooses which of a crowded map's cards and edges are in the document. A browser lays out all text
+ * again at each change of scale, so they leave during a zoom. They come in a few in each frame.
  */
 export class Pacer {
-  allowed = Infinity;
+  /** The part of what is in sight that may be drawn. */
+  admitted: Sight | undefined;
+  private wanted: Sight | undefined;
   private scale: number | undefined;
-  private count = 0;
-  private timer: ReturnType<typeof setTimeout> | undefined;
-  private frame = 0;
+  private rest: ReturnType<typeof setTimeout> | undefined;
+  private frame: number | undefined;
 
   constructor(private readonly onMore: () => void) {}
 
-  /** To be called at each move, with the number of cards in sight. */
-  follow(scale: number, count: number): void {
-    this.count = count;
-    if (scale === this.scale) return;
-    const isFirst = this.scale === undefined;
-    this.scale = scale;
-    clearTimeout(this.timer);
-    cancelAnimationFrame(this.frame);
-    this.allowed = count > mostAtOnce ? 0 : Infinity;
-    if (this.allowed === 0)
-      this.timer = setTimeout(() => this.admit(), isFirst ? 0 : restMilliseconds);
+  get isBehind(): boolean {
+    const size = (sight?: Sight) => (sight ? sight.blocks.length + sight.edges.length : 0);
+    return size(this.admitted) < size(this.wanted);
   }
 
-  private admit(): void {
-    this.allowed += perFrame;
-    if (this.allowed >= this.count) this.allowed = Infinity;
-    else this.frame = requestAnimationFrame(() => this.admit());
-    this.onMore();
+  /** To be called at each move of the camera. */
+  follow(sight: Sight, scale: number): void {
+    const isZoom = this.scale !== undefined && scale !== this.scale;
+    [this.wanted, this.scale] = [sight, scale];
+    if (sight.blocks.length <= mostAtOnce) {
+      this.admitted = sight;
+      return;
+    }
+    if (isZoom) {
+      this.admitted = undefined;
+      clearTimeout(this.rest);
+      this.rest = setTimeout(() => {
+        this.rest = undefined;
+        this.askForFrame();
+      }, restMilliseconds);
+    }
+    this.admit(0, 0);
+    this.askForFrame();
   }
+
+  private askForFrame(): void {
+    if (!this.isBehind) return;
+    this.frame ??= requestAnimationFrame(() => {
+      this.frame = undefined;
+      if (this.rest !== undefined) return;
+      this.admit(cardsPerFrame, edgesPerFrame);
+      this.onMore();
+      this.askForFrame();
+    });
+  }
+
+  private admit(cards: number, edges: number): void {
+    const { wanted, admitted } = this;
+    if (!wanted) return;
+    const blocks = grown(admitted?.blocks, wanted.blocks, cards);
+    const readable = wanted.readable.length > 0 ? blocks : [];
+    this.admitted = {
+      ...wanted,
+      blocks,
+      readable,
+      edges: grown(admitted?.edges, wanted.edges, edges),
+    };
+  }
+}
+
+/** Those of `wanted` that are `present`, and so many `more`. */
+function grown(present: number[] | undefined, wanted: number[], more: number): number[] {
+  const known = new Set(present);
+  const coming = new Set(wanted.filter((index) => !known.has(index)).slice(0, more));
+  return wanted.filter((index) => known.has(index) || coming.has(index));
 }

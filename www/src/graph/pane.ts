@@ -107,7 +107,7 @@ export class Pane {
   place({ x, y, k }: Pose, sight: Sight): void {
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${k})`);
     this.svg.classList.toggle("far", sight.isFar);
-    if (this.drawing.scene.isMap) this.pacer.follow(k, sight.blocks.length);
+    if (this.drawing.scene.isMap) this.pacer.follow(sight, k);
     this.sight = sight;
     this.scale = k;
     this.cull();
@@ -215,14 +215,9 @@ export class Pane {
 
   private cull(): void {
     if (!this.sight) return;
-    const [{ top, bottom }, { allowed }] = [this.sight, this.pacer];
-    this.showSilhouette(this.sight.isFar || allowed < Infinity);
-    const blocks = this.sight.blocks.slice(0, allowed);
-    const share = Math.min(1, allowed / this.sight.blocks.length);
-    const edges = this.sight.edges.slice(0, share * this.sight.edges.length);
-    const lines = this.sight.readable
-      .slice(0, allowed)
-      .flatMap((index) => this.filled.get(index) ?? []);
+    const { blocks, edges, readable, top, bottom } = this.pacer.admitted ?? this.sight;
+    this.showSilhouette(this.sight.isFar || this.pacer.isBehind);
+    const lines = readable.flatMap((index) => this.filled.get(index) ?? []);
     const wires = edges.flatMap((index) => this.wireOf(index) ?? []);
     for (const wire of wires) wire.trim(this.sight);
     this.showWires(wires);
