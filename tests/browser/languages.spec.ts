@@ -68,7 +68,7 @@ test("the readers are fetched for the first text that needs them", async ({ app,
   await page.reload();
   await app.paste(folding("f"));
   await expect(app.block("start")).toBeVisible();
-  expect(requests.filter((url) => url.includes("passlens_web_bg"))).toHaveLength(1);
+  expect(requests.filter((url) => /\/engine-.*\.wasm$/.test(url))).toHaveLength(1);
   expect(requests.filter(isReaders)).toEqual([]);
 
   await page.context().route(

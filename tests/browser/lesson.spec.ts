@@ -58,5 +58,7 @@ test("each view of the tutorial opens on the pass that its text is about", async
     await one.evaluate((element) => element.scrollIntoView());
     await expect(one.getByLabel("Passes shown")).toContainText(pass);
   }
-  await expect(page.locator('g[data-block="vector.body"]')).toHaveAttribute("data-status", "added");
+  const vectorised = page.locator('g[data-block="vector.body"]');
+  await expect(vectorised).toHaveCount(1);
+  await expect(vectorised).toHaveAttribute("data-status", "added");
 });

@@ -142,3 +142,17 @@ fn inlining_a_chain_of_calls_grows_it_in_proportion() {
         [100, 300].map(|count| optimise(&shape("call depth", count), "inline").len());
     assert!(long < 4 * short, "{short} bytes, and {long}");
 }
+
+#[test]
+fn a_cycle_that_cannot_get_a_header_holds_back_no_cycle_within_it() {
+    let text = "define void @f(i1 %c, ptr %to) {
+        entry: indirectbr ptr %to, [label %a, label %b]
+        a: br label %b
+        b: br i1 %c, label %x, label %y
+        x: br i1 %c, label %y, label %latch
+        y: br i1 %c, label %x, label %latch
+        latch: br label %a
+    }";
+    let lowered = optimise(text, "fix-irreducible");
+    assert!(lowered.contains("header"), "{lowered}");
+}

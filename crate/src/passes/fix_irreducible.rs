@@ -23,7 +23,11 @@ fn add_headers(editor: &mut Editor, limit: usize) {
     while editor.added_phi_entries() <= limit {
         let (graph, before) = (Cfg::new(editor), editor.revision());
         let forest = LoopForest::of_cycles(&graph.graph, [0]);
-        let entries = shared_entries(&graph, &forest);
+        let mut entries = shared_entries(&graph, &forest);
+        // An edge that cannot be redirected must hold back only its own cycle.
+        if !entries.iter().all(|entries| can_redirect(editor, &edges_to(editor, entries))) {
+            entries = forest.loops().map(|cycle| own_entries(&graph, &forest, cycle)).collect();
+        }
         // The cycles within one that has changed are looked at afresh in the next round.
         let mut stale = FxHashSet::default();
         for (cycle, entries) in forest.loops().zip(entries) {
@@ -31,7 +35,7 @@ fn add_headers(editor: &mut Editor, limit: usize) {
                 stale.insert(cycle);
                 continue;
             }
-            if entries.is_empty() || declined.contains(&entries[0]) {
+            if entries.len() < 2 || declined.contains(&entries[0]) {
                 continue;
             }
             if add_header(editor, &entries, has_tokens) {
@@ -94,14 +98,32 @@ fn shared_entries(graph: &Cfg, forest: &LoopForest) -> Vec<Vec<BlockId>> {
     entries
 }
 
+fn own_entries(graph: &Cfg, forest: &LoopForest, cycle: LoopId) -> Vec<BlockId> {
+    let is_outside =
+        |block: BlockId| graph.is_reachable(block) && !forest.contains(cycle, graph.number(block));
+    let blocks = graph.blocks_of(forest.blocks(cycle));
+    let mut entries: Vec<BlockId> =
+        blocks.filter(|block| graph.predecessors(*block).any(is_outside)).collect();
+    entries.order_by(|block| graph.number(*block));
+    entries
+}
+
+fn edges_to(editor: &Editor, entries: &[BlockId]) -> Vec<(BlockId, BlockId)> {
+    let mut edges = Vec::new();
+    for &entry in entries {
+        edges.extend(editor.predecessors(entry).iter().map(|source| (*source, entry)));
+    }
+    edges
+}
+
+fn can_redirect(editor: &Editor, edges: &[(BlockId, BlockId)]) -> bool {
+    edges.iter().all(|(source, entry)| cfg::can_redirect(editor, *source, *entry))
+}
+
 fn add_header(editor: &mut Editor, entries: &[BlockId], has_tokens: bool) -> bool {
-    let sources = |entry: &BlockId| {
-        editor.predecessors(*entry).iter().map(|source| (*source, *entry)).collect::<Vec<_>>()
-    };
-    let edges: Vec<(BlockId, BlockId)> = entries.iter().flat_map(sources).collect();
+    let edges = edges_to(editor, entries);
     let [first, second] = [entries[0], entries[1]];
-    if has_tokens || !edges.iter().all(|(source, entry)| cfg::can_redirect(editor, *source, *entry))
-    {
+    if has_tokens || !can_redirect(editor, &edges) {
         let reason = match has_tokens {
             true => "a token cannot go through a phi",
             false => "an unwind edge or an indirect branch cannot be redirected",

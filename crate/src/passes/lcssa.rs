@@ -12,6 +12,7 @@ use crate::sorting::Order;
 pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
     let (loops, dominators) = (context.get::<Loops>(editor), context.get::<Dominators>(editor));
     let mut exits = FxHashMap::<Loop, Vec<BlockId>>::default();
+    let mut too_deep = FxHashSet::default();
     let mut meeting_points = None;
     let in_loops = editor.blocks().filter(|block| loops.innermost(*block).is_some());
     let mut pending: Vec<InstId> = in_loops
@@ -45,7 +46,11 @@ pub(super) fn run(editor: &mut Editor, context: &mut PassContext) {
             uses.filter(|(.., block)| is_outside(*block)).collect()
         };
         let uses = outside_uses(editor);
-        if uses.is_empty() || induction::declines_depth(editor, &loops, innermost) {
+        if uses.is_empty() || too_deep.contains(&innermost) {
+            continue;
+        }
+        if induction::declines_depth(editor, &loops, innermost) {
+            too_deep.insert(innermost);
             continue;
         }
         if editor[id].ty == Type::TOKEN || editor[id].flags.contains(crate::ir::Flags::SWIFTERROR) {

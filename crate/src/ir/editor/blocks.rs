@@ -204,16 +204,6 @@ impl Editor<'_> {
         }
     }
 
-    /// Keeps, in every phi of `block`, only the entries whose block passes `keep`.
-    pub fn retain_incoming(&mut self, block: BlockId, keep: impl Fn(BlockId) -> bool) {
-        for phi in self.phi_list(block) {
-            self.modify(phi, |phi| {
-                (phi.blocks, phi.operands) =
-                    phi.incoming().filter(|(source, _)| keep(*source)).unzip()
-            });
-        }
-    }
-
     /// Makes the phis of `block` take from `new` what they took from `old`.
     pub fn rename_incoming(&mut self, block: BlockId, old: BlockId, new: BlockId) {
         for phi in self.phi_list(block) {

@@ -25,9 +25,14 @@ pub(super) fn has_typed_pointers(text: &str) -> bool {
 pub(super) fn end_of_body(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
     // Stopping at every line is slow. In a whole function, the first line that could end the search
-    // comes after the closing brace.
-    static NEXT_FUNCTION: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\nde"));
-    let limit = NEXT_FUNCTION.find(&bytes[start..]).map_or(bytes.len(), |offset| start + offset);
+    // comes after the closing brace. The next function bounds it, also where that is indented.
+    static DEFINE: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("define "));
+    static DECLARE: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\ndeclare "));
+    let mut limit = bytes.len();
+    for finder in [&DEFINE, &DECLARE] {
+        limit = finder.find(&bytes[start..limit]).map_or(limit, |offset| start + offset);
+    }
+    // Three stops are searched for at once, so one of these two stands twice.
     let end = find_end(&bytes[..limit], start, *b"{}}");
     end.or_else(|| find_end(bytes, start, *b"{}\n")).unwrap_or(text.len())
 }
