@@ -14,6 +14,7 @@ pub const SHAPES: &[(&str, Shape)] = &[
     ("returns", |count| single(&early_returns(count))),
     ("locals", locals),
     ("loops", |count| single(&loops(count / 3))),
+    ("late uses", |count| single(&late_uses(count))),
     ("nested loops", |count| single(&nested_loops(count / 5))),
     ("loop exits", |count| single(&loop_exits(count / 2))),
     ("states", |count| single(&states(count))),
@@ -148,6 +149,11 @@ fn loop_end(n: usize) -> String {
 
 fn loops(count: usize) -> String {
     repeat(count, |n| loop_start(n) + &loop_end(n))
+}
+
+/// What each loop's header computes is used only after the last loop.
+fn late_uses(count: usize) -> String {
+    loops(count) + &repeat(count, |n| format!("call i32 @next(i32 %asked{n})\n"))
 }
 
 fn nested_loops(count: usize) -> String {

@@ -4,10 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::funnel::Funnel;
 use crate::ir::{
     BlockId, Detail, Editor, Effects, Entity, Function, GlobalId, InstId, Instruction, Intrinsic,
     Merge, Name, Opcode, Origin, Place, Type, Value,
 };
+
+/// In a function of up to this many blocks, SSA repair looks for no shortcut.
+const SEARCHED_BLOCKS: usize = 100;
 
 /// Blocks as they were at one moment, so that they can be copied many times while the function
 /// changes.
@@ -256,13 +260,18 @@ impl Duplicator {
     }
 
     pub(crate) fn repair(self, editor: &mut Editor) {
+        let mut starts: Vec<BlockId> =
+            self.made.iter().map(|copies| copies.block(self.block)).collect();
+        starts.push(self.block);
+        let is_large = editor.block_count() > SEARCHED_BLOCKS;
+        let funnel = is_large.then(|| Funnel::below(editor, &starts)).flatten().map(Rc::new);
         for &(original, _) in &self.template.blocks[0].2 {
             let copy_in = |copies: &Copies| {
                 Some((copies.block(self.block), *copies.values.get(&original.into())?))
             };
             let copies: Vec<_> = self.made.iter().filter_map(copy_in).collect();
             if !copies.is_empty() && editor.contains(original) && editor[original].has_result() {
-                super::ssa::merge_copies(editor, original, &copies);
+                super::ssa::merge_copies_above(editor, original, &copies, funnel.clone());
             }
         }
     }

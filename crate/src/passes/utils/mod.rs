@@ -9,6 +9,7 @@ pub mod clone;
 pub(super) mod composites;
 pub(super) mod dead;
 pub(super) mod debug;
+mod funnel;
 pub(super) mod handles;
 pub(super) mod hub;
 pub(super) mod implied;

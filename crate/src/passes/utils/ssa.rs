@@ -4,8 +4,11 @@
 //! created (Aycock and Horspool, "Simple Generation of Static Single-Assignment Form"). No
 //! dominators are needed.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
+use super::funnel::Funnel;
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Editor, InstId, Instruction, Intrinsic, Opcode, Place, Type, Value};
 
@@ -13,6 +16,7 @@ use crate::ir::{BlockId, Editor, InstId, Instruction, Intrinsic, Opcode, Place, 
 ///
 /// The CFG must not change while it is in use. Tokens cannot be variables.
 pub struct Updater {
+    funnel: Option<Rc<Funnel>>,
     /// The instruction that new phis are named after and come from.
     origin: InstId,
     ty: Type,
@@ -33,6 +37,7 @@ impl Updater {
     /// A variable of type `ty`. New phis take their name and their lineage from `origin`.
     pub fn new(origin: InstId, ty: Type) -> Updater {
         Updater {
+            funnel: None,
             origin,
             ty,
             at_end: FxHashMap::default(),
@@ -54,6 +59,7 @@ impl Updater {
 
     /// Poison where no definition reaches.
     pub fn value_at_start(&mut self, editor: &mut Editor, block: BlockId) -> Value {
+        let block = self.stand_in(block);
         if let Some(value) = self.at_start.get(&block) {
             return *value;
         }
@@ -99,6 +105,10 @@ impl Updater {
             let value = self.value_at_end(editor, block);
             editor.set_operand(user, index, value);
         }
+    }
+
+    fn stand_in(&self, block: BlockId) -> BlockId {
+        self.funnel.as_ref().map_or(block, |funnel| funnel.stand_in(block))
     }
 
     /// The blocks whose start is not known yet and can flow to `block`, predecessors first.
@@ -178,13 +188,23 @@ fn resolve(same_as: &FxHashMap<BlockId, Source>, mut source: Source) -> Source {
 
 /// Makes each use of `original` outside its block take whichever of it and its `copies` ran last.
 pub fn merge_copies(editor: &mut Editor, original: InstId, copies: &[(BlockId, Value)]) {
+    merge_copies_above(editor, original, copies, None);
+}
+
+/// With a funnel, every path to a use must pass the original or a copy, and those must be its starts.
+pub(super) fn merge_copies_above(
+    editor: &mut Editor,
+    original: InstId,
+    copies: &[(BlockId, Value)],
+    funnel: Option<Rc<Funnel>>,
+) {
     let home = editor.block_of(original);
     let is_outside = |editor: &Editor, user: InstId| match editor[user].is_phi() {
         true => (editor.operand_positions(user, original.into()).iter())
             .any(|index| editor[user].blocks[*index] != home),
         false => editor.block_of(user) != home,
     };
-    let mut variable = Updater::new(original, editor[original].ty);
+    let mut variable = Updater { funnel, ..Updater::new(original, editor[original].ty) };
     variable.define(home, original.into());
     for (block, value) in copies.iter() {
         variable.define(*block, *value);
@@ -205,7 +225,8 @@ pub fn merge_copies(editor: &mut Editor, original: InstId, copies: &[(BlockId, V
     // No phi is made for the sake of a debug record.
     for record in editor.debug_users(original) {
         let block = editor.block_of(record);
-        let known = variable.at_end.get(&block).or(variable.at_start.get(&block)).copied();
+        let at_start = variable.at_start.get(&variable.stand_in(block));
+        let known = variable.at_end.get(&block).or(at_start).copied();
         editor.replace_operand(
             record,
             original.into(),
