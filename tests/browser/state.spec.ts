@@ -135,6 +135,8 @@ test("a frame shows the step, the run options, the view and the overlay", async 
   await page.keyboard.press("Escape");
   await app.view("Side by side");
   await page.getByLabel("Overlay").selectOption("Loops");
+  await expect(app.picture).toHaveAccessibleName(/Blocks removed: add\./);
+  await expect(app.block("loop")).toHaveCount(2);
   await expect(page.locator(".halo")).not.toHaveCount(0);
   const summary = String(await app.picture.getAttribute("aria-label"));
   const caption = await page.locator(".caption").innerText();
