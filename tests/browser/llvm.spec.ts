@@ -67,7 +67,10 @@ test("clang is fetched at a click, and a pass of LLVM's is unticked", async ({ a
 
   // An edit keeps the function and the step.
   await app.pick("Function", "sum");
+  // Until then the rows are those of the other function.
+  await expect(page.locator(".signature")).toContainText("@sum");
   await app.row("loop-vectorize").click();
+  await expect(app.passesShown).toHaveText("LoopVectorizePass");
   await expect(app.verdict).toBeVisible();
   await app.editor.focus();
   await page.keyboard.press("ControlOrMeta+Home");
