@@ -2,7 +2,7 @@
 
 import type { Block, Scene } from "../engine/protocol";
 import { smallestScale } from "./camera";
-import type { Pose } from "./camera";
+import type { Point, Pose } from "./camera";
 
 export interface Size {
   width: number;
@@ -72,25 +72,27 @@ export function showing(scene: Scene, block: Block, y: number, scale: number, pa
  */
 export function steady(old: Scene, scene: Scene, pose: Pose, pane: Size, pinned?: string) {
   const blocks = new Map(scene.blocks.map((block) => [block.anchor, block]));
-  const middleX = (pane.width / 2 - pose.x) / pose.k;
-  const middleY = (pane.height / 2 - pose.y) / pose.k;
-  const gap = (point: number, start: number, length: number) =>
-    Math.max(0, start - point, point - start - length);
+  const middle: Point = [pane.width / 2, pane.height / 2];
 
   let best: { distance: number; pose: Pose } | undefined;
   for (const from of old.blocks) {
     const mergeTarget = old.blocks[from.mergedInto ?? -1];
     const to = blocks.get(from.anchor) ?? (mergeTarget && blocks.get(mergeTarget.anchor));
     if (!to) continue;
-    const distance =
-      from.anchor === pinned
-        ? -1
-        : Math.hypot(gap(middleX, from.x, from.width), gap(middleY, from.y, from.height));
+    const distance = from.anchor === pinned ? -1 : distanceTo(from, pose, middle);
     if (best && best.distance <= distance) continue;
     const x = pose.x + (from.x - to.x) * pose.k;
     best = { distance, pose: { k: pose.k, x, y: pose.y + (from.y - to.y) * pose.k } };
   }
   return best && seesAny(scene, best.pose, pane) ? best.pose : undefined;
+}
+
+/** From a point of the pane to a block, in the units of the picture. */
+export function distanceTo(block: Block, pose: Pose, from: Point): number {
+  const [x, y] = [(from[0] - pose.x) / pose.k, (from[1] - pose.y) / pose.k];
+  const gap = (point: number, start: number, length: number) =>
+    Math.max(0, start - point, point - start - length);
+  return Math.hypot(gap(x, block.x, block.width), gap(y, block.y, block.height));
 }
 
 function seesAny({ blocks }: Scene, { x, y, k }: Pose, pane: Size): boolean {

@@ -2,7 +2,7 @@
 
 import type { Block, Scene } from "../engine/protocol";
 import type { Point, Pose } from "./camera";
-import { fitting, mapScale, showing, textScale } from "./framing";
+import { distanceTo, fitting, mapScale, showing, textScale } from "./framing";
 import type { Size } from "./framing";
 import type { Shot } from "./motion";
 
@@ -77,12 +77,9 @@ function arrival(passage: Passage, old: Shot, scene: Scene, pane: Size): Arrival
 }
 
 export function nearest(blocks: Block[], pose: Pose, focus: Point): Block | undefined {
-  const [x, y] = [(focus[0] - pose.x) / pose.k, (focus[1] - pose.y) / pose.k];
-  const gap = (point: number, start: number, length: number) =>
-    Math.max(0, start - point, point - start - length);
   let [best, least]: [Block | undefined, number] = [undefined, Infinity];
   for (const block of blocks) {
-    const distance = Math.hypot(gap(x, block.x, block.width), gap(y, block.y, block.height));
+    const distance = distanceTo(block, pose, focus);
     if (distance < least) [best, least] = [block, distance];
   }
   return best;
