@@ -12,7 +12,7 @@ test("an embed draws LLVM IR with the engine's first piece alone", async ({
   host,
 }) => {
   // Whatever asks for a part waits for ever, so a picture that needs one never comes.
-  await page.context().route(/\/assets\/\d-.*\.wasm$/, () => undefined);
+  await page.context().route(/\/assets\/\d+-.*\.wasm$/, () => undefined);
   for (const name of examples) {
     const text = readFileSync(path.join(root, `www/src/examples/${name}.ll`));
     const files = { "index.html": embedding(view('src="f.ll"')), "f.ll": text };
@@ -22,7 +22,7 @@ test("an embed draws LLVM IR with the engine's first piece alone", async ({
 });
 
 test("a part that cannot be fetched is named as the cause", async ({ page, folder, host }) => {
-  await page.context().route(/\/assets\/\d-.*\.wasm$/, (route) => route.abort());
+  await page.context().route(/\/assets\/\d+-.*\.wasm$/, (route) => route.abort());
   await page.goto(
     await host(folder({ "index.html": embedding(view("", ir, ir + "@g = global i8 0")) })),
   );

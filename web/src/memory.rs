@@ -1,4 +1,9 @@
-//! The size of the WebAssembly memory.
+//! The WebAssembly memory and its allocator.
+
+/// A diff is mostly small allocations, for which this is quicker than Rust's own.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// What reading a text and recording a pipeline on it usually takes, for each byte of the text.
 const BYTES_PER_TEXT_BYTE: usize = 16;

@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { build } from "vite";
 import { buildManual } from "./manual";
-import { crates, engine } from "./modules";
+import { crates, parts } from "./modules";
 import { writeServiceWorker } from "./offline";
 import { announce, find, inBackground, root, run } from "./shell";
 import type { Environment } from "./shell";
@@ -26,6 +26,9 @@ export function buildEngine(profile: "wasm" | "wasm-dev"): void {
   void inBackground("cargo", ["build", ...bindgen]);
 
   const env = wasmEnvironment();
+  // The engine is cut along its relocations, at functions that only the new mangling tells apart.
+  const flags = "-Clink-arg=--emit-relocs -Csymbol-mangling-version=v0";
+  env.RUSTFLAGS = `${env.RUSTFLAGS ?? ""} ${flags}`.trim();
   announce("Compiling the engine to WebAssembly");
   // One command shares the library between them, and links them side by side.
   const packages = crates.flatMap((name) => ["--package", name]);
@@ -34,22 +37,22 @@ export function buildEngine(profile: "wasm" | "wasm-dev"): void {
   });
   const rewrite = (...args: string[]) => run("cargo", ["run", ...bindgen, "--", ...args]);
   const stems = crates.map((name) => name.replace("-", "_"));
-  for (const stem of stems) {
-    rewrite("glue", path.join(wasmFolder, target, profile, `${stem}.wasm`), "web/pkg");
-  }
+  const [engine = "", ...others] = stems.map((it) => path.join(wasmFolder, target, profile, it));
+  for (const stem of others) rewrite("glue", `${stem}.wasm`, "web/pkg");
 
-  const [whole, folder] = [path.join(root, engine.file), path.join(root, "web/parts")];
+  const folder = path.join(root, "web/parts");
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
   const first = path.join(folder, "engine.wasm");
   if (profile === "wasm-dev") {
-    copyFileSync(whole, first);
+    rewrite("glue", `${engine}.wasm`, "web/pkg");
+    copyFileSync(path.join(root, "web/pkg", `${path.basename(engine)}_bg.wasm`), first);
     return;
   }
-  const parts = Object.entries(engine.parts).map(
+  const plan = Object.entries(parts).map(
     ([name, patterns], index) => `${path.join(folder, `${index}-${name}.wasm`)}=${patterns.join()}`,
   );
-  rewrite("split", whole, `${first}=${engine.kept.join()}`, ...parts);
+  rewrite("split", `${engine}.wasm`, "web/pkg", first, ...plan);
 
   const tools = withWasmOpt();
   const pieces = readdirSync(folder).map((name) => path.join(folder, name));
@@ -81,8 +84,9 @@ function shrink(file: string, env: Environment): void {
     "reference-types",
     "sign-ext",
   ];
-  // Copies of one generic function then stand together. The optimising passes only hinder gzip.
-  const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  // Copies of one generic function then stand together. Inlining, as in `-O2`, only hinders gzip.
+  const passes = ["--duplicate-function-elimination", "--reorder-functions-by-name"];
+  passes.push("--strip-debug", "--strip-producers");
   const enabled = features.map((name) => `--enable-${name}`);
   run("wasm-opt", [file, ...passes, ...enabled, "-o", file], { env });
 }

@@ -94,8 +94,12 @@ fn simplify(line: &mut LineDiff, labels: &Labels, hides_noise: bool) {
 }
 
 fn simplified(line: &Line, labels: &Labels, hides_noise: bool) -> Line {
-    let mut result =
-        Line { position: line.position.clone(), is_call: line.is_call, ..Line::default() };
+    let mut result = Line {
+        text: String::with_capacity(line.text.len()),
+        tokens: Vec::with_capacity(line.tokens.len()),
+        position: line.position.clone(),
+        is_call: line.is_call,
+    };
     for phrase in phrases(line) {
         if hides_noise && phrase[0].is_noise() && phrase.iter().all(|token| !token.changed) {
             continue;

@@ -79,8 +79,11 @@ impl<'a> TokenComparer<'a> {
     /// `None` if no token differs.
     fn marks(&mut self, texts: [&Text; 2], compares_names: bool) -> Option<Marks> {
         let keys = Side::BOTH.map(|side| {
-            let key = |token| self.key(side, texts[side], token, compares_names);
-            compared(texts[side]).map(|(_, token)| token).map(key).collect::<Vec<_>>()
+            let mut keys = Vec::with_capacity(texts[side].tokens.len());
+            for (_, token) in compared(texts[side]) {
+                keys.push(self.key(side, texts[side], token, compares_names));
+            }
+            keys
         });
         if keys[0] == keys[1] {
             return None;
@@ -232,7 +235,9 @@ impl<'a> TokenComparer<'a> {
                 whole: None,
             }
         });
-        let line = Line { text: text.string.clone(), tokens: tokens.collect(), ..Line::default() };
+        let mut line = Line { text: text.string.clone(), ..Line::default() };
+        line.tokens.reserve_exact(text.tokens.len());
+        line.tokens.extend(tokens);
         match self.pair.listings[side].form {
             Form::Declarations => abridging::abridged(line),
             _ => line,

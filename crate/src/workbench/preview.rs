@@ -15,7 +15,7 @@ pub struct Preview {
     module: Module,
     pipeline: Pipeline,
     options: RunOptions,
-    latest: RefCell<Option<(GlobalId, Rc<Workbench>)>>,
+    latest: RefCell<Option<(String, Rc<Workbench>)>>,
 }
 
 impl Preview {
@@ -40,11 +40,10 @@ impl Preview {
     /// A workbench that is right about the function of this name, and about no other. `None` if the
     /// run fails, which the run on the module will do too, and report.
     pub fn of(&self, name: &str) -> Option<Rc<Workbench>> {
-        let id = self.module.find(name)?;
         let mut latest = self.latest.borrow_mut();
-        if latest.as_ref().is_none_or(|(previewed, _)| *previewed != id) {
-            let workbench = Workbench::of_runner(self.runner(id)?).ok()?;
-            *latest = Some((id, Rc::new(workbench)));
+        if latest.as_ref().is_none_or(|(previewed, _)| previewed != name) {
+            let workbench = Workbench::of_runner(self.runner(self.module.find(name)?)?).ok()?;
+            *latest = Some((name.into(), Rc::new(workbench)));
         }
         latest.as_ref().map(|(_, workbench)| workbench.clone())
     }

@@ -4,7 +4,7 @@
 import { answer, initSync } from "../../../web/pkg/passlens_readers";
 import readers from "../../../web/pkg/passlens_readers_bg.wasm?url";
 
-const parts = import.meta.glob<string>("../../../web/parts/[0-9]-*.wasm", {
+const parts = import.meta.glob<string>("../../../web/parts/*-*.wasm", {
   query: "?url&no-inline",
   import: "default",
   eager: true,

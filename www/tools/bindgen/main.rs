@@ -1,22 +1,29 @@
 //! The steps of the build that rewrite WebAssembly.
 
+mod addresses;
+mod reach;
 mod split;
 
-use std::error::Error;
 use std::fs;
+use std::path::Path;
 
-use walrus::ModuleConfig;
+use addresses::Addresses;
+use walrus::{Module, ModuleConfig};
 use wasm_bindgen_cli_support::Bindgen;
 
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
 const USAGE: &str = "usage: passlens-bindgen glue MODULE FOLDER
-       passlens-bindgen split MODULE FIRST=KEPT,... [PART=PATTERN,...]...
+       passlens-bindgen split MODULE FOLDER FIRST [PART=PATTERN,...]...
        passlens-bindgen strip MODULE";
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments[..] {
-        [step, module, folder] if step == "glue" => write_glue(module, folder),
-        [step, module, pieces @ ..] if step == "split" => write_pieces(module, pieces),
+        [step, module, folder] if step == "glue" => write_glue(module, folder, true),
+        [step, module, folder, first, parts @ ..] if step == "split" => {
+            write_pieces(module, folder, first, parts)
+        }
         [step, module] if step == "strip" => strip_names(module),
         _ => Err(USAGE.into()),
     }
@@ -24,28 +31,42 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// What `wasm-bindgen --target web` does. The library is a fifth of the command's size, and
 /// `Cargo.lock` keeps it at the version of the engine's own `wasm-bindgen`.
-fn write_glue(module: &str, folder: &str) -> Result<(), Box<dyn Error>> {
+fn write_glue(module: &str, folder: &str, demangles: bool) -> Result<()> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
-    Ok(bindgen.generate(folder)?)
+    let mut output = bindgen.demangle(demangles).generate_output()?;
+    for stale in ["linking", "reloc.CODE", "reloc.DATA"] {
+        output.wasm_mut().customs.remove_raw(stale);
+    }
+    Ok(output.emit(folder)?)
 }
 
-fn write_pieces(module: &str, pieces: &[String]) -> Result<(), Box<dyn Error>> {
-    let (mut files, mut patterns) = (Vec::new(), Vec::new());
-    for piece in pieces {
-        let (file, list) = piece.rsplit_once('=').ok_or(USAGE)?;
+/// Writes the glue and the whole module too.
+fn write_pieces(module: &str, folder: &str, first: &str, parts: &[String]) -> Result<()> {
+    write_glue(module, folder, false)?;
+    let stem = Path::new(module).file_stem().ok_or(USAGE)?.display();
+    let whole = fs::read(format!("{folder}/{stem}_bg.wasm"))?;
+    let (mut files, mut patterns) = (vec![first], Vec::new());
+    for part in parts {
+        let (file, list) = part.rsplit_once('=').ok_or(USAGE)?;
         files.push(file);
-        patterns.push(list.split_terminator(',').map(String::from).collect::<Vec<_>>());
+        patterns.push(list.split(',').collect());
     }
-    let (kept, parts) = patterns.split_first().ok_or(USAGE)?;
-    let plan = split::Plan { parts: parts.to_vec(), kept: kept.clone() };
-    for (file, bytes) in files.iter().zip(split::split(&fs::read(module)?, &plan)?) {
-        fs::write(file, bytes)?;
+    let pieces = split::split(&whole, &Addresses::read(&fs::read(module)?)?, &patterns)?;
+    for (file, mut piece) in files.iter().zip(pieces) {
+        name_for_sorting(&mut piece);
+        piece.emit_wasm_file(file)?;
     }
     Ok(())
 }
 
-fn strip_names(module: &str) -> Result<(), Box<dyn Error>> {
+fn name_for_sorting(module: &mut Module) {
+    for function in module.funcs.iter_mut() {
+        function.name = function.name.as_deref().map(split::readable);
+    }
+}
+
+fn strip_names(module: &str) -> Result<()> {
     Ok(ModuleConfig::new()
         .generate_name_section(false)
         .parse_file(module)?

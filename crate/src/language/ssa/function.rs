@@ -276,7 +276,7 @@ impl Builder<'_> {
             let name = self.function.name_of(entity);
             values.push(Value {
                 anchor: entity.into(),
-                name: format!("%{}", self.module.context().bare_name(name)),
+                name: ["%", &self.module.context().bare_name(name)].concat(),
                 naming: if let Name::Text(_) = name { Naming::Given } else { Naming::Arbitrary },
             });
             values.len() - 1

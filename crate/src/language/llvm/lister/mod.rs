@@ -41,7 +41,7 @@ impl Notation for Lister<'_> {
 
     fn instruction(&mut self, function: &Function, id: InstId) -> Printed {
         self.printer.instruction(function, id);
-        self.printer.take()
+        self.printer.take_line()
     }
 
     fn position(&mut self, function: &Function, id: InstId) -> Option<Rc<Position>> {

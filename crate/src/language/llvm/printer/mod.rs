@@ -135,6 +135,14 @@ impl<'m> Printer<'m> {
         std::mem::take(&mut self.out)
     }
 
+    /// Like `take`, and keeps the room for the next line.
+    pub(crate) fn take_line(&mut self) -> Printed {
+        let line = self.out.clone();
+        self.out.text.clear();
+        self.out.tokens.clear();
+        line
+    }
+
     /// The name that each block has in printed text, in layout order.
     pub(crate) fn printed_block_names(function: &Function) -> Vec<Name> {
         let numbers = numbering::local_numbers(function);

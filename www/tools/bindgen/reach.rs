@@ -1,0 +1,86 @@
+//! The code and the data that some functions can get at, by calls and by addresses.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use walrus::ir::{Visitor, dfs_in_order};
+use walrus::{FunctionId, FunctionKind, LocalFunction, Module};
+
+use crate::addresses::{Addresses, Target};
+
+/// Functions go by their indices, which are the same in every copy of the module.
+#[derive(Clone, Default)]
+pub struct Reach {
+    functions: HashSet<usize>,
+    data: HashSet<Range<usize>>,
+}
+
+impl Reach {
+    /// Adds what the `roots` lead to. Nothing comes of the addresses that `stubs` held.
+    pub fn extend(
+        &mut self,
+        module: &Module,
+        addresses: &Addresses,
+        roots: Vec<FunctionId>,
+        stubs: &HashSet<FunctionId>,
+    ) {
+        let mut named = HashMap::<&str, Vec<FunctionId>>::new();
+        for function in module.funcs.iter() {
+            named.entry(name(module, function.id())).or_default().push(function.id());
+        }
+        // A root may be here already, as a stub.
+        for root in &roots {
+            self.functions.remove(&root.index());
+        }
+        let (mut functions, mut targets) = (roots, Vec::new());
+        loop {
+            if let Some(id) = functions.pop() {
+                if !self.functions.insert(id.index()) {
+                    continue;
+                }
+                if let FunctionKind::Local(body) = &module.funcs.get(id).kind {
+                    functions.extend(callees(body));
+                }
+                if !stubs.contains(&id) {
+                    targets.extend(addresses.in_function(name(module, id)));
+                }
+                continue;
+            }
+            match targets.pop() {
+                Some(Target::Function(name)) => {
+                    functions.extend(named.get(name.as_str()).into_iter().flatten());
+                }
+                Some(Target::Data(bytes)) if self.data.insert(bytes.clone()) => {
+                    targets.extend(addresses.in_data(bytes));
+                }
+                Some(Target::Data(_)) => {}
+                None => return,
+            }
+        }
+    }
+
+    pub fn has_function(&self, function: FunctionId) -> bool {
+        self.functions.contains(&function.index())
+    }
+
+    pub fn has_data(&self, bytes: &Range<usize>) -> bool {
+        self.data.contains(bytes)
+    }
+}
+
+/// The mangled one.
+pub fn name(module: &Module, function: FunctionId) -> &str {
+    module.funcs.get(function).name.as_deref().unwrap_or_default()
+}
+
+pub fn callees(body: &LocalFunction) -> Vec<FunctionId> {
+    struct Callees(Vec<FunctionId>);
+    impl Visitor<'_> for Callees {
+        fn visit_function_id(&mut self, function: &FunctionId) {
+            self.0.push(*function);
+        }
+    }
+    let mut callees = Callees(Vec::new());
+    dfs_in_order(&mut callees, body, body.entry_block());
+    callees.0
+}
