@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use wasmparser::{
-    DataKind, KnownCustom, Linking, Name, Operator, Parser, Payload, RelocationEntry,
-    RelocationType, SymbolInfo, TypeRef,
+    DataKind, KnownCustom, Linking, Operator, Parser, Payload, RelocationEntry, RelocationType,
+    SymbolInfo, TypeRef,
 };
 
 use crate::Result;
@@ -13,15 +13,15 @@ use crate::Result;
 /// What an address leads to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
-    /// By its mangled name, since wasm-bindgen numbers the functions anew.
-    Function(String),
+    /// By its index in the linked module.
+    Function(usize),
     /// These bytes of the memory.
     Data(Range<usize>),
 }
 
 #[derive(Default)]
 pub struct Addresses {
-    in_functions: HashMap<String, Vec<Target>>,
+    in_functions: HashMap<usize, Vec<Target>>,
     /// In the order of their places in the memory.
     in_data: Vec<(usize, Target)>,
     /// The place of every constant and static.
@@ -37,8 +37,11 @@ impl Addresses {
         let mut addresses = Addresses::default();
         for (offset, target) in module.targets(&module.code_relocations) {
             let body = module.bodies.partition_point(|start| *start <= offset) - 1;
-            let name = module.names[&(module.imported_functions + body as u32)];
-            addresses.in_functions.entry(name.into()).or_default().push(target);
+            addresses
+                .in_functions
+                .entry(module.imported_functions + body)
+                .or_default()
+                .push(target);
         }
         for (offset, target) in module.targets(&module.data_relocations) {
             let segment = module.segments.iter().rfind(|segment| segment.offset <= offset);
@@ -54,8 +57,8 @@ impl Addresses {
         Ok(addresses)
     }
 
-    pub fn in_function(&self, name: &str) -> impl Iterator<Item = &Target> {
-        self.in_functions.get(name).into_iter().flatten()
+    pub fn in_function(&self, index: usize) -> impl Iterator<Item = &Target> {
+        self.in_functions.get(&index).into_iter().flatten()
     }
 
     pub fn in_data(&self, bytes: &Range<usize>) -> impl Iterator<Item = &Target> {
@@ -67,8 +70,7 @@ impl Addresses {
 /// As much of the linker's output as that takes. Offsets count from the start of a section.
 #[derive(Default)]
 struct Linked<'a> {
-    imported_functions: u32,
-    names: HashMap<u32, &'a str>,
+    imported_functions: usize,
     /// The offset of each function's body.
     bodies: Vec<usize>,
     segments: Vec<Segment>,
@@ -90,7 +92,7 @@ impl<'a> Linked<'a> {
                 Payload::ImportSection(imports) => {
                     for import in imports.into_imports() {
                         module.imported_functions +=
-                            u32::from(matches!(import?.ty, TypeRef::Func(_)));
+                            usize::from(matches!(import?.ty, TypeRef::Func(_)));
                     }
                 }
                 Payload::CodeSectionStart { range, .. } => code_start = range.start,
@@ -129,13 +131,6 @@ impl<'a> Linked<'a> {
                     }
                 }
             }
-            (_, KnownCustom::Name(section)) => {
-                for subsection in section {
-                    if let Name::Function(names) = subsection? {
-                        self.names.extend(all(names)?.iter().map(|it| (it.index, it.name)));
-                    }
-                }
-            }
             _ => {}
         }
         Ok(())
@@ -154,7 +149,7 @@ impl<'a> Linked<'a> {
     /// What starts as zeros is in no segment.
     fn target(&self, symbol: &SymbolInfo) -> Option<Target> {
         match symbol {
-            SymbolInfo::Func { index, .. } => Some(Target::Function(self.names[index].into())),
+            SymbolInfo::Func { index, .. } => Some(Target::Function(*index as usize)),
             SymbolInfo::Data { symbol: Some(data), .. } => {
                 let start = self.segments.get(data.index as usize)?.address + data.offset as usize;
                 Some(Target::Data(start..start + data.size as usize))

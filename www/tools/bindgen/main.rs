@@ -5,11 +5,10 @@ mod reach;
 mod split;
 
 use std::fs;
-use std::path::Path;
 
 use addresses::Addresses;
-use walrus::{Module, ModuleConfig};
-use wasm_bindgen_cli_support::Bindgen;
+use walrus::ModuleConfig;
+use wasm_bindgen_cli_support::{Bindgen, Output};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -20,7 +19,7 @@ const USAGE: &str = "usage: passlens-bindgen glue MODULE FOLDER
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments[..] {
-        [step, module, folder] if step == "glue" => write_glue(module, folder, true),
+        [step, module, folder] if step == "glue" => write_glue(module, folder, true).map(drop),
         [step, module, folder, first, parts @ ..] if step == "split" => {
             write_pieces(module, folder, first, parts)
         }
@@ -31,21 +30,22 @@ fn main() -> Result<()> {
 
 /// What `wasm-bindgen --target web` does. The library is a fifth of the command's size, and
 /// `Cargo.lock` keeps it at the version of the engine's own `wasm-bindgen`.
-fn write_glue(module: &str, folder: &str, demangles: bool) -> Result<()> {
+fn write_glue(module: &str, folder: &str, demangles: bool) -> Result<Output> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
     let mut output = bindgen.demangle(demangles).generate_output()?;
     for stale in ["linking", "reloc.CODE", "reloc.DATA"] {
         output.wasm_mut().customs.remove_raw(stale);
     }
-    Ok(output.emit(folder)?)
+    output.emit(folder)?;
+    Ok(output)
 }
 
 /// Writes the glue and the whole module too.
 fn write_pieces(module: &str, folder: &str, first: &str, parts: &[String]) -> Result<()> {
-    write_glue(module, folder, false)?;
-    let stem = Path::new(module).file_stem().ok_or(USAGE)?.display();
-    let whole = fs::read(format!("{folder}/{stem}_bg.wasm"))?;
+    let mut output = write_glue(module, folder, false)?;
+    reach::label_functions(output.wasm_mut());
+    let whole = output.wasm_mut().emit_wasm();
     let (mut files, mut patterns) = (vec![first], Vec::new());
     for part in parts {
         let (file, list) = part.rsplit_once('=').ok_or(USAGE)?;
@@ -54,16 +54,9 @@ fn write_pieces(module: &str, folder: &str, first: &str, parts: &[String]) -> Re
     }
     let pieces = split::split(&whole, &Addresses::read(&fs::read(module)?)?, &patterns)?;
     for (file, mut piece) in files.iter().zip(pieces) {
-        name_for_sorting(&mut piece);
         piece.emit_wasm_file(file)?;
     }
     Ok(())
-}
-
-fn name_for_sorting(module: &mut Module) {
-    for function in module.funcs.iter_mut() {
-        function.name = function.name.as_deref().map(split::readable);
-    }
 }
 
 fn strip_names(module: &str) -> Result<()> {

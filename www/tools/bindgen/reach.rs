@@ -24,10 +24,8 @@ impl Reach {
         roots: Vec<FunctionId>,
         stubs: &HashSet<FunctionId>,
     ) {
-        let mut named = HashMap::<&str, Vec<FunctionId>>::new();
-        for function in module.funcs.iter() {
-            named.entry(name(module, function.id())).or_default().push(function.id());
-        }
+        let ids = module.funcs.iter().map(|function| function.id());
+        let linked: HashMap<usize, FunctionId> = ids.map(|id| (label(module, id).0, id)).collect();
         // A root may be here already, as a stub.
         for root in &roots {
             self.functions.remove(&root.index());
@@ -42,14 +40,12 @@ impl Reach {
                     functions.extend(callees(body));
                 }
                 if !stubs.contains(&id) {
-                    targets.extend(addresses.in_function(name(module, id)));
+                    targets.extend(addresses.in_function(label(module, id).0));
                 }
                 continue;
             }
             match targets.pop() {
-                Some(Target::Function(name)) => {
-                    functions.extend(named.get(name.as_str()).into_iter().flatten());
-                }
+                Some(Target::Function(index)) => functions.extend(linked.get(index)),
                 Some(Target::Data(bytes)) if self.data.insert(bytes.clone()) => {
                     targets.extend(addresses.in_data(bytes));
                 }
@@ -68,9 +64,19 @@ impl Reach {
     }
 }
 
-/// The mangled one.
-pub fn name(module: &Module, function: FunctionId) -> &str {
-    module.funcs.get(function).name.as_deref().unwrap_or_default()
+/// Puts each function's index in the linked module before its name. wasm-bindgen changes both the
+/// names and the order, but until it writes the module the ids are still those indices.
+pub fn label_functions(module: &mut Module) {
+    for function in module.funcs.iter_mut() {
+        let name = function.name.as_deref().unwrap_or_default();
+        function.name = Some(format!("{} {name}", function.id().index()));
+    }
+}
+
+/// The index in the linked module, and the mangled name.
+pub fn label(module: &Module, function: FunctionId) -> (usize, &str) {
+    let label = module.funcs.get(function).name.as_deref().and_then(|it| it.split_once(' '));
+    label.and_then(|(index, name)| Some((index.parse().ok()?, name))).expect("all have a label")
 }
 
 pub fn callees(body: &LocalFunction) -> Vec<FunctionId> {

@@ -16,7 +16,7 @@ use walrus::{
 
 use crate::Result;
 use crate::addresses::Addresses;
-use crate::reach::{Reach, callees, name};
+use crate::reach::{Reach, callees, label};
 
 /// The export that takes the index of a part, and returns once that is instantiated.
 const LOADER: &str = "loadPart";
@@ -57,6 +57,12 @@ pub fn split(whole: &[u8], addresses: &Addresses, parts: &[Vec<&str>]) -> Result
         }
     }
     pieces.insert(0, first.module);
+    // The build sorts by them.
+    for piece in &mut pieces {
+        for id in piece.funcs.iter().map(|function| function.id()).collect::<Vec<_>>() {
+            piece.funcs.get_mut(id).name = Some(readable(label(piece, id).1));
+        }
+    }
     Ok(pieces)
 }
 
@@ -199,7 +205,7 @@ impl Piece {
 fn members(module: &Module, parts: &[Vec<&str>]) -> Vec<Vec<FunctionId>> {
     let mut members = vec![Vec::new(); parts.len()];
     for (id, body) in module.funcs.iter_local() {
-        let name = readable(name(module, id));
+        let name = readable(label(module, id).1);
         let has_it = |patterns: &Vec<&str>| patterns.iter().any(|it| name.contains(it));
         // The compiler merges equal functions under one of their names, and most of those are leaves.
         if let Some(part) = parts.iter().position(has_it)
@@ -212,7 +218,7 @@ fn members(module: &Module, parts: &[Vec<&str>]) -> Vec<Vec<FunctionId>> {
 }
 
 /// Without generic arguments, and with a space at the end: `Vec as Clone::clone `.
-pub fn readable(mangled: &str) -> String {
+fn readable(mangled: &str) -> String {
     let name = format!("{:#} ", rustc_demangle::demangle(mangled)).replace("->", "");
     // The brackets of `<Type as Trait>::method` hold no arguments.
     let mut most = usize::from(name.starts_with('<'));
