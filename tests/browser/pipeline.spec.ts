@@ -14,9 +14,13 @@ test("a tick is not undone by a typed pipeline that the engine is slow to read",
 }) => {
   await page.evaluate(() => {
     const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void;
+    let turn = Promise.resolve();
     Worker.prototype.postMessage = function (message: unknown) {
       const isSlow = JSON.stringify(message).includes("parsePipeline");
-      setTimeout(() => post.call(this, message), isSlow ? 1000 : 0);
+      turn = turn.then(async () => {
+        if (isSlow) await new Promise((resolve) => setTimeout(resolve, 1000));
+        post.call(this, message);
+      });
     };
   });
   await app.pipelineText.fill("instnamer,simplifycfg");

@@ -182,8 +182,11 @@ export class Playground {
     const gate = await this.page.evaluateHandle((method) => {
       const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void;
       const gate = Promise.withResolvers<undefined>();
+      // A worker answers in turn, so the calls after it wait too.
+      const held = new Set<Worker>();
       Worker.prototype.postMessage = function (message: { method?: string }) {
-        if (message.method === method) void gate.promise.then(() => post.call(this, message));
+        if (message.method === method) held.add(this);
+        if (held.has(this)) void gate.promise.then(() => post.call(this, message));
         else post.call(this, message);
       };
       return gate;

@@ -8,7 +8,9 @@ import { inputNotes } from "./page/model/input-notes";
 import { resume } from "./page/model/persistence";
 import { followServedFiles } from "./page/model/served";
 import { theme } from "./page/model/theme";
+import { paceRendering } from "./page/rendering";
 
+paceRendering();
 render(<App />, document.body);
 effect(() => editor.showReading(inputNotes.value));
 effect(linkEditor);

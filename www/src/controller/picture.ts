@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals-core";
 import type { Overlay, Scene, View } from "../engine/protocol";
 import type { Pose } from "../graph/camera";
 import { Viewport } from "../graph/viewport";
+import { painted } from "../graph/svg";
 import type { Choices, Selection } from "./choices";
 import { resource } from "./resource";
 import type { Following } from "./selection";
@@ -53,6 +54,8 @@ export function createPicture(
     if (next) makeRoom?.(next.scene);
     // Behind a text view the picture stays, and with it the place that the user was looking at.
     if (next || layout.peek()) await engine().hold(viewport.show(next, functionName.peek()));
+    // Work that can wait would slow the painting down.
+    if (next) void engine().hold(painted());
     return next;
   });
 

@@ -49,8 +49,11 @@ export function createSubject(
     const choose = (name?: string) =>
       engine().call("choose", [name, range], signal).catch(ignoreRefusal);
     return (async () => {
-      const called = wanted === undefined ? undefined : await choose(wanted);
-      const name = called ?? last ?? (await choose()) ?? first.name;
+      const [called, other] = await Promise.all([
+        wanted === undefined ? undefined : choose(wanted),
+        last ?? choose(),
+      ]);
+      const name = called ?? other ?? first.name;
       return { name, range, isChosen: called !== undefined };
     })();
   });

@@ -16,9 +16,6 @@ import { printRows } from "./rows";
 import type { Row } from "./rows";
 import type { Sessions } from "./sessions";
 
-/** How long the rest of a module waits, so that the picture has the worker to itself. */
-const headStartMilliseconds = 150;
-
 interface Functions {
   list: FunctionEntry[];
   positions: Range;
@@ -142,7 +139,8 @@ export function createTimelines(choices: Choices, sessions: Sessions) {
       hasAsked = true;
       if (!(await engines.passes.call("preview", [], signal))) return;
       previewed.value = { ran };
-      await new Promise((resolve) => setTimeout(resolve, headStartMilliseconds));
+      // The rest of the module waits, so that the picture has the worker to itself.
+      await engines.passes.idle();
     };
     const settings = { ...options.value, skip };
     const outcome = await engines.passes.run(printRows(ran), settings, signal, report);

@@ -32,9 +32,10 @@ export function ignoreRefusal(error: unknown): undefined {
 export class Connection {
   private worker: Worker | undefined;
   private ready = false;
-  /** Calls wait here rather than in the worker's inbox, from where they could not be withdrawn. */
+  /** While the worker is busy, calls wait here. From its inbox they could not be withdrawn. */
   private waiting: Call[] = [];
-  private active: Call | undefined;
+  /** Those that the worker has, and answers in turn. */
+  private sent: Call[] = [];
   private holds = 0;
   private watchdog: ReturnType<typeof setTimeout> | undefined;
   private readonly listeners = new Set<(reason: string) => void>();
@@ -48,14 +49,15 @@ export class Connection {
   send(request: Request, signal?: AbortSignal): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ request, signal, resolve, reject });
-      this.sendNext();
+      // What one event asks for goes together, and so need not wait for the page in between.
+      queueMicrotask(() => this.sendWaiting());
     });
   }
 
   /** Resolves at a moment when nobody is waiting, which is the time for work that can wait. */
   async idle(): Promise<void> {
     do await new Promise((resolve) => setTimeout(resolve, 4));
-    while (this.active ?? this.holds > 0);
+    while (this.sent.length > 0 || this.holds > 0);
   }
 
   /** Counts as waiting until `work` ends, also between its calls. */
@@ -64,20 +66,26 @@ export class Connection {
     return work.finally(() => this.holds--);
   }
 
-  private sendNext(): void {
+  private sendWaiting(): void {
+    if (this.waiting.length === 0) return;
     this.worker ??= this.startWorker();
-    while (this.ready && !this.active) {
-      const call = this.waiting.shift();
-      if (!call) return;
+    if (!this.ready || this.sent.length > 0) return;
+    for (const call of this.waiting.splice(0)) {
       if (call.signal?.aborted) {
         call.reject(new Abandoned());
         continue;
       }
-      this.active = call;
-      const stuck = `It gave no answer for ${stuckSeconds} seconds.`;
-      this.watchdog = setTimeout(() => this.lose(stuck), stuckSeconds * 1000);
+      this.sent.push(call);
       this.worker.postMessage(call.request);
     }
+    this.watch();
+  }
+
+  private watch(): void {
+    clearTimeout(this.watchdog);
+    if (this.sent.length === 0) return;
+    const stuck = `It gave no answer for ${stuckSeconds} seconds.`;
+    this.watchdog = setTimeout(() => this.lose(stuck), stuckSeconds * 1000);
   }
 
   private startWorker(): Worker {
@@ -92,22 +100,23 @@ export class Connection {
       this.lose(reply.message);
       return;
     }
+    const call = this.sent.shift();
     if (reply.kind === "ready") this.ready = true;
-    else if (this.active?.signal?.aborted) this.active.reject(new Abandoned());
-    else if (reply.kind === "refusal") this.active?.reject(new Refusal(reply.message));
-    else this.active?.resolve(reply.value);
-    clearTimeout(this.watchdog);
-    this.active = undefined;
-    this.sendNext();
+    else if (call?.signal?.aborted) call.reject(new Abandoned());
+    else if (reply.kind === "refusal") call?.reject(new Refusal(reply.message));
+    else call?.resolve(reply.value);
+    this.watch();
+    this.sendWaiting();
   }
 
   private lose(reason: string): void {
     clearTimeout(this.watchdog);
+    if (this.worker) this.worker.onmessage = null;
     this.worker?.terminate();
-    for (const call of [this.active, ...this.waiting]) call?.reject(new Abandoned());
+    for (const call of [...this.sent, ...this.waiting]) call.reject(new Abandoned());
     this.worker = undefined;
     this.ready = false;
-    this.active = undefined;
+    this.sent = [];
     this.waiting = [];
     for (const listener of [...this.listeners]) listener(reason);
   }

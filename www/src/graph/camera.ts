@@ -34,6 +34,11 @@ export class Camera {
   private readonly behaviour = zoom<HTMLElement, unknown>()
     .scaleExtent([smallestScale, largestScale])
     .clickDistance(4)
+    // Nothing here depends on it, and the default forces a layout at each move.
+    .extent([
+      [0, 0],
+      [0, 0],
+    ])
     // The wheel scrolls, as it does in code. A pinch on a touchpad arrives with Ctrl set.
     .filter((event: MouseEvent | TouchEvent) => {
       if ("touches" in event) return event.touches.length > 1;

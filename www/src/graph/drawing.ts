@@ -33,9 +33,11 @@ export async function loadDrawing(
   signal: AbortSignal,
 ): Promise<Drawing | undefined> {
   const measured = layout[1] ? "unified" : layout[0];
-  const scene = await engine.call("draw", [name, range, measured, folding, map], signal);
+  const [styleSheet, scene] = await Promise.all([
+    engine.call("styleSheet", [], signal),
+    engine.call("draw", [name, range, measured, folding, map], signal),
+  ]);
   if (!scene) return undefined;
-  const styleSheet = await engine.call("styleSheet", [], signal);
   const shells = [];
   for (const view of layout) {
     const markup = await engine.call("shell", [scene.id, view], signal);

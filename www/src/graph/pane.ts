@@ -9,7 +9,7 @@ import type { Shot } from "./motion";
 import { drawHalos, drawTags, drawTrails, linksPath } from "./overlay";
 import { Pacer } from "./pacer";
 import { Shelf } from "./shelf";
-import { takeApart } from "./shell";
+import { takeApart, takeLinesApart } from "./shell";
 import type { Shell } from "./shell";
 import { shows, silhouette } from "./silhouette";
 import { parseElements, roundedOutline, svgElement } from "./svg";
@@ -81,8 +81,7 @@ export class Pane {
       const index = Number(block.dataset.index);
       this.blocks.set(index, block);
       this.shelf.order(block, () => {
-        const frame = parseElements(frames[at] ?? "");
-        nameFold(block, frame);
+        const frame = parseContents(block, frames[at] ?? "");
         const button = frame.find((part) => part.classList.contains("loop-button"));
         if (button) {
           button.role = "button";
@@ -244,7 +243,8 @@ export class Pane {
     // The cards of a map come in on top of it.
     const next = this.drawing.scene.isMap ? this.halos.nextElementSibling : this.links;
     if (!this.silhouette.parentNode) next?.before(this.silhouette);
-    this.silhouette.style.setProperty("--pixel", `${1 / this.scale}px`);
+    // A line that is rounded to just over a pixel wide takes many times as long to paint.
+    this.silhouette.style.setProperty("--pixel", `${0.98 / this.scale}px`);
   }
 
   /** Those that stay are left alone, so that the browser need not style them again. */
@@ -285,18 +285,16 @@ export class Pane {
       group.replaceChildren(element);
       return [{ element, top: block.y, bottom: block.y + block.height }];
     }
-    group.innerHTML = markup;
-    const elements = [...group.children];
-    const tops = elements.map((line) => Number(line.querySelector(".band")?.getAttribute("y")));
-    for (const element of elements) {
-      nameFold(element, [...element.children]);
-      this.shelf.store(element);
-    }
-    return elements.map((element, at) => ({
-      element,
-      top: block.y + (tops[at] ?? 0),
-      bottom: block.y + (tops[at + 1] ?? block.height),
-    }));
+    const lines = takeLinesApart(markup);
+    group.replaceChildren(...lines.map(({ element }) => element));
+    return lines.map(({ element, top, contents }, at) => {
+      this.shelf.order(element, () => parseContents(element, contents));
+      return {
+        element,
+        top: block.y + top,
+        bottom: block.y + (lines[at + 1]?.top ?? block.height),
+      };
+    });
   }
 }
 
@@ -310,8 +308,12 @@ export function hit(target: Element): Hit | undefined {
   return block && anchor ? { anchor, block: Number(block.dataset.index), fold, loop } : undefined;
 }
 
-function nameFold(group: Element, contents: Element[]): void {
-  if (!group.classList.contains("fold")) return;
-  group.role = "button";
-  group.ariaLabel = `Unfold ${contents.find((each) => each.matches("text"))?.textContent ?? ""}`;
+/** A fold also gets its name from them. */
+function parseContents(group: Element, markup: string): Element[] {
+  const contents = parseElements(markup);
+  if (group.classList.contains("fold")) {
+    group.role = "button";
+    group.ariaLabel = `Unfold ${contents.find((each) => each.matches("text"))?.textContent ?? ""}`;
+  }
+  return contents;
 }

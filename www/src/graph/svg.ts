@@ -33,6 +33,14 @@ export function nextTask(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
+/** After the next frame. A hidden tab has none, and waits for a moment instead. */
+export function painted(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve, 20));
+    setTimeout(resolve, 200);
+  });
+}
+
 /** Parses the engine's markup, and lets the page answer the user while megabytes of it go by. */
 export async function parseInSlices(markup: string): Promise<SVGSVGElement> {
   const inert = document.implementation.createHTMLDocument();

@@ -152,6 +152,8 @@ export class Viewport {
     this.shown = { scene, size };
     this.overlays = {};
     this.element.ariaLabel = describe(scene);
+    // It measures the viewport, which costs nothing while the document is as it was.
+    this.showMinimap();
     const frames = this.frames.slice(0, panes.length);
     for (const [index, pane] of panes.entries()) {
       pane.svg.dataset.theme = this.theme;
@@ -162,7 +164,6 @@ export class Viewport {
     if (this.element.childElementCount !== children.length) {
       this.element.replaceChildren(...children);
     }
-    this.showMinimap();
     this.place(pose);
     this.select(this.selected);
     if (old?.scene.name === scene.name && old.scene.id !== scene.id && !prefersStillness()) {
