@@ -27,24 +27,30 @@ size_t count(const char *text, char wanted) {
 `;
 
 const [warmingRounds, rounds] = [4, 11];
+/** The verdicts on LLVM's steps go on after the picture, and would slow clang down. */
+const verdictMilliseconds = 2000;
 
 export async function measureClang(): Promise<void> {
   for (const whose of ["Our passes", "LLVM"]) {
     await withPage(async (app) => {
       const { page } = app;
-      // The worker does nothing but run clang, so this is the time of clang alone.
-      const times = await page.evaluateHandle(() => {
-        const [times, post] = [
-          [] as number[],
-          Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void,
-        ];
-        Worker.prototype.postMessage = function (message: { plan?: unknown }) {
-          const start = performance.now();
-          const note = () => times.push(performance.now() - start);
-          if (message.plan) this.addEventListener("message", note, { once: true });
+      // It gives the last job to clang's worker once more, while the page does nothing. Another
+      // flag makes it run the driver too, as a call of the package does.
+      const again = await page.evaluateHandle(() => {
+        const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown) => void;
+        const again = { time: () => Promise.resolve(NaN) };
+        Worker.prototype.postMessage = function (message: { plan?: { arguments: string[] } }) {
+          const time = async () => {
+            const start = performance.now();
+            message.plan?.arguments.push(`-DSTART=${start}`);
+            post.call(this, message);
+            await new Promise((resolve) => (this.onmessage = resolve));
+            return performance.now() - start;
+          };
+          if (message.plan) again.time = time;
           post.call(this, message);
         };
-        return times;
+        return again;
       });
       await app.button(whose).click();
       await app.paste(program(0));
@@ -54,7 +60,9 @@ export async function measureClang(): Promise<void> {
       const [whole, alone] = [[] as number[], [] as number[]];
       for (let round = 1; round <= warmingRounds + rounds; round++) {
         whole.push(await untilPainted(page, () => app.paste(program(round))));
-        alone.push(await times.evaluate((times) => times.at(-1) ?? NaN));
+        await page.waitForTimeout(verdictMilliseconds);
+        alone.push(await again.evaluate(({ time }) => time()));
+        await quiet(page);
       }
       const [paste, clang] = [
         median(whole.slice(warmingRounds)),

@@ -1,20 +1,9 @@
 // Runs clang, one job at a time.
 
+import { runClang } from "./driver";
+import type { Clang, Output } from "./driver";
 import type { Job, Result } from "./protocol";
 import { clangScript } from "./release";
-
-type Tree = Record<string, string | Uint8Array>;
-type Output = (bytes: Uint8Array | null) => void;
-
-/** What is used of the package. */
-interface Clang {
-  Exit: new () => Error;
-  runClang(
-    args: string[] | null,
-    files: Tree,
-    options: { stdout?: Output; stderr?: Output; fetchProgress?: () => void },
-  ): Promise<Tree | undefined>;
-}
 
 /** A longer string is past what some browsers can hold. */
 const mostPrintedBytes = 256 << 20;
@@ -61,10 +50,8 @@ async function compile(clang: Clang, { plan, text }: Job): Promise<Result> {
     if (printed.length > mostPrintedBytes) throw new TooMuchOutput();
   };
   try {
-    const streams = { stdout: print, stderr: print };
-    const written = (await clang.runClang(plan.arguments, { [plan.input]: text }, streams))?.[
-      plan.output
-    ];
+    const files = await runClang(clang, plan.arguments, { [plan.input]: text }, print);
+    const written = files?.[plan.output];
     const ir = written instanceof Uint8Array ? new TextDecoder().decode(written) : written;
     return { kind: "exited", printed, ir };
   } catch (error) {

@@ -1,6 +1,6 @@
 // The page's side of clang's worker. A compile cannot be interrupted, so the worker is ended instead.
 
-import { Abandoned } from "../engine/connection";
+import { Abandoned, ignoreAbandoned } from "../engine/connection";
 import type { ClangPlan } from "../engine/protocol";
 import { startWorker } from "../engine/start-worker";
 import workerAddress from "./compiler-worker?worker&url";
@@ -17,11 +17,42 @@ export class Compiler {
   private lastTurn: Promise<unknown> = Promise.resolve();
   private finish: ((result: Result) => void) | undefined;
   private readonly results = new Map<string, Result>();
+  private guess: { key: string; result: Promise<Result>; wanted: AbortController } | undefined;
 
   constructor(private readonly files: ClangFiles) {}
 
-  async compile(plan: ClangPlan, text: string, signal: AbortSignal): Promise<Result> {
-    const key = JSON.stringify(plan.arguments) + text;
+  /** Starts on what the next compile is likely to be. */
+  anticipate(plan: ClangPlan, text: string): void {
+    this.dropGuess();
+    const wanted = new AbortController();
+    const result = this.compileInTurn(plan, text, wanted.signal);
+    result.catch(ignoreAbandoned);
+    this.guess = { key: keyOf(plan, text), result, wanted };
+  }
+
+  dropGuess(): void {
+    this.guess?.wanted.abort();
+    this.guess = undefined;
+  }
+
+  compile(plan: ClangPlan, text: string, signal: AbortSignal): Promise<Result> {
+    if (this.guess?.key !== keyOf(plan, text) || signal.aborted) {
+      this.dropGuess();
+      return this.compileInTurn(plan, text, signal);
+    }
+    const { result, wanted } = this.guess;
+    this.guess = undefined;
+    signal.addEventListener("abort", () => wanted.abort());
+    return result;
+  }
+
+  /** Ends the compile that is running, if one is. */
+  cancel(): void {
+    this.finish?.({ kind: "stopped", reason: "it was cancelled" });
+  }
+
+  private async compileInTurn(plan: ClangPlan, text: string, signal: AbortSignal) {
+    const key = keyOf(plan, text);
     const turn = this.lastTurn.then(() => {
       if (signal.aborted) throw new Abandoned();
       return this.results.get(key) ?? this.run({ plan, text, files: this.files }, signal);
@@ -33,11 +64,6 @@ export class Compiler {
     for (const old of [...this.results.keys()].slice(0, -keptResults)) this.results.delete(old);
     if (signal.aborted) throw new Abandoned();
     return result;
-  }
-
-  /** Ends the compile that is running, if one is. */
-  cancel(): void {
-    this.finish?.({ kind: "stopped", reason: "it was cancelled" });
   }
 
   private run(job: Job, signal: AbortSignal): Promise<Result> {
@@ -65,4 +91,8 @@ export class Compiler {
       worker.postMessage(job);
     });
   }
+}
+
+function keyOf(plan: ClangPlan, text: string): string {
+  return JSON.stringify(plan.arguments) + text;
 }

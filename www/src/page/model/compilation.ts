@@ -10,7 +10,7 @@ import type { Log } from "../../sharing/work";
 import { availability, discardClang, lookForClang } from "./clang";
 import { chosenRange, clang, compiled, engines, isCompiling, logRows, mode } from "./controller";
 import { awaitsClang, query, selection, sourceLanguage, typedReading } from "./controller";
-import { arriveAt, currentLogPlace } from "./controller";
+import { arriveAt, currentLogPlace, source } from "./controller";
 
 interface Compilation {
   plan?: ClangPlan;
@@ -21,6 +21,9 @@ interface Compilation {
   /** Trying again may help. */
   wasStopped?: boolean;
 }
+
+/** A longer text is more likely to be IR than the next version of the code. */
+const mostGuessedLength = 100_000;
 
 /** What clang is to take the text as, if the mode on screen needs it. */
 export const clangLanguage = computed(() => {
@@ -68,6 +71,16 @@ export const compilation = query<Compilation>((signal) => {
     if (!(error instanceof Refusal)) throw error;
     return { notes: [], problem: error.message };
   });
+});
+
+// An edit seldom changes the command, so clang need not wait until the engine has read the text.
+source.subscribe((edited) => {
+  const plan = compilation.value?.plan;
+  if (plan && edited && edited.text.length <= mostGuessedLength)
+    compiler.value?.anticipate(plan, edited.text);
+});
+effect(() => {
+  if (!clangLanguage.value) compiler.value?.dropGuess();
 });
 
 effect(() => {
