@@ -1,7 +1,7 @@
 // From a paste of C to its picture, beside the time that clang alone takes for it.
 
 import { median, rounded } from "./figures";
-import { quiet, untilPainted, withPage } from "./page";
+import { quiet, untilIdle, untilPainted, withPage } from "./page";
 
 /** Twenty lines. Each round has another constant, so that no result is used again. */
 const program = (round: number) => `#include <stddef.h>
@@ -27,8 +27,6 @@ size_t count(const char *text, char wanted) {
 `;
 
 const [warmingRounds, rounds] = [4, 11];
-/** The verdicts on LLVM's steps go on after the picture, and would slow clang down. */
-const verdictMilliseconds = 2000;
 
 export async function measureClang(): Promise<void> {
   for (const whose of ["Our passes", "LLVM"]) {
@@ -60,9 +58,9 @@ export async function measureClang(): Promise<void> {
       const [whole, alone] = [[] as number[], [] as number[]];
       for (let round = 1; round <= warmingRounds + rounds; round++) {
         whole.push(await untilPainted(page, () => app.paste(program(round))));
-        await page.waitForTimeout(verdictMilliseconds);
+        await untilIdle(page);
         alone.push(await again.evaluate(({ time }) => time()));
-        await quiet(page);
+        await untilIdle(page);
       }
       const [paste, clang] = [
         median(whole.slice(warmingRounds)),

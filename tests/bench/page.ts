@@ -119,6 +119,15 @@ export async function quiet(page: Page): Promise<void> {
   await page.waitForTimeout(1500);
 }
 
+/** Verdicts are worked out for seconds after a picture, and would slow down what is timed next. */
+export async function untilIdle(page: Page): Promise<void> {
+  const seconds = async () => (await renderers(page)).reduce((sum, it) => sum + it.cpuTime, 0);
+  for (let before = -Infinity, now = await seconds(); now - before > 0.03;) {
+    await page.waitForTimeout(300);
+    [before, now] = [now, await seconds()];
+  }
+}
+
 /** From the action's event until after the first frame with text in a new picture. */
 export async function untilPainted(page: Page, act: () => Promise<void>): Promise<number> {
   const watch = await page.evaluateHandle(() => {
@@ -165,9 +174,12 @@ async function untilFound(page: Page, text: string): Promise<number> {
 
 /** The most that the tab's process, which holds the worker too, has had resident. Linux only. */
 async function peakBytes(page: Page): Promise<number> {
+  const peak = (id: number) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"));
+  return 1024 * (await renderers(page)).reduce((sum, { id }) => sum + Number(peak(id)?.[1]), 0);
+}
+
+async function renderers(page: Page) {
   const session = await page.context().browser()?.newBrowserCDPSession();
   const { processInfo = [] } = (await session?.send("SystemInfo.getProcessInfo")) ?? {};
-  const peak = (id: number) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"));
-  const renderers = processInfo.filter(({ type }) => type === "renderer");
-  return 1024 * renderers.reduce((sum, { id }) => sum + Number(peak(id)?.[1]), 0);
+  return processInfo.filter(({ type }) => type === "renderer");
 }

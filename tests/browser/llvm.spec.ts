@@ -117,12 +117,13 @@ test("C and C++ become IR for our passes, and clang's errors are underlined", as
   );
   await expect(page.getByRole("alert")).toContainText("undeclared identifier 'N'");
   await app.button("clang’s flags").click();
-  await page.getByLabel("Further flags").fill("-DN='(40 + 2)'");
+  await page.getByLabel("Further flags").fill("-DN='(40 + 2)' -lm");
   await page.keyboard.press("Enter");
   await expect(page.getByLabel("The same on your machine")).toHaveValue(
     /^clang\+\+ .*'-DN=\(40 \+ 2\)'/,
   );
   await page.keyboard.press("Escape");
+  // clang only warns that it has no use for `-lm`.
   await app.pick("Function", "front");
   await expect(app.line(", 42")).toBeVisible();
 

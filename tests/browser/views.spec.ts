@@ -144,3 +144,20 @@ test("on a phone the panes stack, and nothing sticks out", async ({ app, page })
   const [before, after] = [await app.corner("entry", 0), await app.corner("entry", 1)];
   expect([after.x - before.x, after.y > before.y]).toEqual([0, true]);
 });
+
+test("side by side opens on a block that both panes have", async ({ app, page }) => {
+  const calls = Array.from({ length: 60 }, (_, at) => `call void @g(i32 ${at})\n`);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await app.paste(`declare void @g(i32)
+    define i32 @f(i32 %x, i1 %c) {
+    entry:\n${calls.join("")}br i1 %c, label %left, label %right
+    gone:\n${calls.join("")}ret i32 0
+    left:\n%unused = add i32 %x, 1\ncall void @g(i32 %x)\nunreachable
+    right:\nret i32 %x\n}`);
+  await expect(app.block("gone")).toHaveAttribute("data-status", "removed");
+  await app.view("Side by side");
+  await app.picture.scrollIntoViewIfNeeded();
+  for (const view of ["before", "after"]) {
+    await expect(app.picture.locator(`svg[data-view=${view}] .line text`).first()).toBeInViewport();
+  }
+});

@@ -85,8 +85,11 @@ function shrink(file: string, env: Environment): void {
     "sign-ext",
   ];
   // Copies of one generic function then stand together. Inlining, as in `-O2`, only hinders gzip.
-  const passes = ["--duplicate-function-elimination", "--reorder-functions-by-name"];
-  passes.push("--strip-debug", "--strip-producers");
+  const passes = [
+    ...["--coalesce-locals", "--reorder-locals", "--optimize-instructions", "--vacuum"],
+    ...["--duplicate-function-elimination", "--reorder-functions-by-name"],
+    ...["--strip-debug", "--strip-producers"],
+  ];
   const enabled = features.map((name) => `--enable-${name}`);
   run("wasm-opt", [file, ...passes, ...enabled, "-o", file], { env });
 }

@@ -20,7 +20,8 @@ export interface Opening {
 }
 
 /** The whole picture if it can be read that way, or else the function `home`, or a change. */
-export function opening(scene: Scene, pane: Size, home?: string): Opening {
+export function opening(shown: Scene, pane: Size, isSplit: boolean, home?: string): Opening {
+  const scene = isSplit ? withChangesOfBothSides(shown) : shown;
   const whole = fitting(scene, pane);
   const homeBlock = scene.blocks.find((block) => home !== undefined && block.function === home);
   const [place] = scene.changes;
@@ -31,6 +32,16 @@ export function opening(scene: Scene, pane: Size, home?: string): Opening {
     place,
   };
   return homeBlock ? first : (weightiest(scene, pane) ?? first);
+}
+
+/** Side by side, a block that came or went would leave the other pane empty. */
+function withChangesOfBothSides(scene: Scene): Scene {
+  const isShared = (_: unknown, index: number) =>
+    scene.blocks[scene.changes[index]?.block ?? -1]?.status === "changed";
+  const changes = scene.changes.filter(isShared);
+  return changes.length > 0
+    ? { ...scene, changes, weights: scene.weights.filter(isShared) }
+    : scene;
 }
 
 /** Of a large function, the change with most to see in it and around it. */

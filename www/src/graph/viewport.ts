@@ -11,6 +11,7 @@ import type { Sight, Size } from "./framing";
 import { Minimap } from "./minimap";
 import type { Shot } from "./motion";
 import { opening } from "./opening";
+import type { Opening } from "./opening";
 import { hit, Pane } from "./pane";
 import type { Hit } from "./pane";
 import { Crossing, nearest } from "./passage";
@@ -216,7 +217,7 @@ export class Viewport {
   /** The change that the picture opens on. */
   get featured(): Place | undefined {
     if (!this.shown) return undefined;
-    this.shown.featured ??= opening(this.shown.scene, this.shown.size, this.home).place;
+    this.shown.featured ??= this.opening(this.shown.scene, this.shown.size).place;
     return this.shown.featured;
   }
 
@@ -351,9 +352,13 @@ export class Viewport {
     (this.element.getRootNode() as Document | ShadowRoot).adoptedStyleSheets.push(this.styleSheet);
   }
 
+  private opening(scene: Scene, size: Size): Opening {
+    return opening(scene, size, this.latest?.shells.length === 2, this.home);
+  }
+
   private poseFor(scene: Scene, size: Size): Pose {
     const old = this.shown;
-    const afresh = () => opening(scene, size, this.home).pose;
+    const afresh = () => this.opening(scene, size).pose;
     if (old?.scene.name !== scene.name) return afresh();
     if (old.scene.isMap !== scene.isMap) {
       return this.crossing.arrivalIn(scene, size, this.shot())?.pose ?? afresh();
