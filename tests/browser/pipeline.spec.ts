@@ -72,6 +72,19 @@ test("passes are reordered and removed by mouse", async ({ app }) => {
   await expect(app.pipelineText).toHaveValue("sccp,simplifycfg,mem2reg");
 });
 
+test("a dragged pass stays where it was put while the engine works", async ({ app, page }) => {
+  await app.settled();
+  const release = await app.holdBack("start");
+  await app.pass("dce").click();
+  const { x = 0, y = 0, height = 0 } = (await app.row("sccp").boundingBox()) ?? {};
+  await app.button("Move mem2reg").hover();
+  await page.mouse.down();
+  for (const right of [20, 22]) await page.mouse.move(x + right, y + height / 2);
+  await page.mouse.up();
+  await release();
+  await expect(app.pipelineText).toHaveValue("sccp,mem2reg,simplifycfg");
+});
+
 test("a typed pipeline keeps its nesting while rows move through it", async ({ app, page }) => {
   await app.pipelineText.fill("globaldce,cgscc(inline,function(sccp,dce))");
   await expect(page.getByText("for each SCC, callees first")).toBeVisible();

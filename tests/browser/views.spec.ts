@@ -157,7 +157,5 @@ test("side by side opens on a block that both panes have", async ({ app, page })
   await expect(app.block("gone")).toHaveAttribute("data-status", "removed");
   await app.view("Side by side");
   await app.picture.scrollIntoViewIfNeeded();
-  for (const view of ["before", "after"]) {
-    await expect(app.picture.locator(`svg[data-view=${view}] .line text`).first()).toBeInViewport();
-  }
+  for (const pane of [0, 1]) await expect(app.block("left").nth(pane)).toBeInViewport();
 });

@@ -1,6 +1,6 @@
 // Runs clang, one job at a time.
 
-import { runClang } from "./driver";
+import { invoke } from "./driver";
 import type { Clang, Output } from "./driver";
 import type { Job, Result } from "./protocol";
 import { clangScript } from "./release";
@@ -50,7 +50,7 @@ async function compile(clang: Clang, { plan, text }: Job): Promise<Result> {
     if (printed.length > mostPrintedBytes) throw new TooMuchOutput();
   };
   try {
-    const files = await runClang(clang, plan.arguments, { [plan.input]: text }, print);
+    const files = await invoke(clang, plan.arguments, { [plan.input]: text }, print);
     const written = files?.[plan.output];
     const ir = written instanceof Uint8Array ? new TextDecoder().decode(written) : written;
     return { kind: "exited", printed, ir };

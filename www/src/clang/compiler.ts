@@ -11,11 +11,13 @@ import type { Job, Result } from "./protocol";
 const graceMilliseconds = 4000;
 /** Enough for a toggle, the run before it, and an undo. */
 const keptResults = 4;
+const cancelled: Result = { kind: "stopped", reason: "it was cancelled" };
 
 export class Compiler {
   private worker: Worker | undefined;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private finish: ((result: Result) => void) | undefined;
+  private cancels = 0;
   private readonly results = new Map<string, Result>();
   private guess: { key: string; result: Promise<Result>; wanted: AbortController } | undefined;
 
@@ -46,15 +48,17 @@ export class Compiler {
     return result;
   }
 
-  /** Ends the compile that is running, if one is. */
+  /** Ends the compile that is running, and those that wait for it. */
   cancel(): void {
-    this.finish?.({ kind: "stopped", reason: "it was cancelled" });
+    this.cancels++;
+    this.finish?.(cancelled);
   }
 
   private async compileInTurn(plan: ClangPlan, text: string, signal: AbortSignal) {
-    const key = keyOf(plan, text);
+    const [key, cancels] = [keyOf(plan, text), this.cancels];
     const turn = this.lastTurn.then(() => {
       if (signal.aborted) throw new Abandoned();
+      if (cancels !== this.cancels) return cancelled;
       return this.results.get(key) ?? this.run({ plan, text, files: this.files }, signal);
     });
     this.lastTurn = turn.catch(() => undefined);
@@ -70,7 +74,7 @@ export class Compiler {
     const worker = (this.worker ??= startWorker(workerAddress));
     const running = new AbortController();
     let grace: ReturnType<typeof setTimeout> | undefined;
-    const giveUp = () => (grace = setTimeout(() => this.cancel(), graceMilliseconds));
+    const giveUp = () => (grace = setTimeout(() => this.finish?.(cancelled), graceMilliseconds));
     signal.addEventListener("abort", giveUp, { signal: running.signal });
     return new Promise((resolve) => {
       const finish = (this.finish = (result) => {

@@ -16,26 +16,30 @@ export interface Clang {
   runLLVM: Run;
 }
 
-interface Job {
+interface Command {
   args: string[];
   /** Such as that a flag is not used. */
   warnings: string;
 }
 
-const jobs = new Map<string, Job | undefined>();
+const commands = new Map<string, Command | undefined>();
 
-export async function runClang(clang: Clang, args: string[], files: Tree, print: Output) {
+export async function invoke(clang: Clang, args: string[], files: Tree, print: Output) {
   const key = JSON.stringify(args);
-  if (!jobs.has(key)) jobs.set(key, await soleJob(clang, args, files));
-  const job = jobs.get(key);
+  if (!commands.has(key)) commands.set(key, await soleCommand(clang, args, files));
+  const command = commands.get(key);
   const streams = { stdout: print, stderr: print };
-  if (!job) return clang.runClang(args, files, streams);
-  print(new TextEncoder().encode(job.warnings));
-  return clang.runLLVM(job.args, files, streams);
+  if (!command) return clang.runClang(args, files, streams);
+  print(new TextEncoder().encode(command.warnings));
+  return clang.runLLVM(command.args, files, streams);
 }
 
 /** There is none if the driver fails, or has more or less to do than one compile. */
-async function soleJob(clang: Clang, args: string[], files: Tree): Promise<Job | undefined> {
+async function soleCommand(
+  clang: Clang,
+  args: string[],
+  files: Tree,
+): Promise<Command | undefined> {
   const decoder = new TextDecoder();
   let printed = "";
   const print: Output = (bytes) =>
@@ -46,9 +50,9 @@ async function soleJob(clang: Clang, args: string[], files: Tree): Promise<Job |
     if (error instanceof clang.Exit) return undefined;
     throw error;
   }
-  const [job, ...others] = printed.match(/^ "" .*/gm) ?? [];
-  if (!job || others.length > 0 || /^\S+: error: /m.test(printed)) return undefined;
-  const words = [...job.matchAll(/"((?:[^"\\]|\\.)*)"/g)].slice(1);
+  const [command, ...others] = printed.match(/^ "" .*/gm) ?? [];
+  if (!command || others.length > 0 || /^\S+: error: /m.test(printed)) return undefined;
+  const words = [...command.matchAll(/"((?:[^"\\]|\\.)*)"/g)].slice(1);
   return {
     args: words.map(([, word = ""]) => word.replace(/\\(.)/g, "$1")),
     warnings: printed.match(/^\S+: warning: .*\n/gm)?.join("") ?? "",

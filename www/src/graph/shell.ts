@@ -14,7 +14,7 @@ export interface Shell {
 const edge = /<g class="edge[ "].*?<\/g>/gs;
 const block = /(<g class="block[ "][^>]*>)(.*?)<g class="lines"><\/g>/gs;
 const line = /(<g[^>]*>)(.*?)<\/g>/gs;
-const firstHeight = / y="(\d+)"/;
+const firstY = / y="(\d+)"/;
 
 export async function takeApart(markup: string): Promise<Shell> {
   const [edges, frames]: [string[], string[]] = [[], []];
@@ -36,6 +36,6 @@ export function takeLinesApart(markup: string) {
   const groups = parseElements(found.map(([, opening = ""]) => `${opening}</g>`).join(""));
   return groups.map((element, at) => {
     const contents = found[at]?.[2] ?? "";
-    return { element, top: Number(firstHeight.exec(contents)?.[1] ?? 0), contents };
+    return { element, top: Number(firstY.exec(contents)?.[1] ?? 0), contents };
   });
 }

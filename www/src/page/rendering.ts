@@ -7,7 +7,7 @@ import { isWorking, mounted } from "./model/controller";
 
 /** Slow work still shows its progress. */
 const mostDelayMilliseconds = 100;
-const userEvents = ["pointerdown", "click", "keydown", "input", "change", "paste", "drop", "wheel"];
+const userEvents = "pointerdown click keydown input change paste drop wheel scroll".split(" ");
 
 export function paceRendering(): void {
   let due: (() => void) | undefined;
@@ -21,11 +21,14 @@ export function paceRendering(): void {
     render?.();
   }
 
-  /** Nothing waits for the rest of this task, and what is due is rendered `when` this says. */
-  function hurry(when: (act: () => void) => void): void {
-    if (!isUrgent) setTimeout(() => (isUrgent = false));
+  /** For the rest of this task nothing is put off, and after it nothing is left. */
+  function hurry(): void {
+    if (isUrgent) return;
     isUrgent = true;
-    if (due) when(flush);
+    setTimeout(() => {
+      isUrgent = false;
+      flush();
+    });
   }
 
   options.debounceRendering = (render) => {
@@ -34,11 +37,13 @@ export function paceRendering(): void {
     else timer = setTimeout(flush, mostDelayMilliseconds);
   };
   for (const outcome of [isWorking, computed(() => mounted.value)]) {
-    outcome.subscribe(() => hurry(queueMicrotask));
+    outcome.subscribe(() => {
+      hurry();
+      queueMicrotask(flush);
+    });
   }
-  // Before the event's handler, a render would put the old value back into a field.
+  // They must not flush: before the event's handler, a render puts the old value back into a field.
   const listening = { capture: true, passive: true };
-  for (const type of userEvents) {
-    addEventListener(type, () => hurry(requestAnimationFrame), listening);
-  }
+  for (const type of userEvents) addEventListener(type, hurry, listening);
+  addEventListener("pointermove", ({ buttons }) => buttons !== 0 && hurry(), listening);
 }

@@ -16,7 +16,7 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// Adds what the `roots` lead to. Nothing comes of the addresses that `stubs` held.
+    /// Adds what the `roots` lead to. The relocations of `stubs` are of the bodies that they replaced.
     pub fn extend(
         &mut self,
         module: &Module,

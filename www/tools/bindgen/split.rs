@@ -37,7 +37,6 @@ pub fn split(whole: &[u8], addresses: &Addresses, parts: &[Vec<&str>]) -> Result
     for (name, item) in state(&first.module) {
         first.module.exports.add(&name, item);
     }
-    walrus::passes::gc::run(&mut first.module);
 
     let (mut pieces, mut wanted) = (Vec::new(), BTreeSet::new());
     for part in 0..parts.len() {
@@ -56,6 +55,7 @@ pub fn split(whole: &[u8], addresses: &Addresses, parts: &[Vec<&str>]) -> Result
             first.module.exports.add(&name, item);
         }
     }
+    walrus::passes::gc::run(&mut first.module);
     pieces.insert(0, first.module);
     // The build sorts by them.
     for piece in &mut pieces {
@@ -234,7 +234,7 @@ fn readable(mangled: &str) -> String {
     kept.replace(":: ", " ")
 }
 
-/// What JavaScript calls, and what calls that.
+/// The exports, the imports and the start function.
 fn entries(module: &Module) -> Vec<FunctionId> {
     let exported = module.exports.iter().filter_map(|export| match export.item {
         ExportItem::Function(function) => Some(function),

@@ -75,9 +75,10 @@ export const compilation = query<Compilation>((signal) => {
 
 // An edit seldom changes the command, so clang need not wait until the engine has read the text.
 source.subscribe((edited) => {
-  const plan = compilation.value?.plan;
-  if (plan && edited && edited.text.length <= mostGuessedLength)
-    compiler.value?.anticipate(plan, edited.text);
+  const [plan, text] = [compilation.value?.plan, edited?.text ?? ""];
+  const isNew = text !== typedText.value && text.length <= mostGuessedLength;
+  if (plan && isNew) compiler.value?.anticipate(plan, text);
+  else compiler.value?.dropGuess();
 });
 effect(() => {
   if (!clangLanguage.value) compiler.value?.dropGuess();

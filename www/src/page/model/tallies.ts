@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { resource } from "../../controller/resource";
 import type { Tally } from "../../engine/protocol";
 import { configuration, engines, functionName, logRows, moduleKey } from "./controller";
-import { outside, shownRun } from "./controller";
+import { isOutcomeOld, outside, shownRun } from "./controller";
 
 export interface Count {
   /** Nothing if the function did not change. */
@@ -20,17 +20,24 @@ export const lastTallies = resource(async (signal) => {
   const [name, ran, module] = [functionName.value, shownRun.value?.ran, moduleKey.peek()];
   const other = outsideName.value;
   if (name === undefined || !ran || !configuration.value) return;
+  // A run that is not over leaves no idle moment between the rows, so it waits for all of them.
+  const isPreview = isOutcomeOld.peek();
   const count = async (from: number, to: number): Promise<Count> => {
-    await engines.passes.idle();
+    if (!isPreview) await engines.passes.idle();
     const tallyOf = (entry: string) => engines.passes.call("tally", [entry, { from, to }], signal);
     const tally = await tallyOf(name);
     const changesOutside = !tally && other !== undefined && (await tallyOf(other)) !== undefined;
     return { tally, changesOutside };
   };
-  const found = new Map<number | "whole", Count>();
-  for (const [from, { key }] of ran.entries()) found.set(key, await count(from, from + 1));
-  found.set("whole", await count(0, ran.length));
-  return { name, module, found };
+  const countAll = async () => {
+    const found = new Map<number | "whole", Count>();
+    for (const [from, { key }] of ran.entries()) found.set(key, await count(from, from + 1));
+    found.set("whole", await count(0, ran.length));
+    return { name, module, found };
+  };
+  if (!isPreview) return countAll();
+  await engines.passes.idle();
+  return engines.passes.hold(countAll());
 });
 
 /** Old counts may stand while a pass is toggled, but never beside another function. */
