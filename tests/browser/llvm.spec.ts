@@ -131,6 +131,24 @@ test("C and C++ become IR for our passes, and clang's errors are underlined", as
   await expect(app.line("ret i32")).toContainText("42");
 });
 
+test("megabytes of IR come through whole, and a flag that makes none is reported", async ({
+  app,
+  page,
+}) => {
+  const one = (at: number) => `int f${at}(int *p) { return p[${at}] * p[1] + p[2] * p[3] - 7; }\n`;
+  await app.paste(Array.from({ length: 2000 }, (_, at) => one(at)).join(""));
+  await download(app);
+  await expect(app.block("entry")).toBeAttached();
+  await app.settled();
+  await app.pick("Function", "f1999");
+  await expect(app.line("1999").first()).toBeAttached();
+
+  await app.button("clang’s flags").click();
+  await page.getByLabel("Further flags").fill("--version");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("clang version 22");
+});
+
 test("a compile that hangs is cancelled, and IR of another target is warned of", async ({
   app,
   page,

@@ -1,14 +1,10 @@
 // Runs clang, one job at a time.
 
 import { invoke } from "./driver";
-import type { Clang, Output } from "./driver";
+import type { Clang } from "./driver";
 import type { Job, Result } from "./protocol";
 import { clangScript } from "./release";
-
-/** A longer string is past what some browsers can hold. */
-const mostPrintedBytes = 256 << 20;
-
-class TooMuchOutput extends Error {}
+import { mostPrintedBytes, stderr, stdout, takeOverStreams, TooMuchOutput } from "./streams";
 
 let loaded: Promise<Clang> | undefined;
 
@@ -36,6 +32,7 @@ async function load({ files }: Job): Promise<Clang> {
     "import.meta.url",
     '"clang:/"',
   );
+  takeOverStreams();
   const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const clang = (await import(/* @vite-ignore */ address)) as Clang;
   await clang.runClang(null, {}, { fetchProgress: () => undefined });
@@ -43,18 +40,16 @@ async function load({ files }: Job): Promise<Clang> {
 }
 
 async function compile(clang: Clang, { plan, text }: Job): Promise<Result> {
-  const decoder = new TextDecoder();
-  let printed = "";
-  const print: Output = (bytes) => {
-    if (bytes) printed += decoder.decode(bytes, { stream: true });
-    if (printed.length > mostPrintedBytes) throw new TooMuchOutput();
-  };
+  // The package copies a whole file at each write to it.
+  const args = plan.arguments.map((word) => (word === plan.output ? "-" : word));
   try {
-    const files = await invoke(clang, plan.arguments, { [plan.input]: text }, print);
-    const written = files?.[plan.output];
-    const ir = written instanceof Uint8Array ? new TextDecoder().decode(written) : written;
-    return { kind: "exited", printed, ir };
+    await invoke(clang, args, { [plan.input]: text });
+    const [written, printed] = [stdout.take(), stderr.take()];
+    // A flag such as `--version` has it write something else.
+    if (written.startsWith("; ModuleID")) return { kind: "exited", printed, ir: written };
+    return { kind: "exited", printed: printed + written, ir: undefined };
   } catch (error) {
+    const printed = stdout.take() + stderr.take();
     if (error instanceof clang.Exit) return { kind: "exited", printed, ir: undefined };
     return { kind: "stopped", reason: causeOf(error, printed) };
   }

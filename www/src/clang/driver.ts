@@ -1,8 +1,10 @@
-// clang's driver only works out the command for the compiler proper. Starting it takes almost as long
-// as a small compile, so its answer is kept.
+// clang's driver only works out the command for the compiler proper. Starting it takes as long as
+// a small compile, so its answer is kept.
+
+import { stderr, stdout } from "./streams";
 
 type Tree = Record<string, string | Uint8Array>;
-export type Output = (bytes: Uint8Array | null) => void;
+type Output = (bytes: Uint8Array | null) => void;
 type Run = (
   args: string[] | null,
   files: Tree,
@@ -22,15 +24,15 @@ interface Command {
   warnings: string;
 }
 
+const streams = { stdout: stdout.write, stderr: stderr.write };
 const commands = new Map<string, Command | undefined>();
 
-export async function invoke(clang: Clang, args: string[], files: Tree, print: Output) {
+export async function invoke(clang: Clang, args: string[], files: Tree) {
   const key = JSON.stringify(args);
   if (!commands.has(key)) commands.set(key, await soleCommand(clang, args, files));
   const command = commands.get(key);
-  const streams = { stdout: print, stderr: print };
   if (!command) return clang.runClang(args, files, streams);
-  print(new TextEncoder().encode(command.warnings));
+  stderr.write(new TextEncoder().encode(command.warnings));
   return clang.runLLVM(command.args, files, streams);
 }
 
@@ -40,18 +42,17 @@ async function soleCommand(
   args: string[],
   files: Tree,
 ): Promise<Command | undefined> {
-  const decoder = new TextDecoder();
-  let printed = "";
-  const print: Output = (bytes) =>
-    (printed += decoder.decode(bytes ?? undefined, { stream: true }));
-  try {
-    await clang.runLLVM(args.toSpliced(1, 0, "-###"), files, { stdout: print, stderr: print });
-  } catch (error) {
-    if (error instanceof clang.Exit) return undefined;
-    throw error;
-  }
+  const hasFailed = await clang.runLLVM(args.toSpliced(1, 0, "-###"), files, streams).then(
+    () => false,
+    (error: unknown) => {
+      if (error instanceof clang.Exit) return true;
+      throw error;
+    },
+  );
+  const printed = stdout.take() + stderr.take();
   const [command, ...others] = printed.match(/^ "" .*/gm) ?? [];
-  if (!command || others.length > 0 || /^\S+: error: /m.test(printed)) return undefined;
+  if (hasFailed || !command || others.length > 0 || /^\S+: error: /m.test(printed))
+    return undefined;
   const words = [...command.matchAll(/"((?:[^"\\]|\\.)*)"/g)].slice(1);
   return {
     args: words.map(([, word = ""]) => word.replace(/\\(.)/g, "$1")),
