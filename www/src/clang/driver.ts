@@ -1,5 +1,5 @@
-// clang's driver only works out the command for the compiler proper. Starting it takes as long as
-// a small compile, so its answer is kept.
+// clang's driver only works out the command for the compiler proper. It takes a run of its own, so
+// its answer is kept.
 
 import { stderr, stdout } from "./streams";
 

@@ -243,8 +243,7 @@ export class Pane {
     // The cards of a map come in on top of it.
     const next = this.drawing.scene.isMap ? this.halos.nextElementSibling : this.links;
     if (!this.silhouette.parentNode) next?.before(this.silhouette);
-    // A line that is rounded to just over a pixel wide takes many times as long to paint.
-    this.silhouette.style.setProperty("--pixel", `${0.98 / this.scale}px`);
+    this.silhouette.style.setProperty("--pixel", `${1 / this.scale}px`);
   }
 
   /** Those that stay are left alone, so that the browser need not style them again. */
